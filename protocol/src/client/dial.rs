@@ -1,0 +1,96 @@
+//! Opens a connection on a thread of its own, because looking up a name and shaking hands both block.
+
+use std::net::{TcpStream, ToSocketAddrs};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use tungstenite::client::IntoClientRequest;
+use tungstenite::handshake::HandshakeError;
+use tungstenite::http::header::AUTHORIZATION;
+use tungstenite::http::{HeaderValue, Uri};
+use tungstenite::protocol::WebSocketConfig;
+
+use super::connection::Connection;
+use crate::MAX_MESSAGE_BYTES;
+
+const DIAL_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Requests that the daemon has not taken are kept up to this size, and then dropped.
+const UNSENT_LIMIT_BYTES: usize = 64 << 10;
+
+/// A URL, or a token, with which no daemon could be reached.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadUrl(String);
+
+#[derive(Debug, Clone)]
+pub(super) struct Target {
+    uri: Uri,
+    address: String,
+    authorization: Option<HeaderValue>,
+}
+
+impl Target {
+    pub(super) fn new(url: &str, token: Option<String>) -> Result<Self, BadUrl> {
+        let bad = || BadUrl(format!("{url:?} is not a stream's URL, such as {}", crate::DEFAULT_URL));
+        let given: Uri = url.parse().map_err(|_| bad())?;
+        let (Some("ws"), Some(authority)) = (given.scheme_str(), given.authority()) else { return Err(bad()) };
+        let path = if given.path() == "/" { "/v1/stream" } else { given.path() };
+        let query = given.query().map(|query| format!("?{query}")).unwrap_or_default();
+        let authorization = token.filter(|token| !token.trim().is_empty()).map(|token| bearer(token.trim()));
+        Ok(Self {
+            uri: format!("ws://{authority}{path}{query}").parse().map_err(|_| bad())?,
+            address: format!("{}:{}", authority.host(), authority.port_u16().unwrap_or(80)),
+            authorization: authorization.transpose()?,
+        })
+    }
+
+    pub(super) fn dial_after(&self, pause: Duration) -> Receiver<Result<Connection, String>> {
+        let (target, (answer, receiver)) = (self.clone(), mpsc::channel());
+        // If no thread starts, the sender is dropped, and the client reports that.
+        let _ = thread::Builder::new().name("tabletide-dial".into()).spawn(move || {
+            thread::sleep(pause);
+            answer.send(target.dial().map_err(|reason| format!("cannot connect to {}: {reason}", target.address))).ok()
+        });
+        receiver
+    }
+
+    fn dial(&self) -> Result<Connection, Box<dyn std::error::Error>> {
+        let stream = self.open_stream()?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(DIAL_TIMEOUT))?;
+        let mut request = (&self.uri).into_client_request()?;
+        request.headers_mut().extend(self.authorization.clone().map(|value| (AUTHORIZATION, value)));
+        let config = WebSocketConfig::default()
+            .read_buffer_size(16 << 10)
+            .write_buffer_size(0)
+            .max_write_buffer_size(UNSENT_LIMIT_BYTES)
+            .max_message_size(Some(MAX_MESSAGE_BYTES))
+            .max_frame_size(Some(MAX_MESSAGE_BYTES));
+        match tungstenite::client::client_with_config(request, stream, Some(config)) {
+            Ok((socket, _)) => Ok(Connection::new(socket)?),
+            Err(HandshakeError::Failure(tungstenite::Error::Http(answer))) => {
+                let reason = String::from_utf8_lossy(answer.body().as_deref().unwrap_or_default());
+                Err(format!("{} {}", answer.status(), reason.lines().next().unwrap_or_default()).into())
+            }
+            Err(HandshakeError::Failure(error)) => Err(error.into()),
+            Err(HandshakeError::Interrupted(_)) => Err("it does not answer".into()),
+        }
+    }
+
+    fn open_stream(&self) -> std::io::Result<TcpStream> {
+        let mut stream = Err(std::io::ErrorKind::AddrNotAvailable.into());
+        for address in self.address.to_socket_addrs()? {
+            stream = stream.or_else(|_| TcpStream::connect_timeout(&address, DIAL_TIMEOUT));
+        }
+        stream
+    }
+}
+
+fn bearer(token: &str) -> Result<HeaderValue, BadUrl> {
+    let mut value = HeaderValue::try_from(format!("Bearer {token}"))
+        .map_err(|_| BadUrl("TABLETIDE_TOKEN holds characters that no token has".into()))?;
+    value.set_sensitive(true);
+    Ok(value)
+}

@@ -1,0 +1,109 @@
+//! What the messages so far add up to.
+
+use std::collections::BTreeMap;
+
+use crate::{HeightMap, Message, Phase, Polygon, Shape, Source, Table, Touch, Touches};
+
+/// The table as it is now.
+#[derive(Debug, Clone, Default)]
+pub struct State {
+    table: Option<Table>,
+    sources: Vec<Source>,
+    heights: Option<HeightMap>,
+    shapes: BTreeMap<String, Vec<Shape>>,
+    /// Each sensor's last message, holding the last event of every touch that is down.
+    touches: BTreeMap<String, Touches>,
+    contours: Vec<Polygon>,
+}
+
+impl State {
+    /// Takes in a whole message: join its parts first.
+    pub fn apply(&mut self, message: &Message) {
+        match message {
+            Message::Hello(hello) => self.set_table(&hello.table),
+            Message::Table(table) => self.set_table(table),
+            Message::Status(status) => self.sources.clone_from(&status.sources),
+            Message::Heights(heights) => {
+                self.heights = self.heights.take().or_else(|| HeightMap::new(self.table.as_ref()?));
+                if let Some(map) = &mut self.heights {
+                    for tile in &heights.tiles {
+                        map.apply(tile);
+                    }
+                }
+            }
+            Message::Shapes(shapes) => self.shapes.entry(shapes.sensor.clone()).or_default().clone_from(&shapes.shapes),
+            Message::Touches(touches) => self.apply_touches(touches),
+            Message::Contours(contours) => self.contours.clone_from(&contours.polygons),
+            Message::Refused(_) => {}
+        }
+    }
+
+    /// `None` before the first `hello`.
+    pub fn table(&self) -> Option<&Table> {
+        self.table.as_ref()
+    }
+
+    /// The daemon's sensors.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// `None` until heights have arrived for this table. The sand stays as it was while the daemon is away.
+    pub fn heights(&self) -> Option<&HeightMap> {
+        self.heights.as_ref()
+    }
+
+    /// What all the sensors see.
+    pub fn shapes(&self) -> impl Iterator<Item = &Shape> + Clone {
+        self.shapes.values().flatten()
+    }
+
+    /// The last event of each touch that is down.
+    pub fn touches(&self) -> impl Iterator<Item = &Touch> + Clone {
+        self.touches.values().flat_map(|sensor| &sensor.events)
+    }
+
+    /// The sand above the level in the URL, if that asked for `contours`.
+    pub fn contours(&self) -> &[Polygon] {
+        &self.contours
+    }
+
+    /// For each sensor with touches that are down, a message in which they all have this phase.
+    /// With `Down` it brings a newcomer up to date, and with `Cancel` it ends them.
+    pub fn touches_as(&self, phase: Phase) -> impl Iterator<Item = Message> {
+        self.touches.values().filter(|sensor| !sensor.events.is_empty()).map(move |sensor| {
+            let events = sensor.events.iter().map(|&touch| Touch { phase, held: phase == Phase::Down, ..touch });
+            Message::Touches(Touches { events: events.collect(), sensor: sensor.sensor.clone(), ..*sensor })
+        })
+    }
+
+    /// Drops what is no longer true once the daemon has gone.
+    #[cfg(feature = "client")]
+    pub(crate) fn forget_daemon(&mut self) {
+        self.sources.clear();
+        self.shapes.clear();
+        self.touches.clear();
+    }
+
+    fn set_table(&mut self, table: &Table) {
+        if self.table.as_ref().is_none_or(|old| (old.size_mm, old.grid) != (table.size_mm, table.grid)) {
+            self.heights = None;
+            self.contours.clear();
+        }
+        self.table = Some(table.clone());
+    }
+
+    fn apply_touches(&mut self, touches: &Touches) {
+        let empty = || Touches { events: Vec::new(), sensor: touches.sensor.clone(), ..*touches };
+        let down = self.touches.entry(touches.sensor.clone()).or_insert_with(empty);
+        (down.frame, down.time_us) = (touches.frame, touches.time_us);
+        for event in &touches.events {
+            match (down.events.binary_search_by_key(&event.id, |touch| touch.id), event.phase) {
+                (Ok(index), Phase::Down | Phase::Move) => down.events[index] = *event,
+                (Err(index), Phase::Down | Phase::Move) => down.events.insert(index, *event),
+                (Ok(index), Phase::Up | Phase::Cancel) => drop(down.events.remove(index)),
+                (Err(_), Phase::Up | Phase::Cancel) => {}
+            }
+        }
+    }
+}
