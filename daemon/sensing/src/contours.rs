@@ -1,0 +1,26 @@
+//! The sand above a level, as polygons.
+
+use glam::Vec2;
+use tabletide_protocol::{HeightMap, Polygon};
+
+use crate::outline::{LeastArea, MAX_VERTICES, Mask, Simplifier, Tracer};
+
+/// Specks and pinholes under a square centimetre are of no use as colliders.
+const LEAST_AREA_MM2: f32 = 100.0;
+const TOLERANCE_MM: f32 = 1.0;
+
+/// The 256 largest areas of sand that are higher than `level_mm`, largest first.
+pub fn contours(map: &HeightMap, level_mm: f32) -> Vec<Polygon> {
+    let size = [map.columns(), map.rows()];
+    let cell_mm = Vec2::from(map.size_mm()) / Vec2::new(size[0] as f32, size[1] as f32);
+    let above = |height: i16| f32::from(height) - level_mm * 10.0;
+    let mut mask = Mask::new(size);
+    for (y, row) in map.cells().chunks_exact(size[0]).enumerate() {
+        mask.set_row(y, row, |height| above(height) > 0.0);
+    }
+    let (mut tracer, mut simplifier) = (Tracer::new(size), Simplifier::default());
+    let least = LeastArea { outline_mm2: LEAST_AREA_MM2, hole_mm2: LEAST_AREA_MM2 };
+    let field = |[x, y]: [usize; 2]| above(map.cells()[y * size[0] + x]);
+    let regions = tracer.trace(&mask, 0..size[1], field, |at| (at + 0.5) * cell_mm, least);
+    regions.iter().map(|region| simplifier.simplify(region, TOLERANCE_MM, MAX_VERTICES)).collect()
+}

@@ -1,0 +1,69 @@
+//! Learns the sand from one image, in which there may already be arms.
+
+use tabletide_input::Image;
+
+use super::arms::Arms;
+use super::fill::fill;
+use super::sand::Sand;
+use super::view::{SIDE, View, pixel_at};
+use crate::raster::{Area, Raster};
+
+/// With no past to compare with, whatever stands above this slope from its surroundings may be an arm.
+const SAND_SLOPE: f32 = 1.5;
+/// Each round sees the hand against a better guess of the sand, and so finds more of its fingers.
+const ROUNDS: usize = 3;
+/// Cameras give empty frames while they start.
+const LEAST_READ_SHARE: f32 = 0.01;
+
+pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut Arms) {
+    let (seen, read_share) = readings(view, image, sand);
+    if read_share < LEAST_READ_SHARE {
+        return;
+    }
+    let mut guess = seen.clone();
+    fill(&mut guess);
+    wear_down(&mut guess, SAND_SLOPE * view.pixel_mm / view.unit_mm);
+    sand.assume(view, &guess, |_| false);
+    for _ in 0..ROUNDS {
+        sand.survey(view, image);
+        arms.find(view, image, sand);
+        let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !arms.cover()[at.map(|part| part / SIDE)];
+        guess = Raster::from_fn(seen.size(), |at| if is_sand(at) { seen[at] } else { f32::NAN });
+        fill(&mut guess);
+        sand.assume(view, &guess, is_sand);
+        if !arms.cover().cells.contains(&true) {
+            break;
+        }
+    }
+    sand.begin(view, image);
+}
+
+/// Each pixel's depth, or NaN if it is not known; and the share of them that were read.
+fn readings(view: &View, image: &Image<u16>, sand: &Sand) -> (Raster<f32>, f32) {
+    let (mut seen, mut read) = (Raster::new(view.size_px(), f32::NAN), 0_u32);
+    for block in Area::whole(view.blocks.size()).places() {
+        let sight = &view.blocks[block];
+        for (pixel, (reading, exit)) in view.read(image, block).into_iter().zip(sand.tallies[block].exit).enumerate() {
+            if sight.could_be_sand(reading) {
+                seen[pixel_at(block, pixel)] = (reading as i16).min(exit).into();
+                read += 1;
+            } else if exit as u16 <= sight.nearest {
+                seen[pixel_at(block, pixel)] = exit.into();
+            }
+        }
+    }
+    let share = read as f32 / seen.cells.len() as f32;
+    (seen, share)
+}
+
+/// Lowers the surface until no pixel is nearer than its neighbour by more than `step`.
+fn wear_down(depths: &mut Raster<f32>, step: f32) {
+    // Down and to the right, and then the same on the raster turned half round.
+    for _ in 0..2 {
+        for [x, y] in Area::whole(depths.size()).places() {
+            let before = depths[[x.saturating_sub(1), y]].max(depths[[x, y.saturating_sub(1)]]);
+            depths[[x, y]] = depths[[x, y]].max(before - step);
+        }
+        depths.cells.reverse();
+    }
+}

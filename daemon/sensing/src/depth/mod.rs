@@ -1,0 +1,128 @@
+//! Depth images to a height map, the outlines of arms, and fingertips.
+//!
+//! The sand is learned in the camera's own image, in blocks of 8 × 8 pixels, where each frame costs a few vector
+//! operations a block. Only blocks that really changed are carried over to the table's grid, so still sand is free.
+
+mod arms;
+mod drift;
+mod evidence;
+mod fill;
+mod first_look;
+mod footprint;
+mod grid;
+mod hand;
+mod memory;
+mod noise;
+mod placement;
+mod relief;
+mod sand;
+mod smoothing;
+mod stencil;
+mod view;
+
+use tabletide_input::DepthImage;
+use tabletide_protocol::{MAX_GRID_SIDE, Shape, Table};
+
+use crate::fingers::{Feel, Fingers, Tip};
+use crate::lane::{Findings, Ids, SensingError};
+use crate::settings::{DepthSettings, TableSettings};
+use crate::tracking::Tracker;
+use arms::Arms;
+use footprint::{Footprint, Footprints};
+use grid::Grid;
+use placement::Placement;
+use sand::Sand;
+use view::View;
+
+const FEEL: Feel = Feel { dwell_s: 0.35, least_move_mm: 4.0 };
+const SHIVER_MM: f32 = 5.0;
+
+/// Something too thin for a forearm that has not moved for this long is a spade, not a person.
+const TOOL_LIFELESS_S: f32 = 20.0;
+/// Nobody holds an arm quite still for this long.
+const ARM_LIFELESS_S: f32 = 600.0;
+
+pub(crate) struct DepthLane {
+    table: TableSettings,
+    settings: DepthSettings,
+    scene: Option<Scene>,
+    tracker: Tracker,
+    fingers: Fingers,
+}
+
+/// Everything that depends on the camera's mode.
+struct Scene {
+    view: View,
+    sand: Sand,
+    arms: Arms,
+    grid: Grid,
+    footprints: Footprints,
+}
+
+impl DepthLane {
+    pub fn new(table: TableSettings, settings: DepthSettings) -> Self {
+        Self { table, settings, scene: None, tracker: Tracker::default(), fingers: Fingers::default() }
+    }
+
+    pub fn process(&mut self, time_us: u64, depth: &DepthImage, ids: &mut Ids) -> Result<Findings, SensingError> {
+        let mut table = None;
+        let Scene { view, sand, arms, grid, footprints } = match &mut self.scene {
+            Some(scene) if scene.view.suits(depth) => scene,
+            other => {
+                let (scene, measured) = Scene::new(&self.table, &self.settings, depth)?;
+                table = Some(measured).filter(|measured| *measured != self.table.table(true) || other.is_some());
+                other.insert(scene)
+            }
+        };
+        let image = &depth.image;
+
+        if !sand.is_known() {
+            first_look::learn(view, image, sand, arms);
+        }
+        sand.survey(view, image);
+        arms.find(view, image, sand);
+        sand.update(view, image, arms.cover());
+        let tiles = grid.refresh(view, sand);
+        let footprints = footprints.trace(view, arms.points(), grid, self.fingers.positions());
+
+        let (shapes, tips) = self.living_shapes(time_us, footprints, ids);
+        Ok(Findings { table, tiles, shapes: Some(shapes), touches: self.fingers.follow(time_us, &tips, FEEL, ids) })
+    }
+
+    pub fn lose(&mut self) -> Findings {
+        self.tracker = Tracker::default();
+        Findings { shapes: Some(Vec::new()), touches: self.fingers.cancel(), ..Findings::default() }
+    }
+
+    /// What is lifeless is still tracked, and still holds the sand under it, but is no longer reported.
+    fn living_shapes(&mut self, time_us: u64, footprints: Vec<Footprint>, ids: &mut Ids) -> (Vec<Shape>, Vec<Tip>) {
+        let (mut shapes, limbs): (Vec<_>, Vec<_>) = footprints.into_iter().map(|each| (each.shape, each.limb)).unzip();
+        self.tracker.follow(time_us, &mut shapes, SHIVER_MM, ids);
+        let (mut living, mut tips) = (Vec::new(), Vec::new());
+        for (shape, limb) in shapes.into_iter().zip(limbs) {
+            if shape.still_s < if limb.is_thin { TOOL_LIFELESS_S } else { ARM_LIFELESS_S } {
+                tips.extend(
+                    limb.tip.filter(|_| self.settings.fingertips).map(|tip| Tip { shape: Some(shape.id), ..tip }),
+                );
+                living.push(shape);
+            }
+        }
+        (living, tips)
+    }
+}
+
+impl Scene {
+    fn new(table: &TableSettings, settings: &DepthSettings, depth: &DepthImage) -> Result<(Self, Table), SensingError> {
+        let corners = settings.corners.or_else(|| placement::whole_view(depth)).ok_or(SensingError::NoPlane)?;
+        let placement = Placement::new(corners, table.size_mm);
+        let pixel_mm = placement.distance_mm() / depth.lens.fx;
+        let one_cell_a_pixel =
+            placement.span_mm().to_array().map(|mm| ((mm / pixel_mm).round() as u32).clamp(2, MAX_GRID_SIDE));
+        let cells = table.grid.unwrap_or(one_cell_a_pixel);
+        let view = View::new(placement, depth, cells[0], table.height_range_mm)?;
+        let measured = Table { size_mm: placement.size_mm.to_array(), grid: Some(cells), ..table.table(true) };
+        let grid = Grid::new(&view, cells.map(|side| side as usize), settings.smoothing_mm);
+        let (sand, arms, footprints) = (Sand::new(&view), Arms::new(&view), Footprints::new(&view));
+        Ok((Self { view, sand, arms, grid, footprints }, measured))
+    }
+}

@@ -1,0 +1,97 @@
+//! Where the table is in camera space.
+
+use glam::{Mat3, Vec2, Vec3};
+use tabletide_input::DepthImage;
+
+use crate::settings::DepthCorners;
+use crate::statistics::fit_most;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Placement {
+    pub corners: [Vec3; 4],
+    pub up: Vec3,
+    pub size_mm: Vec2,
+    /// Takes an offset from the first corner to shares of the top and left sides, and a height.
+    sides_from_camera: Mat3,
+    /// How far the far corner is from making a parallelogram, in shares of those sides.
+    twist: Vec2,
+}
+
+impl Placement {
+    pub fn new(DepthCorners { corners, up }: DepthCorners, size_mm: Option<[f32; 2]>) -> Self {
+        let [a, b, c, d] = corners;
+        let sides_from_camera = Mat3::from_cols(b - a, d - a, up).inverse();
+        let twist = (sides_from_camera * (a - b + c - d)).truncate();
+        let unsized_placement = Self { corners, up, size_mm: Vec2::ONE, sides_from_camera, twist };
+        Self { size_mm: size_mm.map_or(unsized_placement.span_mm().round(), Vec2::from), ..unsized_placement }
+    }
+
+    /// The true width and height, whatever `size_mm` says.
+    pub fn span_mm(&self) -> Vec2 {
+        let [a, b, c, d] = self.corners;
+        Vec2::new(a.distance(b) + d.distance(c), a.distance(d) + b.distance(c)) / 2.0
+    }
+
+    /// The depth of the table's middle.
+    pub fn distance_mm(&self) -> f32 {
+        self.corners.iter().map(|corner| corner.z).sum::<f32>() / 4.0
+    }
+
+    /// How high the camera is above the table's plane.
+    pub fn eye_height_mm(&self) -> f32 {
+        -self.up.dot(self.corners[0])
+    }
+
+    /// The point on the plane at these shares of the width and the height.
+    #[inline(always)]
+    pub fn camera_from_shares(&self, shares: Vec2) -> Vec3 {
+        let [a, b, c, d] = self.corners;
+        let (left, right) = (a + (d - a) * shares.y, b + (c - b) * shares.y);
+        left + (right - left) * shares.x
+    }
+
+    /// x, y and height. It undoes the bilinear map, which takes the root of a quadratic.
+    #[inline(always)]
+    pub fn table_from_camera(&self, point: Vec3) -> Vec3 {
+        let (sides, twist) = (self.sides_from_camera * (point - self.corners[0]), self.twist);
+        let (product, linear) = (sides.x * sides.y, 1.0 + sides.x * twist.y + sides.y * twist.x);
+        let both = 2.0 * product / (linear + (linear * linear - 4.0 * twist.x * twist.y * product).sqrt());
+        ((sides.truncate() - twist * both) * self.size_mm).extend(sides.z)
+    }
+
+    /// For each side, the outward normal of its wall, and that wall's distance along it from the camera.
+    pub fn walls(&self) -> [(Vec3, f32); 4] {
+        std::array::from_fn(|side| {
+            let [from, to, opposite] = [0, 1, 2].map(|step| self.corners[(side + step) % 4]);
+            let normal = (to - from).cross(self.up).normalize();
+            let outward = normal * normal.dot(from - opposite).signum();
+            (outward, outward.dot(from))
+        })
+    }
+}
+
+/// The corners of everything that the camera sees, on the plane that fits most of it.
+pub(super) fn whole_view(DepthImage { image, lens, unit_mm }: &DepthImage) -> Option<DepthCorners> {
+    const SAMPLES_ACROSS: usize = 64;
+    const LEAST_SAMPLES: usize = 16;
+    /// A plane that runs off this steeply is the floor of a room, and has no corners in view.
+    const LEAST_NEARNESS_SHARE: f32 = 0.3;
+    let stride = image.width().div_ceil(SAMPLES_ACROSS);
+    let mut samples = Vec::new();
+    for v in (0..image.height()).step_by(stride) {
+        for (u, &depth) in image.row(v).iter().enumerate().step_by(stride).filter(|&(_, &depth)| depth > 0) {
+            // On a plane, the inverse of depth is linear in the ray.
+            let [x, y] = lens.ray([u as f32, v as f32]);
+            samples.push(([1.0, x, y, 0.0], 1.0 / (f32::from(depth) * unit_mm)));
+        }
+    }
+    let ([ahead, per_x, per_y, _], _) = fit_most(&samples).filter(|_| samples.len() >= LEAST_SAMPLES)?;
+    let [right, bottom] = image.size().map(|side| side as f32 - 0.5);
+    let rays = [[-0.5, -0.5], [right, -0.5], [right, bottom], [-0.5, bottom]].map(|pixel| lens.ray(pixel));
+    let nearness = |[x, y]: [f32; 2]| ahead + per_x * x + per_y * y;
+    let is_level = rays.iter().all(|&ray| nearness(ray) > LEAST_NEARNESS_SHARE * ahead);
+    DepthCorners::new(
+        rays.map(|ray| [ray[0], ray[1], 1.0].map(|part| part / if is_level { nearness(ray) } else { ahead })),
+    )
+    .ok()
+}

@@ -1,0 +1,204 @@
+//! The part of the image that can show the table or something over it, cut into blocks.
+
+use glam::{Vec2, Vec3};
+use tabletide_input::{DepthImage, Image, Lens};
+
+use super::placement::Placement;
+use crate::lane::SensingError;
+use crate::raster::{At, Raster};
+
+pub(super) const SIDE: usize = 8;
+pub(super) const PIXELS: usize = SIDE * SIDE;
+
+/// One value for each pixel of a block, row by row.
+pub(super) type Block<T> = [T; PIXELS];
+
+/// Arms are followed up to this height, or this share of the camera's.
+const HIGHEST_ARM_MM: f32 = 600.0;
+const HIGHEST_ARM_SHARE: f32 = 0.6;
+/// Pixels are skipped while those that remain are about as fine as the grid, within these bounds.
+const SAMPLE_MM: [f32; 2] = [1.5, 3.0];
+/// Depth is read this far past the table's edge, so that the last cells have neighbours.
+const PAST_EDGE_MM: f32 = 10.0;
+/// Differences between readings must fit an `i16`.
+const DEEPEST_READING: f32 = i16::MAX as f32;
+
+pub(super) struct View {
+    pub placement: Placement,
+    pub height_range_mm: [f32; 2],
+    /// In the view's own pixels.
+    pub lens: Lens,
+    pub unit_mm: f32,
+    /// The width of one of the view's pixels on the table.
+    pub pixel_mm: f32,
+    pub blocks: Raster<Sight>,
+    origin: At,
+    step: usize,
+    mode: ([usize; 2], Lens),
+}
+
+/// What is fixed about a block.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Sight {
+    /// The ray of its first pixel, and how that changes with each pixel to the right, and down.
+    rays: [Vec2; 3],
+    /// The readings between which sand can be.
+    pub nearest: u16,
+    pub deepest: u16,
+}
+
+impl Sight {
+    #[inline(always)]
+    pub fn ray(&self, pixel: usize) -> Vec3 {
+        let [first, right, down] = self.rays;
+        (first + right * (pixel as i32 % SIDE as i32) as f32 + down * (pixel as i32 / SIDE as i32) as f32).extend(1.0)
+    }
+}
+
+impl View {
+    pub fn new(
+        placement: Placement,
+        depth: &DepthImage,
+        columns: u32,
+        range_mm: [f32; 2],
+    ) -> Result<Self, SensingError> {
+        let (camera, unit_mm) = (depth.lens, depth.unit_mm);
+        let (low, high) = pixel_bounds(&placement, depth, range_mm[0]).ok_or(SensingError::OutOfView)?;
+        let camera_pixel_mm = placement.distance_mm() / camera.fx;
+        let sample_mm = (placement.span_mm().x / columns as f32).clamp(SAMPLE_MM[0], SAMPLE_MM[1]);
+        let step = (sample_mm / camera_pixel_mm).round().clamp(1.0, 64.0);
+        let [cx, cy] = ((Vec2::new(camera.cx, camera.cy) - low) / step).to_array();
+        let lens = Lens { fx: camera.fx / step, fy: camera.fy / step, cx, cy, ..camera };
+
+        let size = ((high - low) / step / SIDE as f32).ceil().to_array().map(|side| side as usize);
+        let blocks = Raster::from_fn(size, |block| {
+            let first = Vec2::from(block.map(|part| (part * SIDE) as f32));
+            let ray = |offset: Vec2| Vec2::from(lens.ray((first + offset * SIDE as f32).to_array()));
+            let [origin, right, down] = [Vec2::ZERO, Vec2::X, Vec2::Y].map(ray);
+            let descent = -placement.up.dot(((right + down) / 2.0).extend(1.0));
+            let reading = |height_mm: f32| (placement.eye_height_mm() - height_mm) / descent.max(1e-3) / unit_mm;
+            let [deepest, nearest] = range_mm.map(|height_mm| reading(height_mm).clamp(1.0, DEEPEST_READING) as u16);
+            Sight { rays: [origin, (right - origin) / SIDE as f32, (down - origin) / SIDE as f32], nearest, deepest }
+        });
+        Ok(Self {
+            placement,
+            height_range_mm: range_mm,
+            lens,
+            unit_mm,
+            pixel_mm: camera_pixel_mm * step,
+            blocks,
+            origin: low.to_array().map(|part| part as usize),
+            step: step as usize,
+            mode: (depth.image.size(), camera),
+        })
+    }
+
+    /// Whether the camera is still in the mode that this view was made for.
+    pub fn suits(&self, depth: &DepthImage) -> bool {
+        self.mode == (depth.image.size(), depth.lens) && self.unit_mm == depth.unit_mm
+    }
+
+    pub fn size_px(&self) -> At {
+        self.blocks.size().map(|side| side * SIDE)
+    }
+
+    /// A distance on the table in whole blocks, at least one.
+    pub fn blocks_in(&self, mm: f32) -> usize {
+        (mm / self.pixel_mm / SIDE as f32).round().max(1.0) as usize
+    }
+
+    /// A distance along the camera's axis in the camera's unit.
+    pub fn units(&self, mm: f32) -> i16 {
+        (mm / self.unit_mm).round().max(1.0) as i16
+    }
+
+    /// For each pixel of a block, the reading at which its ray leaves the space over the table.
+    /// Readings are capped at it, so that walls, the room and the people in it never seem to change.
+    pub fn exits(&self, block: At, walls: &[(Vec3, f32); 4]) -> Block<i16> {
+        std::array::from_fn(|pixel| {
+            let ray = self.blocks[block].ray(pixel);
+            let ahead = walls.iter().filter(|(outward, _)| outward.dot(ray) > 0.0);
+            let exit_mm =
+                ahead.map(|(outward, distance)| (distance + PAST_EDGE_MM) / outward.dot(ray)).fold(f32::MAX, f32::min);
+            (exit_mm / self.unit_mm).clamp(1.0, DEEPEST_READING) as i16
+        })
+    }
+
+    #[inline(always)]
+    pub fn read(&self, image: &Image<u16>, block: At) -> Block<u16> {
+        self.read_beside(image, block, [0, 0])
+    }
+
+    pub fn read_pixel(&self, image: &Image<u16>, block: At, pixel: usize) -> u16 {
+        let [x, y] = pixel_at(block, pixel);
+        reading_at(image, [self.origin[0] + x * self.step, self.origin[1] + y * self.step])
+    }
+
+    /// The readings of a block that is moved by some of the view's pixels. Outside the image there are none.
+    #[inline(always)]
+    pub fn read_beside(&self, image: &Image<u16>, block: At, shift: [isize; 2]) -> Block<u16> {
+        let start = |axis: usize| {
+            self.origin[axis] as isize + ((block[axis] * SIDE) as isize + shift[axis]) * self.step as isize
+        };
+        let (left, top, span) = (start(0), start(1), SIDE * self.step);
+        let is_inside =
+            left >= 0 && top >= 0 && left as usize + span <= image.width() && top as usize + span <= image.height();
+        match self.step {
+            1 if is_inside => read_inside::<1>(image, [left as usize, top as usize]),
+            2 if is_inside => read_inside::<2>(image, [left as usize, top as usize]),
+            step => read_anywhere(image, [left, top], step),
+        }
+    }
+}
+
+#[inline(always)]
+fn read_inside<const STEP: usize>(image: &Image<u16>, [left, top]: At) -> Block<u16> {
+    let mut block = [0; PIXELS];
+    for (y, row) in block.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        let source = &image.pixels()[(top + y * STEP) * image.width() + left..][..SIDE * STEP];
+        *row = std::array::from_fn(|x| source[x * STEP]);
+    }
+    block
+}
+
+fn read_anywhere(image: &Image<u16>, [left, top]: [isize; 2], step: usize) -> Block<u16> {
+    std::array::from_fn(|pixel| {
+        let (x, y) =
+            ((left + (pixel % SIDE * step) as isize) as usize, (top + (pixel / SIDE * step) as isize) as usize);
+        reading_at(image, [x, y])
+    })
+}
+
+fn reading_at(image: &Image<u16>, [x, y]: At) -> u16 {
+    if x < image.width() && y < image.height() { image.row(y)[x] } else { 0 }
+}
+
+/// Where a block's pixel is in the view.
+#[inline(always)]
+pub(super) fn pixel_at([x, y]: At, pixel: usize) -> At {
+    [x * SIDE + pixel % SIDE, y * SIDE + pixel / SIDE]
+}
+
+/// The box of pixels around the space over the table, if the table is in the image at all.
+fn pixel_bounds(placement: &Placement, depth: &DepthImage, lowest_mm: f32) -> Option<(Vec2, Vec2)> {
+    const STEPS: usize = 8;
+    /// Farther off the axis, a lens's polynomial means nothing.
+    const WIDEST_RAY: f32 = 2.0;
+    let image = Vec2::from(depth.image.size().map(|side| side as f32));
+    let bounds_at = |heights_mm: &[f32]| {
+        let (mut low, mut high) = (Vec2::MAX, Vec2::MIN);
+        for (index, height_mm) in
+            (0..(STEPS + 1) * (STEPS + 1)).flat_map(|index| heights_mm.iter().map(move |mm| (index, mm)))
+        {
+            let shares = Vec2::new((index % (STEPS + 1)) as f32, (index / (STEPS + 1)) as f32) / STEPS as f32;
+            let point = placement.camera_from_shares(shares) + placement.up * *height_mm;
+            let pixel =
+                Vec2::from(depth.lens.pixel((point.truncate() / point.z.max(1.0)).clamp_length_max(WIDEST_RAY).into()));
+            (low, high) = (low.min(pixel), high.max(pixel));
+        }
+        let (low, high) = ((low - SIDE as f32).floor().max(Vec2::ZERO), (high + SIDE as f32).ceil().min(image));
+        low.cmplt(high).all().then_some((low, high))
+    };
+    bounds_at(&[0.0])?;
+    bounds_at(&[lowest_mm, 0.0, HIGHEST_ARM_MM.min(HIGHEST_ARM_SHARE * placement.eye_height_mm())])
+}

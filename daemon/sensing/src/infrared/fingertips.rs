@@ -1,0 +1,165 @@
+//! Finds fingertips: small bright spots with darkness on most sides, and a finger trailing off on the other.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use glam::Vec2;
+use tabletide_protocol::{Shape, ring};
+
+use super::background::Background;
+use super::glow::Glow;
+use super::placement::Placement;
+use super::{FINGERTIP_RADIUS_MM, SIDE};
+use crate::fingers::{MAX_TOUCHES, Tip};
+use crate::outline::bounds;
+
+const SPOKES: usize = 24;
+static DIRECTIONS: LazyLock<[Vec2; SPOKES]> =
+    LazyLock::new(|| std::array::from_fn(|spoke| Vec2::from_angle(spoke as f32 * TAU / SPOKES as f32)));
+
+/// Just outside a fingertip, and far enough out to tell a finger from the corner of an object.
+const NEAR_MM: f32 = 14.0;
+const FAR_MM: f32 = 24.0;
+/// Shares of the tip's contrast.
+const AS_BRIGHT: f32 = 0.85;
+const DIM: f32 = 0.6;
+const DARK: f32 = 0.35;
+/// The most spokes in a row that may be as bright, on the near and the far circle. A square corner has 8 or more.
+const FINGER_SPOKES: [u32; 2] = [7, 5];
+/// The fewest in a row that must be dim. Halfway along a finger there are two shorter rows.
+const OPEN_SPOKES: u32 = 11;
+/// A tip must stand out this many times more than the faintest object to begin a touch.
+const FIRM: f32 = 1.6;
+const TRAIL_MM: [f32; 4] = [14.0, 20.0, 27.0, 35.0];
+/// A fainter trail gives no direction.
+const LEAST_TRAIL: f32 = 0.12;
+
+pub(super) fn find(glow: &Glow, background: &Background, placement: &Placement, shapes: &[Shape]) -> Vec<Tip> {
+    let probe = Probe { glow, pixels_per_mm: 1.0 / placement.pixel_mm };
+    // A tip is the brightest spot around, or, if the whole finger is as bright, just inside a corner of its outline.
+    let summits = glow.bright.iter().filter(|&&block| glow.occupied()[block]).filter_map(|&block| glow.summit(block));
+    let corners = shapes.iter().flat_map(inside_corners).map(|point| placement.image_from_table(point));
+    let boxes: Vec<_> = shapes.iter().map(|shape| bounds(&shape.outline)).collect();
+    let mut tips: Vec<Tip> = Vec::new();
+    for start in summits.chain(corners) {
+        let is_known = |at: Vec2| {
+            tips.iter().any(|tip| tip.position.distance(placement.table_from_image(at)) < 1.6 * FINGERTIP_RADIUS_MM)
+        };
+        let Some(pixel) =
+            Some(start).filter(|&start| probe.is_promising(start) && !is_known(start)).map(|start| probe.centre(start))
+        else {
+            continue;
+        };
+        let (position, contrast) = (placement.table_from_image(pixel), probe.mean(pixel, 2.0));
+        let holds = |(shape, (low, high)): &(&Shape, &(Vec2, Vec2))| {
+            position.clamp(*low, *high) == position && ring::contains(&shape.outline, position.into())
+        };
+        if probe.is_tip(pixel, contrast)
+            && !is_known(pixel)
+            && let Some((shape, _)) = shapes.iter().zip(&boxes).find(holds)
+        {
+            let angle = probe
+                .trail(pixel, contrast)
+                .map(|trail| (position - placement.table_from_image(pixel + trail * 4.0)).to_angle());
+            let strength = contrast / (FIRM * background.least_contrast(glow.nearest(pixel).map(|part| part / SIDE)));
+            tips.push(Tip { position, angle, shape: Some(shape.id), strength });
+            if tips.len() == MAX_TOUCHES {
+                break;
+            }
+        }
+    }
+    tips
+}
+
+/// A point just inside each convex vertex.
+fn inside_corners(shape: &Shape) -> impl Iterator<Item = Vec2> {
+    let vertex = |index: usize| Vec2::from(shape.outline[index % shape.outline.len()]);
+    (0..shape.outline.len()).filter_map(move |index| {
+        let [before, after] = [index, index + 1].map(|from| (vertex(from + 1) - vertex(from)).normalize_or_zero());
+        (before.perp_dot(after) > 0.3)
+            .then(|| vertex(index + 1) + (before + after).perp().normalize_or_zero() * FINGERTIP_RADIUS_MM)
+    })
+}
+
+/// Looks at the contrast around a pixel.
+struct Probe<'a> {
+    glow: &'a Glow,
+    pixels_per_mm: f32,
+}
+
+impl Probe<'_> {
+    fn at(&self, pixel: Vec2, spoke: usize, mm: f32) -> f32 {
+        self.glow.contrast(pixel + DIRECTIONS[spoke] * (mm * self.pixels_per_mm))
+    }
+
+    fn circle(&self, pixel: Vec2, mm: f32) -> [f32; SPOKES] {
+        std::array::from_fn(|spoke| self.at(pixel, spoke, mm))
+    }
+
+    fn few(&self, pixel: Vec2, mm: f32) -> impl Iterator<Item = f32> {
+        (0..SPOKES).step_by(3).map(move |spoke| self.at(pixel, spoke, mm))
+    }
+
+    fn mean(&self, pixel: Vec2, mm: f32) -> f32 {
+        self.few(pixel, mm).sum::<f32>() / 8.0
+    }
+
+    /// A quick look that rules out the inside and the long edges of large things.
+    fn is_promising(&self, pixel: Vec2) -> bool {
+        let contrast = self.glow.contrast(pixel);
+        self.few(pixel, NEAR_MM).filter(|&around| around < AS_BRIGHT * contrast).count() >= 5
+    }
+
+    /// The middle of the bright spot that a pixel is in.
+    fn centre(&self, start: Vec2) -> Vec2 {
+        const ROUNDS: usize = 3;
+        (0..ROUNDS).fold(start, |pixel, _| {
+            let floor = DIM * self.glow.contrast(pixel);
+            let (mut pull, mut total) = (Vec2::ZERO, 1e-3);
+            for (mm, stride) in [(0.5 * FINGERTIP_RADIUS_MM, 4), (FINGERTIP_RADIUS_MM, 2)] {
+                for spoke in (0..SPOKES).step_by(stride) {
+                    let weight = (self.at(pixel, spoke, mm) - floor).max(0.0);
+                    (pull, total) = (pull + DIRECTIONS[spoke] * (mm * weight), total + weight);
+                }
+            }
+            pixel + pull * (self.pixels_per_mm / total)
+        })
+    }
+
+    fn is_tip(&self, pixel: Vec2, contrast: f32) -> bool {
+        let near = self.circle(pixel, NEAR_MM);
+        let as_bright = |circle: &[f32; SPOKES]| longest_row(circle, |around| around > AS_BRIGHT * contrast);
+        as_bright(&near) <= FINGER_SPOKES[0]
+            && longest_row(&near, |around| around < DIM * contrast) >= OPEN_SPOKES
+            && near.iter().any(|&around| around < DARK * contrast)
+            && self.mean(pixel, 0.5 * FINGERTIP_RADIUS_MM) > DIM * contrast
+            && as_bright(&self.circle(pixel, FAR_MM)) <= FINGER_SPOKES[1]
+    }
+
+    /// The direction in the image in which the finger runs back from its tip.
+    fn trail(&self, pixel: Vec2, contrast: f32) -> Option<Vec2> {
+        // A spoke counts only as far as it is unbroken, so that the next finger does not.
+        let unbroken = |spoke: usize| {
+            let so_far = TRAIL_MM.iter().scan(contrast, |least, &mm| {
+                *least = least.min(self.at(pixel, spoke, mm));
+                Some(least.max(0.0))
+            });
+            so_far.sum::<f32>() / TRAIL_MM.len() as f32
+        };
+        let trails: [f32; SPOKES] = std::array::from_fn(unbroken);
+        let strongest = trails.into_iter().fold(0.0, f32::max);
+        let pull: Vec2 = trails
+            .iter()
+            .zip(&*DIRECTIONS)
+            .map(|(trail, direction)| *direction * (trail - strongest / 2.0).max(0.0))
+            .sum();
+        pull.try_normalize().filter(|_| strongest > LEAST_TRAIL * contrast)
+    }
+}
+
+/// The most spokes in a row, round the circle, for which the test holds.
+fn longest_row(circle: &[f32; SPOKES], test: impl Fn(f32) -> bool) -> u32 {
+    let once: u64 = circle.iter().enumerate().map(|(spoke, &value)| u64::from(test(value)) << spoke).sum();
+    let rows = std::iter::successors(Some(once | once << SPOKES), |bits| Some(bits & bits << 1));
+    rows.take_while(|&bits| bits != 0).take(SPOKES).count() as u32
+}

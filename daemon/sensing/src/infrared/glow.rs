@@ -1,0 +1,251 @@
+//! How far each pixel of the stirred blocks stands out from the background, and which of them show an object.
+//!
+//! A blurred edge is truly where it reaches half of its object's contrast, whatever the light there. So the level at
+//! which outlines are cut is half of the strongest contrast nearby.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::SIDE;
+use super::background::{Background, STEPS};
+use super::picture::Picture;
+use super::placement::Placement;
+use crate::outline::Mask;
+use crate::raster::{Area, At, Raster};
+use crate::vector::{confine, nearest_whole, pack, vectorised};
+
+/// A strong object raises the level over about this distance, which cuts the haze of an arm off its hand.
+const SWAY_MM: f32 = 90.0;
+/// A spot that is smaller than a block counts for this share of its peak, which keeps fingertips on their fingers.
+const PEAK_SHARE: f32 = 0.7;
+/// The level never falls below this share of the least contrast.
+const FLOOR_SHARE: f32 = 0.6;
+const BINOMIAL: [i16; 5] = [1, 4, 6, 4, 1];
+
+type Block = [[i16; SIDE]; SIDE];
+
+pub(super) struct Glow {
+    /// The blocks in which something may be, in reading order.
+    pub bright: Vec<At>,
+    /// For each block, 0 or its index in `blocks`.
+    index: Raster<u32>,
+    /// Contrast in the background's steps, blurred. The first block is all zeros.
+    blocks: Vec<Block>,
+    /// In grey levels: each block's highest contrast, and at each block's top left corner the strongest nearby.
+    peaks: Raster<f32>,
+    strengths: Raster<f32>,
+    /// At each block's top left corner, in steps.
+    levels: Raster<f32>,
+    stirred: Vec<At>,
+    occupied: Raster<bool>,
+    mask: Mask,
+    fading: f32,
+}
+
+impl Glow {
+    pub fn new(placement: &Placement) -> Self {
+        let size = placement.open.size();
+        let corners = Raster::new(size.map(|side| side + 1), 0.0);
+        Self {
+            bright: Vec::new(),
+            index: Raster::new(size, 0),
+            blocks: Vec::new(),
+            peaks: Raster::new(size, 0.0),
+            strengths: corners.clone(),
+            levels: corners,
+            stirred: Vec::new(),
+            occupied: Raster::new(size, false),
+            mask: Mask::new(size.map(|side| side * SIDE)),
+            fading: libm::expf(-(SIDE as f32) * placement.pixel_mm / SWAY_MM),
+        }
+    }
+
+    pub fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
+    /// The rows of pixels outside which the mask is clear.
+    pub fn rows(&self) -> Range<usize> {
+        self.bright.first().zip(self.bright.last()).map_or(0..0, |(first, last)| first[1] * SIDE..(last[1] + 1) * SIDE)
+    }
+
+    /// The blocks with a pixel in the mask.
+    pub fn occupied(&self) -> &Raster<bool> {
+        &self.occupied
+    }
+
+    #[inline(always)]
+    fn steps(&self, [x, y]: At) -> i16 {
+        self.blocks[self.index[[x / SIDE, y / SIDE]] as usize][y % SIDE][x % SIDE]
+    }
+
+    /// The contrast of the nearest pixel, in grey levels.
+    #[inline(always)]
+    pub fn contrast(&self, pixel: Vec2) -> f32 {
+        f32::from(self.steps(self.nearest(pixel))) / f32::from(STEPS)
+    }
+
+    #[inline(always)]
+    pub fn nearest(&self, pixel: Vec2) -> At {
+        let [width, height] = self.mask.size();
+        [
+            nearest_whole(confine(pixel.x, 0.0, (width - 1) as f32)) as usize,
+            nearest_whole(confine(pixel.y, 0.0, (height - 1) as f32)) as usize,
+        ]
+    }
+
+    /// The strongest contrast near a block, in grey levels.
+    pub fn strength(&self, block: At) -> f32 {
+        self.strengths[block]
+    }
+
+    /// The brightest pixel of a block, if no block beside it has a brighter one.
+    pub fn summit(&self, block: At) -> Option<Vec2> {
+        if self.peaks.within(&self.peaks.around(block, 1)).any(|&peak| peak > self.peaks[block]) {
+            return None;
+        }
+        let pixels = self.blocks[self.index[block] as usize].as_flattened();
+        let brightest = (0..pixels.len()).max_by_key(|&pixel| pixels[pixel])?;
+        Some(Vec2::new((block[0] * SIDE + brightest % SIDE) as f32, (block[1] * SIDE + brightest / SIDE) as f32))
+    }
+
+    /// The field whose zero is the outline.
+    #[inline(always)]
+    pub fn above_level(&self, at @ [x, y]: At) -> f32 {
+        f32::from(self.steps(at)) - level_between(self.corner_levels([x / SIDE, y / SIDE]), x % SIDE, y % SIDE)
+    }
+
+    pub fn measure(&mut self, picture: Picture, background: &Background, placement: &Placement) {
+        self.clear();
+        self.stirred.extend(&background.stirred);
+        vectorised!(self.subtract(picture, background));
+        self.set_levels(background);
+        vectorised!(self.cut(placement));
+    }
+
+    fn clear(&mut self) {
+        self.rows().for_each(|y| self.mask.row_mut(y).fill(0));
+        for block in self.stirred.drain(..) {
+            (self.index[block], self.peaks[block], self.occupied[block]) = (0, 0.0, false);
+        }
+        self.strengths.cells.fill(0.0);
+        self.bright.clear();
+        self.blocks.clear();
+        self.blocks.push([[0; SIDE]; SIDE]);
+    }
+
+    #[inline(always)]
+    fn subtract(&mut self, picture: Picture, background: &Background) {
+        for &block in &background.stirred {
+            let contrast = blur(&differences(picture, background, block));
+            let (peak, sum) = contrast
+                .as_flattened()
+                .iter()
+                .fold((0, 0), |(peak, sum), &steps| (steps.max(peak), sum + i32::from(steps)));
+            let (peak, mean) = (f32::from(peak) / f32::from(STEPS), sum as f32 / (64.0 * f32::from(STEPS)));
+            (self.index[block], self.peaks[block]) = (self.blocks.len() as u32, peak);
+            self.blocks.push(contrast);
+
+            if peak > FLOOR_SHARE * background.least_contrast(block) {
+                self.bright.push(block);
+                let [x, y] = block;
+                let (corners, strength) = (
+                    Area { columns: x..x + 2, rows: y..y + 2 }.grown(1, self.strengths.size()),
+                    mean.max(PEAK_SHARE * peak),
+                );
+                for row in corners.rows {
+                    for corner in &mut self.strengths.row_mut(row)[corners.columns.clone()] {
+                        *corner = confine(*corner, strength, f32::MAX);
+                    }
+                }
+            }
+        }
+    }
+
+    fn set_levels(&mut self, background: &Background) {
+        let strengths = &mut self.strengths;
+        for &[x, y] in &self.stirred {
+            let before = confine(strengths[[x.saturating_sub(1), y]], strengths[[x, y.saturating_sub(1)]], f32::MAX);
+            strengths[[x, y]] = confine(strengths[[x, y]], before * self.fading, f32::MAX);
+        }
+        for &[x, y] in self.stirred.iter().rev() {
+            let after = confine(strengths[[x + 1, y]], strengths[[x, y + 1]], f32::MAX);
+            strengths[[x, y]] = confine(strengths[[x, y]], after * self.fading, f32::MAX);
+        }
+        for &block @ [x, y] in &self.stirred {
+            let floor = FLOOR_SHARE * background.least_contrast(block);
+            // Blocks come in reading order, so a corner is set last by the block that it is the top left of.
+            for corner in [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]] {
+                self.levels[corner] = confine(strengths[corner] / 2.0, floor, 255.0) * f32::from(STEPS);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn corner_levels(&self, [x, y]: At) -> [f32; 4] {
+        [self.levels[[x, y]], self.levels[[x + 1, y]], self.levels[[x, y + 1]], self.levels[[x + 1, y + 1]]]
+    }
+
+    #[inline(always)]
+    fn cut(&mut self, placement: &Placement) {
+        for &block in &self.bright {
+            let (corners, contrast) =
+                (self.corner_levels(block), self.blocks[self.index[block] as usize].as_flattened());
+            let mut flags = [0; SIDE * SIDE];
+            for (pixel, flag) in flags.iter_mut().enumerate() {
+                *flag = u8::from(f32::from(contrast[pixel]) > level_between(corners, pixel % SIDE, pixel / SIDE));
+            }
+            let rows: [u8; SIDE] = std::array::from_fn(|y| pack(flags.as_chunks().0[y]));
+            let bits = u64::from_le_bytes(rows) & placement.open[block];
+            for (y, byte) in bits.to_le_bytes().into_iter().enumerate() {
+                self.mask.row_mut(block[1] * SIDE + y)[block[0]] = byte;
+            }
+            self.occupied[block] = bits != 0;
+        }
+    }
+}
+
+#[inline(always)]
+fn level_between([top_left, top_right, bottom_left, bottom_right]: [f32; 4], x: usize, y: usize) -> f32 {
+    let [across, down] = [x, y].map(|part| (part as i32 as f32 + 0.5) / SIDE as f32);
+    let (top, bottom) =
+        (top_left + (top_right - top_left) * across, bottom_left + (bottom_right - bottom_left) * across);
+    top + (bottom - top) * down
+}
+
+/// A block's contrast in eighths of a grey level, with two more rows and four more columns on each side.
+#[inline(always)]
+fn differences(picture: Picture, background: &Background, [x, y]: At) -> [[i16; 2 * SIDE]; SIDE + 4] {
+    let ([width, height], known) = (picture.size, &background.pixels.cells);
+    let difference =
+        |seen: u8, known: i16| (i16::from(seen) << 3).wrapping_sub(known >> 4).wrapping_mul(background.sign);
+    let mut rows = [[0; 2 * SIDE]; SIDE + 4];
+    for (row, out) in rows.iter_mut().enumerate() {
+        let start = (y * SIDE + row).saturating_sub(2).min(height - 1) * width;
+        if x > 0 && (x + 2) * SIDE <= width {
+            let columns = start + x * SIDE - 4..start + x * SIDE + 12;
+            let (seen, known) = (&picture.pixels[columns.clone()], &known[columns]);
+            *out = std::array::from_fn(|column| difference(seen[column], known[column]));
+        } else {
+            let at = |column: usize| start + (x * SIDE + column).saturating_sub(4).min(width - 1);
+            *out = std::array::from_fn(|column| difference(picture.pixels[at(column)], known[at(column)]));
+        }
+    }
+    rows
+}
+
+/// The block in the middle, blurred, in the background's steps.
+#[inline(always)]
+fn blur(rows: &[[i16; 2 * SIDE]; SIDE + 4]) -> Block {
+    let weigh = |five: [i16; 5]| (0..5).fold(0_i16, |sum, tap| sum.wrapping_add(five[tap].wrapping_mul(BINOMIAL[tap])));
+    let mut down = [0; 2 * SIDE * SIDE];
+    for (pixel, out) in down.iter_mut().enumerate() {
+        *out = weigh(std::array::from_fn(|tap| rows.as_flattened()[pixel + tap * 2 * SIDE])) >> 4;
+    }
+    let mut across = [0; 2 * SIDE * SIDE];
+    for (pixel, out) in across.iter_mut().enumerate().take(2 * SIDE * SIDE - SIDE) {
+        *out = weigh(std::array::from_fn(|tap| down[pixel + 2 + tap]));
+    }
+    std::array::from_fn(|y| std::array::from_fn(|x| across[y * 2 * SIDE + x]))
+}

@@ -1,0 +1,103 @@
+//! One sensor's path from inputs to messages.
+
+use tabletide_input::{Input, Reading};
+use tabletide_protocol::{Heights, Message, Shape, Shapes, Table, Tile, Touch, Touches};
+
+use crate::depth::DepthLane;
+use crate::infrared::InfraredLane;
+use crate::settings::{Sensor, TableSettings};
+use crate::tuio::TuioLane;
+
+/// An input that the lane could make nothing of. The lane is as it was, and takes the next one.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum SensingError {
+    #[error("this sensor was given another kind of sensor's input")]
+    WrongKind,
+    #[error("the depth image has too few readings to find the table's plane\n  point the camera at the table")]
+    NoPlane,
+    #[error("the table's corners lie outside the camera's image\n  check the corners, and the camera's intrinsics")]
+    OutOfView,
+    #[error(
+        "the camera gives {} × {} pixels, but the corners were measured at {} × {}, which is another shape\n  \
+         measure them again, or choose the old resolution", .actual[0], .actual[1], .measured[0], .measured[1]
+    )]
+    OtherResolution { actual: [usize; 2], measured: [u32; 2] },
+    #[error("bad TUIO packet: {0}")]
+    BadPacket(&'static str),
+}
+
+/// What one input showed.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    pub table: Option<Table>,
+    pub tiles: Vec<Tile>,
+    pub shapes: Option<Vec<Shape>>,
+    pub touches: Vec<Touch>,
+}
+
+/// Hands out the ids of one lane: its number, above a counter. They stay below 2^53, which JSON carries exactly.
+#[derive(Debug)]
+pub(crate) struct Ids(u64);
+
+impl Ids {
+    pub fn of_lane(number: u8) -> Self {
+        Self(u64::from(number) << 44)
+    }
+
+    pub fn take(&mut self) -> u64 {
+        self.0 += 1;
+        self.0
+    }
+}
+
+pub struct Lane {
+    name: String,
+    frames: u64,
+    ids: Ids,
+    stage: Stage,
+}
+
+enum Stage {
+    Depth(Box<DepthLane>),
+    Infrared(Box<InfraredLane>),
+    Tuio(Box<TuioLane>),
+}
+
+impl Lane {
+    /// Each lane of a table needs its own `number`.
+    pub fn new(number: u8, name: &str, table: &TableSettings, sensor: &Sensor) -> Self {
+        let stage = match sensor {
+            Sensor::Depth(depth) => Stage::Depth(Box::new(DepthLane::new(*table, depth.clone()))),
+            Sensor::Infrared(infrared) => Stage::Infrared(Box::new(InfraredLane::new(*table, infrared.clone()))),
+            Sensor::Touch(corners) => Stage::Tuio(Box::new(TuioLane::new(table.table(false).size_mm, *corners))),
+        };
+        Self { name: name.into(), frames: 0, ids: Ids::of_lane(number), stage }
+    }
+
+    pub fn process(&mut self, input: &Input) -> Result<Vec<Message>, SensingError> {
+        let (time_us, ids) = (input.time_us, &mut self.ids);
+        let findings = match (&mut self.stage, &input.reading) {
+            (Stage::Depth(lane), Reading::Depth(image)) => lane.process(time_us, image, ids)?,
+            (Stage::Infrared(lane), Reading::Infrared(image)) => lane.process(time_us, image, ids)?,
+            (Stage::Tuio(lane), Reading::Tuio { sender, packet }) => lane.process(time_us, *sender, packet, ids)?,
+            (Stage::Depth(lane), Reading::Lost) => lane.lose(),
+            (Stage::Infrared(lane), Reading::Lost) => lane.lose(),
+            (Stage::Tuio(lane), Reading::Lost) => lane.lose(),
+            _ => return Err(SensingError::WrongKind),
+        };
+        Ok(self.messages(time_us, findings))
+    }
+
+    fn messages(&mut self, time_us: u64, Findings { table, tiles, shapes, touches }: Findings) -> Vec<Message> {
+        let (frame, more, sensor) = (self.frames, false, || self.name.clone());
+        let messages = [
+            table.map(Message::Table),
+            (!tiles.is_empty()).then_some(Message::Heights(Heights { frame, time_us, more, tiles })),
+            shapes.map(|shapes| Message::Shapes(Shapes { frame, time_us, more, sensor: sensor(), shapes })),
+            (!touches.is_empty())
+                .then(|| Message::Touches(Touches { frame, time_us, more, sensor: sensor(), events: touches })),
+        ];
+        self.frames += 1;
+        messages.into_iter().flatten().collect()
+    }
+}

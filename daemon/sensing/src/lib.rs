@@ -1,0 +1,25 @@
+//! The engine: raw [`Input`](tabletide_input::Input)s in, [`Message`](tabletide_protocol::Message)s out.
+//!
+//! It does no I/O and reads no clock. There is one [`Lane`] for each sensor, lanes share nothing, and within a lane
+//! the same inputs always give the same messages, on any processor.
+
+mod contours;
+mod depth;
+mod fingers;
+mod infrared;
+mod lane;
+mod outline;
+mod quad;
+mod raster;
+mod settings;
+mod statistics;
+mod tiles;
+mod tracking;
+mod tuio;
+mod vector;
+
+pub use contours::contours;
+pub use lane::{Lane, SensingError};
+pub use quad::BadCorners;
+pub use settings::{DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings};
+pub use tiles::TileSet;

@@ -1,0 +1,54 @@
+//! One bit for each pixel, so that empty stretches are skipped 64 at a time.
+
+use crate::raster::At;
+use crate::vector::pack;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Mask {
+    size: At,
+    /// Whole words, with at least one clear bit after each row's last pixel.
+    bytes_per_row: usize,
+    bytes: Vec<u8>,
+}
+
+impl Mask {
+    pub fn new(size: At) -> Self {
+        let bytes_per_row = (size[0] / 64 + 1) * 8;
+        Self { size, bytes_per_row, bytes: vec![0; bytes_per_row * size[1]] }
+    }
+
+    pub fn size(&self) -> At {
+        self.size
+    }
+
+    /// Whether a pixel is set. None is outside the mask.
+    #[inline(always)]
+    pub fn has(&self, [x, y]: [i32; 2]) -> bool {
+        let [x, y] = [x as usize, y as usize];
+        x < self.size[0] && y < self.size[1] && self.bytes[y * self.bytes_per_row + x / 8] >> (x % 8) & 1 == 1
+    }
+
+    /// A row's pixels, eight to a byte, the leftmost in the lowest bit.
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> &[u8] {
+        &self.bytes[y * self.bytes_per_row..][..self.bytes_per_row]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, y: usize) -> &mut [u8] {
+        &mut self.bytes[y * self.bytes_per_row..][..self.bytes_per_row]
+    }
+
+    #[inline(always)]
+    pub fn set_row<T: Copy>(&mut self, y: usize, values: &[T], is_set: impl Fn(T) -> bool) {
+        for (word, values) in self.row_mut(y).chunks_exact_mut(8).zip(values.chunks(64)) {
+            let mut flags = [0; 64];
+            for (flag, &value) in flags.iter_mut().zip(values) {
+                *flag = u8::from(is_set(value));
+            }
+            for (byte, flags) in word.iter_mut().zip(flags.as_chunks().0) {
+                *byte = pack(*flags);
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Douglas-Peucker, worst edge first so that it can stop at a budget, and then untangled so that rings stay simple.
+
+use std::collections::BinaryHeap;
+
+use glam::Vec2;
+use tabletide_protocol::{Point, Polygon, Ring, ring};
+
+use super::Region;
+use super::crossing::crossing_edges;
+use crate::vector::{confine, vectorised};
+
+/// A hole is worth keeping only if it can have about this many vertices.
+const VERTICES_PER_HOLE: usize = 16;
+
+/// One edge of the simplified ring, standing for the points from `from` to `to`.
+#[derive(Debug, Clone, Copy)]
+struct Span {
+    ring: usize,
+    from: usize,
+    /// The ring's length stands for its first point.
+    to: usize,
+    /// The point in between that is farthest from the edge, if there is one.
+    worst: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Simplifier {
+    spans: Vec<Span>,
+    /// The bits of each span's squared error, which sort as the number does, and its index.
+    by_error: BinaryHeap<(u32, usize)>,
+    errors: Vec<u32>,
+}
+
+impl Simplifier {
+    /// Simple rings within `tolerance_mm` of the region's, or as near as `budget` vertices allow. It must be 32 or more.
+    pub fn simplify(&mut self, region: &Region, tolerance_mm: f32, budget: usize) -> Polygon {
+        let holes = region.holes.iter().take(budget / VERTICES_PER_HOLE - 1);
+        let rings: Vec<&[Point]> = std::iter::once(region.outline).chain(holes.copied()).collect();
+        self.attempt(&rings, tolerance_mm, budget)
+            .or_else(|| self.attempt(&rings[..1], tolerance_mm, budget))
+            .unwrap_or_else(|| Polygon { outline: bounding_box(region.outline), holes: Vec::new() })
+    }
+
+    fn attempt(&mut self, rings: &[&[Point]], tolerance_mm: f32, budget: usize) -> Option<Polygon> {
+        self.spans.clear();
+        self.by_error.clear();
+        for (ring, points) in rings.iter().enumerate() {
+            let whole = self.spans.len();
+            self.put(whole, rings, Span { ring, from: 0, to: points.len(), worst: None });
+            // Splitting the whole and then both halves gives even the smallest ring an area.
+            for index in [whole, whole, whole + 1] {
+                self.split(index, rings);
+            }
+        }
+        self.by_error.clear();
+        for index in 0..self.spans.len() {
+            self.put(index, rings, self.spans[index]);
+        }
+        // The rest of the budget is kept for untangling.
+        while self.spans.len() < budget * 3 / 4
+            && let Some((error, index)) = self.by_error.pop()
+            && f32::from_bits(error) > tolerance_mm * tolerance_mm
+        {
+            self.split(index, rings);
+        }
+        self.untangle(rings, budget)?;
+        self.polygon(rings)
+    }
+
+    /// Splits edges that cross. The traced rings are simple, so this ends, unless the budget does first.
+    fn untangle(&mut self, rings: &[&[Point]], budget: usize) -> Option<()> {
+        loop {
+            let (crossing, before) = (crossing_edges(self.spans.iter().map(|span| span.ends(rings))), self.spans.len());
+            if crossing.is_empty() {
+                return Some(());
+            }
+            for index in crossing {
+                self.split(index, rings);
+            }
+            if self.spans.len() == before || self.spans.len() > budget {
+                return None;
+            }
+        }
+    }
+
+    fn split(&mut self, index: usize, rings: &[&[Point]]) {
+        if let Some(&span @ Span { worst: Some(middle), .. }) = self.spans.get(index) {
+            self.put(index, rings, Span { to: middle, ..span });
+            self.put(self.spans.len(), rings, Span { from: middle, ..span });
+        }
+    }
+
+    fn put(&mut self, index: usize, rings: &[&[Point]], mut span: Span) {
+        let between = &rings[span.ring][span.from + 1..span.to];
+        let farthest = vectorised!(farthest(between, span.ends(rings), &mut self.errors));
+        span.worst = farthest.map(|(offset, _)| span.from + 1 + offset);
+        self.by_error.extend(farthest.map(|(_, error)| (error, index)));
+        match self.spans.get_mut(index) {
+            Some(old) => *old = span,
+            None => self.spans.push(span),
+        }
+    }
+
+    fn polygon(&mut self, rings: &[&[Point]]) -> Option<Polygon> {
+        self.spans.sort_unstable_by_key(|span| (span.ring, span.from));
+        let corners = |spans: &[Span]| spans.iter().map(|span| rings[span.ring][span.from]).collect::<Ring>();
+        let mut simplified = self.spans.chunk_by(|a, b| a.ring == b.ring).map(corners);
+        let outline = simplified.next().filter(|outline| ring::area(outline) > 0.0)?;
+        let mut holes: Vec<Ring> = Vec::new();
+        // An edge can jump clean over a small hole without crossing it.
+        for hole in simplified.filter(|hole| ring::area(hole) < 0.0 && ring::contains(&outline, hole[0])) {
+            if !holes.iter().any(|other| ring::contains(other, hole[0]) || ring::contains(&hole, other[0])) {
+                holes.push(hole);
+            }
+        }
+        Some(Polygon { outline, holes })
+    }
+}
+
+impl Span {
+    fn ends(&self, rings: &[&[Point]]) -> [Point; 2] {
+        let points = rings[self.ring];
+        [points[self.from], *points.get(self.to).unwrap_or(&points[0])]
+    }
+}
+
+/// The index of the point that is farthest from an edge, and the bits of its squared distance.
+#[inline(always)]
+fn farthest(points: &[Point], [from, to]: [Point; 2], errors: &mut Vec<u32>) -> Option<(usize, u32)> {
+    let (from, along) = (Vec2::from(from), Vec2::from(to) - Vec2::from(from));
+    let share_per_mm = along / along.length_squared().max(1e-12);
+    errors.resize(errors.len().max(points.len()), 0);
+    let mut worst = 0;
+    for (error, &point) in errors.iter_mut().zip(points) {
+        let offset = Vec2::from(point) - from;
+        *error = (offset - along * confine(offset.dot(share_per_mm), 0.0, 1.0)).length_squared().to_bits();
+        worst = worst.max(*error);
+    }
+    errors[..points.len()].iter().position(|&error| error == worst).map(|index| (index, worst))
+}
+
+fn bounding_box(points: &[Point]) -> Ring {
+    let (low, high) = super::bounds(points);
+    vec![[low.x, low.y], [high.x, low.y], [high.x, high.y], [low.x, high.y]]
+}

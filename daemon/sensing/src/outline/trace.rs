@@ -1,0 +1,152 @@
+//! Marching squares: follows each edge of a mask, placing it between pixels where a field passes through zero.
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec2};
+use tabletide_protocol::{Point, ring};
+
+use super::{MAX_REGIONS, Mask};
+use crate::raster::{At, Raster};
+
+/// An edge stays this far from a pixel's centre, so two edges never meet and every ring is simple.
+const CLEARANCE_PX: f32 = 0.05;
+
+/// Anything smaller is left out.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LeastArea {
+    pub outline_mm2: f32,
+    pub hole_mm2: f32,
+}
+
+/// An area in table space, with about one point for each pixel of its edges.
+#[derive(Debug)]
+pub(crate) struct Region<'a> {
+    pub outline: &'a [Point],
+    /// Largest first.
+    pub holes: Vec<&'a [Point]>,
+}
+
+#[derive(Debug)]
+struct Traced {
+    points: Range<usize>,
+    area_mm2: f32,
+    /// The ring itself if it is an outline, or the outline that it is a hole in.
+    outline: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tracer {
+    /// For the gap left of each pixel: 1 + the ring that passes through it, or 0. Scanning clears it again.
+    passed_by: Raster<u32>,
+    rings: Vec<Traced>,
+    points: Vec<Point>,
+}
+
+impl Tracer {
+    pub fn new([width, height]: At) -> Self {
+        Self { passed_by: Raster::new([width + 1, height], 0), rings: Vec::new(), points: Vec::new() }
+    }
+
+    /// The largest regions of the mask, largest first. The mask must be clear outside `rows`.
+    #[inline(always)]
+    pub fn trace(
+        &mut self,
+        mask: &Mask,
+        rows: Range<usize>,
+        field: impl Fn(At) -> f32,
+        table_from_raster: impl Fn(Vec2) -> Vec2,
+        least: LeastArea,
+    ) -> Vec<Region<'_>> {
+        self.rings.clear();
+        self.points.clear();
+        for y in rows {
+            let (mut carry, mut outline_to_the_left) = (0, 0);
+            for (index, word) in mask.row(y).as_chunks().0.iter().enumerate() {
+                let word = u64::from_le_bytes(*word);
+                let mut gaps = word ^ (word << 1 | carry);
+                carry = word >> 63;
+                while gaps != 0 {
+                    let (x, entering) =
+                        (index * 64 + gaps.trailing_zeros() as usize, word & gaps & gaps.wrapping_neg() != 0);
+                    gaps &= gaps - 1;
+                    if self.passed_by[[x, y]] == 0 {
+                        let start = self.points.len();
+                        self.follow(mask, [x, y], entering, &field);
+                        // From above, an outline is first met on the way in, and a hole on the way out.
+                        let outline = if entering { self.rings.len() } else { outline_to_the_left };
+                        self.finish_ring(start, outline, &table_from_raster, least);
+                    }
+                    outline_to_the_left = self.rings[std::mem::take(&mut self.passed_by[[x, y]]) as usize - 1].outline;
+                }
+            }
+        }
+        self.largest_regions()
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, mask: &Mask, [x, y]: At, entering: bool, field: &impl Fn(At) -> f32) {
+        let gap = IVec2::new(x as i32, y as i32);
+        let start = if entering { (gap, IVec2::NEG_X) } else { (gap - IVec2::X, IVec2::X) };
+        let at = |pixel: IVec2| [pixel.x as usize, pixel.y as usize];
+        let ((mut inside, mut outward), [width, height]) = (start, mask.size());
+        loop {
+            let outside = inside + outward;
+            let share = if (outside.x as usize) < width && (outside.y as usize) < height {
+                let (here, there) = (field(at(inside)), field(at(outside)));
+                crate::vector::confine(here / (here - there), CLEARANCE_PX, 1.0 - CLEARANCE_PX)
+            } else {
+                0.5
+            };
+            self.points.push((inside.as_vec2() + outward.as_vec2() * share).to_array());
+            if outward.y == 0 {
+                self.passed_by[at(inside.max(outside))] = self.rings.len() as u32 + 1;
+            }
+            let ahead = outward.perp();
+            (inside, outward) = if !mask.has((inside + ahead).to_array()) {
+                (inside, ahead)
+            } else if mask.has((outside + ahead).to_array()) {
+                (outside + ahead, -ahead)
+            } else {
+                (inside + ahead, outward)
+            };
+            if (inside, outward) == start {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish_ring(&mut self, start: usize, outline: usize, to_table: &impl Fn(Vec2) -> Vec2, least: LeastArea) {
+        let (points, is_outline) = (&mut self.points[start..], outline == self.rings.len());
+        for point in &mut *points {
+            *point = to_table(Vec2::from(*point)).to_array();
+        }
+        let area = ring::area(points);
+        // A mirrored camera turns every ring around.
+        if (area > 0.0) != is_outline {
+            points.reverse();
+        }
+        if !area.is_finite() || area.abs() < if is_outline { least.outline_mm2 } else { least.hole_mm2 } {
+            self.points.truncate(start);
+        }
+        self.rings.push(Traced { points: start..self.points.len(), area_mm2: area.abs(), outline });
+    }
+
+    fn largest_regions(&self) -> Vec<Region<'_>> {
+        let points = |index: usize| &self.points[self.rings[index].points.clone()];
+        let mut kept: Vec<usize> = (0..self.rings.len()).filter(|&index| !points(index).is_empty()).collect();
+        kept.sort_by(|&a, &b| self.rings[b].area_mm2.total_cmp(&self.rings[a].area_mm2));
+        let (mut outlines, mut regions) = (Vec::new(), Vec::<Region>::new());
+        // An outline is larger than its holes, so it comes before them.
+        for index in kept {
+            let outline = self.rings[index].outline;
+            if outline == index && regions.len() < MAX_REGIONS {
+                outlines.push(index);
+                regions.push(Region { outline: points(index), holes: Vec::new() });
+            } else if let Some(place) = outlines.iter().position(|&known| known == outline) {
+                regions[place].holes.push(points(index));
+            }
+        }
+        regions
+    }
+}

@@ -1,0 +1,112 @@
+//! A two-dimensional buffer.
+
+use std::ops::{Index, IndexMut, Range};
+
+/// `[x, y]` in a raster.
+pub(crate) type At = [usize; 2];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Raster<T> {
+    pub width: usize,
+    pub height: usize,
+    pub cells: Vec<T>,
+}
+
+/// A rectangle of a raster.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub(crate) struct Area {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+impl Area {
+    pub fn at([x, y]: At) -> Self {
+        Self { columns: x..x + 1, rows: y..y + 1 }
+    }
+
+    pub fn whole([width, height]: At) -> Self {
+        Self { columns: 0..width, rows: 0..height }
+    }
+
+    /// Wider by `reach` on every side, as far as a raster of this size goes.
+    pub fn grown(&self, reach: usize, [width, height]: At) -> Self {
+        let grow = |range: &Range<usize>, end: usize| range.start.saturating_sub(reach)..(range.end + reach).min(end);
+        Self { columns: grow(&self.columns, width), rows: grow(&self.rows, height) }
+    }
+
+    pub fn places(self) -> impl Iterator<Item = At> {
+        self.rows.flat_map(move |y| self.columns.clone().map(move |x| [x, y]))
+    }
+}
+
+impl<T: Clone> Raster<T> {
+    pub fn new([width, height]: At, value: T) -> Self {
+        Self { width, height, cells: vec![value; width * height] }
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, area: &Area, value: T) {
+        for y in area.rows.clone() {
+            self.row_mut(y)[area.columns.clone()].fill(value.clone());
+        }
+    }
+}
+
+impl<T> Raster<T> {
+    pub fn from_fn(size: At, cell: impl FnMut(At) -> T) -> Self {
+        Self { width: size[0], height: size[1], cells: Area::whole(size).places().map(cell).collect() }
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> At {
+        [self.width, self.height]
+    }
+
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> &[T] {
+        &self.cells[y * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, y: usize) -> &mut [T] {
+        &mut self.cells[y * self.width..][..self.width]
+    }
+
+    /// The square within `reach` of a place, with the place itself.
+    #[inline(always)]
+    pub fn around(&self, at: At, reach: usize) -> Area {
+        Area::at(at).grown(reach, self.size())
+    }
+
+    #[inline(always)]
+    pub fn within<'a>(&'a self, area: &Area) -> impl Iterator<Item = &'a T> + use<'a, T> {
+        let columns = area.columns.clone();
+        area.rows.clone().flat_map(move |y| &self.row(y)[columns.clone()])
+    }
+}
+
+impl<T> Index<At> for Raster<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, [x, y]: At) -> &T {
+        &self.cells[y * self.width + x]
+    }
+}
+
+impl<T> IndexMut<At> for Raster<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, [x, y]: At) -> &mut T {
+        &mut self.cells[y * self.width + x]
+    }
+}
+
+/// The stretches of a row that are set.
+pub(crate) fn runs(row: &[bool]) -> impl Iterator<Item = Range<usize>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = from + row[from..].iter().position(|&set| set)?;
+        from = start + row[start..].iter().take_while(|&&set| set).count();
+        Some(start..from)
+    })
+}

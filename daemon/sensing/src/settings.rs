@@ -1,0 +1,152 @@
+//! What the engine is told about a table and its sensors. Thresholds are not here: they follow the measured noise.
+
+use glam::{Vec2, Vec3};
+use tabletide_input::Lens;
+use tabletide_protocol::{Ring, Sense, Table};
+
+use crate::quad::{BadCorners, check_convex};
+
+/// The size that clients are told until the only camera of an unmeasured table has shown its first frame.
+const UNMEASURED_SIZE_MM: [f32; 2] = [1000.0, 750.0];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TableSettings {
+    /// Without it, a camera sizes the table from what it sees.
+    pub size_mm: Option<[f32; 2]>,
+    /// By default about one cell to a camera pixel.
+    pub grid: Option<[u32; 2]>,
+    /// Readings outside it are not sand.
+    pub height_range_mm: [f32; 2],
+    pub floor_mm: Option<f32>,
+}
+
+impl Default for TableSettings {
+    fn default() -> Self {
+        Self { size_mm: None, grid: None, height_range_mm: [-300.0, 300.0], floor_mm: None }
+    }
+}
+
+impl TableSettings {
+    /// The table as far as it is known before any frame.
+    pub fn table(&self, has_sand: bool) -> Table {
+        let flat = Table::of_size(self.size_mm.unwrap_or(UNMEASURED_SIZE_MM));
+        if !has_sand {
+            return flat;
+        }
+        Table { grid: self.grid, height_range_mm: Some(self.height_range_mm), floor_mm: self.floor_mm, ..flat }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Sensor {
+    Depth(DepthSettings),
+    Infrared(InfraredSettings),
+    /// The corners are in the tracker's own coordinates, which run from 0 to 1.
+    Touch(Option<ImageCorners>),
+}
+
+impl Sensor {
+    pub fn sense(&self) -> Sense {
+        match self {
+            Self::Depth(_) => Sense::Depth,
+            Self::Infrared(_) => Sense::Infrared,
+            Self::Touch(_) => Sense::Touch,
+        }
+    }
+
+    pub fn is_calibrated(&self) -> bool {
+        match self {
+            Self::Depth(depth) => depth.corners.is_some(),
+            Self::Infrared(infrared) => infrared.corners.is_some(),
+            Self::Touch(_) => true,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct DepthSettings {
+    pub corners: Option<DepthCorners>,
+    /// The standard deviation of the blur on the height map.
+    pub smoothing_mm: f32,
+    pub fingertips: bool,
+}
+
+impl Default for DepthSettings {
+    fn default() -> Self {
+        Self { corners: None, smoothing_mm: 4.0, fingertips: true }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct InfraredSettings {
+    pub corners: Option<ImageCorners>,
+    /// The resolution at which the corners and the lens were measured.
+    pub image_px: Option<[u32; 2]>,
+    pub objects: Objects,
+    pub lens: Option<Lens>,
+    /// Parts of the table in which nothing is reported.
+    pub mask_mm: Vec<Ring>,
+    pub fingertips: bool,
+}
+
+impl Default for InfraredSettings {
+    fn default() -> Self {
+        Self { corners: None, image_px: None, objects: Objects::Bright, lens: None, mask_mm: vec![], fingertips: true }
+    }
+}
+
+/// How objects look beside the empty table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Objects {
+    Bright,
+    Dark,
+}
+
+/// The table's top left, top right, bottom right and bottom left in an image.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ImageCorners(pub(crate) [Vec2; 4]);
+
+impl ImageCorners {
+    pub fn new(corners: [[f32; 2]; 4]) -> Result<Self, BadCorners> {
+        let corners = corners.map(Vec2::from);
+        check_convex(corners).map(|()| Self(corners))
+    }
+}
+
+/// The table's corners in camera space, projected onto their best-fitting plane.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct DepthCorners {
+    pub(crate) corners: [Vec3; 4],
+    /// The plane's normal, toward the camera.
+    pub(crate) up: Vec3,
+}
+
+impl DepthCorners {
+    pub fn new(corners_mm: [[f32; 3]; 4]) -> Result<Self, BadCorners> {
+        /// Any nearer and the numbers are probably metres.
+        const NEAREST_MM: f32 = 20.0;
+        /// How far a corner may be off the plane, as a share of the diagonal.
+        const MOST_TWIST: f32 = 0.1;
+        let corners = corners_mm.map(Vec3::from);
+        if !corners.iter().all(|corner| corner.length().is_finite()) {
+            return Err(BadCorners::NotFinite);
+        }
+        let [a, b, c, d] = corners;
+        // The diagonals of crossed corners are parallel and give no plane, so those are judged on three corners.
+        let normals = [(c - a).cross(d - b), (b - a).cross(d - a)];
+        let normal = normals[usize::from(normals[0].length() < normals[1].length() / 2.0)];
+        let normal = normal.try_normalize().ok_or(BadCorners::Collinear)?;
+        let (across, down) = normal.any_orthonormal_pair();
+        check_convex(corners.map(|corner| Vec2::new(corner.dot(across), corner.dot(down))))?;
+
+        let centre = (a + b + c + d) / 4.0;
+        let up = normal * -normal.dot(centre).signum();
+        if corners.iter().any(|corner| corner.z < NEAREST_MM) || -up.dot(centre) < NEAREST_MM {
+            return Err(BadCorners::BehindCamera);
+        }
+        if up.dot(a - centre).abs() > MOST_TWIST * a.distance(c) {
+            return Err(BadCorners::Twisted);
+        }
+        Ok(Self { corners: corners.map(|corner| corner - up * up.dot(corner - centre)), up })
+    }
+}

@@ -1,0 +1,206 @@
+//! A frosted glass table, lit and watched from below in infrared.
+
+use fastrand::Rng;
+use glam::{Mat3, Vec2, Vec3};
+use tabletide_input::{BadImage, Image, InfraredImage, Lens};
+
+use crate::anatomy::{self, Capsule, FOREARM_RADIUS_MM};
+use crate::grain::{Grain, Window};
+use crate::hands::Hands;
+
+/// Grey levels under the brightest part of the lamps: the empty glass, and what a bright thing on it adds.
+const EMPTY_LEVEL: f32 = 62.0;
+const CONTACT_LEVEL: f32 = 75.0;
+const FRAME_LEVEL: f32 = 22.0;
+const NOISE_LEVELS: f32 = 2.0;
+/// The glass blurs what is above it, and it fades to half at this height.
+const HALF_BRIGHT_MM: f32 = 28.0;
+const BLUR_PER_MM: f32 = 0.55;
+const LEAST_BLUR_PX: f32 = 2.6;
+/// Where the lamps are mirrored in the glass, as shares of the table.
+const REFLECTIONS: [[f32; 2]; 2] = [[0.27, 0.33], [0.73, 0.67]];
+const REFLECTION_RADIUS_MM: f32 = 14.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct GlassSetup {
+    pub size_mm: [f32; 2],
+    pub image_px: [usize; 2],
+    /// The lens's k1, k2, p1, p2 and k3.
+    pub distortion: [f32; 5],
+    /// Lit from above, so that things show as shadows.
+    pub is_front_lit: bool,
+    pub seed: u64,
+}
+
+impl Default for GlassSetup {
+    fn default() -> Self {
+        Self { size_mm: [1000.0, 750.0], image_px: [640, 480], distortion: [0.0; 5], is_front_lit: false, seed: 1 }
+    }
+}
+
+/// Something on or over the glass: an object, or, if it is faint or blurred, a smear or a patch of sun.
+#[derive(Debug, Clone, Copy)]
+pub struct Mark {
+    pub body: Capsule,
+    /// The radius of the hole along its middle.
+    pub hollow_mm: f32,
+    /// 1 for a white object.
+    pub brightness: f32,
+    /// The width of its edge, besides what its height and the camera add.
+    pub blur_mm: f32,
+}
+
+impl Mark {
+    pub fn bar(from: [f32; 2], to: [f32; 2], radius_mm: f32) -> Self {
+        let [from, to] = [from, to].map(|end| Vec2::from(end).extend(radius_mm));
+        Self { body: Capsule { from, to, radius_mm }, hollow_mm: 0.0, brightness: 1.0, blur_mm: 0.0 }
+    }
+
+    pub fn disc(centre: [f32; 2], radius_mm: f32) -> Self {
+        Self::bar(centre, centre, radius_mm)
+    }
+}
+
+pub struct Glass {
+    pub hands: Hands,
+    pub marks: Vec<Mark>,
+    /// Grey levels that the room adds.
+    pub daylight: f32,
+    setup: GlassSetup,
+    lens: Lens,
+    ray_from_table: Mat3,
+    /// For each pixel: where on the table it looks, and how much light there is, or 0 off the table.
+    views: Vec<(Vec2, f32)>,
+    glares: Vec<f32>,
+    cover: Vec<f32>,
+    grain: Grain,
+    random: Rng,
+    blank: Image<u8>,
+}
+
+impl Glass {
+    pub fn new(setup: GlassSetup) -> Result<Self, BadImage> {
+        let (blank, size_mm, mut random) =
+            (Image::new(setup.image_px)?, Vec2::from(setup.size_mm), Rng::with_seed(setup.seed));
+        let [width, height] = setup.image_px.map(|side| side as f32);
+        let lens = Lens { fx: width, fy: width, cx: width / 2.0, cy: height / 2.0, distortion: setup.distortion };
+        let fit = 0.9 * (Vec2::new(1.0, height / width) / size_mm).min_element();
+        let askew = Mat3::from_cols(Vec3::new(1.0, 0.012, 0.05), Vec3::new(-0.018, 1.0, -0.04), Vec3::Z);
+        let ray_from_table = askew * Mat3::from_scale(Vec2::splat(fit)) * Mat3::from_translation(-size_mm / 2.0);
+        let table_from_ray = ray_from_table.inverse();
+        let view = |index: usize| {
+            let ray = lens.ray([index % blank.width(), index / blank.width()].map(|part| part as f32));
+            let point = project(&table_from_ray, ray.into());
+            let light = 0.5 + 0.5 * libm::expf(-(point / size_mm - Vec2::new(0.45, 0.5)).length_squared() * 4.0);
+            (point, if point.clamp(Vec2::ZERO, size_mm) == point { light } else { 0.0 })
+        };
+        let views: Vec<_> = (0..blank.pixels().len()).map(view).collect();
+        let glare = |&(point, _): &(Vec2, f32)| {
+            let nearest = REFLECTIONS
+                .map(|shares| point.distance(Vec2::from(shares) * size_mm))
+                .into_iter()
+                .fold(f32::MAX, f32::min);
+            if setup.is_front_lit { 0.0 } else { 255.0 * edge(REFLECTION_RADIUS_MM - nearest, 8.0) }
+        };
+        let (glares, grain) = (views.iter().map(glare).collect(), Grain::new(setup.image_px, [1, 1], &mut random));
+        let (hands, cover) = (Hands::new(size_mm), vec![0.0; views.len()]);
+        Ok(Self {
+            hands,
+            marks: Vec::new(),
+            daylight: 0.0,
+            setup,
+            lens,
+            ray_from_table,
+            views,
+            glares,
+            cover,
+            grain,
+            random,
+            blank,
+        })
+    }
+
+    /// The table's corners in the image: a perfect calibration.
+    pub fn corners_px(&self) -> [[f32; 2]; 4] {
+        [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
+            .map(|corner| self.pixel(corner * Vec2::from(self.setup.size_mm)).into())
+    }
+
+    pub fn lens(&self) -> Lens {
+        self.lens
+    }
+
+    pub fn step(&mut self, seconds: f32) {
+        self.hands.step(seconds);
+    }
+
+    pub fn capture(&mut self) -> InfraredImage {
+        self.cover.fill(0.0);
+        let mut marks = self.marks.clone();
+        for hand in self.hands.present() {
+            let bones = anatomy::hand(hand.position, hand.direction, hand.pose, |_| hand.lift_mm);
+            let elbow = bones[0].from - hand.direction.extend(-0.6) * 220.0;
+            let forearm = Capsule { from: bones[0].from, to: elbow, radius_mm: FOREARM_RADIUS_MM };
+            marks.extend(bones.into_iter().chain([forearm]).map(|body| Mark {
+                body,
+                hollow_mm: 0.0,
+                brightness: 0.8,
+                blur_mm: 0.0,
+            }));
+        }
+        marks.iter().for_each(|mark| self.paint(mark));
+
+        let (mut image, window) = (self.blank.clone(), Window::random(&mut self.random));
+        let (empty, contact) = if self.setup.is_front_lit { (180.0, -150.0) } else { (EMPTY_LEVEL, CONTACT_LEVEL) };
+        let width = image.width();
+        for (y, row) in image.pixels_mut().chunks_exact_mut(width).enumerate() {
+            for (index, (out, noise)) in (y * width..).zip(row.iter_mut().zip(self.grain.row(window, y))) {
+                let light = self.views[index].1;
+                let level = if light > 0.0 {
+                    light * (empty + contact * self.cover[index]) + self.daylight + self.glares[index]
+                } else {
+                    FRAME_LEVEL
+                };
+                *out = (level + noise * NOISE_LEVELS + 0.5) as u8;
+            }
+        }
+        InfraredImage::Eight(image)
+    }
+
+    fn pixel(&self, point: Vec2) -> Vec2 {
+        self.lens.pixel(project(&self.ray_from_table, point).into()).into()
+    }
+
+    fn paint(&mut self, &Mark { body, hollow_mm, brightness, blur_mm }: &Mark) {
+        let least_blur_mm = blur_mm + LEAST_BLUR_PX / self.pixel(Vec2::X).distance(self.pixel(Vec2::ZERO));
+        let [from_gap, to_gap] = [body.from.z, body.to.z].map(|height| (height - body.radius_mm).max(0.0));
+        let reach = body.radius_mm + least_blur_mm + BLUR_PER_MM * from_gap.max(to_gap);
+        let (low, high) = (body.from.min(body.to).truncate() - reach, body.from.max(body.to).truncate() + reach);
+        let corners = [low, high, Vec2::new(low.x, high.y), Vec2::new(high.x, low.y)].map(|corner| self.pixel(corner));
+        let (first, last) =
+            corners.into_iter().fold((Vec2::MAX, Vec2::MIN), |(first, last), at| (first.min(at), last.max(at)));
+        let [width, height] = self.setup.image_px;
+        for y in first.y as usize..(last.y as usize + 1).min(height) {
+            for index in (first.x as usize..(last.x as usize + 1).min(width)).map(|x| y * width + x) {
+                let (share, distance) = body.nearest(self.views[index].0);
+                let gap = from_gap + (to_gap - from_gap) * share;
+                let inside_mm =
+                    (body.radius_mm - distance).min(if hollow_mm > 0.0 { distance - hollow_mm } else { f32::MAX });
+                let level =
+                    brightness * edge(inside_mm, least_blur_mm + BLUR_PER_MM * gap) / (1.0 + gap / HALF_BRIGHT_MM);
+                self.cover[index] = self.cover[index].max(level);
+            }
+        }
+    }
+}
+
+/// From 0 outside to 1 inside, smoothly over `width_mm`.
+fn edge(inside_mm: f32, width_mm: f32) -> f32 {
+    let share = (inside_mm / (1.5 * width_mm) + 0.5).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+fn project(homography: &Mat3, point: Vec2) -> Vec2 {
+    let projected = *homography * point.extend(1.0);
+    projected.truncate() / projected.z
+}

@@ -1,0 +1,148 @@
+//! The hands over a table, each on its way to where it was steered.
+
+use glam::Vec2;
+use tabletide_protocol::{Pose, Steer};
+
+use crate::pastime::Pastime;
+
+pub const HANDS: usize = 4;
+
+/// A client that stops steering has gone, and takes its hand with it.
+const STEER_LASTS_S: f32 = 2.0;
+/// The table plays by itself again after this long without steering.
+const IDLE_S: f32 = 8.0;
+const FASTEST_MM_S: f32 = 1400.0;
+const EASE_S: f32 = 0.06;
+const CLIMB_MM_S: f32 = 900.0;
+const HOVER_MM: f32 = 130.0;
+/// A hand this far outside the table is out of the picture.
+const OUT_OF_SIGHT_MM: f32 = 260.0;
+const TREMOR_MM: f32 = 0.4;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Hand {
+    pub position: Vec2,
+    pub direction: Vec2,
+    pub pose: Pose,
+    /// Above the sand or the glass.
+    pub lift_mm: f32,
+    goal: Vec2,
+    goal_direction: Vec2,
+    /// How long until it leaves by itself.
+    stays_s: f32,
+}
+
+pub struct Hands {
+    size_mm: Vec2,
+    hands: [Option<Hand>; HANDS],
+    pastime: Option<Pastime>,
+    idle_s: f32,
+    clock_s: f64,
+}
+
+impl Hands {
+    pub(crate) fn new(size_mm: Vec2) -> Self {
+        Self { size_mm, hands: [None; HANDS], pastime: None, idle_s: IDLE_S, clock_s: 0.0 }
+    }
+
+    /// From now on the hands play by themselves whenever nobody steers them.
+    pub fn play_when_idle(&mut self, seed: u64) {
+        self.pastime = Some(Pastime::new(self.size_mm, seed));
+    }
+
+    /// Sends a hand somewhere for the next two seconds. One that does not exist, or nowhere, is ignored.
+    pub fn steer(&mut self, steer: Steer) {
+        if std::mem::replace(&mut self.idle_s, 0.0) >= IDLE_S && self.pastime.is_some() {
+            self.hands.iter_mut().flatten().for_each(|hand| hand.stays_s = 0.0);
+        }
+        self.send(steer, STEER_LASTS_S);
+    }
+
+    /// Sends a hand somewhere for good.
+    pub fn hold(&mut self, steer: Steer) {
+        self.send(steer, f32::INFINITY);
+    }
+
+    fn send(&mut self, Steer { hand, position, angle, pose }: Steer, stays_s: f32) {
+        let (Some(slot), true) = (self.hands.get_mut(usize::from(hand)), Vec2::from(position).is_finite()) else {
+            return;
+        };
+        let goal = Vec2::from(position).clamp(Vec2::ZERO, self.size_mm);
+        let kept = slot.filter(|hand| hand.pose != Pose::Away).map(|hand| hand.goal_direction);
+        let goal_direction = angle
+            .filter(|angle| angle.is_finite())
+            .map(Vec2::from_angle)
+            .or(kept)
+            .unwrap_or_else(|| inward(goal, self.size_mm));
+        if pose == Pose::Away {
+            slot.iter_mut().for_each(|hand| hand.stays_s = 0.0);
+            return;
+        }
+        let position = goal - goal_direction * (to_edge(goal, -goal_direction, self.size_mm) + OUT_OF_SIGHT_MM);
+        let new = Hand { position, direction: goal_direction, pose, lift_mm: HOVER_MM, goal, goal_direction, stays_s };
+        *slot = Some(slot.map_or(new, |old| Hand {
+            position: old.position,
+            direction: old.direction,
+            lift_mm: old.lift_mm,
+            ..new
+        }));
+    }
+
+    pub(crate) fn step(&mut self, seconds: f32) {
+        self.clock_s += f64::from(seconds);
+        self.idle_s += seconds;
+        if let Some(pastime) = self.pastime.as_mut().filter(|_| self.idle_s >= IDLE_S) {
+            pastime.step(seconds).into_iter().for_each(|steer| self.send(steer, STEER_LASTS_S));
+        }
+        for slot in &mut self.hands {
+            *slot = slot.and_then(|hand| hand.step(seconds, self.size_mm));
+        }
+    }
+
+    /// The hands that are in sight, each with its tremor.
+    pub(crate) fn present(&self) -> impl Iterator<Item = Hand> {
+        let tremor =
+            Vec2::new(libm::sin(self.clock_s * 31.0) as f32, libm::sin(self.clock_s * 43.0) as f32) * TREMOR_MM;
+        self.hands.iter().flatten().map(move |hand| Hand { position: hand.position + tremor, ..*hand })
+    }
+}
+
+impl Hand {
+    fn step(mut self, seconds: f32, size_mm: Vec2) -> Option<Self> {
+        self.stays_s -= seconds;
+        if self.stays_s <= 0.0 {
+            self.pose = Pose::Away;
+            self.goal = self.position - self.direction * OUT_OF_SIGHT_MM;
+        }
+        let (ease, far) = (seconds / (seconds + EASE_S), self.position.distance(self.goal) > 120.0);
+        let lift_mm = if far || matches!(self.pose, Pose::Away | Pose::Hover | Pose::Pile) { HOVER_MM } else { 0.0 };
+        self.lift_mm += (lift_mm - self.lift_mm).clamp(-CLIMB_MM_S * seconds, CLIMB_MM_S * seconds);
+        self.position += ((self.goal - self.position) * ease).clamp_length_max(FASTEST_MM_S * seconds);
+        self.direction =
+            Vec2::from_angle(self.direction.angle_to(self.goal_direction) * ease).rotate(self.direction).normalize();
+        let outside_mm = self.position.distance(self.position.clamp(Vec2::ZERO, size_mm));
+        (self.pose != Pose::Away || outside_mm < OUT_OF_SIGHT_MM).then_some(self)
+    }
+
+    /// Whether it is doing what it was sent for, not still on its way.
+    pub fn has_arrived(&self) -> bool {
+        self.position.distance(self.goal) < 60.0 && (self.pose == Pose::Pile || self.lift_mm < 10.0)
+    }
+}
+
+/// Away from the nearest side.
+pub(crate) fn inward(point: Vec2, size_mm: Vec2) -> Vec2 {
+    let sides = [
+        (size_mm.y - point.y, Vec2::NEG_Y),
+        (point.y, Vec2::Y),
+        (point.x, Vec2::X),
+        (size_mm.x - point.x, Vec2::NEG_X),
+    ];
+    sides.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Vec2::NEG_Y, |(_, direction)| direction)
+}
+
+/// How far a point can go in a direction before it is off the table.
+pub(crate) fn to_edge(point: Vec2, direction: Vec2, size_mm: Vec2) -> f32 {
+    let room = Vec2::select(direction.cmpgt(Vec2::ZERO), size_mm - point, point);
+    (room / direction.abs().max(Vec2::splat(1e-6))).min_element().max(0.0)
+}

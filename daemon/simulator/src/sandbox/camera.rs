@@ -1,0 +1,128 @@
+//! The true depth of each pixel, for a camera that hangs a little crooked over the box.
+
+use std::ops::Range;
+
+use glam::{EulerRot, Mat3, Vec2, Vec3};
+use tabletide_input::Lens;
+
+use super::sand::Sand;
+use crate::anatomy::Capsule;
+
+pub(super) const RIM_MM: f32 = 160.0;
+const RIM_WIDTH_MM: f32 = 45.0;
+const ROOM_FLOOR_MM: f32 = -780.0;
+/// No sand is higher or lower than this.
+const SAND_REACH_MM: f32 = 280.0;
+const LOWEST_EYE_MM: f32 = 800.0;
+
+pub(super) struct Camera {
+    pub lens: Lens,
+    /// In table space, with z as height.
+    pub eye: Vec3,
+    table_from_camera: Mat3,
+    image_px: [usize; 2],
+    /// In table space, for each millimetre of depth.
+    rays: Vec<Vec3>,
+    /// Without the things over the sand, and with them.
+    bare: Vec<f32>,
+    depths: Vec<f32>,
+}
+
+impl Camera {
+    pub fn new(size_mm: Vec2, image_px @ [width, height]: [usize; 2], distortion: [f32; 5]) -> Self {
+        let focal = (width as f32 * 0.5).min(height as f32 * 0.885);
+        let lens = Lens { fx: focal, fy: focal, cx: width as f32 * 0.503, cy: height as f32 * 0.496, distortion };
+        let eye = (size_mm * Vec2::new(0.52, 0.485)).extend(size_mm.x.max(size_mm.y / 0.75).max(LOWEST_EYE_MM));
+        let table_from_camera =
+            Mat3::from_diagonal(Vec3::new(1.0, 1.0, -1.0)) * Mat3::from_euler(EulerRot::XYZ, -0.035, -0.05, 0.025);
+        let ray = |index: usize| {
+            table_from_camera * Vec2::from(lens.ray([(index % width) as f32, (index / width) as f32])).extend(1.0)
+        };
+        let (rays, bare) = ((0..width * height).map(ray).collect(), vec![0.0; width * height]);
+        Self { lens, eye, table_from_camera, image_px, rays, bare, depths: Vec::new() }
+    }
+
+    pub fn camera_from_table(&self, point: Vec3) -> Vec3 {
+        self.table_from_camera.transpose() * (point - self.eye)
+    }
+
+    pub fn look(&mut self, sand: &mut Sand, things: &[Capsule]) -> &[f32] {
+        if let Some([low, high]) = sand.take_unseen() {
+            let whole = self.image_px.map(|side| 0..side);
+            let pixels = if self.depths.is_empty() {
+                whole
+            } else {
+                self.pixels_of(low.extend(-SAND_REACH_MM), high.extend(SAND_REACH_MM))
+            };
+            for index in indices(pixels, self.image_px[0]) {
+                self.bare[index] = self.cast(sand, self.rays[index]);
+            }
+        }
+        self.depths.clone_from(&self.bare);
+        for thing in things {
+            // Short pieces have far smaller boxes than a long slanting capsule has.
+            let pieces = (thing.from.distance(thing.to) / 100.0).ceil().max(1.0);
+            for piece in 0..pieces as usize {
+                let [from, to] = [0.0, 1.0].map(|end| thing.from.lerp(thing.to, (piece as f32 + end) / pieces));
+                let pixels = self.pixels_of(from.min(to) - thing.radius_mm, from.max(to) + thing.radius_mm);
+                for index in indices(pixels, self.image_px[0]) {
+                    self.depths[index] = self.depths[index].min(hit(thing, self.eye, self.rays[index]));
+                }
+            }
+        }
+        &self.depths
+    }
+
+    /// The columns and rows in which a box can show.
+    fn pixels_of(&self, low: Vec3, high: Vec3) -> [Range<usize>; 2] {
+        let (mut first, mut last) = (Vec2::MAX, Vec2::MIN);
+        for corner in 0..8 {
+            let point = self.camera_from_table(Vec3::from(
+                [0, 1, 2].map(|axis| if corner >> axis & 1 == 0 { low[axis] } else { high[axis] }),
+            ));
+            let pixel = Vec2::from(self.lens.pixel((point.truncate() / point.z.max(1.0)).clamp_length_max(1.3).into()));
+            (first, last) = (first.min(pixel), last.max(pixel));
+        }
+        // A distorted box bulges between its corners.
+        let slack = 2.0 + (last - first) * self.lens.distortion[0].abs();
+        [0, 1].map(|axis| (first - slack)[axis] as usize..((last + slack)[axis] as usize).min(self.image_px[axis]))
+    }
+
+    fn cast(&self, sand: &Sand, ray: Vec3) -> f32 {
+        let depth_at = |height_mm: f32| (height_mm - self.eye.z) / ray.z;
+        let at_rim = (self.eye + ray * depth_at(RIM_MM)).truncate();
+        let outside_mm = (-at_rim).max(at_rim - sand.size_mm).max_element();
+        let wall = crate::hands::to_edge(self.eye.truncate(), ray.truncate(), sand.size_mm);
+        let mut depth = depth_at(SAND_REACH_MM);
+        // Closing half of the gap at a time never steps through a slope that sand can have.
+        for _ in 0..40 {
+            let point = self.eye + ray * depth;
+            let gap = point.z - sand.height_at(point.truncate().into());
+            depth += gap * 0.55;
+            if gap.abs() < 0.05 || depth > wall + 20.0 {
+                break;
+            }
+        }
+        match outside_mm {
+            _ if depth < wall => depth,
+            ..=0.0 => wall,
+            ..=RIM_WIDTH_MM => depth_at(RIM_MM),
+            _ => depth_at(ROOM_FLOOR_MM),
+        }
+    }
+}
+
+fn indices([columns, rows]: [Range<usize>; 2], width: usize) -> impl Iterator<Item = usize> {
+    rows.flat_map(move |y| columns.clone().map(move |x| y * width + x))
+}
+
+/// The depth at which a ray meets a capsule, or infinity. It meets the ball at the capsule's point of closest approach.
+fn hit(capsule: &Capsule, eye: Vec3, ray: Vec3) -> f32 {
+    let (from, along, squared) = (capsule.from - eye, capsule.to - capsule.from, ray.length_squared());
+    let across_ray = |vector: Vec3| vector - ray * (vector.dot(ray) / squared);
+    let share =
+        (-across_ray(from).dot(across_ray(along)) / across_ray(along).length_squared().max(1e-6)).clamp(0.0, 1.0);
+    let centre = from + along * share;
+    let inside = capsule.radius_mm * capsule.radius_mm - across_ray(centre).length_squared();
+    if inside > 0.0 { centre.dot(ray) / squared - (inside / squared).sqrt() } else { f32::INFINITY }
+}

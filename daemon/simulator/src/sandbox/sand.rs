@@ -1,0 +1,150 @@
+//! Sand that can be dug and piled, and slides when it is too steep.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+const CELL_MM: f32 = 4.0;
+const MOST_CELLS_ACROSS: f32 = 500.0;
+/// The floor of the box, and as high as a hand piles.
+const HEAP_RANGE_MM: [f32; 2] = [-140.0, 150.0];
+/// Dry sand stands at about 35 degrees, and damp sand much steeper. This is slightly damp.
+const STEEPEST_SLOPE: f32 = 1.0;
+const SLIDES_PER_STEP: usize = 3;
+
+/// The first and the last cell of a rectangle.
+type Span = [[usize; 2]; 2];
+
+pub struct Sand {
+    pub(crate) size_mm: Vec2,
+    cells: [usize; 2],
+    cell_mm: Vec2,
+    heights: Vec<f32>,
+    sliding: Option<Span>,
+    /// What has changed since the camera last looked.
+    unseen: Option<Span>,
+}
+
+impl Sand {
+    /// A winding ridge with two peaks, between a lake and a bay.
+    pub(crate) fn landscape(size_mm: Vec2, random: &mut Rng) -> Self {
+        const HILLS: [([f32; 2], f32, f32); 9] = [
+            ([0.30, 0.30], 0.15, 95.0),
+            ([0.46, 0.20], 0.12, 45.0),
+            ([0.66, 0.62], 0.14, 112.0),
+            ([0.52, 0.46], 0.10, 30.0),
+            ([0.86, 0.80], 0.13, 45.0),
+            ([0.08, 0.10], 0.16, 25.0),
+            ([0.24, 0.74], 0.19, -88.0),
+            ([0.82, 0.22], 0.17, -80.0),
+            ([0.50, 0.95], 0.12, -30.0),
+        ];
+        let cells = (size_mm / CELL_MM).round().clamp(Vec2::splat(2.0), Vec2::splat(MOST_CELLS_ACROSS));
+        let (cell_mm, cells) = (size_mm / cells, cells.to_array().map(|side| side as usize));
+        let mut sand =
+            Self { size_mm, cells, cell_mm, heights: vec![0.0; cells[0] * cells[1]], sliding: None, unseen: None };
+        let scale = (size_mm.min_element() / 750.0).min(1.0);
+        let ripples: [(Vec2, f32); 8] = std::array::from_fn(|index| {
+            (
+                Vec2::from_angle(random.f32() * std::f32::consts::TAU) * (0.014 + 0.005 * index as f32),
+                random.f32() * 6.0,
+            )
+        });
+        sand.reshape(|at, _| {
+            let at = Vec2::from(at);
+            let hill = |&(centre, radius, height): &([f32; 2], f32, f32)| {
+                height * bell(at.distance(Vec2::from(centre) * size_mm) / (radius * size_mm.x))
+            };
+            let ripple = |&(wave, phase): &(Vec2, f32)| libm::sinf(at.dot(wave) + phase) * 0.07 / wave.length();
+            (HILLS.iter().map(hill).sum::<f32>() + ripples.iter().map(ripple).sum::<f32>()) * scale
+        });
+        sand
+    }
+
+    /// Gives each point, from its position and height, a new height at once. It stands however steep it is.
+    pub fn reshape(&mut self, height: impl Fn([f32; 2], f32) -> f32) {
+        for index in 0..self.heights.len() {
+            let centre = self.centre([index % self.cells[0], index / self.cells[0]]);
+            self.heights[index] = height(centre.into(), self.heights[index]);
+        }
+        self.unseen = Some([[0, 0], self.cells.map(|side| side - 1)]);
+    }
+
+    pub fn height_at(&self, point: [f32; 2]) -> f32 {
+        let last = Vec2::from(self.cells.map(|side| side as f32 - 1.001));
+        let at = (Vec2::from(point) / self.cell_mm - 0.5).clamp(Vec2::ZERO, last);
+        let (x, y) = (at.x as usize, at.y as usize);
+        let along = |row: usize| {
+            let pair = &self.heights[row * self.cells[0] + x..][..2];
+            pair[0] + (pair[1] - pair[0]) * (at.x - x as f32)
+        };
+        along(y) + (along(y + 1) - along(y)) * (at.y - y as f32)
+    }
+
+    /// Adds a rounded heap, or digs one out if `height_mm` is negative.
+    pub fn heap(&mut self, centre: Vec2, radius_mm: f32, height_mm: f32) {
+        let cell =
+            |point: Vec2| [0, 1].map(|axis| ((point[axis] / self.cell_mm[axis]) as usize).min(self.cells[axis] - 1));
+        let span @ [first, last] = [cell(centre - 2.2 * radius_mm), cell(centre + 2.2 * radius_mm)];
+        for y in first[1]..=last[1] {
+            for x in first[0]..=last[0] {
+                let added = height_mm * bell(self.centre([x, y]).distance(centre) / radius_mm);
+                let height = &mut self.heights[y * self.cells[0] + x];
+                // It eases off toward the limit, so that nothing gets a flat top.
+                let room_mm = if added > 0.0 { HEAP_RANGE_MM[1] - *height } else { *height - HEAP_RANGE_MM[0] };
+                *height += added * (room_mm / 40.0).clamp(0.0, 1.0);
+            }
+        }
+        widen(&mut self.sliding, span);
+        widen(&mut self.unseen, span);
+    }
+
+    pub(crate) fn slump(&mut self) {
+        for _ in 0..SLIDES_PER_STEP {
+            let Some([first, last]) = self.sliding.take() else { return };
+            let [right, bottom] = self.cells.map(|side| side - 1);
+            for y in first[1].saturating_sub(1)..=last[1] {
+                for x in first[0].saturating_sub(1)..=last[0] {
+                    for other in [[x + 1, y], [x, y + 1], [x + 1, y + 1], [x.wrapping_sub(1), y + 1]] {
+                        if other[0] <= right && other[1] <= bottom {
+                            self.slide([x, y], other);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn slide(&mut self, here: [usize; 2], there: [usize; 2]) {
+        let [a, b] = [here, there].map(|[x, y]| y * self.cells[0] + x);
+        let drop = self.heights[a] - self.heights[b];
+        let excess = drop.abs() - STEEPEST_SLOPE * self.centre(here).distance(self.centre(there));
+        if excess > 0.05 {
+            let moved = (excess * 0.4).copysign(drop);
+            self.heights[a] -= moved;
+            self.heights[b] += moved;
+            for cell in [here, there] {
+                widen(&mut self.sliding, [cell; 2]);
+                widen(&mut self.unseen, [cell; 2]);
+            }
+        }
+    }
+
+    /// The corners of what has changed since the last call.
+    pub(crate) fn take_unseen(&mut self) -> Option<[Vec2; 2]> {
+        self.unseen.take().map(|[first, last]| [self.centre(first) - self.cell_mm, self.centre(last) + self.cell_mm])
+    }
+
+    fn centre(&self, cell: [usize; 2]) -> Vec2 {
+        (Vec2::from(cell.map(|part| part as f32)) + 0.5) * self.cell_mm
+    }
+}
+
+fn widen(span: &mut Option<Span>, [first, last]: Span) {
+    let [old_first, old_last] = span.unwrap_or([first, last]);
+    *span =
+        Some([[0, 1].map(|axis| first[axis].min(old_first[axis])), [0, 1].map(|axis| last[axis].max(old_last[axis]))]);
+}
+
+fn bell(radii: f32) -> f32 {
+    libm::expf(-radii * radii)
+}
