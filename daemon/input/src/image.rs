@@ -12,12 +12,15 @@ pub struct Image<T> {
 #[error("the image is {0} × {1} pixels, and each side must be from 1 to {MAX_IMAGE_SIDE}")]
 pub struct BadImage(usize, usize);
 
+pub fn check_size([width, height]: [usize; 2]) -> Result<(), BadImage> {
+    let fits = [width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side));
+    fits.then_some(()).ok_or(BadImage(width, height))
+}
+
 impl<T: Copy + Default> Image<T> {
     /// A black image. The size is checked before anything is allocated.
     pub fn new([width, height]: [usize; 2]) -> Result<Self, BadImage> {
-        if ![width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)) {
-            return Err(BadImage(width, height));
-        }
+        check_size([width, height])?;
         Ok(Self { width, height, pixels: vec![T::default(); width * height] })
     }
 }

@@ -5,7 +5,7 @@ mod lens;
 
 use std::net::SocketAddr;
 
-pub use image::{BadImage, Image, MAX_IMAGE_SIDE};
+pub use image::{BadImage, Image, MAX_IMAGE_SIDE, check_size};
 pub use lens::Lens;
 
 /// One thing that arrived from a sensor.

@@ -14,13 +14,14 @@ pub struct TileSet {
 }
 
 impl TileSet {
-    /// Every tile of the grid.
-    pub fn full(grid: [usize; 2]) -> Self {
-        Self { grid, marked: Raster::new(grid.map(|side| side.div_ceil(TILE_SIDE)), true) }
+    pub fn empty(grid: [usize; 2]) -> Self {
+        Self { grid, marked: Raster::new(grid.map(|side| side.div_ceil(TILE_SIDE)), false) }
     }
 
-    pub fn is_empty(&self) -> bool {
-        !self.marked.cells.contains(&true)
+    pub fn full(grid: [usize; 2]) -> Self {
+        let mut set = Self::empty(grid);
+        set.marked.cells.fill(true);
+        set
     }
 
     pub fn insert(&mut self, tile: &Tile) {

@@ -1,0 +1,131 @@
+//! The table's settings, checked.
+
+mod file;
+pub(crate) mod toml_file;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use tabletide_protocol::{Sense, Source, SourceState, Table};
+use tabletide_sensing::{Sensor, TableSettings};
+
+use crate::folder::Folder;
+pub(crate) use file::address;
+
+pub(crate) const FOCAL_PX: RangeInclusive<f32> = 10.0..=100_000.0;
+pub(crate) const DISTORTION: RangeInclusive<f32> = -100.0..=100.0;
+
+#[derive(Debug, Clone, Default)]
+pub struct Config {
+    pub table: TableSettings,
+    /// Depth, then infrared, then touch.
+    pub sensors: Vec<SensorConfig>,
+    pub(crate) server: ServerConfig,
+}
+
+#[derive(Debug, Clone)]
+pub struct SensorConfig {
+    pub name: String,
+    pub sensor: Sensor,
+    pub(crate) source: Option<String>,
+    /// Where a source that is a relative path starts.
+    pub(crate) relative_to: PathBuf,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct ServerConfig {
+    pub listen: SocketAddr,
+    pub token_file: Option<PathBuf>,
+    pub origins: Vec<String>,
+    pub hosts: Vec<String>,
+}
+
+impl Default for ServerConfig {
+    fn default() -> Self {
+        Self { listen: (Ipv4Addr::LOCALHOST, 7878).into(), token_file: None, origins: Vec::new(), hosts: Vec::new() }
+    }
+}
+
+impl Config {
+    /// Without a file there are no sensors yet, and everything else is at its default.
+    pub fn load(path: Option<&Path>) -> Result<Self> {
+        let mut config = path.map_or_else(|| Ok(Self::default()), file::load)?;
+        config.agree_on_size();
+        Ok(config)
+    }
+
+    /// Makes the cameras read a folder recording or the simulator, instead of their own sources.
+    pub fn use_input(&mut self, input: &str) -> Result<()> {
+        let has = |sense| self.sensors.iter().any(|each| each.sensor.sense() == sense);
+        let senses = match input {
+            "simulator" if has(Sense::Infrared) => vec![Sense::Depth, Sense::Infrared],
+            "simulator" => vec![Sense::Depth],
+            "simulator:glass" => vec![Sense::Infrared],
+            path => Folder::senses(Path::new(path))?,
+        };
+        self.use_cameras(&senses, input)?;
+        for camera in self.sensors.iter_mut().filter(|each| senses.contains(&each.sensor.sense())) {
+            (camera.source, camera.relative_to) = (Some(input.into()), PathBuf::new());
+        }
+        Ok(())
+    }
+
+    /// Keeps the cameras that an input has. If the config describes no camera at all, they get the defaults.
+    pub(crate) fn use_cameras(&mut self, senses: &[Sense], input: &str) -> Result<()> {
+        let is_camera = |each: &SensorConfig| each.sensor.sense() != Sense::Touch;
+        if !self.sensors.iter().any(is_camera) {
+            let defaults =
+                [("depth", Sensor::Depth(Default::default())), ("infrared", Sensor::Infrared(Default::default()))];
+            let cameras = defaults.map(|(name, sensor)| SensorConfig {
+                name: name.into(),
+                sensor,
+                source: None,
+                relative_to: PathBuf::new(),
+            });
+            self.sensors.splice(..0, cameras);
+        }
+        self.sensors.retain(|each| !is_camera(each) || senses.contains(&each.sensor.sense()));
+        let kind = if senses.contains(&Sense::Depth) { "depth" } else { "infrared" };
+        ensure!(
+            self.sensors.iter().any(is_camera),
+            "{input} gives {kind} images, but the config has no [{kind}] section\n  add one, or leave out --config"
+        );
+        self.agree_on_size();
+        Ok(())
+    }
+
+    /// Only a sensor that is alone may size the table from what it sees.
+    fn agree_on_size(&mut self) {
+        if self.sensors.len() > 1 {
+            self.table.size_mm = Some(self.table_at_start().size_mm);
+        }
+    }
+
+    /// What clients are told before any frame.
+    pub fn table_at_start(&self) -> Table {
+        self.table.table(self.sensors.iter().any(|each| each.sensor.sense() == Sense::Depth))
+    }
+}
+
+impl SensorConfig {
+    /// Its entry in `status`, for a source that is waiting or live.
+    pub fn status(&self, state: SourceState) -> Source {
+        let calibrated = self.sensor.is_calibrated();
+        let text = match (state, self.sensor.sense()) {
+            (SourceState::Waiting, Sense::Touch) => "waiting for a tracker",
+            (SourceState::Waiting, _) => "waiting for the first frame",
+            _ if calibrated => "live",
+            _ => "live, but not calibrated: the camera's whole view is the table",
+        };
+        Source {
+            name: self.name.clone(),
+            senses: self.sensor.sense(),
+            steerable: false,
+            calibrated,
+            state,
+            text: text.into(),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Reads a TOML file that a person typed, and points at the line when something in it is wrong.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+pub(crate) fn read_small_text(path: &Path) -> Result<String> {
+    let (cannot_read, mut bytes) = (|| format!("cannot read {}", path.display()), Vec::new());
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .with_context(cannot_read)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{} is larger than 1 MiB, which is the limit", path.display());
+    let text = String::from_utf8(bytes)
+        .map_err(|_| anyhow!("{} is not UTF-8 text\n  save it again as UTF-8", path.display()))?;
+    Ok(text.trim_start_matches('\u{feff}').into())
+}
+
+pub(crate) struct TomlFile {
+    name: String,
+    text: String,
+}
+
+impl TomlFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { name: path.display().to_string(), text: read_small_text(path)? })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let (message, span) = (error.message().trim(), error.span().unwrap_or_default());
+            // serde words it as: unknown field `typed`, expected one of `known`, `known`
+            let mut quoted = message.split('`').skip(1).step_by(2);
+            let typed = quoted.next().unwrap_or_default();
+            match quoted.min_by_key(|known| strsim::damerau_levenshtein(&typed.to_lowercase(), known)) {
+                Some(nearest) if message.starts_with("unknown field") => self.error(
+                    &span,
+                    format!("unknown key `{}`\n  the nearest known key is `{nearest}`", typed.escape_debug()),
+                ),
+                _ if message.starts_with("missing field") => {
+                    self.error(&span, format!("the key `{typed}` is missing\n  add it"))
+                }
+                _ => {
+                    let line = self.text.lines().nth(self.line(&span) - 1).unwrap_or_default().trim();
+                    let shown: String =
+                        line.chars().take(100).map(|each| if each.is_control() { ' ' } else { each }).collect();
+                    self.error(
+                        &span,
+                        format!(
+                            "{}\n  in: {shown}",
+                            message.replace("f32", "a number").replace("a sequence", "a list")
+                        ),
+                    )
+                }
+            }
+        })
+    }
+
+    pub fn error(&self, span: &Range<usize>, problem: impl Display) -> Error {
+        anyhow!("{}:{}: {problem}", self.name, self.line(span))
+    }
+
+    /// Runs a check on a value, and blames the value's line and key if it fails.
+    pub fn check<T, U>(&self, key: &str, value: &Spanned<T>, check: impl FnOnce(&T) -> Result<U>) -> Result<U> {
+        check(value.get_ref()).map_err(|problem| self.error(&value.span(), format!("{key}: {problem}")))
+    }
+
+    pub fn check_if_given<T, U>(
+        &self,
+        key: &str,
+        value: &Option<Spanned<T>>,
+        check: impl FnOnce(&T) -> Result<U>,
+    ) -> Result<Option<U>> {
+        value.as_ref().map(|value| self.check(key, value, check)).transpose()
+    }
+
+    fn line(&self, span: &Range<usize>) -> usize {
+        1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+    }
+}
+
+pub(crate) fn number(value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+    ensure!(value.is_finite(), "{value} is not a finite number");
+    ensure!(range.contains(&value), "{value} is outside the range from {} to {}", range.start(), range.end());
+    Ok(value)
+}
+
+pub(crate) fn numbers<const N: usize>(values: &[f32], range: RangeInclusive<f32>) -> Result<[f32; N]> {
+    let checked: Vec<f32> = values.iter().map(|&value| number(value, range.clone())).collect::<Result<_>>()?;
+    checked.try_into().map_err(|_| anyhow!("expected {N} numbers, but found {}", values.len()))
+}

@@ -1,0 +1,161 @@
+//! Folder recordings: `depth/*.png` and/or `infrared/*.png`, with `camera.toml`.
+
+mod picture;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use tabletide_input::{DepthImage, Input, Lens, Reading};
+use tabletide_protocol::Sense;
+use toml::Spanned;
+
+use crate::config::toml_file::{TomlFile, number, numbers};
+use crate::config::{Config, DISTORTION, FOCAL_PX};
+use picture::Picture;
+
+const CAMERAS: [(Sense, &str); 2] = [(Sense::Depth, "depth"), (Sense::Infrared, "infrared")];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CameraKeys {
+    fps: Spanned<f32>,
+    fx: Option<Spanned<f32>>,
+    fy: Option<Spanned<f32>>,
+    cx: Option<Spanned<f32>>,
+    cy: Option<Spanned<f32>>,
+    depth_unit_mm: Option<Spanned<f32>>,
+    distortion: Option<Spanned<Vec<f32>>>,
+}
+
+/// A recording, with the settings that it is to be processed with.
+pub struct Folder {
+    /// Its sensors are the recording's cameras, in the order of `reels`.
+    pub config: Config,
+    pub reels: Vec<Reel>,
+}
+
+/// One camera's frames.
+pub struct Reel {
+    pub fps: f64,
+    files: Vec<PathBuf>,
+    /// The lens and the unit in millimetres, if the frames are depth.
+    depth: Option<(Lens, f32)>,
+    /// The first frame's size, and whether it has 16 bits.
+    form: ([usize; 2], bool),
+}
+
+impl Folder {
+    pub fn open(path: &Path, mut config: Config) -> Result<Self> {
+        config.sensors.retain(|each| each.sensor.sense() != Sense::Touch);
+        config.use_cameras(&Self::senses(path)?, &path.display().to_string())?;
+        let reels = config.sensors.iter().map(|each| Reel::open(path, each.sensor.sense())).collect::<Result<_>>()?;
+        Ok(Self { config, reels })
+    }
+
+    pub(crate) fn senses(path: &Path) -> Result<Vec<Sense>> {
+        let what = "a folder recording has camera.toml, and depth/*.png or infrared/*.png";
+        ensure!(path.is_dir(), "there is no folder {}\n  {what}", path.display());
+        let senses: Vec<Sense> =
+            CAMERAS.iter().filter(|(_, name)| path.join(name).is_dir()).map(|&(sense, _)| sense).collect();
+        ensure!(!senses.is_empty(), "{} is not a recording\n  {what}", path.display());
+        Ok(senses)
+    }
+}
+
+impl Reel {
+    /// Checks every frame's header and ending, so that most faults show before any work is done.
+    pub(crate) fn open(folder: &Path, sense: Sense) -> Result<Self> {
+        let frames = folder.join(CAMERAS[usize::from(sense != Sense::Depth)].1);
+        let files = png_files(&frames).with_context(|| format!("cannot list {}", frames.display()))?;
+        let first = files.first().with_context(|| format!("{} holds no PNG files", frames.display()))?;
+        let form = Picture::open(first)
+            .map(|first| (first.size(), first.is_sixteen_bit()))
+            .with_context(|| first.display().to_string())?;
+        let (fps, depth) = camera(&folder.join("camera.toml"), sense)?;
+        let reel = Self { fps, files, depth, form };
+        for path in &reel.files {
+            let check = || {
+                let picture = reel.picture(path)?;
+                if picture::ends_properly(path)? { Ok(()) } else { picture.infrared().map(drop) }
+            };
+            check().with_context(|| path.display().to_string())?;
+        }
+        Ok(reel)
+    }
+
+    pub fn frames(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn time_us(&self, frame: u64) -> u64 {
+        (frame as f64 * 1e6 / self.fps).round() as u64
+    }
+
+    /// Past the last frame it starts again, while time goes on.
+    pub fn read(&self, frame: u64) -> Result<Input> {
+        let path = &self.files[(frame % self.files.len() as u64) as usize];
+        let reading = self.picture(path).and_then(|picture| match self.depth {
+            Some((lens, unit_mm)) => Ok(Reading::Depth(DepthImage { image: picture.sixteen_bit()?, lens, unit_mm })),
+            None => picture.infrared().map(Reading::Infrared),
+        });
+        Ok(Input { time_us: self.time_us(frame), reading: reading.with_context(|| path.display().to_string())? })
+    }
+
+    fn picture(&self, path: &Path) -> Result<Picture> {
+        let picture = Picture::open(path)?;
+        if self.depth.is_some() {
+            picture.check_is_depth()?;
+        }
+        let (([width, height], is_sixteen_bit), [its_width, its_height]) = (self.form, picture.size());
+        ensure!(
+            picture.size() == [width, height],
+            "its size is {its_width} × {its_height}, but the first frame's is {width} × {height}\n  all frames must have the same size"
+        );
+        ensure!(
+            picture.is_sixteen_bit() == is_sixteen_bit,
+            "8-bit and 16-bit frames are mixed\n  save all frames in the same way"
+        );
+        Ok(picture)
+    }
+}
+
+/// In natural order, so that 10 follows 9. Hidden files, such as those that macOS adds to a copy, are left out.
+fn png_files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut names =
+        std::fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()?;
+    names.retain(|name| {
+        !name.as_encoded_bytes().starts_with(b".")
+            && Path::new(name).extension().is_some_and(|each| each.eq_ignore_ascii_case("png"))
+    });
+    names.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
+fn camera(path: &Path, sense: Sense) -> Result<(f64, Option<(Lens, f32)>)> {
+    let file = TomlFile::read(path)?;
+    let keys: CameraKeys = file.parse()?;
+    let fps = file.check("fps", &keys.fps, |&fps| number(fps, 0.01..=1000.0))?.into();
+    if sense != Sense::Depth {
+        return Ok((fps, None));
+    }
+    let needed = |key: &str, value: &Option<Spanned<f32>>, range| {
+        let missing = || {
+            format!(
+                "{}: the key `{key}` is missing\n  depth frames need fx, fy, cx, cy and depth_unit_mm",
+                path.display()
+            )
+        };
+        file.check_if_given(key, value, |&value| number(value, range))?.with_context(missing)
+    };
+    let lens = Lens {
+        fx: needed("fx", &keys.fx, FOCAL_PX)?,
+        fy: needed("fy", &keys.fy, FOCAL_PX)?,
+        cx: needed("cx", &keys.cx, -10_000.0..=10_000.0)?,
+        cy: needed("cy", &keys.cy, -10_000.0..=10_000.0)?,
+        distortion: file
+            .check_if_given("distortion", &keys.distortion, |five| numbers(five, DISTORTION))?
+            .unwrap_or_default(),
+    };
+    Ok((fps, Some((lens, needed("depth_unit_mm", &keys.depth_unit_mm, 0.05..=10.0)?))))
+}

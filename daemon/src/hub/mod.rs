@@ -1,0 +1,249 @@
+//! Holds the table's current state, and gives each client what it has not yet seen.
+
+mod outbox;
+mod packet;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use tabletide_protocol::{
+    Contours, Heights, Hello, Message, PROTOCOL, Phase, Refused, Sense, Source, SourceState, State, Status, Table,
+};
+use tabletide_sensing::TileSet;
+use tokio::sync::{Notify, watch};
+
+use crate::feed::lock;
+pub(crate) use outbox::Wishes;
+use outbox::{Outbox, OwedHeights};
+pub(crate) use packet::{Packet, Tracing};
+
+pub(crate) const MAX_CLIENTS: usize = 256;
+/// So that `status` fits in one message.
+const MAX_STATUS_CHARS: usize = 300;
+
+pub(crate) struct Hub {
+    started_unix_us: u64,
+    shared: Mutex<Shared>,
+    is_closed: watch::Sender<bool>,
+}
+
+#[derive(Default)]
+struct Shared {
+    state: State,
+    /// The frame and the time that the height map is true for.
+    sand_as_of: (u64, u64),
+    latest_shapes: BTreeMap<String, Arc<Packet>>,
+    /// The contours that clients have asked for since the heights last changed.
+    tracings: Vec<Arc<Tracing>>,
+    clients: BTreeMap<u64, Client>,
+    joined: u64,
+}
+
+struct Client {
+    wishes: Wishes,
+    outbox: Outbox,
+    signals: Arc<Signals>,
+}
+
+#[derive(Default)]
+struct Signals {
+    has_news: Notify,
+    has_overflowed: Notify,
+}
+
+/// Everything that a client is owed at one moment.
+pub(crate) struct Delivery {
+    /// Oldest first.
+    pub packets: Vec<Arc<Packet>>,
+    pub contours: Option<Arc<Tracing>>,
+}
+
+impl Hub {
+    pub fn new(table: Table, sources: Vec<Source>, started_unix_us: u64) -> Self {
+        let hub = Self { started_unix_us, shared: Mutex::default(), is_closed: watch::Sender::new(false) };
+        hub.publish(vec![Message::Table(table), Message::Status(Status { sources })]);
+        hub
+    }
+
+    /// Takes the messages of one input, which clients get together.
+    pub fn publish(&self, messages: Vec<Message>) {
+        let packets: Vec<_> = messages.into_iter().map(Packet::new).collect();
+        // Heights are large, so they are encoded on the lane's thread, where no touch waits behind them.
+        if let Some(heights) = packets.iter().find(|packet| matches!(packet.message, Message::Heights(_))) {
+            let wishes: Vec<Wishes> = lock(&self.shared).clients.values().map(|client| client.wishes).collect();
+            wishes.iter().filter(|wishes| wishes.heights).for_each(|wishes| _ = heights.frames(wishes.format));
+        }
+        lock(&self.shared).publish(&packets);
+    }
+
+    pub fn set_state(&self, source: usize, state: SourceState, text: String) {
+        let mut shared = lock(&self.shared);
+        let mut sources = shared.state.sources().to_vec();
+        (sources[source].state, sources[source].text) = (state, text.chars().take(MAX_STATUS_CHARS).collect());
+        shared.publish(&[Packet::new(Message::Status(Status { sources }))]);
+    }
+
+    /// The sources, and how many clients there are.
+    pub fn overview(&self) -> (Vec<Source>, usize) {
+        let shared = lock(&self.shared);
+        (shared.state.sources().to_vec(), shared.clients.len())
+    }
+
+    /// `None` if there are too many clients already.
+    pub fn join(self: &Arc<Self>, wishes: Wishes) -> Option<Membership> {
+        let mut shared = lock(&self.shared);
+        let table = shared.state.table().filter(|_| shared.clients.len() < MAX_CLIENTS)?.clone();
+        let version = env!("CARGO_PKG_VERSION").into();
+        let hello = Hello {
+            protocol: PROTOCOL,
+            version,
+            started_unix_us: self.started_unix_us,
+            streams: wishes.names(),
+            table: table.clone(),
+        };
+        let notices = [
+            Message::Hello(hello),
+            Message::Table(table),
+            Message::Status(Status { sources: shared.state.sources().to_vec() }),
+        ];
+        let current = notices.into_iter().chain(shared.state.touches_as(Phase::Down)).map(Packet::new);
+
+        let mut outbox = Outbox::default();
+        for packet in
+            current.chain(shared.latest_shapes.values().cloned()).filter(|packet| wishes.include(&packet.message))
+        {
+            outbox.put(&packet, None);
+        }
+        outbox.has_stale_contours = true;
+        if let Some(map) = shared.state.heights().filter(|_| wishes.heights) {
+            outbox.heights = OwedHeights::Tiles(TileSet::full([map.columns(), map.rows()]));
+        }
+        let (id, signals) = (shared.joined, Arc::new(Signals::default()));
+        signals.has_news.notify_one();
+        shared.joined += 1;
+        shared.clients.insert(id, Client { wishes, outbox, signals: signals.clone() });
+        Some(Membership { hub: self.clone(), id, wishes, signals })
+    }
+
+    /// Tells the server and every client's task to end.
+    pub fn close(&self) {
+        self.is_closed.send_replace(true);
+    }
+
+    pub async fn closed(&self) {
+        // The sender is in `self`, so it cannot be dropped meanwhile.
+        let _ = self.is_closed.subscribe().wait_for(|&is_closed| is_closed).await;
+    }
+}
+
+impl Shared {
+    fn publish(&mut self, packets: &[Arc<Packet>]) {
+        for packet in packets {
+            self.note(packet);
+            let changes_sand = matches!(packet.message, Message::Heights(_));
+            for Client { wishes, outbox, signals } in self.clients.values_mut() {
+                let changes_contours = changes_sand && wishes.contours_at_mm.is_some();
+                outbox.has_stale_contours |= changes_contours;
+                if wishes.include(&packet.message) {
+                    outbox.put(packet, self.state.heights());
+                } else if !changes_contours {
+                    continue;
+                }
+                if outbox.has_overflowed { &signals.has_overflowed } else { &signals.has_news }.notify_one();
+            }
+        }
+    }
+
+    fn note(&mut self, packet: &Arc<Packet>) {
+        self.state.apply(&packet.message);
+        match &packet.message {
+            Message::Heights(heights) => {
+                self.sand_as_of = (heights.frame, heights.time_us);
+                self.tracings.clear();
+            }
+            Message::Shapes(shapes) => {
+                if self
+                    .state
+                    .sources()
+                    .iter()
+                    .any(|source| source.senses == Sense::Depth && source.name == shapes.sensor)
+                {
+                    self.sand_as_of = (shapes.frame, shapes.time_us);
+                }
+                self.latest_shapes.insert(shapes.sensor.clone(), packet.clone());
+            }
+            _ => {}
+        }
+    }
+
+    fn tracing(&mut self, level_mm: f32) -> Option<Arc<Tracing>> {
+        let (frame, time_us) = self.sand_as_of;
+        self.tracings.retain(|tracing| tracing.heading.frame == frame);
+        if let Some(shared) = self.tracings.iter().find(|tracing| tracing.heading.level_mm == level_mm) {
+            return Some(shared.clone());
+        }
+        let map = self
+            .tracings
+            .first()
+            .map(|other| other.map.clone())
+            .or_else(|| self.state.heights().cloned().map(Arc::new))?;
+        let heading = Contours { frame, time_us, more: false, level_mm, polygons: Vec::new() };
+        self.tracings.push(Arc::new(Tracing { map, heading, packet: OnceLock::new() }));
+        self.tracings.last().cloned()
+    }
+}
+
+/// One client's place in the hub, until it is dropped.
+pub(crate) struct Membership {
+    hub: Arc<Hub>,
+    id: u64,
+    pub wishes: Wishes,
+    signals: Arc<Signals>,
+}
+
+impl Membership {
+    pub async fn news(&self) {
+        self.signals.has_news.notified().await;
+    }
+
+    /// Returns when the client is owed more touch events than are kept.
+    pub async fn overflow(&self) {
+        self.signals.has_overflowed.notified().await;
+    }
+
+    pub fn take(&self) -> Delivery {
+        let shared = &mut *lock(&self.hub.shared);
+        let outbox =
+            &mut shared.clients.get_mut(&self.id).expect("a client stays until its membership is dropped").outbox;
+        let (frame, time_us) = shared.sand_as_of;
+        let heights = match (std::mem::take(&mut outbox.heights), shared.state.heights()) {
+            (OwedHeights::Latest(packet), _) => Some(packet),
+            (OwedHeights::Tiles(mut owed), Some(map)) => Some(Packet::new(Message::Heights(Heights {
+                frame,
+                time_us,
+                more: false,
+                tiles: owed.take(map.cells()),
+            }))),
+            _ => None,
+        };
+        let mut packets: Vec<_> = heights.into_iter().chain(outbox.take()).collect();
+        packets.sort_by_key(|packet| packet.time_us());
+        let level_mm = self.wishes.contours_at_mm.filter(|_| std::mem::take(&mut outbox.has_stale_contours));
+        Delivery { packets, contours: level_mm.and_then(|level_mm| shared.tracing(level_mm)) }
+    }
+
+    pub fn refuse(&self, reason: String) {
+        if let Some(client) = lock(&self.hub.shared).clients.get_mut(&self.id) {
+            client.outbox.put(&Packet::new(Message::Refused(Refused { reason })), None);
+            self.signals.has_news.notify_one();
+        }
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        lock(&self.hub.shared).clients.remove(&self.id);
+    }
+}

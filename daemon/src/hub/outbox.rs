@@ -1,0 +1,149 @@
+//! What one client is owed: the newest state, not a backlog.
+
+use std::collections::{BTreeMap, HashSet};
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use tabletide_protocol::{Format, HeightMap, Message, Phase, Touches};
+use tabletide_sensing::TileSet;
+
+use super::packet::Packet;
+
+/// A client that is owed this many touch events, even with its old moves dropped, is closed.
+const MAX_OWED_EVENTS: usize = 4096;
+/// A client with more touch messages waiting than this is slow, and skips moves.
+const MOST_TOUCH_MESSAGES: usize = 16;
+/// A client that asks faster than it reads gets no more refusals than this at a time.
+const MOST_NOTICES: usize = 32;
+
+/// What a client asked for in its URL.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Wishes {
+    pub format: Format,
+    pub heights: bool,
+    pub shapes: bool,
+    pub touches: bool,
+    pub contours_at_mm: Option<f32>,
+}
+
+impl Wishes {
+    pub fn names(&self) -> Vec<String> {
+        let all = [
+            ("heights", self.heights),
+            ("shapes", self.shapes),
+            ("touches", self.touches),
+            ("contours", self.contours_at_mm.is_some()),
+        ];
+        all.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(name, _)| name.into()).collect()
+    }
+
+    pub fn include(&self, message: &Message) -> bool {
+        match message {
+            Message::Heights(_) => self.heights,
+            Message::Shapes(_) => self.shapes,
+            Message::Touches(_) => self.touches,
+            _ => true,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) enum OwedHeights {
+    #[default]
+    Nothing,
+    /// The client keeps up, and shares the message with all others that do.
+    Latest(Arc<Packet>),
+    /// It has missed some, and gets these tiles as they are when it is ready.
+    Tiles(TileSet),
+}
+
+#[derive(Default)]
+pub(super) struct Outbox {
+    pub heights: OwedHeights,
+    pub has_stale_contours: bool,
+    pub has_overflowed: bool,
+    notices: Vec<Arc<Packet>>,
+    shapes: Vec<Arc<Packet>>,
+    touches: Vec<Arc<Packet>>,
+}
+
+impl Outbox {
+    /// `map` is the height map with the message already applied.
+    pub fn put(&mut self, packet: &Arc<Packet>, map: Option<&HeightMap>) {
+        match &packet.message {
+            Message::Heights(_) => self.put_heights(packet, map),
+            Message::Shapes(new) => {
+                self.shapes.retain(|old| !matches!(&old.message, Message::Shapes(old) if old.sensor == new.sensor));
+                self.shapes.push(packet.clone());
+            }
+            Message::Touches(_) => self.put_touches(packet),
+            Message::Refused(_) => self.notices.extend((self.notices.len() < MOST_NOTICES).then(|| packet.clone())),
+            notice => {
+                if matches!(notice, Message::Table(_)) {
+                    self.heights = OwedHeights::Nothing;
+                }
+                self.notices.retain(|old| discriminant(&old.message) != discriminant(notice));
+                self.notices.push(packet.clone());
+            }
+        }
+    }
+
+    /// All but the heights.
+    pub fn take(&mut self) -> Vec<Arc<Packet>> {
+        self.notices.drain(..).chain(self.shapes.drain(..)).chain(self.touches.drain(..)).collect()
+    }
+
+    fn put_heights(&mut self, packet: &Arc<Packet>, map: Option<&HeightMap>) {
+        let Some(map) = map else { return };
+        let add = |mut owed: TileSet, packet: &Packet| {
+            if let Message::Heights(heights) = &packet.message {
+                heights.tiles.iter().for_each(|tile| owed.insert(tile));
+            }
+            owed
+        };
+        self.heights = match std::mem::take(&mut self.heights) {
+            OwedHeights::Nothing => OwedHeights::Latest(packet.clone()),
+            OwedHeights::Latest(missed) => {
+                OwedHeights::Tiles(add(add(TileSet::empty([map.columns(), map.rows()]), &missed), packet))
+            }
+            OwedHeights::Tiles(owed) => OwedHeights::Tiles(add(owed, packet)),
+        };
+    }
+
+    fn put_touches(&mut self, packet: &Arc<Packet>) {
+        if self.has_overflowed {
+            return;
+        }
+        self.touches.push(packet.clone());
+        if self.touches.len() > MOST_TOUCH_MESSAGES || self.owed_events() >= MAX_OWED_EVENTS {
+            self.touches = without_old_moves(self.owed_touches());
+            self.has_overflowed = self.owed_events() >= MAX_OWED_EVENTS;
+        }
+    }
+
+    fn owed_touches(&self) -> impl DoubleEndedIterator<Item = &Touches> {
+        self.touches
+            .iter()
+            .filter_map(|packet| if let Message::Touches(touches) = &packet.message { Some(touches) } else { None })
+    }
+
+    fn owed_events(&self) -> usize {
+        self.owed_touches().map(|touches| touches.events.len()).sum()
+    }
+}
+
+/// One message for each sensor, without the moves that a later event of the same touch has overtaken.
+fn without_old_moves<'a>(messages: impl DoubleEndedIterator<Item = &'a Touches>) -> Vec<Arc<Packet>> {
+    let (mut merged, mut has_later) = (BTreeMap::new(), HashSet::new());
+    for message in messages.rev() {
+        let newest = || Touches { sensor: message.sensor.clone(), events: Vec::new(), ..*message };
+        let needed =
+            message.events.iter().rev().filter(|event| has_later.insert(event.id) || event.phase != Phase::Move);
+        merged.entry(&message.sensor).or_insert_with(newest).events.extend(needed);
+    }
+    let finish = |mut touches: Touches| {
+        touches.events.reverse();
+        Packet::new(Message::Touches(touches))
+    };
+    merged.into_values().map(finish).collect()
+}

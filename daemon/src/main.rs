@@ -1,0 +1,8 @@
+use clap::Parser;
+use tabletide_daemon::ServeArgs;
+
+fn main() -> std::process::ExitCode {
+    let Err(error) = ServeArgs::parse().run() else { return std::process::ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    std::process::ExitCode::FAILURE
+}

@@ -1,0 +1,112 @@
+//! Who may connect.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::header::{AUTHORIZATION, HOST, ORIGIN, SEC_WEBSOCKET_PROTOCOL};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderName, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use constant_time_eq::constant_time_eq;
+
+use super::{OwnAddress, STREAM_PATH, Service};
+use crate::config::ServerConfig;
+use crate::config::toml_file::read_small_text;
+
+type Refusal = (StatusCode, &'static str);
+
+pub(crate) struct Access {
+    token: Option<String>,
+    origins: Vec<String>,
+    hosts: Vec<String>,
+}
+
+impl Access {
+    pub fn new(server: &ServerConfig) -> Result<Self> {
+        ensure!(
+            server.listen.ip().is_loopback() || server.token_file.is_some(),
+            "{} can be reached from other machines, so it needs a token\n  set server.token_file, or listen on 127.0.0.1",
+            server.listen
+        );
+        let token = server.token_file.as_deref().map(|path| {
+            let token = read_small_text(path)?.trim().to_string();
+            let is_one_word = !token.is_empty() && token.chars().all(|each| each.is_ascii_graphic());
+            ensure!(
+                is_one_word,
+                "{} must hold a token and nothing else\n  make one with `openssl rand -hex 24`",
+                path.display()
+            );
+            Ok(token)
+        });
+        Ok(Self { token: token.transpose()?, origins: server.origins.clone(), hosts: server.hosts.clone() })
+    }
+
+    /// The subprotocols that may be confirmed to a browser, which insists on one of those that it offered.
+    pub(super) fn subprotocols(&self) -> impl Iterator<Item = String> + use<> {
+        std::iter::once("tabletide".into()).chain(self.token.clone())
+    }
+
+    fn check(&self, headers: &HeaderMap, path: &str, own: IpAddr) -> Result<(), Refusal> {
+        let host = values(headers, HOST).next().unwrap_or_default();
+        if !self.is_own_host(host, own) {
+            return Err((StatusCode::FORBIDDEN, "this Host is not the daemon's; add it to server.hosts"));
+        }
+        let is_allowed = |origin: &str| {
+            let is_listed = self.origins.iter().any(|listed| listed.eq_ignore_ascii_case(origin));
+            origin.strip_prefix("http://") == Some(host) || (path == STREAM_PATH && is_listed)
+        };
+        if !values(headers, ORIGIN).all(is_allowed) {
+            return Err((StatusCode::FORBIDDEN, "this Origin is not allowed; add it to server.origins"));
+        }
+        let bearers = values(headers, AUTHORIZATION).filter_map(|value| value.split_once(' '));
+        let bearers = bearers.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
+        let mut offered =
+            bearers.chain(values(headers, SEC_WEBSOCKET_PROTOCOL).flat_map(|list| list.split(',').take(4)).take(4));
+        match &self.token {
+            Some(token) if !offered.any(|offer| constant_time_eq(offer.trim().as_bytes(), token.as_bytes())) => {
+                Err((StatusCode::UNAUTHORIZED, "the token is missing or wrong; set TABLETIDE_TOKEN"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A page that has pointed its own name at this address still sends that name, which is how it is kept out.
+    fn is_own_host(&self, host: &str, own: IpAddr) -> bool {
+        let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else { return false };
+        let name = authority.host();
+        let is_own_address =
+            name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address == own.to_canonical());
+        let mut known = self.hosts.iter().map(String::as_str).chain(["localhost"]);
+        is_own_address || known.any(|known| known.eq_ignore_ascii_case(name) || known.eq_ignore_ascii_case(host))
+    }
+}
+
+/// A value that is not text counts as empty, which nothing allows.
+fn values(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    headers.get_all(name).into_iter().map(|value| value.to_str().unwrap_or_default())
+}
+
+pub(super) async fn guard(
+    State(service): State<Arc<Service>>,
+    Extension(own): Extension<OwnAddress>,
+    request: Request,
+    next: Next,
+) -> Response {
+    match service.access.check(request.headers(), request.uri().path(), own.0.ip()) {
+        Ok(()) => next.run(request).await,
+        Err((status, reason)) => service.turn_away(status, reason.into()),
+    }
+}
+
+impl Service {
+    pub(super) fn turn_away(&self, status: StatusCode, reason: String) -> Response {
+        if let Some(count) = self.counters.turned_away.add() {
+            tracing::warn!("turned a request away: {} ({count} so far)", reason.escape_debug());
+        }
+        (status, reason + "\n").into_response()
+    }
+}

@@ -1,0 +1,137 @@
+//! One client's connection.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::ws::{CloseFrame, Message as Frame, WebSocket, close_code};
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use tabletide_protocol::{Format, Message, Request, Steer};
+use tabletide_simulator::HANDS;
+use tokio::time::timeout;
+
+use super::Service;
+use crate::hub::{Membership, Packet};
+
+/// A client that takes nothing for this long is closed. It then has as long again to read why.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// A reason may quote what the client sent, which could be longer than a message may be.
+const MAX_REASON_CHARS: usize = 300;
+
+type Sink = SplitSink<WebSocket, Frame>;
+
+enum Ending {
+    Left,
+    /// With this code and reason.
+    Dropped(u16, &'static str),
+    Stopping,
+}
+
+pub(super) async fn run(socket: WebSocket, membership: Membership, service: Arc<Service>) {
+    let (mut sink, mut stream) = socket.split();
+    let ending = tokio::select! {
+        biased;
+        () = membership.overflow() => Ending::Dropped(close_code::AGAIN, "too slow: 4,096 touch events were waiting"),
+        Err(ending) = write(&mut sink, &membership) => ending,
+        ending = read(&mut stream, &membership, &service) => ending,
+        () = service.hub.closed() => Ending::Stopping,
+    };
+    let close = |code, reason: &'static str| Frame::Close(Some(CloseFrame { code, reason: reason.into() }));
+    // Whether the last words arrive changes nothing here.
+    let _ = match ending {
+        Ending::Left => timeout(PATIENCE, sink.close()).await,
+        Ending::Stopping => timeout(PATIENCE, sink.send(close(close_code::AWAY, "it is stopping"))).await,
+        Ending::Dropped(code, reason) => {
+            drop(membership);
+            if let Some(count) = service.counters.dropped_clients.add() {
+                tracing::warn!("dropped a client: {reason} ({count} so far)");
+            }
+            let farewell = async {
+                sink.send(close(code, reason)).await?;
+                // Closing with its words unread would reset the connection, and lose ours.
+                while let Some(Ok(_)) = stream.next().await {}
+                Ok(())
+            };
+            timeout(PATIENCE, farewell).await
+        }
+    };
+}
+
+async fn write(sink: &mut Sink, membership: &Membership) -> Result<Infallible, Ending> {
+    let (format, mut sent_contours) = (membership.wishes.format, None::<Arc<Packet>>);
+    loop {
+        membership.news().await;
+        let delivery = membership.take();
+        send(sink, &delivery.packets, format).await?;
+        if let Some(tracing) = delivery.contours {
+            let packet = tokio::task::spawn_blocking(move || tracing.trace()).await.map_err(|_| Ending::Stopping)?;
+            let has_new_table = delivery.packets.iter().any(|packet| matches!(packet.message, Message::Table(_)));
+            let is_same = matches!(
+                (sent_contours.as_deref().map(|sent| &sent.message), &packet.message),
+                (Some(Message::Contours(sent)), Message::Contours(new)) if sent.polygons == new.polygons
+            );
+            if has_new_table || !is_same {
+                send(sink, std::slice::from_ref(sent_contours.insert(packet)), format).await?;
+            }
+        }
+    }
+}
+
+async fn send(sink: &mut Sink, packets: &[Arc<Packet>], format: Format) -> Result<(), Ending> {
+    let judge = |result: Result<Result<(), axum::Error>, _>| match result {
+        Ok(sent) => sent.map_err(|_| Ending::Left),
+        Err(_) => Err(Ending::Dropped(close_code::AGAIN, "too slow: it took nothing for 30 s")),
+    };
+    for packet in packets {
+        for frame in packet.frames(format) {
+            judge(timeout(PATIENCE, sink.feed(frame.clone())).await)?;
+        }
+    }
+    judge(timeout(PATIENCE, sink.flush()).await)
+}
+
+async fn read(stream: &mut SplitStream<WebSocket>, membership: &Membership, service: &Service) -> Ending {
+    loop {
+        let request = match stream.next().await {
+            Some(Ok(Frame::Binary(bytes))) => Request::decode(&bytes, Format::Bincode),
+            Some(Ok(Frame::Text(text))) => Request::decode(text.as_bytes(), Format::Json),
+            Some(Ok(Frame::Ping(_) | Frame::Pong(_))) => continue,
+            Some(Ok(Frame::Close(_))) | None => return Ending::Left,
+            Some(Err(error)) => return blame(error),
+        };
+        let outcome = match request {
+            Ok(Request::Steer(request)) => steer(request, service),
+            Ok(_) => Err("this daemon does not know that request".into()),
+            Err(error) => Err(format!("not a request: {error}")),
+        };
+        if let Err(reason) = outcome {
+            membership.refuse(reason.chars().take(MAX_REASON_CHARS).collect());
+        }
+        // A client that floods must not keep the others waiting.
+        tokio::task::yield_now().await;
+    }
+}
+
+fn blame(error: axum::Error) -> Ending {
+    use tungstenite::error::{Error, ProtocolError};
+    match error.into_inner().downcast_ref() {
+        Some(Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => Ending::Left,
+        Some(Error::Capacity(_)) => Ending::Dropped(close_code::SIZE, "it sent a message larger than 64 KiB"),
+        _ => Ending::Dropped(close_code::PROTOCOL, "it broke the WebSocket protocol"),
+    }
+}
+
+fn steer(request: Steer, service: &Service) -> Result<(), String> {
+    if service.steering.is_empty() {
+        return Err("no source can be steered: only the simulator can".into());
+    }
+    if usize::from(request.hand) >= HANDS
+        || !request.position.iter().chain(&request.angle).all(|number| number.is_finite())
+    {
+        return Err(format!("steer needs a hand below {HANDS}, and finite numbers"));
+    }
+    // When the queue is full, a newer request is sure to follow.
+    service.steering.iter().for_each(|source| _ = source.try_send(request));
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The stream's URL, and the upgrade to WebSocket.
+
+use std::sync::Arc;
+
+use axum::extract::{Query, State, WebSocketUpgrade};
+use axum::http::{StatusCode, Uri};
+use axum::response::Response;
+use tabletide_protocol::Format;
+
+use super::{Service, session};
+use crate::hub::{MAX_CLIENTS, Wishes};
+
+const MAX_REQUEST_BYTES: usize = 64 << 10;
+
+pub(super) async fn upgrade(State(service): State<Arc<Service>>, uri: Uri, upgrade: WebSocketUpgrade) -> Response {
+    let wishes =
+        match Query::try_from_uri(&uri).map_err(|error| error.body_text()).and_then(|Query(pairs)| wishes(pairs)) {
+            Ok(wishes) => wishes,
+            Err(reason) => return service.turn_away(StatusCode::BAD_REQUEST, reason),
+        };
+    let Some(membership) = service.hub.join(wishes) else {
+        return service.turn_away(
+            StatusCode::SERVICE_UNAVAILABLE,
+            format!("there are {MAX_CLIENTS} clients already, which is the limit"),
+        );
+    };
+    upgrade
+        .protocols(service.access.subprotocols())
+        .read_buffer_size(1 << 10)
+        .write_buffer_size(16 << 10)
+        .max_message_size(MAX_REQUEST_BYTES)
+        .max_frame_size(MAX_REQUEST_BYTES)
+        .on_upgrade(move |socket| session::run(socket, membership, service))
+}
+
+fn wishes(query: Vec<(String, String)>) -> Result<Wishes, String> {
+    let (mut streams, mut format, mut level_mm) = ("heights,shapes,touches".to_string(), Format::Bincode, None);
+    for (key, value) in query {
+        match (key.as_str(), value.as_str()) {
+            ("streams", _) => streams = value,
+            ("format", "bincode") => format = Format::Bincode,
+            ("format", "json") => format = Format::Json,
+            ("format", _) => return Err(format!("there is no format {value:?}; use bincode or json")),
+            ("level_mm", _) => {
+                let number = value.parse::<f32>().ok().filter(|level| level.is_finite());
+                level_mm = Some(number.ok_or_else(|| format!("level_mm must be a number, not {value:?}"))?);
+            }
+            _ => return Err(format!("there is no parameter {key:?}; use streams, format or level_mm")),
+        }
+    }
+    let mut wishes = Wishes { format, heights: false, shapes: false, touches: false, contours_at_mm: None };
+    for name in streams.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+        match name {
+            "heights" => wishes.heights = true,
+            "shapes" => wishes.shapes = true,
+            "touches" => wishes.touches = true,
+            "contours" => wishes.contours_at_mm = Some(level_mm.ok_or("contours need a level; add &level_mm=20, say")?),
+            _ => return Err(format!("there is no stream {name:?}; use heights, shapes, touches or contours")),
+        }
+    }
+    Ok(wishes)
+}

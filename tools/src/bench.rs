@@ -1,0 +1,49 @@
+//! `tabletide bench`
+
+use std::hint::black_box;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use anyhow::Result;
+use indicatif::ProgressIterator;
+
+use crate::recording::{Recording, RecordingArgs};
+
+/// Time the engine on each frame of a recording, from raw image to finished messages
+#[derive(Debug, clap::Args)]
+pub struct BenchArgs {
+    #[command(flatten)]
+    recording: RecordingArgs,
+    /// The most threads that the engine may use for a frame. It needs only one
+    #[arg(long, value_name = "N", default_value = "1")]
+    threads: NonZeroUsize,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl BenchArgs {
+    pub fn run(self) -> Result<()> {
+        let recording = Recording::open(&self.recording)?;
+        let inputs: Vec<_> = recording.inputs().progress_with(recording.progress("loading")).collect::<Result<_>>()?;
+        let (mut lanes, mut times_ms) = (recording.lanes(), Vec::with_capacity(inputs.len()));
+        for (lane, input) in inputs.iter().progress_with(recording.progress("timing")) {
+            let start = Instant::now();
+            black_box(lanes[*lane].process(input)?);
+            times_ms.push(start.elapsed().as_nanos() as f64 / 1e6);
+        }
+        let (frames, first_ms) = (times_ms.len(), times_ms[0]);
+        times_ms.sort_by(f64::total_cmp);
+        let [median_ms, p99_ms] = [0.5, 0.99].map(|share| times_ms[(frames as f64 * share).ceil() as usize - 1]);
+        let report = if self.json {
+            serde_json::json!({ "frames": frames, "median_ms": median_ms, "p99_ms": p99_ms, "first_ms": first_ms })
+                .to_string()
+        } else {
+            format!(
+                "{frames} frame(s): median {median_ms:.3} ms, 99th percentile {p99_ms:.3} ms, first frame {first_ms:.1} ms"
+            )
+        };
+        Ok(writeln!(std::io::stdout(), "{report}")?)
+    }
+}
