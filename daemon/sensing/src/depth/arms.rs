@@ -82,7 +82,9 @@ impl Arms {
     fn find_regions(&mut self, view: &View, image: &Image<u16>, sand: &Sand) {
         let seed = view.units(SEED_MM);
         for &block in &sand.surveyed {
-            if sand.patches[block].glance.highest > seed {
+            if sand.patches[block].glance.highest > seed
+                && (sand.is_known() || !Relief::of(view, image, sand, block).may_be_box(view, sand))
+            {
                 self.explore(view, image, sand, block);
             }
         }
@@ -100,7 +102,8 @@ impl Arms {
         loop {
             for block in around.places() {
                 if self.visited[block] == 0 {
-                    let relief = Relief::of(view, image, sand, block);
+                    let mut relief = Relief::of(view, image, sand, block);
+                    relief.is_box = !sand.is_known() && relief.may_be_box(view, sand);
                     self.visited[block] = u32::MAX;
                     if relief.is_raised || relief.is_blind {
                         self.reliefs.push(relief);
@@ -109,10 +112,12 @@ impl Arms {
                 }
             }
             let Some(relief) = self.reliefs.get(next) else { break };
-            (next, around) = (next + 1, self.visited.around(relief.block, 1));
+            (next, around) = (next + 1, self.visited.around(relief.block, usize::from(!relief.is_box)));
         }
         let region = &self.reliefs[start..];
-        if region.iter().any(|relief| sand.patches[relief.block].is_rim) && is_airborne(view, image, region) {
+        if region.iter().any(|relief| relief.is_box || sand.patches[relief.block].is_rim)
+            && is_airborne(view, image, region)
+        {
             self.take(view, sand, start);
         }
     }
@@ -157,13 +162,14 @@ impl Arms {
 #[inline(always)]
 fn is_airborne(view: &View, image: &Image<u16>, region: &[Relief]) -> bool {
     let (pixel_mm2, cliff) = (view.pixel_mm * view.pixel_mm, view.units(CLIFF_MM));
-    let blind_mm2 = (region.iter().filter(|relief| relief.is_blind).count() * PIXELS) as f32 * pixel_mm2;
-    let has_sleeve = blind_mm2 > LEAST_BLIND_MM2 && region.iter().any(|relief| relief.is_sharp);
-    if has_sleeve || region.iter().filter(|relief| relief.is_above_sand).count() >= 4 {
+    let region = || region.iter().filter(|relief| !relief.is_box);
+    let blind_mm2 = (region().filter(|relief| relief.is_blind).count() * PIXELS) as f32 * pixel_mm2;
+    let has_sleeve = blind_mm2 > LEAST_BLIND_MM2 && region().any(|relief| relief.is_sharp);
+    if has_sleeve || region().filter(|relief| relief.is_above_sand).count() >= 4 {
         return true;
     }
     let mut cliff_mm2 = 0.0;
-    for relief in region.iter().filter(|relief| relief.highest > cliff) {
+    for relief in region().filter(|relief| relief.highest > cliff) {
         cliff_mm2 += f32::from(relief.cliffs(view, image)) * pixel_mm2;
         if cliff_mm2 > LEAST_CLIFF_MM2 {
             return true;

@@ -19,6 +19,8 @@ pub(super) const CLIFF_MM: f32 = 42.0;
 const CLIFF_WIDTH_MM: f32 = 9.5;
 /// Sand does have cliffs in the image on the sides that face away from the camera, where it hides what is behind.
 const MOST_OUTWARD: f32 = 0.3;
+/// A rim or a corner post can reach this far in over the sand.
+const OVERHANG_MM: f32 = 55.0;
 
 #[derive(Debug, Clone)]
 pub(super) struct Relief {
@@ -34,6 +36,8 @@ pub(super) struct Relief {
     /// Higher than sand can be.
     pub is_above_sand: bool,
     pub blind: Block<bool>,
+    /// Set only while there is no past to tell the box from an arm by.
+    pub is_box: bool,
 }
 
 impl Relief {
@@ -64,7 +68,16 @@ impl Relief {
             is_above_sand: above > PIXELS as i16 / 4,
             rises,
             blind,
+            is_box: false,
         }
+    }
+
+    /// Whether its highest point is so near the table's edge that it may be part of the box.
+    pub fn may_be_box(&self, view: &View, sand: &Sand) -> bool {
+        let pixel = self.rises.iter().position(|&rise| rise == self.highest).unwrap_or(0);
+        let depth_mm = f32::from(sand.tallies[self.block].expected[pixel] - self.highest) * view.unit_mm;
+        let point = view.placement.table_from_camera(view.blocks[self.block].ray(pixel) * depth_mm).truncate();
+        point.min(view.placement.size_mm - point).min_element() < OVERHANG_MM
     }
 
     /// How many of its pixels stand on the edge of a cliff that sand could not have.

@@ -47,7 +47,7 @@ impl Edges {
         let empty = |pixel: Vec2| {
             f32::from(background.pixels[glow.nearest(pixel)]) * f32::from(background.sign) / f32::from(STEPS)
         };
-        let (mut samples, mut sharp, mut steepness, mut from_background) = (0.0, 0.0, 0.0, 0.0);
+        let (mut samples, mut sharp, mut ghostly) = (0.0, 0.0, 0.0);
         let (mut is_real, mut is_faint) = (false, true);
         for &point in outline.iter().step_by(outline.len().div_ceil(SAMPLES)) {
             let pixel = placement.image_from_table(point.into());
@@ -55,12 +55,11 @@ impl Edges {
             let (strength, rise) = (glow.strength(block), slope(pixel, &|at| glow.contrast(at)));
             samples += 1.0;
             sharp += f32::from(rise.length() * sharp_px > strength);
-            steepness += rise.length();
-            from_background -= slope(pixel, &empty).dot(rise.normalize_or_zero());
+            ghostly += f32::from((rise + slope(pixel, &empty)).length() < rise.length() * 0.6);
             is_real |= strength > background.least_contrast(block);
             is_faint &= strength < SMEAR_SHARE * background.level(block);
         }
-        is_real.then_some(Self { sharp_share: sharp / samples, is_faint, is_ghost: from_background > 0.7 * steepness })
+        is_real.then_some(Self { sharp_share: sharp / samples, is_faint, is_ghost: ghostly / samples > 0.6 })
     }
 
     /// Whether enough of it is in focus for all of it to count as lying on the glass.

@@ -20,7 +20,11 @@ const SWAY_MM: f32 = 90.0;
 /// A spot that is smaller than a block counts for this share of its peak, which keeps fingertips on their fingers.
 const PEAK_SHARE: f32 = 0.7;
 /// The level never falls below this share of the least contrast.
-const FLOOR_SHARE: f32 = 0.6;
+const FLOOR_SHARE: f32 = 0.5;
+/// A faint thing is a hand behind a diffuser, whose fingers are fainter still, so it is cut lower. The share rises to
+/// a half at five times the least contrast.
+const FAINT_SHARE: f32 = 0.33;
+const SHARE_PER_CONTRAST: f32 = 0.1;
 const BINOMIAL: [i16; 5] = [1, 4, 6, 4, 1];
 
 type Block = [[i16; SIDE]; SIDE];
@@ -174,10 +178,11 @@ impl Glow {
             strengths[[x, y]] = confine(strengths[[x, y]], after * self.fading, f32::MAX);
         }
         for &block @ [x, y] in &self.stirred {
-            let floor = FLOOR_SHARE * background.least_contrast(block);
+            let least = background.least_contrast(block);
             // Blocks come in reading order, so a corner is set last by the block that it is the top left of.
             for corner in [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]] {
-                self.levels[corner] = confine(strengths[corner] / 2.0, floor, 255.0) * f32::from(STEPS);
+                let share = confine(SHARE_PER_CONTRAST * strengths[corner] / least, FAINT_SHARE, 0.5);
+                self.levels[corner] = confine(strengths[corner] * share, FLOOR_SHARE * least, 255.0) * f32::from(STEPS);
             }
         }
     }
