@@ -1,3 +1,5 @@
+use std::ops::{Add, Mul};
+
 /// A camera's intrinsics, as OpenCV has them: (0, 0) is the centre of the top left pixel.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Lens {
@@ -12,21 +14,28 @@ pub struct Lens {
 /// Enough for a twentieth of a pixel in the corner of a wide lens.
 const UNDISTORT_ROUNDS: usize = 12;
 
+/// An `f32`, or a vector of them.
+pub trait Number:
+    Copy + Add<Output = Self> + Mul<Output = Self> + Add<f32, Output = Self> + Mul<f32, Output = Self>
+{
+}
+impl<T: Copy + Add<Output = T> + Mul<Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>> Number for T {}
+
 impl Lens {
     /// The pixel that sees the camera-space point `[x, y, 1]`.
     #[inline(always)]
-    pub fn pixel(&self, ray: [f32; 2]) -> [f32; 2] {
-        let (scale, [dx, dy]) = self.bend(ray);
-        [(ray[0] * scale + dx) * self.fx + self.cx, (ray[1] * scale + dy) * self.fy + self.cy]
+    pub fn pixel<T: Number>(&self, [mut x, mut y]: [T; 2]) -> [T; 2] {
+        if self.is_distorted() {
+            let (scale, [dx, dy]) = self.bend([x, y]);
+            (x, y) = (x * scale + dx, y * scale + dy);
+        }
+        [x * self.fx + self.cx, y * self.fy + self.cy]
     }
 
     /// The inverse of [`pixel`](Self::pixel).
     pub fn ray(&self, [u, v]: [f32; 2]) -> [f32; 2] {
         let seen = [(u - self.cx) / self.fx, (v - self.cy) / self.fy];
-        if self.distortion == [0.0; 5] {
-            return seen;
-        }
-        (0..UNDISTORT_ROUNDS).fold(seen, |ray, _| {
+        (0..if self.is_distorted() { UNDISTORT_ROUNDS } else { 0 }).fold(seen, |ray, _| {
             let (scale, [dx, dy]) = self.bend(ray);
             // Beyond the lens's field the polynomial folds over, and would throw the ray to infinity.
             let scale = scale.max(0.25);
@@ -34,13 +43,17 @@ impl Lens {
         })
     }
 
+    #[inline(always)]
+    fn is_distorted(&self) -> bool {
+        self.distortion.iter().fold(0, |bits, part| bits | part.to_bits()) != 0
+    }
+
     /// The radial scale and the tangential shift.
     #[inline(always)]
-    fn bend(&self, [x, y]: [f32; 2]) -> (f32, [f32; 2]) {
-        let [k1, k2, p1, p2, k3] = self.distortion;
-        let r2 = x * x + y * y;
-        let shift = [2.0 * p1 * x * y + p2 * (r2 + 2.0 * x * x), p1 * (r2 + 2.0 * y * y) + 2.0 * p2 * x * y];
-        (1.0 + r2 * (k1 + r2 * (k2 + r2 * k3)), shift)
+    fn bend<T: Number>(&self, [x, y]: [T; 2]) -> (T, [T; 2]) {
+        let ([k1, k2, p1, p2, k3], r2, xy) = (self.distortion, x * x + y * y, x * y * 2.0);
+        let shift = [xy * p1 + (r2 + x * x * 2.0) * p2, xy * p2 + (r2 + y * y * 2.0) * p1];
+        (((r2 * k3 + k2) * r2 + k1) * r2 + 1.0, shift)
     }
 }
 
@@ -51,7 +64,7 @@ mod tests {
     #[test]
     fn a_barrel_lens_pulls_the_edge_in_and_the_ray_undoes_it() {
         let lens = Lens { fx: 400.0, fy: 400.0, cx: 320.0, cy: 240.0, distortion: [-0.2, 0.05, 0.0, 0.0, 0.0] };
-        assert!((lens.pixel([0.5, 0.0])[0] - 510.625).abs() < 1e-3);
+        assert!((lens.pixel([0.5_f32, 0.0])[0] - 510.625).abs() < 1e-3);
         let lens = Lens { distortion: [-0.2, 0.05, 0.002, -0.001, 0.0], ..lens };
         let [u, v] = lens.pixel(lens.ray([3.0, 470.0]));
         assert!((u - 3.0).abs() < 0.05 && (v - 470.0).abs() < 0.05, "{u} {v}");

@@ -6,7 +6,7 @@ mod lens;
 use std::net::SocketAddr;
 
 pub use image::{BadImage, Image, MAX_IMAGE_SIDE, check_size};
-pub use lens::Lens;
+pub use lens::{Lens, Number};
 
 /// One thing that arrived from a sensor.
 #[derive(Debug, Clone, PartialEq)]

@@ -85,6 +85,20 @@ impl<T> Raster<T> {
     }
 }
 
+impl Raster<bool> {
+    /// Sets a small area. Rows of up to eight take one word each, where `fill` would call `memset`.
+    #[inline(always)]
+    pub fn mark(&mut self, area: Area) {
+        for y in area.rows {
+            let row = &mut self.cells[y * self.width + area.columns.start..];
+            match row.first_chunk_mut::<8>().filter(|_| area.columns.len() <= 8) {
+                Some(eight) => (0..8).for_each(|x| eight[x] |= x < area.columns.len()),
+                None => row[..area.columns.len()].fill(true),
+            }
+        }
+    }
+}
+
 impl<T> Index<At> for Raster<T> {
     type Output = T;
 

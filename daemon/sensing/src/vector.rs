@@ -1,44 +1,48 @@
 //! Runs a kernel with the widest vector instructions that this processor has.
 //!
-//! Kernels are plain loops, marked `#[inline(always)]` so that they are compiled once for each instruction set. They
-//! use no fused multiply-add, and no float sum whose order depends on the width, so every version gives the same bits.
+//! Kernels are marked `#[inline(always)]`, so that they are compiled once for each instruction set. They use vectors
+//! of a fixed width, no fused multiply-add and no estimates, so every version gives the same bits.
 
-/// Evaluates a call to an `#[inline(always)]` kernel in the widest version available.
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x8, i16x8, i32x8};
+
+/// Evaluates a call to a kernel in the widest version available. A plain loop is left to the compiler to vectorise.
 macro_rules! vectorised {
+    ($simd:ident => $call:expr) => {
+        fearless_simd::dispatch!($crate::vector::level(), $simd => $call)
+    };
     ($call:expr) => {
-        $crate::vector::run(
-            #[inline(always)]
-            || $call,
-        )
+        fearless_simd::dispatch!($crate::vector::level(), _ => $call)
     };
 }
 pub(crate) use vectorised;
 
 #[cfg(test)]
 thread_local! {
-    /// Lets a test compare the vector version with the one that every processor has.
-    pub(crate) static PLAIN_ONLY: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    /// Lets a test run the kernels on another instruction set, or on none.
+    pub(crate) static FORCED_LEVEL: std::cell::Cell<Option<Level>> = const { std::cell::Cell::new(None) };
 }
 
-pub(crate) fn run<R>(kernel: impl FnOnce() -> R) -> R {
+pub(crate) fn level() -> Level {
     #[cfg(test)]
-    if PLAIN_ONLY.get() {
-        return kernel();
+    if let Some(forced) = FORCED_LEVEL.get() {
+        return forced;
     }
-    widest(kernel)
+    Level::new()
 }
 
-// Every 64-bit Arm processor has NEON, so the default version is already the vector one there.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"), dispatcher = "direct")]
-fn widest<R, K: FnOnce() -> R>(kernel: K) -> R {
-    kernel()
-}
+/// Adding this leaves a number's nearest integer in the low bits, for magnitudes below 2^22.
+const ROUNDER: f32 = (3 << 22) as f32;
 
-/// The nearest whole number, for magnitudes below 2^22. Unlike `round` and `as`, it vectorises everywhere.
+/// Unlike `round` and `as`, it takes two instructions everywhere.
 #[inline(always)]
 pub(crate) fn nearest_whole(value: f32) -> i32 {
-    const SHIFT: f32 = (3 << 22) as f32;
-    (value + SHIFT).to_bits() as i32 - SHIFT.to_bits() as i32
+    (value + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32
+}
+
+#[inline(always)]
+pub(crate) fn nearest_wholes<S: Simd>(values: f32x8<S>) -> i32x8<S> {
+    (values + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
 }
 
 /// `value.clamp(low, high)` in two instructions. NaN gives `low`.
@@ -46,6 +50,40 @@ pub(crate) fn nearest_whole(value: f32) -> i32 {
 pub(crate) fn confine(value: f32, low: f32, high: f32) -> f32 {
     let value = if value > low { value } else { low };
     if value < high { value } else { high }
+}
+
+/// [`confine`] for each lane. The library's own `clamp` treats NaN differently on each instruction set.
+#[inline(always)]
+pub(crate) fn confined<S: Simd>(values: f32x8<S>, low: f32, high: f32) -> f32x8<S> {
+    values.simd_gt(low).select(values, f32x8::splat(values.simd, low)).min(high)
+}
+
+#[inline(always)]
+pub(crate) fn floats<S: Simd>(simd: S, values: &[i16]) -> f32x8<S> {
+    let (low, high) = i16x8::from_slice(simd, &values[..8]).widen();
+    low.combine(high).to_float()
+}
+
+#[inline(always)]
+pub(crate) fn shorts<S: Simd>(values: i32x8<S>) -> i16x8<S> {
+    let (low, high) = values.split();
+    low.saturating_narrow(high)
+}
+
+/// 0, 1, 2 and so on.
+#[inline(always)]
+pub(crate) fn ramp<S: Simd>(simd: S) -> f32x8<S> {
+    f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
+}
+
+/// The positions of the bits that are set, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// Eight flags, each 0 or 1, as the bits of a byte.

@@ -168,7 +168,7 @@ impl Glass {
     }
 
     fn pixel(&self, point: Vec2) -> Vec2 {
-        self.lens.pixel(project(&self.ray_from_table, point).into()).into()
+        self.lens.pixel(project(&self.ray_from_table, point).to_array()).into()
     }
 
     fn paint(&mut self, &Mark { body, hollow_mm, brightness, blur_mm }: &Mark) {

@@ -3,16 +3,15 @@
 //! An arm is a raised region that is joined to the table's edge and somewhere leaves the ground. Of such a region,
 //! only what is near a sharp edge counts, so sand that a hand pushes along shows as the hand moves on.
 
+use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
 use super::relief::{CLIFF_MM, Relief};
 use super::sand::Sand;
-use super::view::{Block, PIXELS, View};
-use crate::raster::{Area, At, Raster};
+use super::view::{Block, PIXELS, View, joined, quarters};
+use crate::raster::{Area, At, Raster, runs};
 use crate::vector::vectorised;
 
-/// A region is looked into if some pixel is this high: a flat hand is.
-const SEED_MM: f32 = 30.0;
 /// The length of cliff that marks a region as airborne.
 const LEAST_CLIFF_MM2: f32 = 120.0;
 /// The area without readings that marks a sleeve.
@@ -36,8 +35,9 @@ pub(super) struct Arms {
     near_edge: Raster<bool>,
     cover: Raster<bool>,
     points: Vec<ArmPixels>,
-    /// The last frame's, sorted.
+    /// The last frame's, and each block's index in them.
     earlier: Vec<ArmPixels>,
+    earlier_index: Raster<usize>,
     /// This frame's as they were read, without what was borrowed from the last.
     read: Vec<ArmPixels>,
 }
@@ -53,6 +53,7 @@ impl Arms {
             cover,
             points: Vec::new(),
             earlier: Vec::new(),
+            earlier_index: Raster::new(size, usize::MAX),
             read: Vec::new(),
         }
     }
@@ -62,52 +63,59 @@ impl Arms {
         &self.cover
     }
 
+    pub fn covered(&self) -> impl Iterator<Item = At> {
+        let rows = if self.points.is_empty() { 0 } else { self.cover.height };
+        (0..rows).flat_map(|y| runs(self.cover.row(y)).flatten().map(move |x| [x, y]))
+    }
+
     pub fn points(&self) -> &[ArmPixels] {
         &self.points
     }
 
     pub fn find(&mut self, view: &View, image: &Image<u16>, sand: &Sand) {
         std::mem::swap(&mut self.earlier, &mut self.read);
-        self.earlier.sort_unstable_by_key(|(block, _)| *block);
         self.visited.cells.fill(0);
         self.near_edge.cells.fill(false);
         self.cover.cells.fill(false);
         self.reliefs.clear();
         self.points.clear();
         self.read.clear();
-        vectorised!(self.find_regions(view, image, sand));
+        vectorised!(simd => self.find_regions(simd, view, image, sand));
+        for &(block, _) in &self.earlier {
+            self.earlier_index[block] = usize::MAX;
+        }
+        for (index, &(block, _)) in self.read.iter().enumerate() {
+            self.earlier_index[block] = index;
+        }
     }
 
     #[inline(always)]
-    fn find_regions(&mut self, view: &View, image: &Image<u16>, sand: &Sand) {
-        let seed = view.units(SEED_MM);
-        for &block in &sand.surveyed {
-            if sand.patches[block].glance.highest > seed
-                && (sand.is_known() || !Relief::of(view, image, sand, block).may_be_box(view, sand))
-            {
-                self.explore(view, image, sand, block);
-            }
-        }
+    fn find_regions<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>, sand: &Sand) {
         // An arm that is high over the edge shows only in blocks that are not surveyed in every frame.
-        for index in 0..self.earlier.len() {
-            self.explore(view, image, sand, self.earlier[index].0);
+        for index in 0..sand.high.len() + self.earlier.len() {
+            let seed = sand.high.get(index).copied().unwrap_or_else(|| self.earlier[index - sand.high.len()].0);
+            if self.visited[seed] == 0 {
+                self.explore(simd, view, image, sand, seed);
+            }
         }
     }
 
     /// Gathers the raised region around a block, and takes it if it is an arm.
     #[inline(always)]
-    fn explore(&mut self, view: &View, image: &Image<u16>, sand: &Sand, seed: At) {
+    fn explore<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>, sand: &Sand, seed: At) {
         let start = self.reliefs.len();
         let (mut next, mut around) = (start, Area::at(seed));
         loop {
-            for block in around.places() {
-                if self.visited[block] == 0 {
-                    let mut relief = Relief::of(view, image, sand, block);
-                    relief.is_box = !sand.is_known() && relief.may_be_box(view, sand);
-                    self.visited[block] = u32::MAX;
-                    if relief.is_raised || relief.is_blind {
-                        self.reliefs.push(relief);
-                        self.visited[block] = self.reliefs.len() as u32;
+            for y in around.rows {
+                for x in around.columns.clone() {
+                    if self.visited[[x, y]] == 0 {
+                        let relief = Relief::of(simd, view, image, sand, [x, y]);
+                        // What may be the box can end a region, but not begin one.
+                        if self.reliefs.len() == start && relief.as_ref().is_some_and(|relief| relief.is_box) {
+                            return;
+                        }
+                        self.visited[[x, y]] = if relief.is_some() { self.reliefs.len() as u32 + 1 } else { u32::MAX };
+                        self.reliefs.extend(relief);
                     }
                 }
             }
@@ -115,24 +123,24 @@ impl Arms {
             (next, around) = (next + 1, self.visited.around(relief.block, usize::from(!relief.is_box)));
         }
         let region = &self.reliefs[start..];
-        if region.iter().any(|relief| relief.is_box || sand.patches[relief.block].is_rim)
-            && is_airborne(view, image, region)
+        if region.iter().any(|relief| relief.is_box || sand.is_rim[relief.block])
+            && is_airborne(simd, view, image, region)
         {
-            self.take(view, sand, start);
+            self.take(simd, view, start);
         }
     }
 
     #[inline(always)]
-    fn take(&mut self, view: &View, sand: &Sand, start: usize) {
+    fn take<S: Simd>(&mut self, simd: S, view: &View, start: usize) {
         let (tall, half_width, margin) =
             (view.units(TALL_MM), view.blocks_in(HALF_WIDTH_MM), view.blocks_in(MARGIN_MM));
         let region = &self.reliefs[start..];
         for relief in region.iter().filter(|relief| relief.is_sharp || relief.is_above_sand || relief.highest > tall) {
-            self.near_edge.fill(&self.near_edge.around(relief.block, half_width), true);
+            self.near_edge.mark(self.near_edge.around(relief.block, half_width));
         }
         for relief in region.iter().filter(|relief| self.near_edge[relief.block]) {
             let block = relief.block;
-            self.cover.fill(&self.cover.around(block, margin), true);
+            self.cover.mark(self.cover.around(block, margin));
             // A smooth block that is much lower than its neighbours is sand beside the arm.
             let nearby = self.visited.within(&self.visited.around(block, usize::from(!relief.is_sharp)));
             let highest = nearby
@@ -141,26 +149,23 @@ impl Arms {
                 .max();
             let least = relief.threshold.max((EDGE_SHARE * f32::from(highest.unwrap_or(0))) as i16);
 
-            let expected = &sand.tallies[block].expected;
-            let read: Block<i16> = std::array::from_fn(|pixel| {
-                if relief.rises[pixel] > least { expected[pixel] - relief.rises[pixel] } else { 0 }
-            });
             // A patch of lost readings must not cut an arm in two, so it is filled from the last frame.
-            let earlier = self
-                .earlier
-                .binary_search_by_key(&block, |(block, _)| *block)
-                .map_or(&[0; PIXELS], |index| &self.earlier[index].1);
-            self.points.push((
-                block,
-                std::array::from_fn(|pixel| if relief.blind[pixel] { earlier[pixel] } else { read[pixel] }),
-            ));
-            self.read.push((block, read));
+            let earlier = self.earlier.get(self.earlier_index[block]).map_or(&[0; PIXELS], |(_, pixels)| pixels);
+            let (mut read, mut filled, rises) =
+                (quarters(simd, &relief.readings), quarters(simd, earlier), quarters(simd, &relief.rises));
+            for quarter in 0..4 {
+                let is_lost = read[quarter].simd_eq(0);
+                read[quarter] &= rises[quarter].simd_gt(least).to_vector();
+                filled[quarter] = is_lost.select(filled[quarter], read[quarter]);
+            }
+            self.points.push((block, joined(&filled)));
+            self.read.push((block, joined(&read)));
         }
     }
 }
 
 #[inline(always)]
-fn is_airborne(view: &View, image: &Image<u16>, region: &[Relief]) -> bool {
+fn is_airborne<S: Simd>(simd: S, view: &View, image: &Image<u16>, region: &[Relief]) -> bool {
     let (pixel_mm2, cliff) = (view.pixel_mm * view.pixel_mm, view.units(CLIFF_MM));
     let region = || region.iter().filter(|relief| !relief.is_box);
     let blind_mm2 = (region().filter(|relief| relief.is_blind).count() * PIXELS) as f32 * pixel_mm2;
@@ -169,8 +174,8 @@ fn is_airborne(view: &View, image: &Image<u16>, region: &[Relief]) -> bool {
         return true;
     }
     let mut cliff_mm2 = 0.0;
-    for relief in region().filter(|relief| relief.highest > cliff) {
-        cliff_mm2 += f32::from(relief.cliffs(view, image)) * pixel_mm2;
+    for relief in region().filter(|relief| relief.highest > cliff && relief.is_sharp) {
+        cliff_mm2 += f32::from(relief.cliffs(simd, view, image)) * pixel_mm2;
         if cliff_mm2 > LEAST_CLIFF_MM2 {
             return true;
         }

@@ -41,7 +41,7 @@ impl Drift {
     pub fn new(view: &View, image: &Image<u16>, tallies: &Raster<Tally>) -> Self {
         let distance = view.placement.distance_mm() / view.unit_mm;
         let mark = |block: At| {
-            let first = f32::from(view.read_pixel(image, block, PIXEL));
+            let first = f32::from(view.pixel(image, block, PIXEL));
             let is_fixed =
                 first > f32::from(tallies[block].exit[PIXEL]) && DISTANCE_SHARES.contains(&(first / distance));
             is_fixed.then_some(Mark { block, first, readings: 1.0 })
@@ -52,11 +52,11 @@ impl Drift {
     }
 
     /// Takes one more look at the marks. The gain lags as much as the sand's mean does, so that the two cancel.
-    pub fn measure(&mut self, view: &View, image: &Image<u16>, frames_since_last: u32) {
+    pub fn measure(&mut self, view: &View, image: &Image<u16>, frames_since_last: usize) {
         const FIRST_READINGS: f32 = 8.0;
         self.gains.clear();
         for mark in &mut self.marks {
-            let reading = f32::from(view.read_pixel(image, mark.block, PIXEL));
+            let reading = f32::from(view.pixel(image, mark.block, PIXEL));
             if (reading / mark.first / self.gain - 1.0).abs() > MOST_DRIFT_SHARE {
                 continue;
             }

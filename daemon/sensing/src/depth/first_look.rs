@@ -23,14 +23,14 @@ pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut
     let mut guess = seen.clone();
     fill(&mut guess);
     wear_down(&mut guess, SAND_SLOPE * view.pixel_mm / view.unit_mm);
-    sand.assume(view, &guess, |_| false);
+    sand.assume(view, |at| guess[at], |_| false);
     for _ in 0..ROUNDS {
         sand.survey(view, image);
         arms.find(view, image, sand);
         let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !arms.cover()[at.map(|part| part / SIDE)];
         guess = Raster::from_fn(seen.size(), |at| if is_sand(at) { seen[at] } else { f32::NAN });
         fill(&mut guess);
-        sand.assume(view, &guess, is_sand);
+        sand.assume(view, |at| guess[at], is_sand);
         if !arms.cover().cells.contains(&true) {
             break;
         }
@@ -43,11 +43,12 @@ fn readings(view: &View, image: &Image<u16>, sand: &Sand) -> (Raster<f32>, f32) 
     let (mut seen, mut read) = (Raster::new(view.size_px(), f32::NAN), 0_u32);
     for block in Area::whole(view.blocks.size()).places() {
         let sight = &view.blocks[block];
-        for (pixel, (reading, exit)) in view.read(image, block).into_iter().zip(sand.tallies[block].exit).enumerate() {
+        for (pixel, (reading, exit)) in view.pixels(image, block).into_iter().zip(sand.tallies[block].exit).enumerate()
+        {
             if sight.could_be_sand(reading) {
-                seen[pixel_at(block, pixel)] = (reading as i16).min(exit).into();
+                seen[pixel_at(block, pixel)] = reading.min(exit).into();
                 read += 1;
-            } else if exit as u16 <= sight.nearest {
+            } else if exit <= sight.nearest {
                 seen[pixel_at(block, pixel)] = exit.into();
             }
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
 use glam::Vec2;
 use tabletide_protocol::{Point, Polygon, Ring, Shape, ring};
 
@@ -9,10 +11,10 @@ use super::arms::ArmPixels;
 use super::grid::Grid;
 use super::hand::{Limb, Spot};
 use super::stencil::Stencil;
-use super::view::{PIXELS, View};
+use super::view::{SIDE, View};
 use crate::outline::{LeastArea, MAX_VERTICES, bounds};
 use crate::raster::{Area, Raster};
-use crate::vector::{confine, nearest_whole, vectorised};
+use crate::vector::{confined, floats, nearest_wholes, set_bits, shorts, vectorised};
 
 /// Cells are wider than pixels, so that the pixels leave no gaps between them.
 const CELL_PX: f32 = 1.6;
@@ -33,7 +35,7 @@ pub(super) struct Footprint {
 
 pub(super) struct Footprints {
     cell_mm: Vec2,
-    /// The highest point over each cell, in millimetres.
+    /// The height of a point over each cell, in millimetres.
     tops: Raster<i16>,
     stencil: Stencil,
     spots: Vec<Spot>,
@@ -56,7 +58,7 @@ impl Footprints {
         grid: &Grid,
         tips: impl Iterator<Item = Vec2> + Clone,
     ) -> Vec<Footprint> {
-        let Some(area) = vectorised!(self.drop_down(view, arms)) else { return Vec::new() };
+        let Some(area) = vectorised!(simd => self.drop_down(simd, view, arms)) else { return Vec::new() };
         let size_mm = view.placement.size_mm;
         let mut footprints = Vec::new();
         for Polygon { outline, holes } in self.stencil.polygons(&area, self.cell_mm, SHAPES, |_| MAX_VERTICES / 2) {
@@ -77,29 +79,36 @@ impl Footprints {
 
     /// Marks the cells under the arms, and returns the area that holds them.
     #[inline(always)]
-    fn drop_down(&mut self, view: &View, arms: &[ArmPixels]) -> Option<Area> {
+    fn drop_down<S: Simd>(&mut self, simd: S, view: &View, arms: &[ArmPixels]) -> Option<Area> {
         let (cells_per_mm, [width, height]) = (self.cell_mm.recip(), self.tops.size().map(|side| side as i32));
-        let (mut low, mut high) = ([i32::MAX; 2], [-1; 2]);
+        let (none, far) = (i32x8::splat(simd, -1), i32x8::splat(simd, i32::MAX));
+        let (mut low, mut high) = ([far; 2], [none; 2]);
+        // Points that miss the table go to a spare cell after the last, which saves a branch.
+        let spare = i32x8::splat(simd, width * height);
+        self.tops.cells.resize(self.tops.width * self.tops.height + 1, NOTHING);
         for (block, readings) in arms {
-            let (sight, mut cells, mut tops) = (view.blocks[*block], [0; PIXELS], [0; PIXELS]);
-            for pixel in 0..PIXELS {
-                let point =
-                    view.placement.table_from_camera(sight.ray(pixel) * (f32::from(readings[pixel]) * view.unit_mm));
-                let x = nearest_whole(confine(point.x * cells_per_mm.x - 0.5, -1.0, 2048.0));
-                let y = nearest_whole(confine(point.y * cells_per_mm.y - 0.5, -1.0, 2048.0));
-                let is_over_table = (readings[pixel] > 0) & (x >= 0) & (y >= 0) & (x < width) & (y < height);
-                cells[pixel] = if is_over_table { y * width + x } else { -1 };
-                tops[pixel] = nearest_whole(confine(point.z, -30_000.0, 30_000.0)) as i16;
-                let (least, most) = if is_over_table { ([x, y], [x, y]) } else { ([i32::MAX; 2], [-1; 2]) };
-                (low, high) =
-                    ([low[0].min(least[0]), low[1].min(least[1])], [high[0].max(most[0]), high[1].max(most[1])]);
+            let (mut cells, mut tops) = ([[width * height; SIDE]; SIDE], [[0; SIDE]; SIDE]);
+            let rows = (0..SIDE).fold(0, |rows, row| rows | u64::from(readings.as_chunks().0[row] != [0; SIDE]) << row);
+            for row in set_bits(rows) {
+                let [x, y, z] = view.locate(simd, *block, readings, row);
+                let x = nearest_wholes(confined(x * cells_per_mm.x - 0.5, -1.0, 2048.0));
+                let y = nearest_wholes(confined(y * cells_per_mm.y - 0.5, -1.0, 2048.0));
+                let is_over = floats(simd, &readings[row * SIDE..]).simd_gt(0.0)
+                    & x.min(y).simd_gt(-1)
+                    & x.simd_lt(width)
+                    & y.simd_lt(height);
+                is_over.select(y * width + x, spare).store_array(&mut cells[row]);
+                shorts(nearest_wholes(confined(z, -30_000.0, 30_000.0))).store_array(&mut tops[row]);
+                low = [low[0].min(is_over.select(x, far)), low[1].min(is_over.select(y, far))];
+                high = [high[0].max(is_over.select(x, none)), high[1].max(is_over.select(y, none))];
             }
-            for (cell, top) in cells.into_iter().zip(tops) {
-                if let Some(highest) = self.tops.cells.get_mut(cell as usize) {
-                    *highest = top.max(*highest);
+            for row in set_bits(rows) {
+                for (cell, top) in cells[row].into_iter().zip(tops[row]) {
+                    self.tops.cells[cell as usize] = top;
                 }
             }
         }
+        let (low, high) = ([low[0].reduce_min(), low[1].reduce_min()], [high[0].reduce_max(), high[1].reduce_max()]);
         let span = |axis: usize| low[axis] as usize..high[axis] as usize + 1;
         let area = (high[0] >= 0).then(|| Area { columns: span(0), rows: span(1) })?;
         for y in area.rows.clone() {

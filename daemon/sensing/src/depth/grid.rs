@@ -1,5 +1,7 @@
 //! Carries the sand from the camera's image over to the table's grid, with the parallax of each height removed.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
 use glam::{Vec2, Vec3};
 use tabletide_protocol::Tile;
 
@@ -7,18 +9,20 @@ use super::sand::Sand;
 use super::smoothing::Smoothing;
 use super::view::{SIDE, View};
 use crate::raster::{Area, At, Raster, runs};
-use crate::vector::{confine, nearest_whole, vectorised};
+use crate::vector::{confine, confined, nearest_wholes, ramp, set_bits, vectorised};
 
 /// The grid is redone in squares of this many cells, one row of a square at a time.
 const LANES: usize = 8;
 /// A pixel this close to a wall sees some of the wall, so the cells there take their neighbours' height.
 const WALL_MARGIN_PX: f32 = 2.0;
 /// After a step of Newton's method that is this small, what is left is far smaller.
-const SETTLED_MM: f32 = 1.5;
+const SETTLED_MM: f32 = 2.5;
 const MOST_STEPS: usize = 10;
 
 pub(super) struct Grid {
     size: At,
+    /// The wall's margin, as shares of the width and the height.
+    margin: Vec2,
     /// Padded to whole squares.
     heights: Raster<f32>,
     /// For each square, the blocks of the image that it was made from.
@@ -33,6 +37,7 @@ impl Grid {
         let cell_mm = view.placement.size_mm / Vec2::from(size.map(|side| side as f32));
         Self {
             size,
+            margin: (WALL_MARGIN_PX * view.pixel_mm / view.placement.span_mm()).min(Vec2::splat(0.25)),
             heights: Raster::new(squares.map(|side| side * LANES), 0.0),
             sources: Raster::new(squares, Area::whole(view.blocks.size())),
             stale: Raster::new(squares, false),
@@ -50,7 +55,7 @@ impl Grid {
     /// Redoes the cells whose part of the image has changed, and returns the tiles that differ for it.
     pub fn refresh(&mut self, view: &View, sand: &mut Sand) -> Vec<Tile> {
         let rows_changed: Vec<bool> =
-            sand.changed.cells.chunks(sand.changed.width).map(|row| row.contains(&true)).collect();
+            sand.shown.changed.cells.chunks(sand.shown.changed.width).map(|row| row.contains(&true)).collect();
         if !rows_changed.contains(&true) {
             return Vec::new();
         }
@@ -58,9 +63,9 @@ impl Grid {
             *stale = source
                 .rows
                 .clone()
-                .any(|y| rows_changed[y] && sand.changed.row(y)[source.columns.clone()].contains(&true));
+                .any(|y| rows_changed[y] && sand.shown.changed.row(y)[source.columns.clone()].contains(&true));
         }
-        sand.changed.cells.fill(false);
+        sand.shown.changed.cells.fill(false);
         let mut areas = Vec::new();
         for y in 0..self.stale.height {
             let cells =
@@ -73,8 +78,8 @@ impl Grid {
         for area in &areas {
             for column in area.columns.clone().step_by(LANES) {
                 let square = [column / LANES, area.rows.start / LANES];
-                self.sources[square] = vectorised!(self.solve_square(view, &sand.shown, square));
-                sand.watched.fill(&self.sources[square].grown(1, sand.watched.size()), true);
+                self.sources[square] = vectorised!(simd => self.solve_square(simd, view, &sand.shown.depths, square));
+                sand.watched.mark(self.sources[square].grown(1, sand.watched.size()));
             }
         }
         self.smoothing.apply(&self.heights, &areas)
@@ -82,83 +87,77 @@ impl Grid {
 
     /// Finds, for each cell, the height at which the camera sees just the depth that this height would have.
     #[inline(always)]
-    fn solve_square(&mut self, view: &View, depths: &Raster<f32>, square: At) -> Area {
-        let margin = (WALL_MARGIN_PX * view.pixel_mm / view.placement.span_mm()).min(Vec2::splat(0.25));
-        let share = |cell: usize, axis: usize| {
-            confine((cell as f32 + 0.5) / self.size[axis] as f32, margin[axis], 1.0 - margin[axis])
-        };
-        let across: [f32; LANES] = std::array::from_fn(|lane| share(square[0] * LANES + lane, 0));
-        let (mut low, mut high) = ([[i32::MAX; LANES]; 2], [[0; LANES]; 2]);
-        for y in square[1] * LANES..(square[1] + 1) * LANES {
-            let [left, right] = [0.0, 1.0].map(|x| view.placement.camera_from_shares(Vec2::new(x, share(y, 1))));
-            let heights = &mut self.heights.row_mut(y).as_chunks_mut::<LANES>().0[square[0]];
-            for steps in 0..MOST_STEPS {
+    fn solve_square<S: Simd>(&mut self, simd: S, view: &View, depths: &Raster<f32>, square: At) -> Area {
+        let (margin, [columns, rows]) = (self.margin, self.size);
+        let across =
+            confined((ramp(simd) + ((square[0] * LANES) as f32 + 0.5)) / columns as f32, margin.x, 1.0 - margin.x);
+        let (mut low, mut high) = ([i32x8::splat(simd, i32::MAX); 2], [i32x8::splat(simd, 0); 2]);
+        // All rows take a step before any takes the next, so that the processor can overlap them.
+        let mut unsettled = (1 << LANES) - 1;
+        for steps in 0..MOST_STEPS {
+            for row in set_bits(unsettled) {
+                let y = square[1] * LANES + row;
+                let down = confine((y as f32 + 0.5) / rows as f32, margin.y, 1.0 - margin.y);
+                let left = view.placement.camera_from_shares(Vec2::new(0.0, down));
+                let along = view.placement.camera_from_shares(Vec2::new(1.0, down)) - left;
+                let cells = [across * along.x + left.x, across * along.y + left.y, across * along.z + left.z];
+                let heights = &mut self.heights.row_mut(y).as_chunks_mut::<LANES>().0[square[0]];
                 // Where the sand hides a cell there is no answer, and full steps would swing about for ever.
-                let damping = if steps < 3 { 1.0 } else { 0.5 };
-                let (pixels, is_settled) = newton_step(view, depths, (left, right - left), &across, heights, damping);
+                let (pixels, is_settled) = newton_step(view, depths, cells, heights, if steps < 3 { 1.0 } else { 0.5 });
+                unsettled &= !(u64::from(is_settled) << row);
                 if is_settled || steps + 1 == MOST_STEPS {
-                    for axis in 0..2 {
-                        low[axis] = std::array::from_fn(|lane| low[axis][lane].min(pixels[axis][lane]));
-                        high[axis] = std::array::from_fn(|lane| high[axis][lane].max(pixels[axis][lane]));
-                    }
-                    break;
+                    (low, high) = (
+                        [low[0].min(pixels[0]), low[1].min(pixels[1])],
+                        [high[0].max(pixels[0]), high[1].max(pixels[1])],
+                    );
                 }
             }
         }
-        let blocks = |axis: usize| {
-            let (first, last) =
-                (low[axis].into_iter().fold(i32::MAX, i32::min), high[axis].into_iter().fold(0, i32::max));
-            first as usize / SIDE..(last as usize + 1) / SIDE + 1
-        };
+        let (first, last) = ([low[0].reduce_min(), low[1].reduce_min()], [high[0].reduce_max(), high[1].reduce_max()]);
+        let blocks = |axis: usize| first[axis] as usize / SIDE..(last[axis] as usize + 1) / SIDE + 1;
         Area { columns: blocks(0), rows: blocks(1) }
     }
 }
 
-/// Improves a row of heights. Returns the top left pixels that they were read from, and whether they hardly moved.
+/// Improves the heights of cells, which are given in camera space at height 0.
+/// Returns the top left pixels that they were read from, and whether they hardly moved.
 #[inline(always)]
-fn newton_step(
+fn newton_step<S: Simd>(
     view: &View,
     depths: &Raster<f32>,
-    (start, along): (Vec3, Vec3),
-    across: &[f32; LANES],
+    [x, y, z]: [f32x8<S>; 3],
     heights: &mut [f32; LANES],
     damping: f32,
-) -> ([[i32; LANES]; 2], bool) {
-    let (up, lens, [lowest, highest]) = (view.placement.up, &view.lens, view.height_range_mm);
-    let last = depths.size().map(|side| side as f32 - 1.01);
-    let (mut pixels, mut between, mut pixels_per_mm, mut own_depth) =
-        ([[0; LANES]; 2], [[0.0; LANES]; 2], [[0.0; LANES]; 2], [0.0; LANES]);
-    for lane in 0..LANES {
-        let point = start + along * across[lane] + up * heights[lane];
-        let nearness = 1.0 / point.z;
-        let ray = [point.x * nearness, point.y * nearness];
-        let seen = lens.pixel(ray);
-        for axis in 0..2 {
-            let at = confine(seen[axis], 0.01, last[axis]);
-            pixels[axis][lane] = nearest_whole(at - 0.5);
-            between[axis][lane] = at - pixels[axis][lane] as f32;
-            pixels_per_mm[axis][lane] = [lens.fx, lens.fy][axis] * (up[axis] - ray[axis] * up.z) * nearness;
-        }
-        own_depth[lane] = point.z;
+) -> ([i32x8<S>; 2], bool) {
+    let (simd, lens, Vec3 { x: up_x, y: up_y, z: up_z }) = (x.simd, &view.lens, view.placement.up);
+    let height = f32x8::load_array_ref(simd, heights);
+    let own_depth = z + height * up_z;
+    let nearness = own_depth.recip();
+    let ray = [(x + height * up_x) * nearness, (y + height * up_y) * nearness];
+    let [u, v] = lens.pixel(ray);
+    let (u, v) = (confined(u, 0.01, depths.width as f32 - 1.01), confined(v, 0.01, depths.height as f32 - 1.01));
+    let (column, row) = (nearest_wholes(u - 0.5), nearest_wholes(v - 0.5));
+    let (rightward, downward) = (u - column.to_float::<f32x8<S>>(), v - row.to_float::<f32x8<S>>());
+
+    let mut pairs = [[[0.0; 2]; LANES]; 2];
+    for (lane, index) in (row * depths.width as i32 + column).to_array().into_iter().enumerate() {
+        let cells = &depths.cells[index as usize..][..depths.width + 2];
+        (pairs[0][lane], pairs[1][lane]) = ([cells[0], cells[1]], [cells[depths.width], cells[depths.width + 1]]);
     }
-    let mut corners = [[0.0; LANES]; 4];
-    for lane in 0..LANES {
-        let cells =
-            &depths.cells[pixels[1][lane] as usize * depths.width + pixels[0][lane] as usize..][..depths.width + 2];
-        [corners[0][lane], corners[1][lane], corners[2][lane], corners[3][lane]] =
-            [cells[0], cells[1], cells[depths.width], cells[depths.width + 1]];
-    }
-    let mut unsettled = 0;
-    for lane in 0..LANES {
-        let [top_left, top_right, bottom_left, bottom_right] = [0, 1, 2, 3].map(|corner| corners[corner][lane]);
-        let [x, y] = [between[0][lane], between[1][lane]];
-        let (top, bottom) = (top_left + (top_right - top_left) * x, bottom_left + (bottom_right - bottom_left) * x);
-        let per_x = (top_right - top_left) * (1.0 - y) + (bottom_right - bottom_left) * y;
-        let miss = (top + (bottom - top) * y) * view.unit_mm - own_depth[lane];
-        let slope = (per_x * pixels_per_mm[0][lane] + (bottom - top) * pixels_per_mm[1][lane]) * view.unit_mm - up.z;
-        let height = confine(heights[lane] - damping * miss / confine(slope, 0.6, 3.0), lowest, highest);
-        unsettled += u32::from((height - heights[lane]).abs() > SETTLED_MM * damping);
-        heights[lane] = height;
-    }
-    (pixels, unsettled == 0)
+    let (top, bottom) = (pairs[0].as_flattened(), pairs[1].as_flattened());
+    let (top_left, top_right) =
+        f32x8::from_slice(simd, &top[..LANES]).deinterleave(f32x8::from_slice(simd, &top[LANES..]));
+    let (bottom_left, bottom_right) =
+        f32x8::from_slice(simd, &bottom[..LANES]).deinterleave(f32x8::from_slice(simd, &bottom[LANES..]));
+    let (top_slope, bottom_slope) = (top_right - top_left, bottom_right - bottom_left);
+    let top = top_left + top_slope * rightward;
+    let (per_u, per_v) =
+        (top_slope + (bottom_slope - top_slope) * downward, bottom_left + bottom_slope * rightward - top);
+
+    let miss = (top + per_v * downward) * view.unit_mm - own_depth;
+    let per_mm = per_u * (ray[0] * -up_z + up_x) * lens.fx + per_v * (ray[1] * -up_z + up_y) * lens.fy;
+    let slope = confined(per_mm * nearness * view.unit_mm - up_z, 0.6, 3.0);
+    let better = confined(height - miss * damping / slope, view.height_range_mm[0], view.height_range_mm[1]);
+    better.store_array(heights);
+    ([column, row], (better - height).abs().simd_gt(SETTLED_MM * damping).all_false())
 }

@@ -1,17 +1,22 @@
 //! What one block's pixels have read so far. All values are in the camera's unit, and a rise is toward the camera.
 
-use super::view::{Block, PIXELS, Sight};
-use crate::vector::{confine, nearest_whole};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i16x16, i32x8, mask16x16};
 
-/// Readings beyond the gate in this many frames running are a change, not a speck.
-const STUBBORN_FRAMES: i16 = 3;
+use super::view::{Block, PIXELS, Quarters, SIDE, Sight, quarters};
+use crate::vector::{confine, floats, nearest_wholes, shorts};
+
+/// In a pixel's counts, the low byte is how many rises its sum holds, and the high byte how many readings running have
+/// been beyond the gate. Three of those are a change, not a speck.
+const ONE_WILD: i16 = 1 << 8;
+const STUBBORN: i16 = 3 * ONE_WILD;
 /// The most that a gate can be, so that the sum over a block fits an `i16`.
 pub(super) const WIDEST_GATE: f32 = 500.0;
 /// The mean forgets over about this many frames, so that it follows any slow change.
 pub(super) const FULL_WEIGHT: f32 = 64.0;
 
 /// The part that every frame touches.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 #[repr(align(64))]
 pub(super) struct Tally {
     /// The mean, rounded.
@@ -19,14 +24,12 @@ pub(super) struct Tally {
     pub exit: Block<i16>,
     /// Of the rises since the last fold.
     sum: Block<i16>,
-    /// In the low byte, how many rises the sum holds. In the high one, how many running were beyond the gate.
     counts: Block<i16>,
 }
 
-const ONE_WILD: i16 = 1 << 8;
-
 /// The part that is touched only when the tally is folded in.
 #[derive(Debug, Clone)]
+#[repr(align(64))]
 pub(super) struct Mean {
     pub depth: Block<f32>,
     /// In frames. It is 0 where the depth is only a guess.
@@ -37,19 +40,12 @@ pub(super) struct Mean {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Glance {
     pub readings: i16,
-    /// The sums of the rises and of their magnitudes, each cut off at the gate.
+    /// The sum of the rises, each cut off at the gate.
     pub rise: i16,
-    pub spread: i16,
-    pub highest: i16,
-    /// Pixels that have been beyond the gate for several frames.
-    pub stubborn: i16,
-}
-
-/// Whether there is a reading, and its rise or 0.
-#[inline(always)]
-pub(super) fn rise(reading: u16, expected: i16, exit: i16, deepest: u16) -> (bool, i16) {
-    let is_valid = reading.wrapping_sub(1) < deepest;
-    (is_valid, if is_valid { expected.wrapping_sub((reading as i16).min(exit)) } else { 0 })
+    /// Some pixel has risen by more than was asked about.
+    pub is_high: bool,
+    /// Some pixel has been beyond the gate for several frames.
+    pub is_stubborn: bool,
 }
 
 impl Tally {
@@ -57,30 +53,58 @@ impl Tally {
         Self { expected: exit, exit, sum: [0; PIXELS], counts: [0; PIXELS] }
     }
 
+    /// For one quarter of the block: which pixels have a reading, and their rises or 0.
+    #[inline(always)]
+    pub fn rises<S: Simd>(&self, readings: &Quarters<S>, quarter: usize, deepest: i16) -> (mask16x16<S>, i16x16<S>) {
+        let (readings, simd) = (readings[quarter], readings[0].simd);
+        let is_valid = readings.simd_gt(0) & !readings.simd_gt(deepest);
+        (
+            is_valid,
+            (quarters(simd, &self.expected)[quarter] - readings.min(quarters(simd, &self.exit)[quarter]))
+                & is_valid.to_vector(),
+        )
+    }
+
     /// Adds the readings that are within the gate.
     #[inline(always)]
-    pub fn add(&mut self, readings: &Block<u16>, deepest: u16, gate: i16) -> Glance {
-        let mut glance = Glance::default();
-        for (pixel, &reading) in readings.iter().enumerate() {
-            let (is_valid, rise) = rise(reading, self.expected[pixel], self.exit[pixel], deepest);
-            let gated = rise.min(gate).max(-gate);
-            let (counts, is_wild) = (self.counts[pixel], gated != rise);
-            let counts = if is_wild {
-                counts.wrapping_add(ONE_WILD)
-            } else if is_valid {
-                (counts & 0xff).wrapping_add(1)
-            } else {
-                counts
-            };
-            self.counts[pixel] = counts;
-            self.sum[pixel] = self.sum[pixel].wrapping_add(if is_wild { 0 } else { rise });
-            glance.readings = glance.readings.wrapping_add(i16::from(is_valid));
-            glance.rise = glance.rise.wrapping_add(gated);
-            glance.spread = glance.spread.wrapping_add(gated.wrapping_abs());
-            glance.highest = glance.highest.max(rise);
-            glance.stubborn = glance.stubborn.wrapping_add(i16::from(counts >= STUBBORN_FRAMES * ONE_WILD));
+    pub fn add<S: Simd>(&mut self, readings: &Quarters<S>, deepest: i16, gate: i16, high: i16) -> Glance {
+        let simd = readings[0].simd;
+        let [mut valid, mut total, mut highest, mut wildest] = [i16x16::splat(simd, 0); 4];
+        for quarter in 0..4 {
+            let (is_valid, rise) = self.rises(readings, quarter, deepest);
+            let (gated, one_if_valid) = (rise.min(gate).max(-gate), -is_valid.to_vector());
+            let (is_tame, counts) = (gated.simd_eq(rise), quarters(simd, &self.counts)[quarter]);
+            let tame_counts = (counts & (!is_valid.to_vector() | 0xff)) + one_if_valid;
+            let counts = is_tame.select(tame_counts, counts + ONE_WILD);
+            counts.store_array(&mut self.counts.as_chunks_mut().0[quarter]);
+            (quarters(simd, &self.sum)[quarter] + (rise & is_tame.to_vector()))
+                .store_array(&mut self.sum.as_chunks_mut().0[quarter]);
+            (valid, total, highest, wildest) =
+                (valid + one_if_valid, total + gated, highest.max(rise), wildest.max(counts));
         }
-        glance
+        let (is_high, is_stubborn) = (highest.simd_gt(high).any_true(), wildest.simd_gt(STUBBORN - 1).any_true());
+        Glance { readings: valid.reduce_sum(), rise: total.reduce_sum(), is_high, is_stubborn }
+    }
+
+    /// The sum of the magnitudes of the rises, each cut off at the gate.
+    #[inline(always)]
+    pub fn spread<S: Simd>(&self, readings: &Quarters<S>, deepest: i16, gate: i16) -> i16 {
+        let mut total = i16x16::splat(readings[0].simd, 0);
+        for quarter in 0..4 {
+            total += self.rises(readings, quarter, deepest).1.abs().min(gate);
+        }
+        total.reduce_sum()
+    }
+
+    pub fn stubborn_pixels(&self) -> usize {
+        self.counts.iter().filter(|&&counts| counts >= STUBBORN).count()
+    }
+
+    /// How near the expected depth comes to where the rays leave the table.
+    #[inline(always)]
+    pub fn least_to_exit<S: Simd>(&self, simd: S) -> i16 {
+        let ([a, b, c, d], [e, f, g, h]) = (quarters(simd, &self.exit), quarters(simd, &self.expected));
+        (a - e).min(b - f).min(c - g).min(d - h).reduce_min()
     }
 
     #[inline(always)]
@@ -90,68 +114,59 @@ impl Tally {
 
     /// Expects the mean from now on. Returns the rise that rounding alone will give, on average.
     #[inline(always)]
-    pub fn expect(&mut self, mean: &Mean) -> f32 {
+    pub fn expect<S: Simd>(&mut self, simd: S, mean: &Mean) -> f32 {
         const STEPS: f32 = 256.0;
-        let mut rounding = 0;
-        for (expected, &depth) in self.expected.iter_mut().zip(&mean.depth) {
-            let whole = nearest_whole(depth);
-            rounding += nearest_whole((whole as f32 - depth) * STEPS);
-            *expected = whole as i16;
+        let mut rounding = i32x8::splat(simd, 0);
+        for (expected, depths) in self.expected.as_chunks_mut::<SIDE>().0.iter_mut().zip(mean.depth.as_chunks().0) {
+            let depths = f32x8::load_array_ref(simd, depths);
+            let whole = nearest_wholes(depths);
+            rounding += nearest_wholes((whole.to_float::<f32x8<S>>() - depths) * STEPS);
+            shorts(whole).store_array(expected);
         }
         self.clear();
-        rounding as f32 / (STEPS * PIXELS as f32)
+        rounding.reduce_sum() as f32 / (STEPS * PIXELS as f32)
     }
 }
 
 impl Mean {
     #[inline(always)]
-    pub fn fold_in(&mut self, tally: &Tally, most_weight: f32) {
-        for pixel in 0..PIXELS {
-            let count = f32::from(tally.counts[pixel] & 0xff);
-            let total = confine(self.weight[pixel], 0.0, most_weight) + count;
-            let excess = (f32::from(tally.expected[pixel]) - self.depth[pixel]) * count - f32::from(tally.sum[pixel]);
-            self.depth[pixel] += excess / confine(total, 1.0, f32::MAX);
-            self.weight[pixel] = total;
+    pub fn fold_in<S: Simd>(&mut self, simd: S, tally: &Tally, most_weight: f32) {
+        let counts = tally.counts.map(|counts| counts & 0xff);
+        for (row, (depths, weights)) in
+            self.depth.as_chunks_mut().0.iter_mut().zip(self.weight.as_chunks_mut().0).enumerate()
+        {
+            let (count, depth) = (floats(simd, &counts[row * SIDE..]), f32x8::load_array_ref(simd, depths));
+            let total = f32x8::load_array_ref(simd, weights).min(most_weight) + count;
+            let excess =
+                (floats(simd, &tally.expected[row * SIDE..]) - depth) * count - floats(simd, &tally.sum[row * SIDE..]);
+            (depth + excess / total.max(1.0)).store_array(depths);
+            total.store_array(weights);
         }
     }
 
     /// Starts again from this frame. Pixels without a reading move with the others, as a guess.
     #[inline(always)]
-    pub fn restart(&mut self, tally: &Tally, readings: &Block<u16>, sight: &Sight) {
+    pub fn restart(&mut self, tally: &Tally, readings: &Block<i16>, sight: &Sight) {
         let (mut rises, mut count) = (0, 0);
         for (pixel, &reading) in readings.iter().enumerate() {
-            let is_sand = sight.could_be_sand(reading);
-            rises += if is_sand {
-                i32::from(tally.expected[pixel]) - i32::from(reading).min(tally.exit[pixel].into())
-            } else {
-                0
-            };
-            count += i32::from(is_sand);
+            let is_sand = i32::from(sight.could_be_sand(reading));
+            rises += is_sand * (i32::from(tally.expected[pixel]) - i32::from(reading.min(tally.exit[pixel])));
+            count += is_sand;
         }
         let rise = rises as f32 / count.max(1) as f32;
         for (pixel, &reading) in readings.iter().enumerate() {
-            let is_sand = sight.could_be_sand(reading);
-            let depth = if is_sand { f32::from(reading) } else { self.depth[pixel] - rise };
-            self.depth[pixel] = confine(depth, 1.0, tally.exit[pixel].into());
-            self.weight[pixel] = if is_sand { 1.0 } else { 0.0 };
+            let (is_sand, guess) = (sight.could_be_sand(reading), self.depth[pixel] - rise);
+            self.depth[pixel] = confine(if is_sand { reading.into() } else { guess }, 1.0, tally.exit[pixel].into());
+            self.weight[pixel] = is_sand.into();
         }
     }
 
     /// Starts only the stubborn pixels again, and the guessed ones: a change too narrow to move the whole block.
-    #[inline(always)]
-    pub fn mend(&mut self, tally: &Tally, readings: &Block<u16>, sight: &Sight) {
+    pub fn mend(&mut self, tally: &Tally, readings: &Block<i16>, sight: &Sight) {
         for (pixel, &reading) in readings.iter().enumerate() {
-            let is_wrong = tally.counts[pixel] >= STUBBORN_FRAMES * ONE_WILD || self.weight[pixel] == 0.0;
-            if is_wrong && sight.could_be_sand(reading) {
-                (self.depth[pixel], self.weight[pixel]) = (f32::from((reading as i16).min(tally.exit[pixel])), 1.0);
+            if (tally.counts[pixel] >= STUBBORN || self.weight[pixel] == 0.0) && sight.could_be_sand(reading) {
+                (self.depth[pixel], self.weight[pixel]) = (reading.min(tally.exit[pixel]).into(), 1.0);
             }
         }
-    }
-}
-
-impl Sight {
-    #[inline(always)]
-    pub fn could_be_sand(&self, reading: u16) -> bool {
-        (reading >= self.nearest) & (reading <= self.deepest)
     }
 }

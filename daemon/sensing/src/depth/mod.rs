@@ -16,6 +16,7 @@ mod noise;
 mod placement;
 mod relief;
 mod sand;
+mod shown;
 mod smoothing;
 mod stencil;
 mod view;
@@ -81,7 +82,7 @@ impl DepthLane {
         }
         sand.survey(view, image);
         arms.find(view, image, sand);
-        sand.update(view, image, arms.cover());
+        sand.update(view, image, arms.covered());
         let tiles = grid.refresh(view, sand);
         let footprints = footprints.trace(view, arms.points(), grid, self.fingers.positions());
 

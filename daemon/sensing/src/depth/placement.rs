@@ -1,5 +1,7 @@
 //! Where the table is in camera space.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::{Mat3, Vec2, Vec3};
 use tabletide_input::DepthImage;
 
@@ -52,11 +54,17 @@ impl Placement {
 
     /// x, y and height. It undoes the bilinear map, which takes the root of a quadratic.
     #[inline(always)]
-    pub fn table_from_camera(&self, point: Vec3) -> Vec3 {
-        let (sides, twist) = (self.sides_from_camera * (point - self.corners[0]), self.twist);
-        let (product, linear) = (sides.x * sides.y, 1.0 + sides.x * twist.y + sides.y * twist.x);
-        let both = 2.0 * product / (linear + (linear * linear - 4.0 * twist.x * twist.y * product).sqrt());
-        ((sides.truncate() - twist * both) * self.size_mm).extend(sides.z)
+    pub fn table_from_camera<S: Simd>(&self, [x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
+        let (Mat3 { x_axis, y_axis, z_axis }, origin, twist) = (self.sides_from_camera, self.corners[0], self.twist);
+        let (x, y, z) = (x - origin.x, y - origin.y, z - origin.z);
+        let (across, down) = (x * x_axis.x + y * y_axis.x + z * z_axis.x, x * x_axis.y + y * y_axis.y + z * z_axis.y);
+        let (product, linear) = (across * down, across * twist.y + down * twist.x + 1.0);
+        let both = product * 2.0 / (linear + (linear * linear - product * (4.0 * twist.x * twist.y)).sqrt());
+        [
+            (across - both * twist.x) * self.size_mm.x,
+            (down - both * twist.y) * self.size_mm.y,
+            x * x_axis.z + y * y_axis.z + z * z_axis.z,
+        ]
     }
 
     /// For each side, the outward normal of its wall, and that wall's distance along it from the camera.

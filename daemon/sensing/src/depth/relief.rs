@@ -1,11 +1,12 @@
 //! What stands above the known sand in one block.
 
+use fearless_simd::i16x16;
+use fearless_simd::prelude::*;
 use glam::Vec2;
 use tabletide_input::Image;
 
-use super::memory::rise;
 use super::sand::Sand;
-use super::view::{Block, PIXELS, SIDE, View};
+use super::view::{Block, PIXELS, Quarters, SIDE, View, joined, quarters};
 use crate::raster::At;
 
 /// A pixel is raised if it is this far above the sand, and this many deviations.
@@ -25,98 +26,105 @@ const OVERHANG_MM: f32 = 55.0;
 #[derive(Debug, Clone)]
 pub(super) struct Relief {
     pub block: At,
+    pub readings: Block<i16>,
     pub rises: Block<i16>,
     /// The least rise that is not noise.
     pub threshold: i16,
     pub highest: i16,
-    pub is_raised: bool,
     pub is_sharp: bool,
     /// Mostly without readings, as a black sleeve is.
     pub is_blind: bool,
     /// Higher than sand can be.
     pub is_above_sand: bool,
-    pub blind: Block<bool>,
-    /// Set only while there is no past to tell the box from an arm by.
+    /// So near the edge that it may be part of the box. Set only while there is no past to tell that by.
     pub is_box: bool,
 }
 
 impl Relief {
+    /// `None` if the block shows nothing but sand.
     #[inline(always)]
-    pub fn of(view: &View, image: &Image<u16>, sand: &Sand, block: At) -> Self {
-        let (readings, tally, sight) = (view.read(image, block), &sand.tallies[block], &view.blocks[block]);
-        let noise_mm = sand.patches[block].evidence.pixel_noise(&sand.noise) * view.unit_mm;
+    pub fn of<S: Simd>(simd: S, view: &View, image: &Image<u16>, sand: &Sand, block: At) -> Option<Self> {
+        let (readings, tally, sight) =
+            (view.read(simd, image, block, [0, 0]), &sand.tallies[block], &view.blocks[block]);
+        let noise_mm = sand.pixel_noise(block) * view.unit_mm;
         let threshold = view.units(RAISED_MM.max(RAISED_DEVIATIONS * noise_mm));
-        let (mut rises, mut blind) = ([0; PIXELS], [false; PIXELS]);
-        let (mut highest, mut raised, mut unread, mut above) = (0, 0_i16, 0_i16, 0_i16);
-        for (pixel, &reading) in readings.iter().enumerate() {
-            let (_, rise) = rise(reading, tally.expected[pixel], tally.exit[pixel], sight.deepest);
-            (rises[pixel], blind[pixel]) = (rise, reading == 0);
-            highest = highest.max(rise);
-            raised += i16::from(rise > threshold);
-            unread += i16::from(reading == 0);
-            above += i16::from((rise > threshold) & (reading < sight.nearest));
+        let (zero, mut rises) = (i16x16::splat(simd, 0), readings);
+        let [mut highest, mut raised, mut unread, mut above] = [zero; 4];
+        for quarter in 0..4 {
+            rises[quarter] = tally.rises(&readings, quarter, sight.deepest).1;
+            let is_raised = rises[quarter].simd_gt(threshold);
+            highest = highest.max(rises[quarter]);
+            raised -= is_raised.to_vector();
+            unread -= readings[quarter].simd_eq(0).to_vector();
+            above -= (is_raised & readings[quarter].simd_lt(sight.nearest)).to_vector();
         }
-        let is_raised = raised >= LEAST_PIXELS;
+        let (is_raised, is_blind) =
+            (raised.reduce_sum() >= LEAST_PIXELS, unread.reduce_sum() > PIXELS as i16 / 2 && sand.watched[block]);
+        if !(is_raised || is_blind) {
+            return None;
+        }
         let step = view.units(SHARP_SLOPE * 2.0 * view.pixel_mm + noise_mm);
-        Self {
+        let mut relief = Self {
             block,
+            readings: joined(&readings),
+            rises: joined(&rises),
             threshold,
-            highest,
-            is_raised,
+            highest: highest.reduce_max(),
             is_sharp: is_raised && steps(&rises, &readings, step) >= LEAST_PIXELS,
-            is_blind: unread > PIXELS as i16 / 2 && sand.watched[block],
-            is_above_sand: above > PIXELS as i16 / 4,
-            rises,
-            blind,
+            is_blind,
+            is_above_sand: above.reduce_sum() > PIXELS as i16 / 4,
             is_box: false,
-        }
+        };
+        relief.is_box = !sand.is_known() && relief.is_at_edge(simd, view);
+        Some(relief)
     }
 
-    /// Whether its highest point is so near the table's edge that it may be part of the box.
-    pub fn may_be_box(&self, view: &View, sand: &Sand) -> bool {
+    fn is_at_edge<S: Simd>(&self, simd: S, view: &View) -> bool {
         let pixel = self.rises.iter().position(|&rise| rise == self.highest).unwrap_or(0);
-        let depth_mm = f32::from(sand.tallies[self.block].expected[pixel] - self.highest) * view.unit_mm;
-        let point = view.placement.table_from_camera(view.blocks[self.block].ray(pixel) * depth_mm).truncate();
-        point.min(view.placement.size_mm - point).min_element() < OVERHANG_MM
+        let [x, y, _] = view.locate(simd, self.block, &self.readings, pixel / SIDE).map(|row| row[pixel % SIDE]);
+        Vec2::new(x, y).min(view.placement.size_mm - Vec2::new(x, y)).min_element() < OVERHANG_MM
     }
 
     /// How many of its pixels stand on the edge of a cliff that sand could not have.
     #[inline(always)]
-    pub fn cliffs(&self, view: &View, image: &Image<u16>) -> i16 {
-        let (readings, sight, cliff) = (view.read(image, self.block), &view.blocks[self.block], view.units(CLIFF_MM));
+    pub fn cliffs<S: Simd>(&self, simd: S, view: &View, image: &Image<u16>) -> i16 {
+        let (readings, rises) = (quarters(simd, &self.readings), quarters(simd, &self.rises));
+        let (sight, cliff) = (&view.blocks[self.block], view.units(CLIFF_MM));
         let nadir = view.placement.up.truncate() / view.placement.up.z;
         let outward = (sight.ray(PIXELS / 2).truncate() - nadir).normalize_or_zero();
-        let width = (CLIFF_WIDTH_MM / view.pixel_mm).round().max(1.0);
-        let mut is_cliff = [false; PIXELS];
-        for direction in
-            [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|each| each.dot(outward) < MOST_OUTWARD)
+        let width = (CLIFF_WIDTH_MM / view.pixel_mm + 0.5).max(1.0) as isize;
+        let mut is_cliff = [i16x16::splat(simd, 0); 4];
+        for [x, y] in [[1, 0], [0, 1], [-1, 0], [0, -1]]
+            .into_iter()
+            .filter(|&[x, y]| Vec2::new(x as f32, y as f32).dot(outward) < MOST_OUTWARD)
         {
             // The longer reach gets past the shadow that a stereo camera has beside a tall cliff.
             for reach in [1, 3] {
-                let beside = view.read_beside(
-                    image,
-                    self.block,
-                    (direction * width).to_array().map(|part| part as isize * reach),
-                );
-                let drop = (cliff as u16).saturating_mul(reach as u16);
-                for pixel in 0..PIXELS {
+                let beside = view.read(simd, image, self.block, [x * width * reach, y * width * reach]);
+                for quarter in 0..4 {
                     let is_lower =
-                        (beside[pixel].saturating_sub(readings[pixel]) > drop) & (beside[pixel] <= sight.deepest);
-                    is_cliff[pixel] |= is_lower & (self.rises[pixel] > cliff);
+                        beside[quarter].saturating_sub(readings[quarter]).simd_gt(cliff.saturating_mul(reach as i16));
+                    is_cliff[quarter] |=
+                        (is_lower & beside[quarter].simd_le(sight.deepest) & rises[quarter].simd_gt(cliff)).to_vector();
                 }
             }
         }
-        is_cliff.iter().map(|&cliff| i16::from(cliff)).sum()
+        -(is_cliff[0] + is_cliff[1] + is_cliff[2] + is_cliff[3]).reduce_sum()
     }
 }
 
-/// How many pairs of pixels, two apart, differ by more than `step`.
+/// How many pairs of pixels, two apart, differ by more than `step`. A quarter is two rows.
 #[inline(always)]
-fn steps(rises: &Block<i16>, readings: &Block<u16>, step: i16) -> i16 {
-    let differ = |a: usize, b: usize| {
-        (rises[a].saturating_sub(rises[b]).saturating_abs() > step) & (readings[a] != 0) & (readings[b] != 0)
-    };
-    let across: i16 =
-        (0..PIXELS - 2).map(|pixel| i16::from(differ(pixel, pixel + 2) & (pixel % SIDE < SIDE - 2))).sum();
-    across + (0..PIXELS - 2 * SIDE).map(|pixel| i16::from(differ(pixel, pixel + 2 * SIDE))).sum::<i16>()
+fn steps<S: Simd>(rises: &Quarters<S>, readings: &Quarters<S>, step: i16) -> i16 {
+    let zero = i16x16::splat(rises[0].simd, 0);
+    let mut count = zero;
+    for quarter in 0..4 {
+        let below = (quarter + 1).min(3);
+        let right = (rises[quarter].slide_within_blocks::<2>(zero), readings[quarter].slide_within_blocks::<2>(zero));
+        for (other_rises, other_readings) in [right, (rises[below], readings[below])] {
+            let are_read = readings[quarter].min(other_readings).simd_gt(0);
+            count -= (rises[quarter].saturating_sub(other_rises).abs().simd_gt(step) & are_read).to_vector();
+        }
+    }
+    count.reduce_sum()
 }

@@ -1,90 +1,84 @@
 //! The sand as the camera sees it: a running mean for each pixel, which starts again where the sand really moves.
 
+use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
 use super::drift::Drift;
-use super::evidence::Evidence;
-use super::memory::{FULL_WEIGHT, Glance, Mean, Tally};
+use super::evidence::{Evidence, LANES};
+use super::memory::{FULL_WEIGHT, Mean, Tally};
 use super::noise::Noise;
-use super::view::{Block, PIXELS, SIDE, View, pixel_at};
+use super::shown::Shown;
+use super::view::{PIXELS, SIDE, View, pixel_at};
 use crate::raster::{Area, At, Raster};
-use crate::vector::{confine, nearest_whole, vectorised};
+use crate::vector::{confine, set_bits, vectorised};
 
 /// Each band of blocks folds its tally into its mean once in this many frames.
-const TURNS: u32 = 16;
-/// A narrow change is mended at once if it is this many pixels large.
-const LEAST_STUBBORN: i16 = 3;
+const TURNS: usize = 16;
+const DRIFT_EVERY: usize = 4;
+/// A block with a pixel this high may show an arm: a flat hand is higher.
+const HIGH_MM: f32 = 30.0;
+/// A narrow change is mended at once if it is this many pixels large, and otherwise on its block's turn.
+const LEAST_STUBBORN: usize = 3;
 /// A trend this strong, on average over a block and its neighbours, is a slight but real change.
 const POOLED_TREND: f32 = 0.5;
-const WEIGHT_AFTER_TREND: f32 = 4.0;
-/// The shown depth gives way to the mean when they differ by this many of the mean's deviations: readily if the mean
-/// is much better founded, and otherwise only on strong evidence, so that still sand is still.
-const REFINE_DEVIATIONS: f32 = 1.2;
-const REPLACE_DEVIATIONS: f32 = 3.0;
-const LEAST_SHOWN_CHANGE_MM: f32 = 0.4;
-const NOISE_SAMPLES: usize = 160;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Patch {
-    pub evidence: Evidence,
-    pub glance: Glance,
-    /// Frames in the tally.
-    pending: f32,
-    /// The weight that the mean had when it was last shown.
-    shown_weight: f32,
-    /// Whether the block looks at or past the table's edge.
-    pub is_rim: bool,
-}
+const AGE_AFTER_TREND: f32 = 4.0;
+const NOISE_SAMPLES: usize = 128;
+/// Sand this near to where a ray leaves the table lies against the wall.
+const RIM_MM: f32 = 60.0;
 
 pub(super) struct Sand {
     pub tallies: Raster<Tally>,
-    pub patches: Raster<Patch>,
-    pub noise: Noise,
-    /// The depth of each pixel that the height map is made from.
-    pub shown: Raster<f32>,
-    /// The blocks of `shown` that the height map has yet to take in.
-    pub changed: Raster<bool>,
+    pub shown: Shown,
     /// The blocks that the height map uses. The others are looked at only on their turn.
     pub watched: Raster<bool>,
-    /// The blocks that were looked at in this frame.
-    pub surveyed: Vec<At>,
-    means: Raster<Mean>,
+    /// The blocks that look at or past the table's edge.
+    pub is_rim: Raster<bool>,
+    /// The blocks in which something stands high above the sand in this frame.
+    pub high: Vec<At>,
+    surveyed: Vec<At>,
+    /// Blocks to be folded in this frame, whatever the evidence.
+    due: Vec<At>,
     moved: Vec<At>,
+    means: Raster<Mean>,
+    evidence: Raster<Evidence>,
+    noise: Noise,
     drift: Drift,
-    frame: u32,
+    frame: usize,
     is_known: bool,
+}
+
+/// Where a block's evidence is, and its lane there.
+#[inline(always)]
+fn lane_of([x, y]: At) -> (At, usize) {
+    ([x / LANES, y], x % LANES)
 }
 
 impl Sand {
     /// Level sand, as a guess.
     pub fn new(view: &View) -> Self {
         let (size, walls) = (view.blocks.size(), view.placement.walls());
-        let patch = Patch {
-            evidence: Evidence::NONE,
-            glance: Glance::default(),
-            pending: 0.0,
-            shown_weight: 0.0,
-            is_rim: false,
-        };
+        let [high, surveyed, due, moved] = Default::default();
         let mut sand = Self {
             tallies: Raster::from_fn(size, |block| Tally::new(view.exits(block, &walls))),
-            patches: Raster::new(size, patch),
-            noise: Noise::new(view.unit_mm),
-            shown: Raster::new(view.size_px(), 0.0),
-            changed: Raster::new(size, true),
+            shown: Shown::new(view),
             watched: Raster::new(size, false),
-            surveyed: Vec::new(),
+            is_rim: Raster::new(size, false),
+            high,
+            surveyed,
+            due,
+            moved,
             means: Raster::new(size, Mean { depth: [0.0; PIXELS], weight: [0.0; PIXELS] }),
-            moved: Vec::new(),
+            evidence: Raster::new([size[0].div_ceil(LANES), size[1]], Evidence::none()),
+            noise: Noise::new(view.unit_mm),
             drift: Drift::none(),
             frame: 0,
             is_known: false,
         };
-        let level = Raster::from_fn(view.size_px(), |[x, y]| {
+        let level = |[x, y]: At| {
             let ray = view.blocks[[x / SIDE, y / SIDE]].ray(y % SIDE * SIDE + x % SIDE);
             view.placement.eye_height_mm() / (-view.placement.up.dot(ray)).max(1e-3) / view.unit_mm
-        });
-        sand.assume(view, &level, |_| false);
+        };
+        sand.assume(view, level, |_| false);
         sand
     }
 
@@ -92,190 +86,180 @@ impl Sand {
         self.is_known
     }
 
+    /// The noise of one of a block's pixels, in the camera's unit.
+    #[inline(always)]
+    pub fn pixel_noise(&self, block: At) -> f32 {
+        let (group, lane) = lane_of(block);
+        self.evidence[group].pixel_noise(lane, &self.noise)
+    }
+
     /// Starts again from a depth for each pixel of the view.
-    pub fn assume(&mut self, view: &View, depths: &Raster<f32>, is_measured: impl Fn(At) -> bool) {
+    pub fn assume(&mut self, view: &View, depth: impl Fn(At) -> f32, is_measured: impl Fn(At) -> bool) {
         for block in Area::whole(self.means.size()).places() {
             let (mean, exits) = (&mut self.means[block], &self.tallies[block].exit);
             for (pixel, &exit) in exits.iter().enumerate() {
                 let at = pixel_at(block, pixel);
-                mean.depth[pixel] = confine(depths[at], 1.0, exit.into());
-                mean.weight[pixel] = f32::from(is_measured(at));
+                (mean.depth[pixel], mean.weight[pixel]) =
+                    (confine(depth(at), 1.0, exit.into()), is_measured(at).into());
             }
-            let weight = f32::from(mean.weight.contains(&1.0));
-            self.rebase(view, block, weight);
-            self.show(block, &self.means[block].depth.clone());
+            let age = f32::from(mean.weight.contains(&1.0));
+            self.shown.set(block, &mean.depth, age);
+            vectorised!(simd => self.rebase(simd, view, block, age));
         }
     }
 
     /// Marks what was assumed last as learned from this image.
     pub fn begin(&mut self, view: &View, image: &Image<u16>) {
-        (self.drift, self.is_known, self.frame) = (Drift::new(view, image, &self.tallies), true, 0);
+        (self.drift, self.is_known) = (Drift::new(view, image, &self.tallies), true);
     }
 
     /// Compares the image with what is expected, and tallies it.
     pub fn survey(&mut self, view: &View, image: &Image<u16>) {
-        self.surveyed.clear();
-        vectorised!(self.survey_blocks(view, image));
+        [&mut self.high, &mut self.surveyed, &mut self.due].into_iter().for_each(Vec::clear);
+        vectorised!(simd => self.survey_blocks(simd, view, image));
     }
 
     #[inline(always)]
-    fn survey_blocks(&mut self, view: &View, image: &Image<u16>) {
-        for y in 0..self.patches.height {
-            let is_turn = self.is_turn(y) || self.frame == 0;
-            for x in 0..self.patches.width {
-                let block = [x, y];
-                if is_turn || self.watched[block] {
-                    let patch = &mut self.patches[block];
-                    let gate = nearest_whole(patch.evidence.gate(&self.noise)) as i16;
-                    patch.glance = self.tallies[block].add(&view.read(image, block), view.blocks[block].deepest, gate);
-                    self.surveyed.push(block);
+    fn survey_blocks<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>) {
+        let high = view.units(HIGH_MM);
+        for y in 0..self.tallies.height {
+            let is_turn = y * TURNS / self.tallies.height == self.frame % TURNS || self.frame == 0;
+            let (tallies, evidence, sights) = (self.tallies.row_mut(y), self.evidence.row_mut(y), view.blocks.row(y));
+            for (x, ((tally, sight), &is_watched)) in
+                tallies.iter_mut().zip(sights).zip(self.watched.row(y)).enumerate()
+            {
+                if !(is_turn || is_watched) {
+                    continue;
+                }
+                let (block, evidence) = ([x, y], &mut evidence[x / LANES]);
+                let glance =
+                    tally.add(&view.read(simd, image, block, [0, 0]), sight.deepest, evidence.gates[x % LANES], high);
+                evidence.note(x % LANES, &glance);
+                self.surveyed.push(block);
+                if glance.is_high {
+                    self.high.push(block);
+                }
+                if is_turn || (glance.is_stubborn && tally.stubborn_pixels() >= LEAST_STUBBORN) {
+                    self.due.push(block);
                 }
             }
         }
     }
 
-    /// Learns from the survey, except under the cover of an arm.
-    pub fn update(&mut self, view: &View, image: &Image<u16>, cover: &Raster<bool>) {
-        if self.frame == 0 {
-            // The first frame is already in the mean.
-            self.tallies.cells.iter_mut().for_each(Tally::clear);
-        } else {
-            self.measure_noise(cover);
-            if self.frame.is_multiple_of(TURNS / 4) {
-                self.drift.measure(view, image, TURNS / 4);
-            }
-            vectorised!(self.learn(view, image, cover));
+    /// Learns from the survey, except in the blocks that an arm covers.
+    pub fn update(&mut self, view: &View, image: &Image<u16>, covered: impl Iterator<Item = At>) {
+        // The first frame is already in the mean.
+        let whole_if_first = Area::whole(if self.frame == 0 { self.tallies.size() } else { [0, 0] });
+        for block in covered.chain(whole_if_first.places()) {
+            let (group, lane) = lane_of(block);
+            self.evidence[group].forget(lane);
+            self.tallies[block].clear();
         }
-        self.frame = self.frame.checked_add(1).unwrap_or(TURNS);
+        if self.frame.is_multiple_of(DRIFT_EVERY) {
+            self.drift.measure(view, image, DRIFT_EVERY);
+        }
+        vectorised!(simd => self.learn(simd, view, image));
+        self.frame = if self.is_known { self.frame.checked_add(1).unwrap_or(TURNS) } else { 0 };
     }
 
-    fn measure_noise(&mut self, cover: &Raster<bool>) {
+    #[inline(always)]
+    fn learn<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>) {
+        self.measure_noise(simd, view, image);
+        for y in 0..self.evidence.height {
+            for (group, evidence) in self.evidence.row_mut(y).iter_mut().enumerate() {
+                if evidence.pending != [0.0; LANES] {
+                    let verdict = evidence.weigh(simd, &self.noise);
+                    for lane in set_bits(verdict.has_moved) {
+                        evidence.forget(lane);
+                        self.moved.push([group * LANES + lane, y]);
+                    }
+                    self.due.extend(set_bits(verdict.is_ripe).map(|lane| [group * LANES + lane, y]));
+                }
+            }
+        }
+        while let Some(block) = self.moved.pop() {
+            self.restart(simd, view, image, block);
+        }
+        while let Some(block) = self.due.pop() {
+            self.fold(simd, view, image, block);
+        }
+    }
+
+    #[inline(always)]
+    fn measure_noise<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>) {
         let stride = self.surveyed.len() / NOISE_SAMPLES + 1;
-        for &block in self.surveyed.iter().skip(self.frame as usize % stride).step_by(stride) {
-            let patch = &self.patches[block];
-            if let Some((rise, spread)) =
-                patch.evidence.typical(&patch.glance).filter(|_| !cover[block] && !patch.is_rim)
-            {
+        for &block in
+            self.surveyed.iter().skip(self.frame % stride).step_by(stride).filter(|&&block| !self.is_rim[block])
+        {
+            let (group, lane) = lane_of(block);
+            let (evidence, readings) = (&self.evidence[group], view.read(simd, image, block, [0, 0]));
+            let spread = self.tallies[block].spread(&readings, view.blocks[block].deepest, evidence.gates[lane]);
+            if let Some((rise, spread)) = evidence.typical(lane, spread) {
                 self.noise.sample(rise, spread);
             }
         }
         self.noise.settle();
     }
 
-    #[inline(always)]
-    fn learn(&mut self, view: &View, image: &Image<u16>, cover: &Raster<bool>) {
-        let surveyed = std::mem::take(&mut self.surveyed);
-        for &block in &surveyed {
-            let patch = &mut self.patches[block];
-            if cover[block] {
-                patch.evidence.forget();
-                patch.pending = 0.0;
-                self.tallies[block].clear();
-                continue;
-            }
-            patch.pending += 1.0;
-            patch.evidence.weigh(&patch.glance, &self.noise);
-            if patch.evidence.is_proof() {
-                patch.evidence.forget();
-                self.moved.push(block);
-            }
-        }
-        while let Some(block) = self.moved.pop() {
-            self.restart(view, image, block);
-        }
-        for &block in &surveyed {
-            let patch = &self.patches[block];
-            // A young mean gains much from each frame, so it is folded whenever its weight would double.
-            let is_due = patch.pending >= patch.evidence.weight
-                || self.is_turn(block[1])
-                || patch.glance.stubborn >= LEAST_STUBBORN;
-            if is_due && patch.pending > 0.0 {
-                self.fold(view, image, block);
-            }
-        }
-        self.surveyed = surveyed;
-    }
-
     /// Takes this frame for the truth, and has the suspect neighbours follow, so that a change shows with its skirts.
     #[inline(always)]
-    fn restart(&mut self, view: &View, image: &Image<u16>, block: At) {
-        self.means[block].restart(&self.tallies[block], &view.read(image, block), &view.blocks[block]);
-        self.patches[block].shown_weight = 0.0;
-        self.rebase(view, block, 1.0);
-        self.show_if_changed(view, block);
-        for neighbour in self.patches.around(block, 1).places() {
-            let evidence = &mut self.patches[neighbour].evidence;
-            if evidence.is_suspect() {
-                evidence.forget();
+    fn restart<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>, block: At) {
+        self.means[block].restart(&self.tallies[block], &view.pixels(image, block), &view.blocks[block]);
+        self.shown.distrust(block);
+        self.renew(simd, view, block, 1.0);
+        for neighbour in self.tallies.around(block, 1).places() {
+            let (group, lane) = lane_of(neighbour);
+            if self.evidence[group].is_suspect(lane) {
+                self.evidence[group].forget(lane);
                 self.moved.push(neighbour);
             }
         }
     }
 
     #[inline(always)]
-    fn fold(&mut self, view: &View, image: &Image<u16>, block: At) {
-        let trend =
-            self.patches.within(&self.patches.around(block, 1)).map(|patch| patch.evidence.trend).sum::<f32>() / 9.0;
-        let patch = &mut self.patches[block];
-        let mut most_weight = FULL_WEIGHT;
-        if trend.abs() > POOLED_TREND && patch.evidence.weight >= TURNS as f32 {
-            (most_weight, patch.shown_weight) = (WEIGHT_AFTER_TREND, 0.0);
+    fn fold<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>, block: At) {
+        let (group, lane) = lane_of(block);
+        let (mut age, pending) = (self.evidence[group].age[lane], self.evidence[group].pending[lane]);
+        if pending == 0.0 {
+            return;
+        }
+        if age >= TURNS as f32 && self.has_pooled_trend(block) {
+            age = AGE_AFTER_TREND;
+            self.shown.distrust(block);
         }
         let (mean, tally) = (&mut self.means[block], &self.tallies[block]);
-        mean.fold_in(tally, most_weight);
-        if patch.glance.stubborn > 0 || patch.evidence.weight <= 2.0 {
-            mean.mend(tally, &view.read(image, block), &view.blocks[block]);
+        mean.fold_in(simd, tally, age.min(FULL_WEIGHT));
+        if age == 0.0 || tally.stubborn_pixels() > 0 {
+            mean.mend(tally, &view.pixels(image, block), &view.blocks[block]);
         }
-        let weight = patch.evidence.weight.min(most_weight) + patch.pending;
-        self.rebase(view, block, weight);
-        self.show_if_changed(view, block);
+        self.renew(simd, view, block, (age + pending).min(1e6));
     }
 
     #[inline(always)]
-    fn rebase(&mut self, view: &View, block: At, weight: f32) {
-        /// Sand this near to where a ray leaves the table lies against the wall.
-        const RIM_MM: f32 = 60.0;
-        let (patch, tally) = (&mut self.patches[block], &mut self.tallies[block]);
-        let rounding = tally.expect(&self.means[block]);
+    fn has_pooled_trend(&self, block: At) -> bool {
+        let trend = |block: At| {
+            let (group, lane) = lane_of(block);
+            self.evidence[group].trend[lane]
+        };
+        trend(block).abs() > POOLED_TREND / 2.0
+            && self.tallies.around(block, 1).places().map(trend).sum::<f32>().abs() > 9.0 * POOLED_TREND
+    }
+
+    /// Puts a block's new mean to use.
+    #[inline(always)]
+    fn renew<S: Simd>(&mut self, simd: S, view: &View, block: At, age: f32) {
+        self.rebase(simd, view, block, age);
+        let noise = self.pixel_noise(block);
+        self.shown.offer(simd, block, &self.means[block].depth, 1.0 / self.drift.gain, age, noise);
+    }
+
+    #[inline(always)]
+    fn rebase<S: Simd>(&mut self, simd: S, view: &View, block @ [x, y]: At, age: f32) {
+        let ((group, lane), tally) = (lane_of(block), &mut self.tallies[block]);
+        let rounding = tally.expect(simd, &self.means[block]);
         let distance_mm = f32::from(tally.expected[(PIXELS + SIDE) / 2]) * view.unit_mm;
-        patch.evidence.rebase(weight, rounding, confine(distance_mm / view.placement.distance_mm(), 0.7, 2.0));
-        let to_exit =
-            tally.exit.iter().zip(&tally.expected).fold(i16::MAX, |least, (exit, depth)| least.min(exit - depth));
-        let is_border = block.iter().zip(view.blocks.size()).any(|(&part, side)| part == 0 || part + 1 == side);
-        (patch.is_rim, patch.pending) = (is_border || f32::from(to_exit) * view.unit_mm < RIM_MM, 0.0);
-    }
-
-    #[inline(always)]
-    fn show_if_changed(&mut self, view: &View, block: At) {
-        let (patch, gain) = (&self.patches[block], 1.0 / self.drift.gain);
-        let (mut depths, mut squares) = (self.means[block].depth, [0.0; SIDE]);
-        for (y, row) in depths.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-            let shown = &self.shown.row(block[1] * SIDE + y)[block[0] * SIDE..][..SIDE];
-            for x in 0..SIDE {
-                row[x] *= gain;
-                squares[x] += (row[x] - shown[x]) * (row[x] - shown[x]);
-            }
-        }
-        let weight = patch.evidence.weight;
-        let deviations = if weight > 2.0 * patch.shown_weight { REFINE_DEVIATIONS } else { REPLACE_DEVIATIONS };
-        let least = (deviations * patch.evidence.pixel_noise(&self.noise) / weight.sqrt())
-            .max(LEAST_SHOWN_CHANGE_MM / view.unit_mm);
-        if squares.iter().sum::<f32>() > least * least * PIXELS as f32 {
-            self.show(block, &depths);
-        }
-    }
-
-    #[inline(always)]
-    fn show(&mut self, block: At, depths: &Block<f32>) {
-        for (y, row) in depths.as_chunks::<SIDE>().0.iter().enumerate() {
-            self.shown.row_mut(block[1] * SIDE + y)[block[0] * SIDE..][..SIDE].copy_from_slice(row);
-        }
-        self.patches[block].shown_weight = self.patches[block].evidence.weight;
-        self.changed[block] = true;
-    }
-
-    #[inline(always)]
-    fn is_turn(&self, row: usize) -> bool {
-        (row * TURNS as usize / self.patches.height) as u32 == self.frame % TURNS
+        self.evidence[group].rebase(lane, age, rounding, confine(distance_mm / view.placement.distance_mm(), 0.7, 2.0));
+        let is_border = x == 0 || y == 0 || x + 1 == view.blocks.width || y + 1 == view.blocks.height;
+        self.is_rim[block] = is_border || f32::from(tally.least_to_exit(simd)) * view.unit_mm < RIM_MM;
     }
 }

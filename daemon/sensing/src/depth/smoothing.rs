@@ -1,11 +1,13 @@
 //! Blurs the changed parts of the height map, and rounds them to what clients get.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::Vec2;
 use tabletide_protocol::Tile;
 
 use crate::raster::{Area, At, Raster};
 use crate::tiles::TileSet;
-use crate::vector::{nearest_whole, vectorised};
+use crate::vector::{nearest_wholes, shorts, vectorised};
 
 const LANES: usize = 8;
 const MOST_REACH: usize = 48;
@@ -40,17 +42,17 @@ impl Smoothing {
             columns.start / LANES..columns.end.div_ceil(LANES)
         };
         for area in areas {
-            vectorised!(self.blur_rows(heights, &Area { columns: lanes(area), rows: area.rows.clone() }));
+            vectorised!(simd => self.blur_rows(simd, heights, &Area { columns: lanes(area), rows: area.rows.clone() }));
         }
         for area in areas {
-            vectorised!(self.blur_columns(&Area { columns: lanes(area), rows: area.grown(reach[1], size).rows }));
+            vectorised!(simd => self.blur_columns(simd, &Area { columns: lanes(area), rows: area.grown(reach[1], size).rows }));
         }
         self.changed.take(&self.cells.cells)
     }
 
     /// The area's columns count whole lanes.
     #[inline(always)]
-    fn blur_rows(&mut self, heights: &Raster<f32>, area: &Area) {
+    fn blur_rows<S: Simd>(&mut self, simd: S, heights: &Raster<f32>, area: &Area) {
         let (weights, width) = (&self.weights[0], self.cells.width);
         let (reach, start, end) = (weights.len() - 1, area.columns.start * LANES, area.columns.end * LANES);
         for y in area.rows.clone() {
@@ -60,52 +62,51 @@ impl Smoothing {
             self.line.resize(reach.saturating_sub(start), row[0]);
             self.line.extend_from_slice(&row[start.saturating_sub(reach)..(end + reach).min(width)]);
             self.line.resize(end - start + 2 * reach, row[width - 1]);
-            for (index, out) in self.half_done.row_mut(y)[start..end].as_chunks_mut::<LANES>().0.iter_mut().enumerate()
-            {
-                let middle = index * LANES + reach;
-                *out = weighted_sum(weights, |offset| (&self.line[middle - offset..], &self.line[middle + offset..]));
-            }
+            let taps = |offset: usize| [&self.line[reach - offset..], &self.line[reach + offset..]];
+            weighted_sums(simd, weights, taps, &mut self.half_done.row_mut(y)[start..end]);
         }
     }
 
     #[inline(always)]
-    fn blur_columns(&mut self, area: &Area) {
-        let (half_done, last_row) = (&self.half_done, self.cells.height - 1);
+    fn blur_columns<S: Simd>(&mut self, simd: S, area: &Area) {
+        let (half_done, last_row, start) = (&self.half_done, self.cells.height - 1, area.columns.start * LANES);
+        self.line.resize(area.columns.len() * LANES, 0.0);
         for y in area.rows.clone() {
-            for x in area.columns.clone().map(|lane| lane * LANES) {
-                let from = |row: usize| &half_done.cells[row * half_done.width + x..];
-                let blurred = weighted_sum(&self.weights[1], |offset| {
-                    (from(y.saturating_sub(offset)), from((y + offset).min(last_row)))
-                });
-                let tenths = blurred.map(|mm| nearest_whole(mm * 10.0) as i16);
-                let row = &mut self.cells.row_mut(y)[x..];
-                let is_new = match row.first_chunk_mut::<LANES>() {
+            let taps = |offset: usize| {
+                [&half_done.row(y.saturating_sub(offset))[start..], &half_done.row((y + offset).min(last_row))[start..]]
+            };
+            weighted_sums(simd, &self.weights[1], taps, &mut self.line);
+            for (index, (cells, blurred)) in
+                self.cells.row_mut(y)[start..].chunks_mut(LANES).zip(self.line.as_chunks().0).enumerate()
+            {
+                let tenths = shorts(nearest_wholes(f32x8::load_array_ref(simd, blurred) * 10.0)).to_array();
+                let is_new = match cells.first_chunk_mut::<LANES>() {
                     Some(cells) => std::mem::replace(cells, tenths) != tenths,
-                    None => row
+                    None => cells
                         .iter_mut()
                         .zip(tenths)
                         .fold(false, |is_new, (cell, new)| is_new | (std::mem::replace(cell, new) != new)),
                 };
                 if is_new {
-                    self.changed.insert_cell([x, y]);
+                    self.changed.insert_cell([start + index * LANES, y]);
                 }
             }
         }
     }
 }
 
-/// `pair` gives the values at a distance on either side.
+/// `taps` gives the lines at a distance on either side.
 #[inline(always)]
-fn weighted_sum<'a>(weights: &[f32], pair: impl Fn(usize) -> (&'a [f32], &'a [f32])) -> [f32; LANES] {
-    let mut sum = [0.0; LANES];
-    for (offset, weight) in weights.iter().enumerate() {
-        let (before, after) = pair(offset);
-        let (before, after) = (&before[..LANES], &after[..LANES]);
-        for lane in 0..LANES {
-            sum[lane] += (before[lane] + after[lane]) * weight;
+fn weighted_sums<'a, S: Simd>(simd: S, weights: &[f32], taps: impl Fn(usize) -> [&'a [f32]; 2], sums: &mut [f32]) {
+    for (offset, &weight) in weights.iter().enumerate() {
+        let ([before, after], kept) = (taps(offset), f32::from(offset > 0));
+        for ((sum, before), after) in
+            sums.as_chunks_mut().0.iter_mut().zip(before.as_chunks().0).zip(after.as_chunks().0)
+        {
+            let pair = f32x8::load_array_ref(simd, before) + f32x8::load_array_ref(simd, after);
+            (f32x8::load_array_ref(simd, sum) * kept + pair * weight).store_array(sum);
         }
     }
-    sum
 }
 
 /// Half of a Gaussian, with the middle weight halved because it is used twice.

@@ -1,17 +1,22 @@
 //! The part of the image that can show the table or something over it, cut into blocks.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i16x16, u16x8, u16x16};
 use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image, Lens};
 
 use super::placement::Placement;
 use crate::lane::SensingError;
 use crate::raster::{At, Raster};
+use crate::vector::{floats, ramp};
 
 pub(super) const SIDE: usize = 8;
 pub(super) const PIXELS: usize = SIDE * SIDE;
 
 /// One value for each pixel of a block, row by row.
 pub(super) type Block<T> = [T; PIXELS];
+/// The same in vectors, two rows to each.
+pub(super) type Quarters<S> = [i16x16<S>; 4];
 
 /// Arms are followed up to this height, or this share of the camera's.
 const HIGHEST_ARM_MM: f32 = 600.0;
@@ -43,11 +48,16 @@ pub(super) struct Sight {
     /// The ray of its first pixel, and how that changes with each pixel to the right, and down.
     rays: [Vec2; 3],
     /// The readings between which sand can be.
-    pub nearest: u16,
-    pub deepest: u16,
+    pub nearest: i16,
+    pub deepest: i16,
 }
 
 impl Sight {
+    #[inline(always)]
+    pub fn could_be_sand(&self, reading: i16) -> bool {
+        (reading >= self.nearest) & (reading <= self.deepest)
+    }
+
     #[inline(always)]
     pub fn ray(&self, pixel: usize) -> Vec3 {
         let [first, right, down] = self.rays;
@@ -77,7 +87,7 @@ impl View {
             let [origin, right, down] = [Vec2::ZERO, Vec2::X, Vec2::Y].map(ray);
             let descent = -placement.up.dot(((right + down) / 2.0).extend(1.0));
             let reading = |height_mm: f32| (placement.eye_height_mm() - height_mm) / descent.max(1e-3) / unit_mm;
-            let [deepest, nearest] = range_mm.map(|height_mm| reading(height_mm).clamp(1.0, DEEPEST_READING) as u16);
+            let [deepest, nearest] = range_mm.map(|height_mm| reading(height_mm).clamp(1.0, DEEPEST_READING) as i16);
             Sight { rays: [origin, (right - origin) / SIDE as f32, (down - origin) / SIDE as f32], nearest, deepest }
         });
         Ok(Self {
@@ -107,9 +117,23 @@ impl View {
         (mm / self.pixel_mm / SIDE as f32).round().max(1.0) as usize
     }
 
+    /// Where the readings in one row of a block are in table space: x, y and height.
+    #[inline(always)]
+    pub fn locate<S: Simd>(&self, simd: S, block: At, readings: &Block<i16>, row: usize) -> [f32x8<S>; 3] {
+        let ([first, right, down], depth) =
+            (self.blocks[block].rays, floats(simd, &readings[row * SIDE..]) * self.unit_mm);
+        let first = first + down * row as f32;
+        self.placement.table_from_camera([
+            (ramp(simd) * right.x + first.x) * depth,
+            (ramp(simd) * right.y + first.y) * depth,
+            depth,
+        ])
+    }
+
     /// A distance along the camera's axis in the camera's unit.
+    #[inline(always)]
     pub fn units(&self, mm: f32) -> i16 {
-        (mm / self.unit_mm).round().max(1.0) as i16
+        (mm / self.unit_mm + 0.5).max(1.0) as i16
     }
 
     /// For each pixel of a block, the reading at which its ray leaves the space over the table.
@@ -124,53 +148,79 @@ impl View {
         })
     }
 
+    /// The readings of a block that is moved by some of the view's pixels. Outside the image there are none.
+    /// One beyond `i16::MAX` comes out negative, and so is no reading either.
     #[inline(always)]
-    pub fn read(&self, image: &Image<u16>, block: At) -> Block<u16> {
-        self.read_beside(image, block, [0, 0])
+    pub fn read<S: Simd>(&self, simd: S, image: &Image<u16>, block: At, shift: [isize; 2]) -> Quarters<S> {
+        let [left, top] = self.corner(block, shift);
+        let (span, pitch) = (SIDE * self.step, image.width() * self.step);
+        if self.step > 2 || left.saturating_add(span) > image.width() || top.saturating_add(span) > image.height() {
+            return quarters(simd, &self.pixels_from(image, [left, top]));
+        }
+        let pixels = &image.pixels()[top * image.width() + left..][..(SIDE - 1) * pitch + span];
+        let mut block = [i16x16::splat(simd, 0); 4];
+        for (quarter, out) in block.iter_mut().enumerate() {
+            let (upper, lower) = (&pixels[2 * quarter * pitch..], &pixels[(2 * quarter + 1) * pitch..]);
+            *out = if self.step == 1 {
+                u16x8::from_slice(simd, &upper[..SIDE]).combine(u16x8::from_slice(simd, &lower[..SIDE])).cast_signed()
+            } else {
+                u16x16::from_slice(simd, &upper[..2 * SIDE])
+                    .unzip_low(u16x16::from_slice(simd, &lower[..2 * SIDE]))
+                    .cast_signed()
+            };
+        }
+        block
     }
 
-    pub fn read_pixel(&self, image: &Image<u16>, block: At, pixel: usize) -> u16 {
+    /// The same as [`read`](Self::read) without a shift, in plain code.
+    pub fn pixels(&self, image: &Image<u16>, block: At) -> Block<i16> {
+        self.pixels_from(image, self.corner(block, [0, 0]))
+    }
+
+    pub fn pixel(&self, image: &Image<u16>, block: At, pixel: usize) -> i16 {
         let [x, y] = pixel_at(block, pixel);
         reading_at(image, [self.origin[0] + x * self.step, self.origin[1] + y * self.step])
     }
 
-    /// The readings of a block that is moved by some of the view's pixels. Outside the image there are none.
+    /// In the image. Left of it or above it, the numbers wrap round.
     #[inline(always)]
-    pub fn read_beside(&self, image: &Image<u16>, block: At, shift: [isize; 2]) -> Block<u16> {
-        let start = |axis: usize| {
-            self.origin[axis] as isize + ((block[axis] * SIDE) as isize + shift[axis]) * self.step as isize
-        };
-        let (left, top, span) = (start(0), start(1), SIDE * self.step);
-        let is_inside =
-            left >= 0 && top >= 0 && left as usize + span <= image.width() && top as usize + span <= image.height();
-        match self.step {
-            1 if is_inside => read_inside::<1>(image, [left as usize, top as usize]),
-            2 if is_inside => read_inside::<2>(image, [left as usize, top as usize]),
-            step => read_anywhere(image, [left, top], step),
-        }
+    fn corner(&self, [x, y]: At, shift: [isize; 2]) -> At {
+        let step = self.step as isize;
+        [
+            (self.origin[0] + x * SIDE * self.step).wrapping_add_signed(shift[0] * step),
+            (self.origin[1] + y * SIDE * self.step).wrapping_add_signed(shift[1] * step),
+        ]
+    }
+
+    fn pixels_from(&self, image: &Image<u16>, [left, top]: At) -> Block<i16> {
+        let at =
+            |pixel: usize| [left.wrapping_add(pixel % SIDE * self.step), top.wrapping_add(pixel / SIDE * self.step)];
+        std::array::from_fn(|pixel| reading_at(image, at(pixel)))
     }
 }
 
 #[inline(always)]
-fn read_inside<const STEP: usize>(image: &Image<u16>, [left, top]: At) -> Block<u16> {
+pub(super) fn quarters<S: Simd>(simd: S, block: &Block<i16>) -> Quarters<S> {
+    let [a, b, c, d] = block.as_chunks().0 else { unreachable!("64 is 4 times 16") };
+    [
+        i16x16::load_array_ref(simd, a),
+        i16x16::load_array_ref(simd, b),
+        i16x16::load_array_ref(simd, c),
+        i16x16::load_array_ref(simd, d),
+    ]
+}
+
+#[inline(always)]
+pub(super) fn joined<S: Simd>(quarters: &Quarters<S>) -> Block<i16> {
     let mut block = [0; PIXELS];
-    for (y, row) in block.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-        let source = &image.pixels()[(top + y * STEP) * image.width() + left..][..SIDE * STEP];
-        *row = std::array::from_fn(|x| source[x * STEP]);
+    for (quarter, out) in quarters.iter().zip(block.as_chunks_mut().0) {
+        quarter.store_array(out);
     }
     block
 }
 
-fn read_anywhere(image: &Image<u16>, [left, top]: [isize; 2], step: usize) -> Block<u16> {
-    std::array::from_fn(|pixel| {
-        let (x, y) =
-            ((left + (pixel % SIDE * step) as isize) as usize, (top + (pixel / SIDE * step) as isize) as usize);
-        reading_at(image, [x, y])
-    })
-}
-
-fn reading_at(image: &Image<u16>, [x, y]: At) -> u16 {
-    if x < image.width() && y < image.height() { image.row(y)[x] } else { 0 }
+fn reading_at(image: &Image<u16>, [x, y]: At) -> i16 {
+    if x < image.width() && y < image.height() { image.row(y)[x] as i16 } else { 0 }
 }
 
 /// Where a block's pixel is in the view.
@@ -192,8 +242,9 @@ fn pixel_bounds(placement: &Placement, depth: &DepthImage, lowest_mm: f32) -> Op
         {
             let shares = Vec2::new((index % (STEPS + 1)) as f32, (index / (STEPS + 1)) as f32) / STEPS as f32;
             let point = placement.camera_from_shares(shares) + placement.up * *height_mm;
-            let pixel =
-                Vec2::from(depth.lens.pixel((point.truncate() / point.z.max(1.0)).clamp_length_max(WIDEST_RAY).into()));
+            let pixel = Vec2::from(
+                depth.lens.pixel((point.truncate() / point.z.max(1.0)).clamp_length_max(WIDEST_RAY).to_array()),
+            );
             (low, high) = (low.min(pixel), high.max(pixel));
         }
         let (low, high) = ((low - SIDE as f32).floor().max(Vec2::ZERO), (high + SIDE as f32).ceil().min(image));

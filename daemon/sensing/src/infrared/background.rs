@@ -1,5 +1,7 @@
 //! The empty table, learned wherever nothing lies on it.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, u8x32, u16x16};
 use glam::Vec2;
 
 use super::SIDE;
@@ -17,9 +19,11 @@ const TURNS: usize = 16;
 /// The first frames are all averaged, to take the noise out of the background quickly.
 const EAGER_FRAMES: usize = 8;
 const MEMORY_S: f32 = 3.0;
+/// A block is judged on two of its rows, because fetching the image from memory is most of what that costs.
+const SAMPLED_ROWS: [usize; 2] = [2, 6];
 /// An object stands out by at least this many grey levels, deviations of a block's noise, and share of the table's light.
 const LEAST_LEVELS: f32 = 8.0;
-const LEAST_DEVIATIONS: f32 = 10.0;
+const LEAST_DEVIATIONS: f32 = 8.0;
 const LEAST_SHARE: f32 = 0.12;
 /// What is this many times brighter than the rest of the table is a reflection.
 const GLARE: f32 = 2.0;
@@ -32,7 +36,7 @@ pub(super) struct Background {
     pub sign: i16,
     /// The blocks that differ from the background, and their neighbours.
     pub stirred: Vec<At>,
-    /// The means of every other row of each block, in the background and in this frame.
+    /// The means of the sampled rows of each block, in the background and in this frame.
     empty: Raster<f32>,
     now: Raster<f32>,
     is_open: Raster<bool>,
@@ -62,7 +66,7 @@ impl Background {
             daylight: Daylight::new(&placement.open),
             frame: 0,
         };
-        block_means(picture, &mut background.empty);
+        vectorised!(simd => block_means(simd, picture, &mut background.empty));
         background.daylight.measure_level(&background.empty);
         background
     }
@@ -93,7 +97,7 @@ impl Background {
 
     /// Follows any jump in the light, and finds the stirred blocks. `rescaled` is a known change of gain.
     pub fn compare(&mut self, picture: Picture, rescaled: f32, seconds: f32) {
-        vectorised!(block_means(picture, &mut self.now));
+        vectorised!(simd => block_means(simd, picture, &mut self.now));
         if rescaled != 1.0 && self.frame > 0 {
             vectorised!(self.relight(Jump([0.0, (rescaled - 1.0) * 256.0, 0.0, 0.0])));
         }
@@ -222,29 +226,39 @@ impl Background {
 
     #[inline(always)]
     fn summarise(&mut self, y: usize, blocks: std::ops::Range<usize>) {
-        let rows = [0, 2, 4, 6].map(|row| &self.pixels.row(y * SIDE + row).as_chunks::<SIDE>().0[blocks.clone()]);
+        let rows = SAMPLED_ROWS.map(|row| &self.pixels.row(y * SIDE + row).as_chunks::<SIDE>().0[blocks.clone()]);
         for (x, mean) in self.empty.row_mut(y)[blocks.clone()].iter_mut().enumerate() {
             let sum: i32 = (0..SIDE).map(|column| rows.iter().map(|row| i32::from(row[x][column])).sum::<i32>()).sum();
-            *mean = sum as f32 / (32.0 * f32::from(STEPS));
+            *mean = sum as f32 / (16.0 * f32::from(STEPS));
         }
     }
 }
 
-/// Reading every other row halves the traffic from memory, which is what this costs.
 #[inline(always)]
-fn block_means(picture: Picture, means: &mut Raster<f32>) {
-    const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
+fn block_means<S: Simd>(simd: S, picture: Picture, means: &mut Raster<f32>) {
     for y in 0..means.height {
-        let rows = [0, 2, 4, 6].map(|row| &picture.row(y * SIDE + row).as_chunks::<SIDE>().0[..means.width]);
-        for (x, mean) in means.row_mut(y).iter_mut().enumerate() {
-            let words = rows.map(|row| u64::from_le_bytes(row[x]));
-            let fours = words
+        let ([upper, lower], means) = (SAMPLED_ROWS.map(|row| picture.row(y * SIDE + row)), means.row_mut(y));
+        let (eights, rest) = means.as_chunks_mut::<8>();
+        for ((out, upper), lower) in eights.iter_mut().zip(upper.as_chunks::<64>().0).zip(lower.as_chunks::<64>().0) {
+            let (left, right) =
+                (pair_sums(simd, &upper[..32], &lower[..32]), pair_sums(simd, &upper[32..], &lower[32..]));
+            let (even, odd) = left.deinterleave(right);
+            ((even + odd).pairwise_widening_add().cast_signed().to_float::<f32x8<S>>() * (1.0 / 16.0)).store_array(out);
+        }
+        for (x, mean) in (eights.len() * 8..).zip(rest) {
+            *mean = [upper, lower]
                 .iter()
-                .fold(0_u64, |sum, word| sum.wrapping_add(word & EVEN_BYTES).wrapping_add(word >> 8 & EVEN_BYTES));
-            let twos = (fours as u32).wrapping_add((fours >> 32) as u32);
-            *mean = (twos & 0xffff).wrapping_add(twos >> 16) as i32 as f32 / 32.0;
+                .flat_map(|row| &row[x * SIDE..][..SIDE])
+                .map(|&pixel| f32::from(pixel))
+                .sum::<f32>()
+                / 16.0;
         }
     }
+}
+
+#[inline(always)]
+fn pair_sums<S: Simd>(simd: S, upper: &[u8], lower: &[u8]) -> u16x16<S> {
+    u8x32::from_slice(simd, upper).pairwise_widening_add() + u8x32::from_slice(simd, lower).pairwise_widening_add()
 }
 
 #[inline(always)]

@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i16x8, i16x16, u8x16};
 use glam::Vec2;
+use tabletide_input::Number;
 
 use super::SIDE;
 use super::background::{Background, STEPS};
@@ -13,7 +16,7 @@ use super::picture::Picture;
 use super::placement::Placement;
 use crate::outline::Mask;
 use crate::raster::{Area, At, Raster};
-use crate::vector::{confine, nearest_whole, pack, vectorised};
+use crate::vector::{confine, floats, nearest_whole, ramp, vectorised};
 
 /// A strong object raises the level over about this distance, which cuts the haze of an arm off its hand.
 const SWAY_MM: f32 = 90.0;
@@ -25,7 +28,6 @@ const FLOOR_SHARE: f32 = 0.5;
 /// a half at five times the least contrast.
 const FAINT_SHARE: f32 = 0.33;
 const SHARE_PER_CONTRAST: f32 = 0.1;
-const BINOMIAL: [i16; 5] = [1, 4, 6, 4, 1];
 
 type Block = [[i16; SIDE]; SIDE];
 
@@ -117,15 +119,16 @@ impl Glow {
     /// The field whose zero is the outline.
     #[inline(always)]
     pub fn above_level(&self, at @ [x, y]: At) -> f32 {
-        f32::from(self.steps(at)) - level_between(self.corner_levels([x / SIDE, y / SIDE]), x % SIDE, y % SIDE)
+        f32::from(self.steps(at))
+            - level_between(self.corner_levels([x / SIDE, y / SIDE]), (x % SIDE) as i32 as f32, y % SIDE)
     }
 
     pub fn measure(&mut self, picture: Picture, background: &Background, placement: &Placement) {
         self.clear();
         self.stirred.extend(&background.stirred);
-        vectorised!(self.subtract(picture, background));
+        vectorised!(simd => self.subtract(simd, picture, background));
         self.set_levels(background);
-        vectorised!(self.cut(placement));
+        vectorised!(simd => self.cut(simd, placement));
     }
 
     fn clear(&mut self) {
@@ -140,14 +143,9 @@ impl Glow {
     }
 
     #[inline(always)]
-    fn subtract(&mut self, picture: Picture, background: &Background) {
+    fn subtract<S: Simd>(&mut self, simd: S, picture: Picture, background: &Background) {
         for &block in &background.stirred {
-            let contrast = blur(&differences(picture, background, block));
-            let (peak, sum) = contrast
-                .as_flattened()
-                .iter()
-                .fold((0, 0), |(peak, sum), &steps| (steps.max(peak), sum + i32::from(steps)));
-            let (peak, mean) = (f32::from(peak) / f32::from(STEPS), sum as f32 / (64.0 * f32::from(STEPS)));
+            let (contrast, peak, mean) = blur(&differences(simd, picture, background, block));
             (self.index[block], self.peaks[block]) = (self.blocks.len() as u32, peak);
             self.blocks.push(contrast);
 
@@ -193,16 +191,14 @@ impl Glow {
     }
 
     #[inline(always)]
-    fn cut(&mut self, placement: &Placement) {
+    fn cut<S: Simd>(&mut self, simd: S, placement: &Placement) {
         for &block in &self.bright {
-            let (corners, contrast) =
-                (self.corner_levels(block), self.blocks[self.index[block] as usize].as_flattened());
-            let mut flags = [0; SIDE * SIDE];
-            for (pixel, flag) in flags.iter_mut().enumerate() {
-                *flag = u8::from(f32::from(contrast[pixel]) > level_between(corners, pixel % SIDE, pixel / SIDE));
+            let (corners, mut bits) = (self.corner_levels(block), 0);
+            for (y, contrast) in self.blocks[self.index[block] as usize].iter().enumerate() {
+                let level: f32x8<S> = level_between(corners, ramp(simd), y);
+                bits |= floats(simd, contrast).simd_gt(level).to_bitmask() << (y * SIDE);
             }
-            let rows: [u8; SIDE] = std::array::from_fn(|y| pack(flags.as_chunks().0[y]));
-            let bits = u64::from_le_bytes(rows) & placement.open[block];
+            bits &= placement.open[block];
             for (y, byte) in bits.to_le_bytes().into_iter().enumerate() {
                 self.mask.row_mut(block[1] * SIDE + y)[block[0]] = byte;
             }
@@ -212,45 +208,60 @@ impl Glow {
 }
 
 #[inline(always)]
-fn level_between([top_left, top_right, bottom_left, bottom_right]: [f32; 4], x: usize, y: usize) -> f32 {
-    let [across, down] = [x, y].map(|part| (part as i32 as f32 + 0.5) / SIDE as f32);
-    let (top, bottom) =
-        (top_left + (top_right - top_left) * across, bottom_left + (bottom_right - bottom_left) * across);
-    top + (bottom - top) * down
+fn level_between<T: Number>([top_left, top_right, bottom_left, bottom_right]: [f32; 4], x: T, y: usize) -> T {
+    let down = (y as i32 as f32 + 0.5) / SIDE as f32;
+    let (left, right) = (top_left + (bottom_left - top_left) * down, top_right + (bottom_right - top_right) * down);
+    (x + 0.5) * ((right - left) / SIDE as f32) + left
 }
 
-/// A block's contrast in eighths of a grey level, with two more rows and four more columns on each side.
+/// A block's contrast in eighths of a grey level, with two more rows on each side, and from two columns to its left.
 #[inline(always)]
-fn differences(picture: Picture, background: &Background, [x, y]: At) -> [[i16; 2 * SIDE]; SIDE + 4] {
+fn differences<S: Simd>(simd: S, picture: Picture, background: &Background, [x, y]: At) -> [i16x16<S>; SIDE + 4] {
     let ([width, height], known) = (picture.size, &background.pixels.cells);
-    let difference =
-        |seen: u8, known: i16| (i16::from(seen) << 3).wrapping_sub(known >> 4).wrapping_mul(background.sign);
-    let mut rows = [[0; 2 * SIDE]; SIDE + 4];
+    let mut rows = [i16x16::splat(simd, 0); SIDE + 4];
     for (row, out) in rows.iter_mut().enumerate() {
         let start = (y * SIDE + row).saturating_sub(2).min(height - 1) * width;
-        if x > 0 && (x + 2) * SIDE <= width {
-            let columns = start + x * SIDE - 4..start + x * SIDE + 12;
-            let (seen, known) = (&picture.pixels[columns.clone()], &known[columns]);
-            *out = std::array::from_fn(|column| difference(seen[column], known[column]));
+        let (seen, known) = if x > 0 && (x + 2) * SIDE <= width {
+            let columns = start + x * SIDE - 2..start + x * SIDE + 14;
+            (u8x16::from_slice(simd, &picture.pixels[columns.clone()]), i16x16::from_slice(simd, &known[columns]))
         } else {
-            let at = |column: usize| start + (x * SIDE + column).saturating_sub(4).min(width - 1);
-            *out = std::array::from_fn(|column| difference(picture.pixels[at(column)], known[at(column)]));
+            let at = |column: usize| start + (x * SIDE + column).saturating_sub(2).min(width - 1);
+            (
+                u8x16::from_fn(simd, |column| picture.pixels[at(column)]),
+                i16x16::from_fn(simd, |column| known[at(column)]),
+            )
+        };
+        let (left, right) = seen.widen();
+        *out = (left.combine(right).cast_signed() << 3) - (known >> 4);
+    }
+    if background.sign < 0 {
+        for row in &mut rows {
+            *row = -*row;
         }
     }
     rows
 }
 
-/// The block in the middle, blurred, in the background's steps.
+/// The block under a 5 × 5 binomial blur, in the background's steps; and its peak and its mean in grey levels.
 #[inline(always)]
-fn blur(rows: &[[i16; 2 * SIDE]; SIDE + 4]) -> Block {
-    let weigh = |five: [i16; 5]| (0..5).fold(0_i16, |sum, tap| sum.wrapping_add(five[tap].wrapping_mul(BINOMIAL[tap])));
-    let mut down = [0; 2 * SIDE * SIDE];
-    for (pixel, out) in down.iter_mut().enumerate() {
-        *out = weigh(std::array::from_fn(|tap| rows.as_flattened()[pixel + tap * 2 * SIDE])) >> 4;
+fn blur<S: Simd>(rows: &[i16x16<S>; SIDE + 4]) -> (Block, f32, f32) {
+    let (mut block, [mut peak, mut sum]) = ([[0; SIDE]; SIDE], [i16x8::splat(rows[0].simd, 0); 2]);
+    for (y, out) in block.iter_mut().enumerate() {
+        let (left, right) = (binomial([rows[y], rows[y + 1], rows[y + 2], rows[y + 3], rows[y + 4]]) >> 4).split();
+        let row = binomial([
+            left,
+            left.slide::<1>(right),
+            left.slide::<2>(right),
+            left.slide::<3>(right),
+            left.slide::<4>(right),
+        ]);
+        row.store_array(out);
+        (peak, sum) = (peak.max(row), sum + (row >> 6));
     }
-    let mut across = [0; 2 * SIDE * SIDE];
-    for (pixel, out) in across.iter_mut().enumerate().take(2 * SIDE * SIDE - SIDE) {
-        *out = weigh(std::array::from_fn(|tap| down[pixel + 2 + tap]));
-    }
-    std::array::from_fn(|y| std::array::from_fn(|x| across[y * 2 * SIDE + x]))
+    (block, f32::from(peak.reduce_max()) / f32::from(STEPS), f32::from(sum.reduce_sum()) / f32::from(STEPS))
+}
+
+#[inline(always)]
+fn binomial<S: Simd, V: SimdInt<S>>([a, b, c, d, e]: [V; 5]) -> V {
+    a + e + ((b + c + d) << 2) + (c << 1)
 }

@@ -68,7 +68,7 @@ impl Placement {
 
     pub fn image_from_table(&self, point: Vec2) -> Vec2 {
         let flat = project(&self.flat_from_table, point);
-        self.lens.map_or(flat, |lens| lens.pixel(flat.into()).into())
+        self.lens.map_or(flat, |lens| lens.pixel(flat.to_array()).into())
     }
 
     pub fn block_at(&self, point: Point) -> At {

@@ -2,12 +2,14 @@
 
 use std::collections::BinaryHeap;
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::Vec2;
 use tabletide_protocol::{Point, Polygon, Ring, ring};
 
 use super::Region;
 use super::crossing::crossing_edges;
-use crate::vector::{confine, vectorised};
+use crate::vector::{ramp, vectorised};
 
 /// A hole is worth keeping only if it can have about this many vertices.
 const VERTICES_PER_HOLE: usize = 16;
@@ -28,7 +30,6 @@ pub(crate) struct Simplifier {
     spans: Vec<Span>,
     /// The bits of each span's squared error, which sort as the number does, and its index.
     by_error: BinaryHeap<(u32, usize)>,
-    errors: Vec<u32>,
 }
 
 impl Simplifier {
@@ -92,7 +93,7 @@ impl Simplifier {
 
     fn put(&mut self, index: usize, rings: &[&[Point]], mut span: Span) {
         let between = &rings[span.ring][span.from + 1..span.to];
-        let farthest = vectorised!(farthest(between, span.ends(rings), &mut self.errors));
+        let farthest = vectorised!(simd => farthest(simd, between, span.ends(rings)));
         span.worst = farthest.map(|(offset, _)| span.from + 1 + offset);
         self.by_error.extend(farthest.map(|(_, error)| (error, index)));
         match self.spans.get_mut(index) {
@@ -126,17 +127,23 @@ impl Span {
 
 /// The index of the point that is farthest from an edge, and the bits of its squared distance.
 #[inline(always)]
-fn farthest(points: &[Point], [from, to]: [Point; 2], errors: &mut Vec<u32>) -> Option<(usize, u32)> {
-    let (from, along) = (Vec2::from(from), Vec2::from(to) - Vec2::from(from));
+fn farthest<S: Simd>(simd: S, points: &[Point], [from, to]: [Point; 2]) -> Option<(usize, u32)> {
+    let along = Vec2::from(to) - Vec2::from(from);
     let share_per_mm = along / along.length_squared().max(1e-12);
-    errors.resize(errors.len().max(points.len()), 0);
-    let mut worst = 0;
-    for (error, &point) in errors.iter_mut().zip(points) {
-        let offset = Vec2::from(point) - from;
-        *error = (offset - along * confine(offset.dot(share_per_mm), 0.0, 1.0)).length_squared().to_bits();
-        worst = worst.max(*error);
+    let ((eights, rest), mut last) = (points.as_chunks::<8>(), [*points.last()?; 8]);
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut worst, mut worst_index, mut index) = (f32x8::splat(simd, -1.0), f32x8::splat(simd, 0.0), ramp(simd));
+    for eight in eights.iter().chain([&last]).map(|eight| eight.as_flattened()) {
+        let (x, y) = f32x8::from_slice(simd, &eight[..8]).deinterleave(f32x8::from_slice(simd, &eight[8..]));
+        let (x, y) = (x - from[0], y - from[1]);
+        let share = (x * share_per_mm.x + y * share_per_mm.y).max(0.0).min(1.0);
+        let (x, y) = (x - share * along.x, y - share * along.y);
+        let error = x * x + y * y;
+        (worst, worst_index, index) = (worst.max(error), error.simd_gt(worst).select(index, worst_index), index + 8.0);
     }
-    errors[..points.len()].iter().position(|&error| error == worst).map(|index| (index, worst))
+    let error = worst.reduce_max();
+    let first = worst.simd_eq(error).select(worst_index, f32x8::splat(simd, f32::MAX)).reduce_min();
+    Some(((first as usize).min(points.len() - 1), error.to_bits()))
 }
 
 fn bounding_box(points: &[Point]) -> Ring {

@@ -80,7 +80,8 @@ impl Camera {
             let point = self.camera_from_table(Vec3::from(
                 [0, 1, 2].map(|axis| if corner >> axis & 1 == 0 { low[axis] } else { high[axis] }),
             ));
-            let pixel = Vec2::from(self.lens.pixel((point.truncate() / point.z.max(1.0)).clamp_length_max(1.3).into()));
+            let pixel =
+                Vec2::from(self.lens.pixel((point.truncate() / point.z.max(1.0)).clamp_length_max(1.3).to_array()));
             (first, last) = (first.min(pixel), last.max(pixel));
         }
         // A distorted box bulges between its corners.
