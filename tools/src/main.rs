@@ -1,6 +1,7 @@
 //! The `tabletide` command.
 
 mod bench;
+mod demo;
 mod export;
 mod recording;
 mod watch;
@@ -19,24 +20,35 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::DemoArgs),
     Serve(tabletide_daemon::ServeArgs),
+    Play(tabletide_game::PlayArgs),
     Watch(watch::WatchArgs),
     Export(export::ExportArgs),
     Bench(bench::BenchArgs),
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command.unwrap() {
-        Command::Serve(serve) => serve.run(),
-        Command::Watch(watch) => watch.run(),
-        Command::Export(export) => export.run(),
-        Command::Bench(bench) => bench.run(),
+    let error = match run(Arguments::parse().command.unwrap_or(Command::Demo(demo::DemoArgs::default()))) {
+        Ok(status) => return status,
+        Err(error) => error,
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
     // The reader of a pipe, such as `head`, has all that it wants.
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     eprintln!("error: {error:#}");
     ExitCode::FAILURE
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Demo(demo) => return demo.run(),
+        Command::Serve(serve) => serve.run()?,
+        Command::Play(play) => play.run()?,
+        Command::Watch(watch) => watch.run()?,
+        Command::Export(export) => export.run()?,
+        Command::Bench(bench) => bench.run()?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -18,7 +18,7 @@ pub struct WatchArgs {
     #[arg(long)]
     rates: bool,
     /// Stop after this long
-    #[arg(skip)]
+    #[arg(long, value_name = "N", value_parser = tabletide_game::seconds)]
     seconds: Option<Duration>,
 }
 

@@ -1,0 +1,8 @@
+use clap::Parser;
+use tabletide_game::PlayArgs;
+
+fn main() -> std::process::ExitCode {
+    let Err(error) = PlayArgs::parse().run() else { return std::process::ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    std::process::ExitCode::FAILURE
+}
