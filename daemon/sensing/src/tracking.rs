@@ -15,6 +15,11 @@ const LONGEST_GUESS_S: f32 = 0.1;
 const SPEED_LAG_S: f32 = 0.03;
 /// More than a resting hand trembles.
 const STILL_WITHIN_MM: f32 = 6.0;
+/// Lost readings nibble at an outline, so stillness is judged on a mean of about this many frames.
+const CALM_FRAMES: f32 = 5.0;
+/// Once a shape has been still for this long, a speed below this is only noise.
+const SETTLED_S: f32 = 0.5;
+const JITTER_MM_S: f32 = 100.0;
 /// A shape whose area changes by more than this in a frame has merged or split, and its centre jumps.
 const MERGE_AREA_RATIO: f32 = 1.35;
 /// A shape that is rounder than this has no direction to tell its spin by. A 2:1 ellipse has 0.6.
@@ -46,6 +51,8 @@ struct Bearing {
 struct Track {
     shape: Shape,
     bearing: Bearing,
+    /// The mean of its recent bearings.
+    calm: Bearing,
     /// Where it was when it last moved, and when.
     rest: (Bearing, u64),
 }
@@ -63,15 +70,21 @@ impl Tracker {
         let bearings: Vec<Bearing> = shapes.iter().map(Bearing::of).collect();
         let pairs = self.pair_up(&bearings, seconds);
         let tracks = shapes.iter_mut().zip(bearings).zip(pairs).map(|((shape, bearing), pair)| {
-            let mut rest = (bearing, time_us);
+            let (mut calm, mut rest) = (bearing, None);
             if let Some(old) = pair.map(|index| &self.tracks[index]) {
                 old.carry_on(shape, &bearing, seconds, shiver_mm);
-                rest = Some(old.rest).filter(|(rested, _)| rested.is_as_still_as(&bearing)).unwrap_or(rest);
+                calm = old.calm.eased_toward(&bearing);
+                rest = Some(old.rest).filter(|(rested, _)| rested.is_as_still_as(&calm));
             } else {
                 shape.id = ids.take();
             }
+            let rest = rest.unwrap_or((calm, time_us));
             shape.still_s = seconds_between(rest.1, time_us);
-            Track { shape: shape.clone(), bearing, rest }
+            let track = Track { shape: shape.clone(), bearing, calm, rest };
+            if shape.still_s > SETTLED_S && Vec2::from(shape.velocity).length() < JITTER_MM_S {
+                shape.velocity = [0.0; 2];
+            }
+            track
         });
         self.tracks = tracks.collect();
     }
@@ -119,7 +132,7 @@ impl Track {
         if same_thing && step.length() <= FASTEST_MM_S * seconds {
             shape.velocity = eased_speed(Vec2::from(old.velocity), step, seconds).to_array();
             if let Some((now, was)) = now.axis.zip(was.axis) {
-                shape.spin = eased_speed(old.spin, (now - was + FRAC_PI_2).rem_euclid(PI) - FRAC_PI_2, seconds);
+                shape.spin = eased_speed(old.spin, turn_between(was, now), seconds);
             }
         }
         let alike = |(new, old): (&Ring, &Ring)| lies_along(new, old, shiver_mm) && lies_along(old, new, shiver_mm);
@@ -132,6 +145,11 @@ impl Track {
             shape.holes.clone_from(&old.holes);
         }
     }
+}
+
+/// The shorter way from one axis to another. An axis has no direction.
+fn turn_between(was: f32, now: f32) -> f32 {
+    (now - was + FRAC_PI_2).rem_euclid(PI) - FRAC_PI_2
 }
 
 /// Whether every vertex is near the other ring. Both run the same way, so the search goes on from the last hit.
@@ -172,8 +190,18 @@ impl Bearing {
         self.hand.zip(earlier.hand).map_or(self.centre - earlier.centre, |(now, was)| now - was)
     }
 
+    fn eased_toward(&self, now: &Self) -> Self {
+        let share = 1.0 / CALM_FRAMES;
+        Self {
+            centre: self.centre.lerp(now.centre, share),
+            hand: now.hand.map(|hand| self.hand.unwrap_or(hand).lerp(hand, share)),
+            size_mm: self.size_mm + (now.size_mm - self.size_mm) * share,
+            axis: now.axis.map(|axis| self.axis.map_or(axis, |was| was + turn_between(was, axis) * share)),
+        }
+    }
+
     fn is_as_still_as(&self, later: &Self) -> bool {
-        let turn = self.axis.zip(later.axis).map_or(0.0, |(was, now)| libm::sinf(now - was).abs());
+        let turn = self.axis.zip(later.axis).map_or(0.0, |(was, now)| turn_between(was, now).abs());
         let moved = [later.step_from(self).length(), (later.size_mm - self.size_mm).abs(), turn * self.size_mm / 2.0];
         moved.iter().all(|&mm| mm < STILL_WITHIN_MM)
     }

@@ -1,7 +1,8 @@
 //! The shape of a hand in each pose.
 
 use glam::{Vec2, Vec3};
-use tabletide_protocol::Pose;
+
+use crate::hands::Hand;
 
 /// Everything within `radius_mm` of a line. Points are x, y and height.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -52,11 +53,11 @@ const POINTING: [Bone; 9] = [
 ];
 
 /// The capsules of a hand, wrist first. `surface` gives the height that each joint stands on.
-pub(crate) fn hand(position: Vec2, direction: Vec2, pose: Pose, surface: impl Fn(Vec2) -> f32) -> [Capsule; 9] {
-    let bones = if pose == Pose::Point { POINTING } else { FLAT };
+pub(crate) fn hand(hand: &Hand, surface: impl Fn(Vec2) -> f32) -> [Capsule; 9] {
+    let bones = if hand.is_pointing { POINTING } else { FLAT };
     bones.map(|(from, to, radius_mm)| {
         let joint = |[forward, right, gap]: [f32; 3]| {
-            let at = position + direction.rotate(Vec2::new(forward, right));
+            let at = hand.position + hand.direction.rotate(Vec2::new(forward, right));
             at.extend(surface(at) + gap + radius_mm)
         };
         Capsule { from: joint(from), to: joint(to), radius_mm }

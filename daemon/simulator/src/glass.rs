@@ -138,7 +138,7 @@ impl Glass {
         self.cover.fill(0.0);
         let mut marks = self.marks.clone();
         for hand in self.hands.present() {
-            let bones = anatomy::hand(hand.position, hand.direction, hand.pose, |_| hand.lift_mm);
+            let bones = anatomy::hand(&hand, |_| hand.lift_mm);
             let elbow = bones[0].from - hand.direction.extend(-0.6) * 220.0;
             let forearm = Capsule { from: bones[0].from, to: elbow, radius_mm: FOREARM_RADIUS_MM };
             marks.extend(bones.into_iter().chain([forearm]).map(|body| Mark {

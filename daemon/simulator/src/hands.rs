@@ -24,6 +24,8 @@ pub(crate) struct Hand {
     pub position: Vec2,
     pub direction: Vec2,
     pub pose: Pose,
+    /// A finger that was pointing stays so until it has been lifted.
+    pub is_pointing: bool,
     /// Above the sand or the glass.
     pub lift_mm: f32,
     goal: Vec2,
@@ -79,11 +81,21 @@ impl Hands {
             return;
         }
         let position = goal - goal_direction * (to_edge(goal, -goal_direction, self.size_mm) + OUT_OF_SIGHT_MM);
-        let new = Hand { position, direction: goal_direction, pose, lift_mm: HOVER_MM, goal, goal_direction, stays_s };
+        let new = Hand {
+            position,
+            direction: goal_direction,
+            pose,
+            is_pointing: false,
+            lift_mm: HOVER_MM,
+            goal,
+            goal_direction,
+            stays_s,
+        };
         *slot = Some(slot.map_or(new, |old| Hand {
             position: old.position,
             direction: old.direction,
             lift_mm: old.lift_mm,
+            is_pointing: old.is_pointing,
             ..new
         }));
     }
@@ -117,6 +129,7 @@ impl Hand {
         let (ease, far) = (seconds / (seconds + EASE_S), self.position.distance(self.goal) > 120.0);
         let lift_mm = if far || matches!(self.pose, Pose::Away | Pose::Hover | Pose::Pile) { HOVER_MM } else { 0.0 };
         self.lift_mm += (lift_mm - self.lift_mm).clamp(-CLIMB_MM_S * seconds, CLIMB_MM_S * seconds);
+        self.is_pointing = self.pose == Pose::Point || (self.is_pointing && self.lift_mm < lift_mm);
         self.position += ((self.goal - self.position) * ease).clamp_length_max(FASTEST_MM_S * seconds);
         self.direction =
             Vec2::from_angle(self.direction.angle_to(self.goal_direction) * ease).rotate(self.direction).normalize();

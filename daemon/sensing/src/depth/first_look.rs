@@ -12,6 +12,8 @@ use crate::raster::{Area, Raster};
 const SAND_SLOPE: f32 = 1.5;
 /// Each round sees the hand against a better guess of the sand, and so finds more of its fingers.
 const ROUNDS: usize = 3;
+/// A reading within this share of where its ray leaves the table is of the wall, and says nothing of the sand.
+const WALL_SHARE: f32 = 0.08;
 /// Cameras give empty frames while they start.
 const LEAST_READ_SHARE: f32 = 0.01;
 
@@ -28,9 +30,10 @@ pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut
         sand.survey(view, image);
         arms.find(view, image, sand);
         let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !arms.cover()[at.map(|part| part / SIDE)];
-        guess = Raster::from_fn(seen.size(), |at| if is_sand(at) { seen[at] } else { f32::NAN });
+        let is_open_sand = |at| is_sand(at) && seen[at] < (1.0 - WALL_SHARE) * f32::from(sand.exit_at(at));
+        guess = Raster::from_fn(seen.size(), |at| if is_open_sand(at) { seen[at] } else { f32::NAN });
         fill(&mut guess);
-        sand.assume(view, |at| guess[at], is_sand);
+        sand.assume(view, |at| if is_sand(at) { seen[at] } else { guess[at] }, is_sand);
         if !arms.cover().cells.contains(&true) {
             break;
         }

@@ -23,6 +23,8 @@ const LIFTED_MM: f32 = 36.0;
 const LOYALTY_MM: f32 = 25.0;
 /// Even a child's forearm is wider than this where it crosses the edge.
 const THIN_MM: f32 = 42.0;
+/// What is wider than this there, and reaches in no farther than a hand is long, is a chest.
+const WIDE_MM: f32 = 95.0;
 const ENTRY_MM: f32 = 50.0;
 
 /// A cell under a shape.
@@ -90,7 +92,9 @@ impl Limb {
                 fingertip.add(spot);
             }
         }
-        if end.distance(entry) < LEAST_REACH_MM || near_end.count * cell_mm2 > MOST_END_MM2 {
+        let is_wide = entry_cells * cell_mm2 > WIDE_MM * ENTRY_MM;
+        let least_reach_mm = if is_wide { HAND_LENGTH_MM } else { LEAST_REACH_MM };
+        if end.distance(entry) < least_reach_mm || near_end.count * cell_mm2 > MOST_END_MM2 {
             return Some(Self { is_thin, ..Self::default() });
         }
         let (hand, fingertip) = (hand.mean()?, fingertip.mean()?);

@@ -12,6 +12,8 @@ use crate::raster::At;
 /// A pixel is raised if it is this far above the sand, and this many deviations.
 const RAISED_MM: f32 = 8.0;
 const RAISED_DEVIATIONS: f32 = 2.5;
+/// Sand that has only been filled in may truly be this much higher.
+const GUESS_MM: f32 = 8.0;
 const LEAST_PIXELS: i16 = 3;
 /// The edge of a finger is steeper than this, and freshly piled sand is not.
 const SHARP_SLOPE: f32 = 1.3;
@@ -47,7 +49,8 @@ impl Relief {
         let (readings, tally, sight) =
             (view.read(simd, image, block, [0, 0]), &sand.tallies[block], &view.blocks[block]);
         let noise_mm = sand.pixel_noise(block) * view.unit_mm;
-        let threshold = view.units(RAISED_MM.max(RAISED_DEVIATIONS * noise_mm));
+        let doubt_mm = if sand.is_known() && sand.is_guessed(block) { GUESS_MM } else { 0.0 };
+        let threshold = view.units(RAISED_MM.max(RAISED_DEVIATIONS * noise_mm) + doubt_mm);
         let (zero, mut rises) = (i16x16::splat(simd, 0), readings);
         let [mut highest, mut raised, mut unread, mut above] = [zero; 4];
         for quarter in 0..4 {

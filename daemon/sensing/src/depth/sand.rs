@@ -86,6 +86,18 @@ impl Sand {
         self.is_known
     }
 
+    /// The reading at which a pixel's ray leaves the table.
+    pub fn exit_at(&self, [x, y]: At) -> i16 {
+        self.tallies[[x / SIDE, y / SIDE]].exit[y % SIDE * SIDE + x % SIDE]
+    }
+
+    /// Whether a block's sand has never been seen, but only filled in.
+    #[inline(always)]
+    pub fn is_guessed(&self, block: At) -> bool {
+        let (group, lane) = lane_of(block);
+        self.evidence[group].age[lane] == 0.0
+    }
+
     /// The noise of one of a block's pixels, in the camera's unit.
     #[inline(always)]
     pub fn pixel_noise(&self, block: At) -> f32 {

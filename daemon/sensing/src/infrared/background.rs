@@ -5,7 +5,7 @@ use fearless_simd::{f32x8, u8x32, u16x16};
 use glam::Vec2;
 
 use super::SIDE;
-use super::daylight::{Daylight, Jump};
+use super::daylight::{CLIPPED, Daylight, Jump};
 use super::picture::Picture;
 use super::placement::Placement;
 use crate::raster::{Area, At, Raster, runs};
@@ -91,31 +91,32 @@ impl Background {
     pub fn is_glare(&self, pixel: Vec2) -> bool {
         let at = [(pixel.x as usize).min(self.pixels.width - 1), (pixel.y as usize).min(self.pixels.height - 1)];
         self.sign > 0
-            && f32::from(self.pixels[at] / STEPS)
-                > (GLARE * self.daylight.typical_level).clamp(128.0, super::daylight::CLIPPED)
+            && f32::from(self.pixels[at] / STEPS) > (GLARE * self.daylight.typical_level).clamp(128.0, CLIPPED)
     }
 
     /// Follows any jump in the light, and finds the stirred blocks. `rescaled` is a known change of gain.
     pub fn compare(&mut self, picture: Picture, rescaled: f32, seconds: f32) {
         vectorised!(simd => block_means(simd, picture, &mut self.now));
         if rescaled != 1.0 && self.frame > 0 {
-            vectorised!(self.relight(Jump([0.0, (rescaled - 1.0) * 256.0, 0.0, 0.0])));
+            vectorised!(self.relight(picture, Jump([0.0, (rescaled - 1.0) * 256.0, 0.0, 0.0])));
         }
         if self.frame > 0
             && let Some(jump) = self.daylight.measure(&self.now, &self.empty, &self.is_held)
         {
-            vectorised!(self.relight(jump));
+            vectorised!(self.relight(picture, jump));
         }
         vectorised!(self.find_stirred(seconds));
     }
 
     #[inline(always)]
-    fn relight(&mut self, jump: Jump) {
+    fn relight(&mut self, picture: Picture, jump: Jump) {
         let [per_x, per_y] = self.pixels.size().map(|side| 1.0 / side as f32);
         for y in 0..self.pixels.height {
-            for (x, pixel) in (0_i32..).zip(self.pixels.row_mut(y)) {
+            for ((x, pixel), &seen) in (0_i32..).zip(self.pixels.row_mut(y)).zip(picture.row(y)) {
                 let level = f32::from(*pixel) / f32::from(STEPS);
                 let relit = level + jump.added(level, x as f32 * per_x, y as f32 * per_y);
+                // How bright a clipped pixel truly was is not known.
+                let relit = if level > CLIPPED { seen.into() } else { relit };
                 *pixel = nearest_whole(confine(relit, 0.0, 255.0) * f32::from(STEPS)) as i16;
             }
         }

@@ -30,6 +30,8 @@ const FINGER_SPOKES: [u32; 2] = [7, 5];
 const OPEN_SPOKES: u32 = 11;
 /// A tip must stand out this many times more than the faintest object to begin a touch.
 const FIRM: f32 = 1.6;
+/// A tip that is fainter than this share of its hand's brightest is a knuckle in the air.
+const PRESSED_SHARE: f32 = 0.55;
 const TRAIL_MM: [f32; 4] = [14.0, 20.0, 27.0, 35.0];
 /// A fainter trail gives no direction.
 const LEAST_TRAIL: f32 = 0.12;
@@ -68,7 +70,9 @@ pub(super) fn find(glow: &Glow, background: &Background, placement: &Placement, 
             }
         }
     }
-    tips
+    let is_pressed =
+        |tip: &&Tip| tips.iter().all(|other| other.shape != tip.shape || tip.strength > PRESSED_SHARE * other.strength);
+    tips.iter().filter(is_pressed).copied().collect()
 }
 
 /// A point just inside each convex vertex.

@@ -106,7 +106,7 @@ impl Sandbox {
             let in_air = under.max(under + (RIM_MM - 100.0 - under) * near_edge) + hand.lift_mm;
             let surface =
                 |at: Vec2| self.sand.height_at(at.into()).max(if hand.lift_mm > 0.0 { in_air } else { f32::MIN });
-            let bones = anatomy::hand(hand.position, hand.direction, hand.pose, surface);
+            let bones = anatomy::hand(&hand, surface);
             things.push(self.forearm(&bones[0], -hand.direction));
             things.extend(bones);
         }

@@ -1,0 +1,11 @@
+//! What the engine makes of scenes that the simulator acts out, judged against the simulator's truth.
+
+mod arms;
+mod contours;
+mod glass_light;
+mod glass_shapes;
+mod glass_touches;
+mod hands;
+mod rig;
+mod sand;
+mod tuio;
