@@ -127,7 +127,7 @@ impl Footprints {
             let cell = |mm: f32| ((mm / self.cell_mm[axis] + 0.5) as usize).min(self.tops.size()[axis]);
             cell(from)..cell(to)
         };
-        let (mut crossings, mut touching, shares_per_mm) = (Vec::new(), usize::MAX..0, size_mm.recip());
+        let (mut crossings, mut touching, shares_per_mm) = (Vec::new(), None::<Range<usize>>, size_mm.recip());
         for y in cells(low.y, high.y, 1) {
             let y_mm = (y as f32 + 0.5) * self.cell_mm.y;
             let crossed = ring::edges(outline).filter(|(a, b)| (a[1] > y_mm) != (b[1] > y_mm));
@@ -144,13 +144,11 @@ impl Footprints {
                 self.spots.push(Spot { position, clearance_mm });
                 if clearance_mm < CONTACT_MM {
                     self.stencil.marks[[x, y]] = 1;
-                    touching = touching.start.min(y)..y + 1;
+                    touching.get_or_insert(y..y).end = y + 1;
                 }
             }
         }
-        if touching.is_empty() {
-            return Vec::new();
-        }
+        let Some(touching) = touching else { return Vec::new() };
         let area = Area { columns: cells(low.x, high.x, 0), rows: touching };
         let contacts = self
             .stencil

@@ -1,0 +1,141 @@
+//! The sandbox's marbles, on tables that are made up here.
+
+use tabletide_protocol::{Heights, Message, Phase, Point, Ring, Shape, Shapes, State, Table, Tile, Touch, ring};
+use tabletide_rules::sandbox::{Event, Marble, Sandbox};
+use tabletide_rules::{Game, STEP_S, practise};
+
+struct Play {
+    game: Sandbox,
+    table: State,
+    events: Vec<Event>,
+}
+
+impl Play {
+    fn on_glass() -> Self {
+        let mut table = State::default();
+        table.apply(&Message::Table(Table { grid: Some([100, 75]), ..Table::of_size([1000.0, 750.0]) }));
+        Self { game: Sandbox::new(1, false), table, events: Vec::new() }
+    }
+
+    fn on_sand(height_mm: impl Fn(f32, f32) -> f32) -> Self {
+        let cell = |index: u32| height_mm((index % 100 * 10 + 5) as f32, (index / 100 * 10 + 5) as f32) * 10.0;
+        let cells = (0..7500).map(|index| cell(index) as i16).collect();
+        let (mut play, tiles) = (Self::on_glass(), vec![Tile { column: 0, row: 0, columns: 100, rows: 75, cells }]);
+        play.table.apply(&Message::Heights(Heights { frame: 0, time_us: 0, more: false, tiles }));
+        play
+    }
+
+    fn show(&mut self, shapes: Vec<Shape>) {
+        self.table.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));
+    }
+
+    fn touch(&mut self, touches: &[Touch]) {
+        self.game.step(&self.table, touches, &mut self.events);
+    }
+
+    /// Taps with a finger that points to the right, and moves that way at a speed.
+    fn flick(&mut self, position: Point, mm_s: f32) {
+        let down = Touch { angle: Some(0.0), velocity: [mm_s, 0.0], ..Touch::finger(1, position) };
+        self.touch(&[down, Touch { phase: Phase::Up, ..down }]);
+    }
+
+    fn run(&mut self, seconds: f32) {
+        (0..(seconds / STEP_S) as usize).for_each(|_| self.touch(&[]));
+    }
+
+    fn marble(&self) -> &Marble {
+        self.game.marbles().next().unwrap()
+    }
+}
+
+fn rectangle([left, top]: Point, [right, bottom]: Point) -> Ring {
+    vec![[left, top], [right, top], [right, bottom], [left, bottom]]
+}
+
+fn lying(outline: Ring) -> Shape {
+    Shape { id: 7, contacts: vec![outline.clone()], outline, ..Shape::default() }
+}
+
+#[test]
+fn marbles_roll_down_into_a_hollow() {
+    let mut play = Play::on_sand(|x, y| 0.3 * (x - 700.0).hypot(y - 300.0));
+    play.run(15.0);
+    assert!(play.game.marbles().count() > 10);
+    assert!(play.game.marbles().all(|marble| (marble.position[0] - 700.0).hypot(marble.position[1] - 300.0) < 110.0));
+}
+
+#[test]
+fn a_touch_drops_marbles_until_it_is_lifted_or_cancelled() {
+    for end in [Phase::Up, Phase::Cancel] {
+        let (mut play, down) = (Play::on_glass(), Touch::finger(1, [500.0, 400.0]));
+        play.touch(&[down]);
+        assert!((play.marble().position[0] - 500.0).hypot(play.marble().position[1] - 400.0) < 30.0);
+        play.run(1.0);
+        play.touch(&[Touch { phase: end, ..down }]);
+        let dropped = play.game.marbles().count();
+        play.run(1.0);
+        assert!(dropped > 3 && play.game.marbles().count() == dropped);
+    }
+}
+
+#[test]
+fn a_fast_marble_bounces_off_a_thin_finger() {
+    let mut play = Play::on_glass();
+    play.show(vec![lying(rectangle([500.0, 50.0], [506.0, 700.0]))]);
+    play.flick([300.0, 375.0], 3500.0);
+    play.run(0.2);
+    assert!(play.marble().position[0] < 500.0 && play.marble().velocity[0] < -1000.0, "{:?}", play.marble());
+    assert!(matches!(play.events[1..], [Event::Bounced { shape: 7, .. }]), "{:?}", play.events);
+}
+
+#[test]
+fn a_marble_rolls_under_an_arm_in_the_air_and_past_a_hand_that_has_gone() {
+    let arm = Shape { contacts: Vec::new(), ..lying(rectangle([500.0, 0.0], [570.0, 750.0])) };
+    for shapes in [vec![arm.clone()], vec![]] {
+        let mut play = Play::on_glass();
+        play.show(vec![lying(arm.outline.clone())]);
+        play.flick([300.0, 375.0], 1500.0);
+        play.show(shapes);
+        play.run(0.5);
+        assert!(play.marble().position[0] > 600.0);
+    }
+}
+
+#[test]
+fn a_hand_that_comes_down_on_a_marble_pushes_it_out() {
+    let mut play = Play::on_glass();
+    play.flick([300.0, 375.0], 0.0);
+    play.run(5.0);
+    let [x, y] = play.marble().position;
+    let hand = lying(rectangle([x - 60.0, y - 40.0], [x + 80.0, y + 50.0]));
+    play.show(vec![hand.clone()]);
+    play.touch(&[]);
+    assert!(!ring::contains(&hand.outline, play.marble().position));
+}
+
+#[test]
+fn a_marble_stays_in_a_ring() {
+    let (mut play, mut hoop) = (Play::on_glass(), lying(rectangle([300.0, 200.0], [600.0, 500.0])));
+    let hole: Ring = rectangle([315.0, 215.0], [585.0, 485.0]).into_iter().rev().collect();
+    hoop.contacts.push(hole.clone());
+    play.show(vec![hoop]);
+    play.flick([400.0, 350.0], 3000.0);
+    play.run(3.0);
+    assert!(ring::contains(&hole, play.marble().position) && play.events.len() > 3);
+}
+
+#[test]
+fn many_fingers_held_for_long_keep_the_marbles_bounded_and_on_the_table() {
+    let mut play = Play::on_glass();
+    play.touch(&(0..40).map(|id| Touch::finger(id, [25.0 * id as f32, 745.0])).collect::<Vec<_>>());
+    play.run(6.0);
+    assert!((100..=320).contains(&play.game.marbles().count()));
+    assert!(play.game.marbles().all(|marble| ring::contains(&rectangle([0.0; 2], [1000.0, 750.0]), marble.position)));
+}
+
+#[test]
+fn a_match_depends_on_its_seed_alone() {
+    let end = |seed| practise::<Sandbox>(seed).marbles().map(|marble| marble.position).collect::<Vec<_>>();
+    let first = end(5);
+    assert!(first == end(5) && first != end(6));
+}

@@ -1,0 +1,63 @@
+//! Who may connect.
+
+use tabletide_daemon::Daemon;
+
+use crate::harness::*;
+
+fn status(daemon: &Daemon, headers: &[(&'static str, &str)]) -> u16 {
+    dial(daemon, "", headers).map_or_else(|(status, _)| status, |_| 101)
+}
+
+#[test]
+fn a_page_gets_in_only_from_the_consoles_origin_or_a_listed_one() {
+    let daemon = start(&Tracker::new().config(), "origins = ['http://localhost:5173/']");
+    for (origin, expected) in [
+        (format!("http://{}", address(&daemon)).as_str(), 101),
+        ("http://localhost:5173", 101),
+        ("http://localhost:51730", 403),
+        ("http://localhost:5173.example.org", 403),
+        ("https://localhost:5173", 403),
+        ("null", 403),
+    ] {
+        assert_eq!(status(&daemon, &[("Origin", origin)]), expected, "{origin}");
+    }
+    assert!(console(&daemon, "Origin: http://localhost:5173\r\n").starts_with("HTTP/1.1 403"));
+    await_console(&daemon, "5 turned away");
+}
+
+#[test]
+fn the_host_must_be_the_daemons_own_or_a_listed_one() {
+    let daemon = start(&Tracker::new().config(), "hosts = ['table.local']");
+    for (host, expected) in
+        [("localhost:7878", 101), ("Table.local", 101), ("example.org", 403), ("localhost.example.org", 403)]
+    {
+        assert_eq!(status(&daemon, &[("Host", host)]), expected, "{host}");
+    }
+}
+
+#[test]
+fn the_token_travels_as_a_bearer_or_a_subprotocol_and_never_in_the_url() {
+    let daemon = start(&Tracker::new().config(), "token_file = 'token'");
+    assert_eq!(status(&daemon, &[("Authorization", &format!("Bearer {TOKEN}"))]), 101);
+    assert_eq!(status(&daemon, &[("Sec-WebSocket-Protocol", &format!("tabletide, {TOKEN}"))]), 101);
+    assert_eq!(status(&daemon, &[("Authorization", "Bearer 0123")]), 401);
+    assert_eq!(status(&daemon, &[]), 401);
+    assert_eq!(dial(&daemon, &format!("?token={TOKEN}"), &[]).unwrap_err().0, 401);
+    assert!(console(&daemon, "").starts_with("HTTP/1.1 401"));
+}
+
+#[test]
+fn an_address_that_other_machines_reach_needs_a_token() {
+    let error = try_start(&format!("{SANDBOX}[server]\nlisten = '0.0.0.0:0'")).err().unwrap();
+    assert!(error.to_string().contains("needs a token"), "{error}");
+}
+
+#[test]
+fn the_257th_client_is_refused_until_another_leaves() {
+    let daemon = start(&Tracker::new().config(), "");
+    let mut clients: Vec<_> = (0..256).map(|_| dial(&daemon, "", &[]).unwrap()).collect();
+    assert_eq!(status(&daemon, &[]), 503);
+    clients.pop();
+    await_console(&daemon, "255 connected");
+    assert_eq!(status(&daemon, &[]), 101);
+}

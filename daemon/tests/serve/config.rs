@@ -1,0 +1,90 @@
+//! Config files, as people type them.
+
+use tabletide_daemon::Config;
+
+use crate::harness::*;
+
+/// Every key of the first version of the format. It must load in all later ones.
+const FIRST_VERSION: &str = include_str!("../samples/config-1.toml");
+
+fn load(bytes: &[u8]) -> Result<String, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Config::load(Some(file.path())).map(|config| format!("{config:?}")).map_err(|error| format!("{error:#}"))
+}
+
+#[test]
+fn every_key_of_the_first_version_is_read() {
+    let config = load(FIRST_VERSION.as_bytes()).unwrap();
+    for part in [
+        "size_mm: Some([1000.0, 750.5]), grid: Some([400, 300]), height_range_mm: [-150.0, 250.0], floor_mm: Some(-120.0)",
+        "smoothing_mm: 6.0, fingertips: false",
+        "image_px: Some([1024, 768]), objects: Dark, lens: Some(Lens { fx: 900.0",
+        "mask_mm: [[[0.0, 0.0], [80.0, 0.0], [0.0, 80.0]]]",
+        "name: \"sand\"",
+        "name: \"touch\"",
+        "name: \"frame\"",
+        "listen: 0.0.0.0:7979",
+        "origins: [\"http://localhost:5173\"], hosts: [\"table.local\"]",
+    ] {
+        assert!(config.contains(part), "{part} is not in {config}");
+    }
+}
+
+#[test]
+fn a_file_saved_on_windows_reads_the_same() {
+    let windows = format!("\u{feff}{}", FIRST_VERSION.replace('\n', "\r\n"));
+    assert_eq!(load(windows.as_bytes()).unwrap(), load(FIRST_VERSION.as_bytes()).unwrap());
+}
+
+#[test]
+fn a_fault_is_named_with_its_line() {
+    for (right, wrong, message) in [
+        ("size_mm", "sizemm", ":2: unknown key `sizemm`\n  the nearest known key is `size_mm`"),
+        ("[infrared]", "[infared]", ":14: unknown key `infared`\n  the nearest known key is `infrared`"),
+        ("size_mm = [1000, 750.5]", "", ":1: the key `size_mm` is missing"),
+        ("750.5", "nan", ":2: table.size_mm: NaN is not a finite number"),
+        ("750.5", "750,5", ":2: table.size_mm: expected 2 numbers, but found 3"),
+        ("[400, 300]", "[4000, 300]", ":3: table.grid: 4000 is outside the range from 1 to 2048"),
+        ("[985, 35], [985, 735]", "[985, 735], [985, 35]", ":17: infrared.corners_px: the corners cross each other"),
+        ("[985, 735]", "[2000, 35]", ":17: infrared.corners_px: three of the corners are collinear"),
+        ("[500, -375, 1000], [500, 375", "[500, 375, 1000], [500, -375", ":10: depth.corners_mm: the corners cross"),
+        ("\"dark\"", "dark", ":19: "),
+        ("\"frame\"", "\"sand\"", "two sensors are named \"sand\""),
+    ] {
+        assert!(FIRST_VERSION.contains(right), "{right}");
+        let error = load(FIRST_VERSION.replacen(right, wrong, 1).as_bytes()).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_file_that_is_too_large_or_not_utf8_is_refused() {
+    assert!(load(&vec![b'#'; (1 << 20) + 1]).unwrap_err().contains("larger than 1 MiB"));
+    assert!(load(b"\xff\xfe[\0t\0").unwrap_err().contains("save it again as UTF-8"));
+}
+
+#[test]
+fn no_damage_to_a_file_makes_the_reader_panic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let damage = ["", "-", "0", "1e38", "inf", "[", "]", ",", "\"", "\n", "é", "[]", "{}"];
+    let outcomes = (0..2000).map(|_| {
+        // The sample's address is left out, so that no damaged name is looked up.
+        let mut text = FIRST_VERSION.replace("listen = \"0.0.0.0:7979\"", "");
+        let start = random.usize(..text.len() - 4);
+        text.replace_range(start..start + random.usize(..4), damage[random.usize(..damage.len())]);
+        load(text.as_bytes()).is_ok()
+    });
+    assert!((1..2000).contains(&outcomes.filter(|&is_read| is_read).count()));
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let tracker = Tracker::new();
+    let daemon = start(&tracker.config(), "");
+    let error = |text: String| format!("{:#}", try_start(&text).err().unwrap());
+    let message = error(format!("{SANDBOX}[server]\nlisten = '{}'", address(&daemon)));
+    assert!(message.contains(&format!("cannot listen on {}", address(&daemon))), "{message}");
+    let message = error(format!("{}[server]\nlisten = '127.0.0.1:0'", tracker.config()));
+    assert!(message.contains("cannot listen on udp://127.0.0.1:"), "{message}");
+}

@@ -1,0 +1,138 @@
+//! Daemons on free ports, and the two ways of talking to them: our client, and a bare socket.
+
+use std::io::{Read, Write};
+use std::net::{TcpStream, UdpSocket};
+use std::time::{Duration, Instant};
+
+use rosc::OscType::{Float, Int};
+use rosc::{OscBundle, OscMessage, OscPacket, OscType};
+use tabletide_daemon::{Config, Daemon};
+use tabletide_protocol::{Client, Event, Format, Message, State};
+use tungstenite::client::IntoClientRequest;
+use tungstenite::handshake::HandshakeError;
+use tungstenite::{Message as Frame, WebSocket};
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const SANDBOX: &str = "[table]\nsize_mm = [1000, 750]\n[depth]\nsource = 'simulator'\n";
+pub const TOKEN: &str = "0123abcd";
+
+pub type Socket = WebSocket<TcpStream>;
+
+/// Starts from a config file, beside which lies the file `token`.
+pub fn try_start(text: &str) -> anyhow::Result<Daemon> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("token"), format!("{TOKEN}\r\n")).unwrap();
+    std::fs::write(folder.path().join("table.toml"), text).unwrap();
+    Daemon::start(Config::load(Some(&folder.path().join("table.toml")))?)
+}
+
+/// `server` holds more keys of the [server] section.
+pub fn start(sensors: &str, server: &str) -> Daemon {
+    try_start(&format!("{sensors}\n[server]\nlisten = '127.0.0.1:0'\n{server}")).unwrap()
+}
+
+pub fn address(daemon: &Daemon) -> String {
+    daemon.url().split('/').nth(2).unwrap().into()
+}
+
+/// The socket, or the status and the text of the refusal.
+pub fn dial(daemon: &Daemon, query: &str, headers: &[(&'static str, &str)]) -> Result<Socket, (u16, String)> {
+    let mut request = format!("{}{query}", daemon.url()).into_client_request().unwrap();
+    for (name, value) in headers {
+        request.headers_mut().insert(*name, value.parse().unwrap());
+    }
+    let stream = TcpStream::connect(address(daemon)).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    match tungstenite::client(request, stream) {
+        Ok((socket, _)) => Ok(socket),
+        Err(HandshakeError::Failure(tungstenite::Error::Http(answer))) => {
+            Err((answer.status().as_u16(), String::from_utf8(answer.body().clone().unwrap()).unwrap()))
+        }
+        Err(error) => panic!("{error}"),
+    }
+}
+
+pub fn read(socket: &mut Socket) -> Message {
+    match socket.read().unwrap() {
+        Frame::Binary(bytes) => Message::decode(&bytes, Format::Bincode).unwrap(),
+        Frame::Text(text) => Message::decode(text.as_bytes(), Format::Json).unwrap(),
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Reads to the end, and returns the code that the daemon closed with.
+pub fn close_code(socket: &mut Socket) -> u16 {
+    loop {
+        if let Frame::Close(close) = socket.read().unwrap() {
+            return close.unwrap().code.into();
+        }
+    }
+}
+
+/// The whole answer to a request for the console.
+pub fn console(daemon: &Daemon, headers: &str) -> String {
+    let (mut stream, mut answer) = (TcpStream::connect(address(daemon)).unwrap(), String::new());
+    write!(stream, "GET / HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n{headers}\r\n", address(daemon)).unwrap();
+    stream.read_to_string(&mut answer).unwrap();
+    answer
+}
+
+#[track_caller]
+pub fn await_console(daemon: &Daemon, text: &str) {
+    let start = Instant::now();
+    while !console(daemon, "").contains(text) {
+        assert!(start.elapsed() < PATIENCE, "{}", console(daemon, ""));
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Polls until the state passes a test, and returns what happened meanwhile.
+#[track_caller]
+pub fn until(client: &mut Client, mut is_done: impl FnMut(&State) -> bool) -> Vec<Event> {
+    let (start, mut events) = (Instant::now(), Vec::new());
+    while !is_done(client.state()) {
+        assert!(start.elapsed() < PATIENCE, "{:?}", events.last());
+        events.extend(client.wait(Duration::from_millis(50)));
+    }
+    events
+}
+
+pub fn connect(daemon: &Daemon, query: &str) -> Client {
+    let mut client = Client::connect(&format!("{}{query}", daemon.url())).unwrap();
+    until(&mut client, |state| !state.sources().is_empty());
+    client
+}
+
+/// Sends TUIO 1.1 to a port that was free.
+pub struct Tracker {
+    pub socket: UdpSocket,
+    frame: i32,
+}
+
+impl Tracker {
+    pub fn new() -> Self {
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.connect(UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap()).unwrap();
+        Self { socket, frame: 0 }
+    }
+
+    pub fn config(&self) -> String {
+        format!("[table]\nsize_mm = [1000, 750]\n[touch]\nsources = ['udp://{}']\n", self.socket.peer_addr().unwrap())
+    }
+
+    pub fn send(&mut self, cursors: &[(i32, [f32; 2])]) {
+        self.frame += 1;
+        let message = |command: &str, values: Vec<OscType>| {
+            let args = [vec![command.into()], values].concat();
+            OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args })
+        };
+        let set = |&(id, [x, y]): &(i32, [f32; 2])| {
+            message("set", [Int(id)].into_iter().chain([x, y, 0.0, 0.0, 0.0].map(Float)).collect())
+        };
+        let mut content = vec![message("alive", cursors.iter().map(|&(id, _)| Int(id)).collect())];
+        content.extend(cursors.iter().map(set).chain([message("fseq", vec![Int(self.frame)])]));
+        let bundle = OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content });
+        self.socket.send(&rosc::encoder::encode(&bundle).unwrap()).unwrap();
+    }
+}

@@ -1,0 +1,147 @@
+//! The stream of a simulated table, and clients that misbehave.
+
+use std::io::Write;
+
+use tabletide_protocol::{Format, MAX_MESSAGE_BYTES, Message, Pose, Request, SourceState, Steer, ring};
+use tungstenite::Message as Frame;
+
+use crate::harness::*;
+
+fn steer(pose: Pose) -> Request {
+    Request::Steer(Steer { hand: 0, position: [450.0, 400.0], angle: None, pose })
+}
+
+fn refusal(socket: &mut Socket) -> String {
+    loop {
+        if let Message::Refused(refused) = read(socket) {
+            return refused.reason;
+        }
+    }
+}
+
+#[test]
+fn hello_comes_first_and_the_whole_height_map_follows_in_parts_that_godot_can_take() {
+    let daemon = start(SANDBOX, "");
+    until(&mut connect(&daemon, ""), |state| state.heights().is_some());
+    for (query, format) in [("?streams=heights", Format::Bincode), ("?streams=heights&format=json", Format::Json)] {
+        let mut socket = dial(&daemon, query, &[]).unwrap();
+        let Message::Hello(hello) = read(&mut socket) else { panic!() };
+        assert_eq!((hello.protocol, hello.streams, hello.table.size_mm), (1, vec!["heights".into()], [1000.0, 750.0]));
+        assert_eq!(read(&mut socket), Message::Table(hello.table.clone()));
+        let Message::Status(status) = read(&mut socket) else { panic!() };
+        assert!(matches!(&status.sources[..], [only] if only.state == SourceState::Live && only.steerable));
+
+        let (mut cells, mut frames) = (0, Vec::new());
+        loop {
+            let frame = socket.read().unwrap();
+            assert!(frame.len() <= MAX_MESSAGE_BYTES && frame.is_text() == (format == Format::Json));
+            let Message::Heights(part) = Message::decode(&frame.into_data(), format).unwrap() else { panic!() };
+            cells += part.tiles.iter().map(|tile| tile.cells.len() as u32).sum::<u32>();
+            frames.push(part.frame);
+            if !part.more {
+                break;
+            }
+        }
+        assert_eq!(cells, hello.table.grid.unwrap().iter().product::<u32>());
+        assert!(frames.len() > 1 && frames.iter().all(|&frame| frame == frames[0]));
+    }
+}
+
+#[test]
+fn a_steered_hand_digs_a_hole_that_comes_back_through_the_camera() {
+    let daemon = start(SANDBOX, "");
+    let (mut client, mut steering) = (connect(&daemon, ""), dial(&daemon, "?streams=", &[]).unwrap());
+    let mut hold = |pose| steering.send(Frame::binary(steer(pose).encode(Format::Bincode))).unwrap();
+    until(&mut client, |state| state.heights().is_some());
+    let before = client.state().heights().unwrap().height_at([450.0, 400.0]);
+    until(&mut client, |state| {
+        hold(Pose::Dig);
+        state.shapes().any(|shape| ring::contains(&shape.outline, [450.0, 400.0]) && shape.still_s > 0.3)
+    });
+    until(&mut client, |state| {
+        hold(Pose::Away);
+        state.shapes().count() == 0 && state.heights().unwrap().height_at([450.0, 400.0]) < before - 20.0
+    });
+}
+
+#[test]
+fn a_steered_finger_touches_the_glass() {
+    let daemon = start("[table]\nsize_mm = [1000, 750]\n[infrared]\nsource = 'simulator'", "");
+    let mut client = connect(&daemon, "");
+    let mut steering = dial(&daemon, "?streams=", &[]).unwrap();
+    until(&mut client, |state| {
+        steering.send(Frame::text(r#"{"steer": {"position": [450, 400], "pose": "point"}}"#)).unwrap();
+        state.touches().any(|touch| (touch.position[0] - 450.0).hypot(touch.position[1] - 400.0) < 10.0)
+    });
+    assert!(client.state().heights().is_none());
+}
+
+#[test]
+fn each_client_gets_contours_at_its_own_level() {
+    let daemon = start(SANDBOX, "");
+    let [low, high] = [0, 40].map(|level| {
+        let mut client = connect(&daemon, &format!("?streams=contours&level_mm={level}"));
+        until(&mut client, |state| !state.contours().is_empty());
+        assert!(client.state().heights().is_none());
+        client.state().contours().iter().map(|polygon| ring::area(&polygon.outline)).sum::<f32>()
+    });
+    assert!(low > 1.5 * high, "{low} {high}");
+}
+
+#[test]
+fn a_bad_query_is_refused_with_its_reason() {
+    let daemon = start(&Tracker::new().config(), "");
+    for (query, reason) in [
+        ("?streams=hights", "no stream \"hights\""),
+        ("?format=xml", "no format \"xml\""),
+        ("?streams=contours", "need a level"),
+        ("?streams=contours&level_mm=NaN", "must be a number"),
+        ("?stream=heights", "no parameter \"stream\""),
+    ] {
+        let (status, text) = dial(&daemon, query, &[]).unwrap_err();
+        assert!(status == 400 && text.contains(reason), "{query}: {status} {text}");
+    }
+}
+
+#[test]
+fn a_request_that_is_unknown_or_not_allowed_is_refused_and_the_client_stays() {
+    let daemon = start(&Tracker::new().config(), "");
+    let mut socket = dial(&daemon, "", &[]).unwrap();
+    socket.send(Frame::text(r#"{"reboot": {}}"#)).unwrap();
+    assert!(refusal(&mut socket).contains("reboot"));
+    socket.send(Frame::binary(steer(Pose::Dig).encode(Format::Bincode))).unwrap();
+    assert!(refusal(&mut socket).contains("only the simulator"));
+}
+
+#[test]
+fn bad_clients_are_counted_and_dropped_and_the_others_never_notice() {
+    let mut tracker = Tracker::new();
+    let daemon = start(&tracker.config(), "");
+    let mut bystander = connect(&daemon, "");
+    let [mut greedy, mut garbled] = [(); 2].map(|()| dial(&daemon, "", &[]).unwrap());
+    greedy.send(Frame::binary(vec![0; (64 << 10) + 1])).unwrap();
+    garbled.get_mut().write_all(&[0xff; 20]).unwrap();
+    await_console(&daemon, "1 connected, 0 turned away, 2 dropped");
+    assert_eq!(close_code(&mut garbled), 1002);
+    tracker.send(&[(1, [0.5, 0.5])]);
+    let events = until(&mut bystander, |state| state.touches().count() == 1);
+    assert!(!events.iter().any(|event| matches!(event, tabletide_protocol::Event::Lost(_))));
+}
+
+#[test]
+#[ignore = "needs more than 30 seconds"]
+fn a_client_that_takes_nothing_for_30_seconds_is_closed_with_1013() {
+    let daemon = start(SANDBOX, "");
+    let mut stalled = dial(&daemon, "?format=json", &[]).unwrap();
+    await_console(&daemon, "1 dropped");
+    assert_eq!(close_code(&mut stalled), 1013);
+}
+
+#[test]
+fn a_daemon_that_stops_says_so() {
+    let daemon = start(&Tracker::new().config(), "");
+    let mut socket = dial(&daemon, "", &[]).unwrap();
+    read(&mut socket);
+    drop(daemon);
+    assert_eq!(close_code(&mut socket), 1001);
+}

@@ -1,0 +1,83 @@
+//! Runs the command to its end, or beside the test.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+/// In the project's root, and without a display.
+pub fn tabletide(words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tabletide"));
+    command.args(words.split_whitespace()).current_dir(root()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// Its standard output.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Its one message.
+#[track_caller]
+pub fn fail(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{message}");
+    assert!(message.starts_with("error: ") && message.lines().count() <= 2, "{message}");
+    message
+}
+
+/// A process that is ended when this is dropped.
+pub struct Running {
+    pub child: Child,
+    pub lines: Receiver<String>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let (mut child, (sender, lines)) = (command.stdout(Stdio::piped()).spawn().unwrap(), mpsc::channel());
+        let output = BufReader::new(child.stdout.take().unwrap());
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    /// A daemon on a free port, and its URL.
+    pub fn daemon(words: &str) -> (Self, String) {
+        let daemon = Self::start(&mut tabletide(&format!("serve {words} --listen 127.0.0.1:0")));
+        let url = daemon.line_with("ws://");
+        (daemon, url)
+    }
+
+    #[track_caller]
+    pub fn line_with(&self, text: &str) -> String {
+        let start = Instant::now();
+        loop {
+            match self.lines.recv_timeout(PATIENCE.saturating_sub(start.elapsed())) {
+                Ok(line) if line.contains(text) => return line,
+                Ok(_) => {}
+                Err(error) => panic!("no line with {text:?}: {error}"),
+            }
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+pub fn address(url: &str) -> &str {
+    url.split('/').nth(2).unwrap()
+}

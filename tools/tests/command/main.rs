@@ -1,0 +1,7 @@
+//! The `tabletide` command, as real processes.
+
+mod bad_input;
+mod harness;
+mod live;
+mod recordings;
+mod window;

@@ -1,0 +1,73 @@
+//! The game's window, on a virtual display.
+
+use std::io::BufReader;
+use std::process::Command;
+use std::time::Instant;
+
+use tabletide_protocol::{Client, HeightMap};
+
+use crate::harness::*;
+
+struct Picture {
+    size: [f32; 2],
+    channels: usize,
+    bytes: Vec<u8>,
+}
+
+impl Picture {
+    /// The red less the blue at a point on the table, which fills as much of the window as it can.
+    fn warmth(&self, map: &HeightMap, point: [f32; 2]) -> f32 {
+        let scale = (self.size[0] / map.size_mm()[0]).min(self.size[1] / map.size_mm()[1]);
+        let [x, y] = [0, 1].map(|axis| self.size[axis] / 2.0 + (point[axis] - map.size_mm()[axis] / 2.0) * scale);
+        let pixel = &self.bytes[(y as usize * self.size[0] as usize + x as usize) * self.channels..];
+        f32::from(pixel[0]) - f32::from(pixel[2])
+    }
+}
+
+/// Hollows are water and heights are land, in the places where the stream has them.
+fn assert_terrain_is_shown(serve: &str) {
+    let display = Running::start(Command::new("Xvfb").args("-displayfd 1 -screen 0 1280x800x24".split(' ')));
+    let (_daemon, url) = Running::daemon(serve);
+    let (folder, mut client, start) = (tempfile::tempdir().unwrap(), Client::connect(&url).unwrap(), Instant::now());
+    while client.state().heights().is_none() {
+        assert!(!client.wait(PATIENCE).is_empty() && start.elapsed() < PATIENCE);
+    }
+    let file = folder.path().join("game.png");
+    let mut play = tabletide(&format!("play --seconds 4 --connect {url} --screenshot"));
+    succeed(play.arg(&file).env("DISPLAY", format!(":{}", display.line_with(""))));
+
+    let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(file).unwrap())).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    let size = [frame.width as f32, frame.height as f32];
+    let (picture, map) =
+        (Picture { size, channels: frame.color_type.samples(), bytes }, client.state().heights().unwrap());
+
+    let [width, height] = map.size_mm();
+    let point = |index: usize| [width * (index % 40 + 1) as f32 / 42.0, height * (index / 40 + 1) as f32 / 35.0];
+    let mut points: Vec<_> = (0..40 * 30).map(point).collect();
+    points.sort_by(|a, b| map.height_at(*a).total_cmp(&map.height_at(*b)));
+    let warm = |points: &[[f32; 2]]| points.iter().filter(|&&point| picture.warmth(map, point) > 0.0).count();
+    let (low, high) = (warm(&points[..100]), warm(&points[1000..1100]));
+    assert!(low < 25 && high > 75, "{low} {high}");
+}
+
+#[test]
+#[ignore = "needs Xvfb and Mesa"]
+fn the_window_shows_the_simulated_sand() {
+    assert_terrain_is_shown("--config recordings/sandbox/table.toml");
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, and real frames in the folder that TABLETIDE_REAL_FRAMES names"]
+fn the_window_shows_real_hills() {
+    let frames = std::env::var("TABLETIDE_REAL_FRAMES").unwrap();
+    assert_terrain_is_shown(&format!("{frames}/hills --config {frames}/hills/table.toml"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_play_says_what_to_do() {
+    let (_daemon, url) = Running::daemon("recordings/glass");
+    assert!(fail(&mut tabletide(&format!("play --connect {url}"))).contains("--headless"));
+}
