@@ -15,7 +15,7 @@ pub struct TableSettings {
     pub size_mm: Option<[f32; 2]>,
     /// By default about one cell to a camera pixel.
     pub grid: Option<[u32; 2]>,
-    /// Readings outside it are not sand.
+    /// Sand that is higher or lower is cut off at it.
     pub height_range_mm: [f32; 2],
     pub floor_mm: Option<f32>,
 }

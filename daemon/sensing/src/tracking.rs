@@ -202,7 +202,9 @@ impl Bearing {
 
     fn is_as_still_as(&self, later: &Self) -> bool {
         let turn = self.axis.zip(later.axis).map_or(0.0, |(was, now)| turn_between(was, now).abs());
-        let moved = [later.step_from(self).length(), (later.size_mm - self.size_mm).abs(), turn * self.size_mm / 2.0];
+        // A hand's position jumps when a finger is missed, so it counts for half.
+        let steps = later.centre.distance(self.centre).max(later.step_from(self).length() / 2.0);
+        let moved = [steps, (later.size_mm - self.size_mm).abs(), turn * self.size_mm / 2.0];
         moved.iter().all(|&mm| mm < STILL_WITHIN_MM)
     }
 }

@@ -44,7 +44,7 @@ fn a_fault_is_named_with_its_line() {
         ("[infrared]", "[infared]", ":14: unknown key `infared`\n  the nearest known key is `infrared`"),
         ("size_mm = [1000, 750.5]", "", ":1: the key `size_mm` is missing"),
         ("750.5", "nan", ":2: table.size_mm: NaN is not a finite number"),
-        ("750.5", "750,5", ":2: table.size_mm: expected 2 numbers, but found 3"),
+        ("750.5", "750,50", ":2: table.size_mm: expected 2 numbers, but found 3"),
         ("[400, 300]", "[4000, 300]", ":3: table.grid: 4000 is outside the range from 1 to 2048"),
         ("[985, 35], [985, 735]", "[985, 735], [985, 35]", ":17: infrared.corners_px: the corners cross each other"),
         ("[985, 735]", "[2000, 35]", ":17: infrared.corners_px: three of the corners are collinear"),

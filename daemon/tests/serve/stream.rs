@@ -56,7 +56,7 @@ fn a_steered_hand_digs_a_hole_that_comes_back_through_the_camera() {
     let before = client.state().heights().unwrap().height_at([450.0, 400.0]);
     until(&mut client, |state| {
         hold(Pose::Dig);
-        state.shapes().any(|shape| ring::contains(&shape.outline, [450.0, 400.0]) && shape.still_s > 0.3)
+        state.shapes().any(|shape| ring::contains(&shape.outline, [450.0, 650.0]) && shape.still_s > 0.3)
     });
     until(&mut client, |state| {
         hold(Pose::Away);

@@ -54,7 +54,7 @@ impl Relief {
         let (zero, mut rises) = (i16x16::splat(simd, 0), readings);
         let [mut highest, mut raised, mut unread, mut above] = [zero; 4];
         for quarter in 0..4 {
-            rises[quarter] = tally.rises(&readings, quarter, sight.deepest).1;
+            rises[quarter] = without_specks(tally.rises(&readings, quarter, sight.deepest).1);
             let is_raised = rises[quarter].simd_gt(threshold);
             highest = highest.max(rises[quarter]);
             raised -= is_raised.to_vector();
@@ -114,6 +114,14 @@ impl Relief {
         }
         -(is_cliff[0] + is_cliff[1] + is_cliff[2] + is_cliff[3]).reduce_sum()
     }
+}
+
+/// Lowers each pixel of two rows to its highest neighbour: a projector's speckle spoils single pixels.
+#[inline(always)]
+fn without_specks<S: Simd>(rises: i16x16<S>) -> i16x16<S> {
+    let (zero, (upper, lower)) = (i16x16::splat(rises.simd, 0), rises.split());
+    let beside = rises.slide_within_blocks::<1>(zero).max(zero.slide_within_blocks::<7>(rises));
+    rises.min(beside.max(lower.combine(upper)))
 }
 
 /// How many pairs of pixels, two apart, differ by more than `step`. A quarter is two rows.

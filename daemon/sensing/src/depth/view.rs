@@ -21,6 +21,9 @@ pub(super) type Quarters<S> = [i16x16<S>; 4];
 /// Arms are followed up to this height, or this share of the camera's.
 const HIGHEST_ARM_MM: f32 = 600.0;
 const HIGHEST_ARM_SHARE: f32 = 0.6;
+/// Sand and the box's walls are followed at least this far from the plane, however narrow the accepted range is.
+/// Otherwise a wall that is higher than the range would be an arm for ever.
+const LEAST_FOLLOWED_MM: f32 = 300.0;
 /// Pixels are skipped while those that remain are about as fine as the grid, within these bounds.
 const SAMPLE_MM: [f32; 2] = [1.5, 3.0];
 /// Depth is read this far past the table's edge, so that the last cells have neighbours.
@@ -73,6 +76,7 @@ impl View {
         range_mm: [f32; 2],
     ) -> Result<Self, SensingError> {
         let (camera, unit_mm) = (depth.lens, depth.unit_mm);
+        let followed_mm = [range_mm[0].min(-LEAST_FOLLOWED_MM), range_mm[1].max(LEAST_FOLLOWED_MM)];
         let (low, high) = pixel_bounds(&placement, depth, range_mm[0]).ok_or(SensingError::OutOfView)?;
         let camera_pixel_mm = placement.distance_mm() / camera.fx;
         let sample_mm = (placement.span_mm().x / columns as f32).clamp(SAMPLE_MM[0], SAMPLE_MM[1]);
@@ -87,7 +91,7 @@ impl View {
             let [origin, right, down] = [Vec2::ZERO, Vec2::X, Vec2::Y].map(ray);
             let descent = -placement.up.dot(((right + down) / 2.0).extend(1.0));
             let reading = |height_mm: f32| (placement.eye_height_mm() - height_mm) / descent.max(1e-3) / unit_mm;
-            let [deepest, nearest] = range_mm.map(|height_mm| reading(height_mm).clamp(1.0, DEEPEST_READING) as i16);
+            let [deepest, nearest] = followed_mm.map(|height_mm| reading(height_mm).clamp(1.0, DEEPEST_READING) as i16);
             Sight { rays: [origin, (right - origin) / SIDE as f32, (down - origin) / SIDE as f32], nearest, deepest }
         });
         Ok(Self {

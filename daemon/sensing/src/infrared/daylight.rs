@@ -36,6 +36,8 @@ pub(super) struct Daylight {
     usual_noise: f32,
     frames: f32,
     probes: Vec<At>,
+    /// What each probe read in the last frame.
+    earlier: Vec<f32>,
     scratch: Vec<f32>,
 }
 
@@ -46,7 +48,8 @@ impl Daylight {
         let probe = |index: usize| whole[((index as f64 * 0.618_033_988_75).fract() * whole.len() as f64) as usize];
         let mut probes: Vec<At> = (0..PROBES.min(whole.len())).map(probe).collect();
         probes.sort_unstable_by_key(|&[x, y]| [y, x]);
-        Self { noise: 0.0, typical_level: 0.0, usual_noise: 0.0, frames: 0.0, probes, scratch: Vec::new() }
+        let earlier = vec![f32::MAX; probes.len()];
+        Self { noise: 0.0, typical_level: 0.0, usual_noise: 0.0, frames: 0.0, probes, earlier, scratch: Vec::new() }
     }
 
     pub fn measure_level(&mut self, empty: &Raster<f32>) {
@@ -70,8 +73,17 @@ impl Daylight {
             (jump, miss) = fit.map_or((None, miss), |(weights, left)| (Some(Jump(weights)), left));
         }
         self.frames = (self.frames + 1.0).min(SETTLED_FRAMES);
-        self.usual_noise += (miss * DEVIATIONS_PER_MEDIAN - self.usual_noise) / self.frames;
+        self.usual_noise += (self.jitter(now).min(miss) * DEVIATIONS_PER_MEDIAN - self.usual_noise) / self.frames;
         self.noise = self.usual_noise.max(miss * DEVIATIONS_PER_MEDIAN);
         jump
+    }
+
+    /// The median noise from one frame to the next. Unlike the miss, it does not grow while the light drifts.
+    fn jitter(&mut self, now: &Raster<f32>) -> f32 {
+        let probes = self.probes.iter().zip(&mut self.earlier);
+        self.scratch.clear();
+        self.scratch
+            .extend(probes.map(|(&block, earlier)| (now[block] - std::mem::replace(earlier, now[block])).abs()));
+        median(&mut self.scratch).unwrap_or(0.0) * std::f32::consts::FRAC_1_SQRT_2
     }
 }
