@@ -17,7 +17,7 @@ use crate::raster::{Area, Raster};
 use crate::vector::{confined, floats, nearest_wholes, set_bits, shorts, vectorised};
 
 /// Cells are wider than pixels, so that the pixels leave no gaps between them.
-const CELL_PX: f32 = 1.6;
+const CELL_PX: f32 = 1.3;
 const LEAST_CELL_MM: f32 = 4.0;
 const NOTHING: i16 = i16::MIN;
 const SHAPES: LeastArea = LeastArea { outline_mm2: 500.0, hole_mm2: 900.0 };

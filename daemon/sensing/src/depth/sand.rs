@@ -8,9 +8,9 @@ use super::evidence::{Evidence, LANES};
 use super::memory::{FULL_WEIGHT, Mean, Tally};
 use super::noise::Noise;
 use super::shown::Shown;
-use super::view::{PIXELS, SIDE, View, pixel_at};
+use super::view::{PIXELS, SIDE, View, joined, pixel_at};
 use crate::raster::{Area, At, Raster};
-use crate::vector::{confine, set_bits, vectorised};
+use crate::vector::{confine, prefetch, set_bits, vectorised};
 
 /// Each band of blocks folds its tally into its mean once in this many frames.
 const TURNS: usize = 16;
@@ -144,6 +144,7 @@ impl Sand {
                     continue;
                 }
                 let (block, evidence) = ([x, y], &mut evidence[x / LANES]);
+                view.expect_to_read(image, [x, y + 1]);
                 let glance =
                     tally.add(&view.read(simd, image, block, [0, 0]), sight.deepest, evidence.gates[x % LANES], high);
                 evidence.note(x % LANES, &glance);
@@ -193,6 +194,11 @@ impl Sand {
             self.restart(simd, view, image, block);
         }
         while let Some(block) = self.due.pop() {
+            if let Some(&soon) = self.due.iter().nth_back(2) {
+                prefetch(std::slice::from_ref(&self.means[soon]));
+                prefetch(std::slice::from_ref(&self.tallies[soon]));
+                self.shown.expect_offer(soon);
+            }
             self.fold(simd, view, image, block);
         }
     }
@@ -216,7 +222,11 @@ impl Sand {
     /// Takes this frame for the truth, and has the suspect neighbours follow, so that a change shows with its skirts.
     #[inline(always)]
     fn restart<S: Simd>(&mut self, simd: S, view: &View, image: &Image<u16>, block: At) {
-        self.means[block].restart(&self.tallies[block], &view.pixels(image, block), &view.blocks[block]);
+        self.means[block].restart(
+            &self.tallies[block],
+            &joined(&view.read(simd, image, block, [0, 0])),
+            &view.blocks[block],
+        );
         self.shown.distrust(block);
         self.renew(simd, view, block, 1.0);
         for neighbour in self.tallies.around(block, 1).places() {
@@ -242,7 +252,7 @@ impl Sand {
         let (mean, tally) = (&mut self.means[block], &self.tallies[block]);
         mean.fold_in(simd, tally, age.min(FULL_WEIGHT));
         if age == 0.0 || tally.stubborn_pixels() > 0 {
-            mean.mend(tally, &view.pixels(image, block), &view.blocks[block]);
+            mean.mend(tally, &joined(&view.read(simd, image, block, [0, 0])), &view.blocks[block]);
         }
         self.renew(simd, view, block, (age + pending).min(1e6));
     }

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use super::memory::FULL_WEIGHT;
 use super::view::{Block, PIXELS, SIDE, View};
 use crate::raster::{At, Raster};
+use crate::vector::prefetch;
 
 /// A young mean is shown again each time that it is about this many times older, and so much less noisy.
 const REFINE_AGE_RATIO: f32 = 5.0;
@@ -37,6 +38,11 @@ impl Shown {
     /// The block's sand has moved, so its next mean is better than what is shown, however young.
     pub fn distrust(&mut self, block: At) {
         self.ages[block] = -1.0;
+    }
+
+    #[inline(always)]
+    pub fn expect_offer(&self, [x, y]: At) {
+        (0..SIDE).for_each(|row| prefetch(&self.depths.row(y * SIDE + row)[x * SIDE..][..1]));
     }
 
     /// Shows a mean, times `gain`, if it is plainly better. `noise` is that of one pixel in one frame.

@@ -1,14 +1,14 @@
 //! The part of the image that can show the table or something over it, cut into blocks.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i16x16, u16x8, u16x16};
+use fearless_simd::{f32x8, i16x16, u8x16, u16x8, u16x16};
 use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image, Lens};
 
 use super::placement::Placement;
 use crate::lane::SensingError;
 use crate::raster::{At, Raster};
-use crate::vector::{floats, ramp};
+use crate::vector::{floats, prefetch, ramp};
 
 pub(super) const SIDE: usize = 8;
 pub(super) const PIXELS: usize = SIDE * SIDE;
@@ -24,8 +24,9 @@ const HIGHEST_ARM_SHARE: f32 = 0.6;
 /// Sand and the box's walls are followed at least this far from the plane, however narrow the accepted range is.
 /// Otherwise a wall that is higher than the range would be an arm for ever.
 const LEAST_FOLLOWED_MM: f32 = 300.0;
-/// Pixels are skipped while those that remain are about as fine as the grid, within these bounds.
-const SAMPLE_MM: [f32; 2] = [1.5, 3.0];
+/// Pixels are skipped while those that remain are about as fine as the height map's detail, within these bounds.
+/// At the coarsest a finger is still five of them wide.
+const SAMPLE_MM: [f32; 2] = [1.5, 3.4];
 /// Depth is read this far past the table's edge, so that the last cells have neighbours.
 const PAST_EDGE_MM: f32 = 10.0;
 /// Differences between readings must fit an `i16`.
@@ -41,7 +42,8 @@ pub(super) struct View {
     pub pixel_mm: f32,
     pub blocks: Raster<Sight>,
     origin: At,
-    step: usize,
+    /// Twice the distance between samples in the image, so that two pixels of every three can be taken.
+    half_steps: usize,
     mode: ([usize; 2], Lens),
 }
 
@@ -72,16 +74,17 @@ impl View {
     pub fn new(
         placement: Placement,
         depth: &DepthImage,
-        columns: u32,
+        detail_mm: f32,
         range_mm: [f32; 2],
     ) -> Result<Self, SensingError> {
         let (camera, unit_mm) = (depth.lens, depth.unit_mm);
         let followed_mm = [range_mm[0].min(-LEAST_FOLLOWED_MM), range_mm[1].max(LEAST_FOLLOWED_MM)];
         let (low, high) = pixel_bounds(&placement, depth, range_mm[0]).ok_or(SensingError::OutOfView)?;
         let camera_pixel_mm = placement.distance_mm() / camera.fx;
-        let sample_mm = (placement.span_mm().x / columns as f32).clamp(SAMPLE_MM[0], SAMPLE_MM[1]);
-        let step = (sample_mm / camera_pixel_mm).round().clamp(1.0, 64.0);
-        let [cx, cy] = ((Vec2::new(camera.cx, camera.cy) - low) / step).to_array();
+        let wanted = detail_mm.clamp(SAMPLE_MM[0], SAMPLE_MM[1]) / camera_pixel_mm;
+        let step = if wanted < 2.0 { (2.0 * wanted).round() / 2.0 } else { wanted.round() }.clamp(1.0, 64.0);
+        // With a step that is not whole, every other sample is half a pixel early.
+        let [cx, cy] = ((Vec2::new(camera.cx, camera.cy) - low + step.fract() / 2.0) / step).to_array();
         let lens = Lens { fx: camera.fx / step, fy: camera.fy / step, cx, cy, ..camera };
 
         let size = ((high - low) / step / SIDE as f32).ceil().to_array().map(|side| side as usize);
@@ -102,7 +105,7 @@ impl View {
             pixel_mm: camera_pixel_mm * step,
             blocks,
             origin: low.to_array().map(|part| part as usize),
-            step: step as usize,
+            half_steps: (2.0 * step) as usize,
             mode: (depth.image.size(), camera),
         })
     }
@@ -156,24 +159,36 @@ impl View {
     /// One beyond `i16::MAX` comes out negative, and so is no reading either.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, image: &Image<u16>, block: At, shift: [isize; 2]) -> Quarters<S> {
-        let [left, top] = self.corner(block, shift);
-        let (span, pitch) = (SIDE * self.step, image.width() * self.step);
-        if self.step > 2 || left.saturating_add(span) > image.width() || top.saturating_add(span) > image.height() {
+        let ([left, top], span) = (self.corner(block, shift), self.offset(SIDE));
+        if self.half_steps > 4 || left.saturating_add(span) > image.width() || top.saturating_add(span) > image.height()
+        {
             return quarters(simd, &self.pixels_from(image, [left, top]));
         }
-        let pixels = &image.pixels()[top * image.width() + left..][..(SIDE - 1) * pitch + span];
-        let mut block = [i16x16::splat(simd, 0); 4];
+        let (pixels, mut block) = (&image.pixels()[top * image.width() + left..], [i16x16::splat(simd, 0); 4]);
+        let (next_row, next_quarter) = (self.offset(1) * image.width(), self.offset(2) * image.width());
         for (quarter, out) in block.iter_mut().enumerate() {
-            let (upper, lower) = (&pixels[2 * quarter * pitch..], &pixels[(2 * quarter + 1) * pitch..]);
-            *out = if self.step == 1 {
-                u16x8::from_slice(simd, &upper[..SIDE]).combine(u16x8::from_slice(simd, &lower[..SIDE])).cast_signed()
-            } else {
-                u16x16::from_slice(simd, &upper[..2 * SIDE])
-                    .unzip_low(u16x16::from_slice(simd, &lower[..2 * SIDE]))
-                    .cast_signed()
+            let rows = &pixels[quarter * next_quarter..][..next_row + span];
+            let (upper, lower) = (&rows[..span], &rows[next_row..]);
+            let samples = match self.half_steps {
+                2 => u16x8::from_slice(simd, &upper[..SIDE]).combine(u16x8::from_slice(simd, &lower[..SIDE])),
+                3 => two_of_three(simd, upper).combine(two_of_three(simd, lower)),
+                _ => {
+                    u16x16::from_slice(simd, &upper[..2 * SIDE]).unzip_low(u16x16::from_slice(simd, &lower[..2 * SIDE]))
+                }
             };
+            *out = samples.cast_signed();
         }
         block
+    }
+
+    /// Asks for a share of a block's rows. A cache line spans several blocks, so a run of them asks for it all.
+    #[inline(always)]
+    pub fn expect_to_read(&self, image: &Image<u16>, block: At) {
+        let ([left, top], rows) = (self.corner(block, [0, 0]), self.half_steps.min(SIDE));
+        for row in (0..rows).map(|row| (block[0] * rows + row) % SIDE) {
+            let start = (top + self.offset(row)) * image.width() + left;
+            prefetch(image.pixels().get(start..start + 1).unwrap_or_default());
+        }
     }
 
     /// The same as [`read`](Self::read) without a shift, in plain code.
@@ -183,24 +198,38 @@ impl View {
 
     pub fn pixel(&self, image: &Image<u16>, block: At, pixel: usize) -> i16 {
         let [x, y] = pixel_at(block, pixel);
-        reading_at(image, [self.origin[0] + x * self.step, self.origin[1] + y * self.step])
+        reading_at(image, [self.origin[0] + self.offset(x), self.origin[1] + self.offset(y)])
     }
 
     /// In the image. Left of it or above it, the numbers wrap round.
     #[inline(always)]
     fn corner(&self, [x, y]: At, shift: [isize; 2]) -> At {
-        let step = self.step as isize;
+        let [right, down] = [shift[0] * self.half_steps as isize / 2, shift[1] * self.half_steps as isize / 2];
         [
-            (self.origin[0] + x * SIDE * self.step).wrapping_add_signed(shift[0] * step),
-            (self.origin[1] + y * SIDE * self.step).wrapping_add_signed(shift[1] * step),
+            (self.origin[0] + self.offset(x * SIDE)).wrapping_add_signed(right),
+            (self.origin[1] + self.offset(y * SIDE)).wrapping_add_signed(down),
         ]
+    }
+
+    /// Some of the view's pixels in the image's.
+    #[inline(always)]
+    fn offset(&self, samples: usize) -> usize {
+        samples * self.half_steps / 2
     }
 
     fn pixels_from(&self, image: &Image<u16>, [left, top]: At) -> Block<i16> {
         let at =
-            |pixel: usize| [left.wrapping_add(pixel % SIDE * self.step), top.wrapping_add(pixel / SIDE * self.step)];
+            |pixel: usize| [left.wrapping_add(self.offset(pixel % SIDE)), top.wrapping_add(self.offset(pixel / SIDE))];
         std::array::from_fn(|pixel| reading_at(image, at(pixel)))
     }
+}
+
+#[inline(always)]
+fn two_of_three<S: Simd>(simd: S, pixels: &[u16]) -> u16x8<S> {
+    let (first, last) = (u16x8::from_slice(simd, &pixels[..8]), u16x8::from_slice(simd, &pixels[4..12]));
+    let pick = |pixels: u16x8<S>, bytes| pixels.swizzle_dyn_within_blocks(u8x16::load_array(simd, bytes));
+    let first = pick(first, [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 6, 7, 8, 9]);
+    first.slide::<4>(pick(last, [4, 5, 6, 7, 10, 11, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0]))
 }
 
 #[inline(always)]
