@@ -20,7 +20,7 @@ pub fn contours(map: &HeightMap, level_mm: f32) -> Vec<Polygon> {
     }
     let (mut tracer, mut simplifier) = (Tracer::new(size), Simplifier::default());
     let least = LeastArea { outline_mm2: LEAST_AREA_MM2, hole_mm2: LEAST_AREA_MM2 };
-    let field = |[x, y]: [usize; 2]| above(map.cells()[y * size[0] + x]);
+    let field = |inside, outside| [inside, outside].map(|[x, y]: [usize; 2]| above(map.cells()[y * size[0] + x]));
     let regions = tracer.trace(&mask, 0..size[1], field, |at| (at + 0.5) * cell_mm, least);
     regions.iter().map(|region| simplifier.simplify(region, TOLERANCE_MM, MAX_VERTICES)).collect()
 }

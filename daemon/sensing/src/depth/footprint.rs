@@ -37,17 +37,19 @@ pub(super) struct Footprints {
     cell_mm: Vec2,
     /// The height of a point over each cell, in millimetres.
     tops: Raster<i16>,
-    stencil: Stencil,
-    spots: Vec<Spot>,
+    /// For each column: its middle in millimetres, and the column of the grid under it.
+columns: Vec<(f32, usize)>,
+stencil: Stencil, spots: Vec<Spot>,
 }
 
 impl Footprints {
-    pub fn new(view: &View) -> Self {
+    pub fn new(view: &View, grid: &Grid) -> Self {
         let cells = (view.placement.span_mm() / LEAST_CELL_MM.max(CELL_PX * view.pixel_mm))
             .ceil()
             .clamp(Vec2::ONE, Vec2::splat(1024.0));
         let (size, cell_mm) = (cells.to_array().map(|side| side as usize), view.placement.size_mm / cells);
-        Self { cell_mm, tops: Raster::new(size, NOTHING), stencil: Stencil::new(size), spots: Vec::new() }
+        let columns = (0..size[0]).map(|x| x as f32 + 0.5).map(|x| (x * cell_mm.x, grid.column_at(x / cells.x))).collect();
+Self { cell_mm, columns, tops: Raster::new(size, NOTHING), stencil: Stencil::new(size), spots: Vec::new() }
     }
 
     /// `tips` are where fingertips were in the last frame.
@@ -65,7 +67,7 @@ impl Footprints {
             let (low, high) = bounds(&outline);
             let reaches_edge = low.min(size_mm - high).min_element() < 4.0 * self.cell_mm.x;
             if reaches_edge || ring::area(&outline) >= LEAST_DETACHED_MM2 {
-                let contacts = self.measure(&outline, grid, size_mm);
+                let contacts = self.measure(&outline, grid);
                 let limb = Limb::of(&self.spots, self.cell_mm, size_mm, tips.clone());
                 footprints.push(Footprint {
                     shape: Shape { outline, holes, contacts, hand: limb.hand, ..Shape::default() },
@@ -120,32 +122,31 @@ impl Footprints {
     }
 
     /// Collects the spots inside an outline, and returns the rings of those that touch the sand.
-    fn measure(&mut self, outline: &[Point], grid: &Grid, size_mm: Vec2) -> Vec<Ring> {
+    fn measure(&mut self, outline: &[Point], grid: &Grid) -> Vec<Ring> {
         self.spots.clear();
         let (low, high) = bounds(outline);
         let cells = |from: f32, to: f32, axis: usize| -> Range<usize> {
             let cell = |mm: f32| ((mm / self.cell_mm[axis] + 0.5) as usize).min(self.tops.size()[axis]);
             cell(from)..cell(to)
         };
-        let (mut crossings, mut touching, shares_per_mm) = (Vec::new(), None::<Range<usize>>, size_mm.recip());
-        for y in cells(low.y, high.y, 1) {
-            let y_mm = (y as f32 + 0.5) * self.cell_mm.y;
-            let crossed = ring::edges(outline).filter(|(a, b)| (a[1] > y_mm) != (b[1] > y_mm));
-            crossings.clear();
-            crossings.extend(crossed.map(|(a, b)| a[0] + (y_mm - a[1]) / (b[1] - a[1]) * (b[0] - a[0])));
-            crossings.sort_unstable_by(f32::total_cmp);
-            for x in crossings
-                .chunks_exact(2)
-                .flat_map(|pair| cells(pair[0], pair[1], 0))
-                .filter(|&x| self.tops[[x, y]] != NOTHING)
-            {
-                let position = Vec2::new((x as f32 + 0.5) * self.cell_mm.x, y_mm);
-                let clearance_mm = f32::from(self.tops[[x, y]]) - grid.height_at(position * shares_per_mm);
-                self.spots.push(Spot { position, clearance_mm });
-                if clearance_mm < CONTACT_MM {
-                    self.stencil.marks[[x, y]] = 1;
-                    touching.get_or_insert(y..y).end = y + 1;
-                }
+        let (rows, mut crossings, mut touching) = (self.tops.height, Vec::new(), None::<Range<usize>>);
+        for (a, b) in ring::edges(outline) {
+            let x_at = |y: usize| a[0] + ((y as f32 + 0.5) * self.cell_mm.y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
+            crossings.extend(cells(a[1].min(b[1]), a[1].max(b[1]), 1).map(|y| [y, cells(x_at(y), 0.0, 0).start]));
+        }
+        crossings.sort_unstable_by_key(|&[y, x]| y << 16 | x);
+        for &[[y, from], [_, to]] in crossings.as_chunks().0 {
+            let (sand, y_mm) = (grid.row_at((y as f32 + 0.5) / rows as f32), (y as f32 + 0.5) * self.cell_mm.y);
+            let (marks, mut touches) = (&mut self.stencil.marks.row_mut(y)[from..to], 0);
+            let cells = self.tops.row(y)[from..to].iter().zip(&self.columns[from..to]).zip(marks);
+            for ((&top, &(x_mm, column)), mark) in cells.filter(|((top, _), _)| **top != NOTHING) {
+                let clearance_mm = f32::from(top) - sand[column];
+                self.spots.push(Spot { position: Vec2::new(x_mm, y_mm), clearance_mm });
+                *mark = u8::from(clearance_mm < CONTACT_MM);
+                touches |= *mark;
+            }
+            if touches != 0 {
+                touching.get_or_insert(y..y).end = y + 1;
             }
         }
         let Some(touching) = touching else { return Vec::new() };

@@ -45,11 +45,14 @@ impl Grid {
         }
     }
 
-    /// The height of the cell at these shares of the table's width and height.
-    #[inline(always)]
-    pub fn height_at(&self, shares: Vec2) -> f32 {
-        let cell = |share: f32, side: usize| ((share * side as f32) as usize).min(side - 1);
-        self.heights[[cell(shares.x, self.size[0]), cell(shares.y, self.size[1])]]
+    /// The column at a share of the table's width.
+    pub fn column_at(&self, share: f32) -> usize {
+        ((share * self.size[0] as f32) as usize).min(self.size[0] - 1)
+    }
+
+    /// The heights at a share of the way down the table.
+    pub fn row_at(&self, share: f32) -> &[f32] {
+        self.heights.row(((share * self.size[1] as f32) as usize).min(self.size[1] - 1))
     }
 
     /// Redoes the cells whose part of the image has changed, and returns the tiles that differ for it.

@@ -124,7 +124,7 @@ impl Scene {
         let view = View::new(placement, depth, detail_mm, table.height_range_mm)?;
         let measured = Table { size_mm: placement.size_mm.to_array(), grid: Some(cells), ..table.table(true) };
         let grid = Grid::new(&view, cells.map(|side| side as usize), settings.smoothing_mm);
-        let (sand, arms, footprints) = (Sand::new(&view), Arms::new(&view), Footprints::new(&view));
+        let (sand, arms, footprints) = (Sand::new(&view), Arms::new(&view), Footprints::new(&view, &grid));
         Ok((Self { view, sand, arms, grid, footprints }, measured))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 use glam::Vec2;
 use tabletide_protocol::Polygon;
 
@@ -14,7 +16,7 @@ const TOLERANCE_MM: f32 = 2.5;
 pub(super) struct Stencil {
     /// 1 or 0. Taking the polygons clears it.
     pub marks: Raster<u8>,
-    /// The marks under a 3 × 3 binomial blur, from 0 to 16.
+    /// The marks under a 3 × 3 binomial blur, from 0 to 16. Rows are padded to whole vectors.
     blurred: Raster<u8>,
     line: Vec<u8>,
     mask: Mask,
@@ -26,7 +28,8 @@ impl Stencil {
     const HALF: f32 = 7.5;
 
     pub fn new(size: At) -> Self {
-        let (marks, blurred, line) = (Raster::new(size, 0), Raster::new(size, 0), vec![0; size[0] + 2]);
+        let padded = size[0].next_multiple_of(64);
+let (marks, blurred, line) = (Raster::new(size, 0), Raster::new([padded, size[1]], 0), vec![0; padded + 2]);
         Self {
             marks,
             blurred,
@@ -46,8 +49,8 @@ impl Stencil {
         budget: fn(usize) -> usize,
     ) -> Vec<Polygon> {
         let area = marked.grown(1, self.marks.size());
-        vectorised!(self.blur(area.rows.clone()));
-        let field = |at: At| f32::from(self.blurred[at]) - Self::HALF;
+        vectorised!(simd => self.blur(simd, area.rows.clone()));
+        let field = |inside: At, outside: At| [inside, outside].map(|at| f32::from(self.blurred[at]) - Self::HALF);
         let regions = self.tracer.trace(&self.mask, area.rows.clone(), field, |at| (at + 0.5) * cell_mm, least);
         let budget = budget(regions.len());
         let polygons = regions.iter().map(|region| self.simplifier.simplify(region, TOLERANCE_MM, budget)).collect();
@@ -57,18 +60,24 @@ impl Stencil {
     }
 
     #[inline(always)]
-    fn blur(&mut self, rows: Range<usize>) {
+    fn blur<S: Simd>(&mut self, simd: S, rows: Range<usize>) {
         let (width, last_row) = (self.marks.width, self.marks.height - 1);
         for y in rows {
             let [above, here, below] = [y.saturating_sub(1), y, (y + 1).min(last_row)].map(|row| self.marks.row(row));
-            for (x, sum) in self.line[1..=width].iter_mut().enumerate() {
-                *sum = above[x].wrapping_add(here[x] << 1).wrapping_add(below[x]);
-            }
+            binomial([above, here, below], &mut self.line[1..=width]);
             (self.line[0], self.line[width + 1]) = (self.line[1], self.line[width]);
-            for (blurred, three) in self.blurred.row_mut(y).iter_mut().zip(self.line.windows(3)) {
-                *blurred = three[0].wrapping_add(three[1] << 1).wrapping_add(three[2]);
-            }
-            self.mask.set_row(y, self.blurred.row(y), |blurred| blurred > Self::HALF as u8);
+            binomial([&self.line, &self.line[1..], &self.line[2..]], self.blurred.row_mut(y));
+self.blurred.row_mut(y)[width..].fill(0);
+for (bits, blurred) in self.mask.row_mut(y).as_chunks_mut().0.iter_mut().zip(self.blurred.row(y).as_chunks().0) {
+*bits = u8x64::load_array_ref(simd, blurred).simd_gt(Self::HALF as u8).to_bitmask().to_le_bytes();
+}
         }
+    }
+}
+
+#[inline(always)]
+fn binomial([before, here, after]: [&[u8]; 3], sums: &mut [u8]) {
+    for (sum, ((before, here), after)) in sums.iter_mut().zip(before.iter().zip(here).zip(after)) {
+        *sum = before.wrapping_add(here << 1).wrapping_add(*after);
     }
 }

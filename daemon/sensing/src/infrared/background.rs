@@ -10,12 +10,12 @@ use super::picture::Picture;
 use super::placement::Placement;
 use crate::raster::{Area, At, Raster, runs};
 use crate::settings::Objects;
-use crate::vector::{confine, nearest_whole, vectorised};
+use crate::vector::{confine, nearest_whole, prefetch, vectorised};
 
 /// The background's steps to one grey level.
 pub(super) const STEPS: i16 = 128;
 /// Each band of rows learns once in this many frames.
-const TURNS: usize = 16;
+const TURNS: usize = 32;
 /// The first frames are all averaged, to take the noise out of the background quickly.
 const EAGER_FRAMES: usize = 8;
 const MEMORY_S: f32 = 3.0;
@@ -165,7 +165,11 @@ impl Background {
     fn learn_band(&mut self, picture: Picture, band: std::ops::Range<usize>, share: f32) {
         let width = self.empty.width;
         for y in band {
-            let (mut learned, mut free) = (0.0, 0.0_f32);
+            for row in y * SIDE..(y + 1) * SIDE {
+prefetch(picture.row(row));
+prefetch(self.pixels.row(row));
+}
+let (mut learned, mut free) = (0.0, 0.0_f32);
             let mut x = 0;
             while x < width {
                 let rate = |x: usize| {
@@ -239,7 +243,10 @@ impl Background {
 fn block_means<S: Simd>(simd: S, picture: Picture, means: &mut Raster<f32>) {
     for y in 0..means.height {
         let ([upper, lower], means) = (SAMPLED_ROWS.map(|row| picture.row(y * SIDE + row)), means.row_mut(y));
-        let (eights, rest) = means.as_chunks_mut::<8>();
+        for row in SAMPLED_ROWS.map(|row| (y + 2) * SIDE + row).into_iter().filter(|&row| row < picture.size[1]) {
+prefetch(picture.row(row));
+}
+let (eights, rest) = means.as_chunks_mut::<8>();
         for ((out, upper), lower) in eights.iter_mut().zip(upper.as_chunks::<64>().0).zip(lower.as_chunks::<64>().0) {
             let (left, right) =
                 (pair_sums(simd, &upper[..32], &lower[..32]), pair_sums(simd, &upper[32..], &lower[32..]));

@@ -32,12 +32,13 @@ const OPEN_SPOKES: u32 = 11;
 const FIRM: f32 = 1.6;
 /// A tip that is fainter than this share of its hand's brightest is a knuckle in the air.
 const PRESSED_SHARE: f32 = 0.55;
+const SAME_TIP_MM: f32 = 1.6 * FINGERTIP_RADIUS_MM;
 const TRAIL_MM: [f32; 4] = [14.0, 20.0, 27.0, 35.0];
 /// A fainter trail gives no direction.
 const LEAST_TRAIL: f32 = 0.12;
 
 pub(super) fn find(glow: &Glow, background: &Background, placement: &Placement, shapes: &[Shape]) -> Vec<Tip> {
-    let probe = Probe { glow, pixels_per_mm: 1.0 / placement.pixel_mm };
+    let probe = Probe { glow, spokes: DIRECTIONS.map(|direction| direction / placement.pixel_mm) };
     // A tip is the brightest spot around, or, if the whole finger is as bright, just inside a corner of its outline.
     let summits = glow.bright.iter().filter(|&&block| glow.occupied()[block]).filter_map(|&block| glow.summit(block));
     let corners = shapes.iter().flat_map(inside_corners).map(|point| placement.image_from_table(point));
@@ -45,10 +46,11 @@ pub(super) fn find(glow: &Glow, background: &Background, placement: &Placement, 
     let mut tips: Vec<Tip> = Vec::new();
     for start in summits.chain(corners) {
         let is_known = |at: Vec2| {
-            tips.iter().any(|tip| tip.position.distance(placement.table_from_image(at)) < 1.6 * FINGERTIP_RADIUS_MM)
+            let at = placement.table_from_image(at);
+tips.iter().any(|tip| tip.position.distance_squared(at) < SAME_TIP_MM * SAME_TIP_MM)
         };
         let Some(pixel) =
-            Some(start).filter(|&start| probe.is_promising(start) && !is_known(start)).map(|start| probe.centre(start))
+            Some(start).filter(|&start| !is_known(start) && probe.is_promising(start)).map(|start| probe.centre(start))
         else {
             continue;
         };
@@ -88,12 +90,14 @@ fn inside_corners(shape: &Shape) -> impl Iterator<Item = Vec2> {
 /// Looks at the contrast around a pixel.
 struct Probe<'a> {
     glow: &'a Glow,
-    pixels_per_mm: f32,
+/// A millimetre along each spoke, in pixels.
+spokes: [Vec2; SPOKES],
 }
 
 impl Probe<'_> {
-    fn at(&self, pixel: Vec2, spoke: usize, mm: f32) -> f32 {
-        self.glow.contrast(pixel + DIRECTIONS[spoke] * (mm * self.pixels_per_mm))
+    #[inline(always)]
+fn at(&self, pixel: Vec2, spoke: usize, mm: f32) -> f32 {
+        self.glow.contrast(pixel + self.spokes[spoke] * mm)
     }
 
     fn circle(&self, pixel: Vec2, mm: f32) -> [f32; SPOKES] {
@@ -123,10 +127,10 @@ impl Probe<'_> {
             for (mm, stride) in [(0.5 * FINGERTIP_RADIUS_MM, 4), (FINGERTIP_RADIUS_MM, 2)] {
                 for spoke in (0..SPOKES).step_by(stride) {
                     let weight = (self.at(pixel, spoke, mm) - floor).max(0.0);
-                    (pull, total) = (pull + DIRECTIONS[spoke] * (mm * weight), total + weight);
+                    (pull, total) = (pull + self.spokes[spoke] * (mm * weight), total + weight);
                 }
             }
-            pixel + pull * (self.pixels_per_mm / total)
+            pixel + pull / total
         })
     }
 

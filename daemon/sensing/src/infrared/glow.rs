@@ -16,7 +16,7 @@ use super::picture::Picture;
 use super::placement::Placement;
 use crate::outline::Mask;
 use crate::raster::{Area, At, Raster};
-use crate::vector::{confine, floats, nearest_whole, ramp, vectorised};
+use crate::vector::{confine, floats, nearest_whole, prefetch, ramp, vectorised};
 
 /// A strong object raises the level over about this distance, which cuts the haze of an arm off its hand.
 const SWAY_MM: f32 = 90.0;
@@ -108,19 +108,21 @@ impl Glow {
 
     /// The brightest pixel of a block, if no block beside it has a brighter one.
     pub fn summit(&self, block: At) -> Option<Vec2> {
-        if self.peaks.within(&self.peaks.around(block, 1)).any(|&peak| peak > self.peaks[block]) {
+        let (around, peak) = (self.peaks.around(block, 1), self.peaks[block]);
+        let is_higher = |y| self.peaks.row(y)[around.columns.clone()].iter().fold(false, |any, &other| any | (other > peak));
+        if around.rows.clone().any(is_higher) {
             return None;
         }
         let pixels = self.blocks[self.index[block] as usize].as_flattened();
-        let brightest = (0..pixels.len()).max_by_key(|&pixel| pixels[pixel])?;
+        let brightest = pixels.iter().rposition(|&steps| steps == (peak * f32::from(STEPS)) as i16)?;
         Some(Vec2::new((block[0] * SIDE + brightest % SIDE) as f32, (block[1] * SIDE + brightest / SIDE) as f32))
     }
 
-    /// The field whose zero is the outline.
+    /// How far two neighbouring pixels are above the level at which the outline is cut.
     #[inline(always)]
-    pub fn above_level(&self, at @ [x, y]: At) -> f32 {
-        f32::from(self.steps(at))
-            - level_between(self.corner_levels([x / SIDE, y / SIDE]), (x % SIDE) as i32 as f32, y % SIDE)
+    pub fn above_level(&self, inside @ [x, y]: At, outside: At) -> [f32; 2] {
+        let level = level_between(self.corner_levels([x / SIDE, y / SIDE]), (x % SIDE) as i32 as f32, y % SIDE);
+        [f32::from(self.steps(inside)) - level, f32::from(self.steps(outside)) - level]
     }
 
     pub fn measure(&mut self, picture: Picture, background: &Background, placement: &Placement) {
@@ -144,8 +146,16 @@ impl Glow {
 
     #[inline(always)]
     fn subtract<S: Simd>(&mut self, simd: S, picture: Picture, background: &Background) {
-        for &block in &background.stirred {
-            let (contrast, peak, mean) = blur(&differences(simd, picture, background, block));
+        const AHEAD: usize = 12;
+for (index, &block) in background.stirred.iter().enumerate() {
+if let Some(&[x, y]) = background.stirred.get(index + AHEAD).filter(|soon| soon[0] % 2 == 0) {
+    // The rows above were fetched for the blocks there.
+    for start in (y * SIDE + 2..picture.size[1]).take(SIDE).map(|row| row * picture.size[0] + x * SIDE) {
+        prefetch(&picture.pixels[start..=start]);
+        prefetch(&background.pixels.cells[start..=start]);
+    }
+}
+let (contrast, peak, mean) = blur(&differences(simd, picture, background, block));
             (self.index[block], self.peaks[block]) = (self.blocks.len() as u32, peak);
             self.blocks.push(contrast);
 

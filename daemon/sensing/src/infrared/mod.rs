@@ -104,8 +104,8 @@ impl Scene {
         let regions = vectorised!(tracer.trace(
             glow.mask(),
             glow.rows(),
-            |at| glow.above_level(at),
-            |at| placement.table_from_image(at),
+            #[inline(always)] |inside, outside| glow.above_level(inside, outside),
+            #[inline(always)] |at| placement.table_from_image(at),
             LEAST
         ));
         let shape = |mut region: Region| {

@@ -48,12 +48,13 @@ impl Tracer {
     }
 
     /// The largest regions of the mask, largest first. The mask must be clear outside `rows`.
+/// `field` is asked about a pixel that is set, and its neighbour that is not.
     #[inline(always)]
     pub fn trace(
         &mut self,
         mask: &Mask,
         rows: Range<usize>,
-        field: impl Fn(At) -> f32,
+        field: impl Fn(At, At) -> [f32; 2],
         table_from_raster: impl Fn(Vec2) -> Vec2,
         least: LeastArea,
     ) -> Vec<Region<'_>> {
@@ -84,7 +85,7 @@ impl Tracer {
     }
 
     #[inline(always)]
-    fn follow(&mut self, mask: &Mask, [x, y]: At, entering: bool, field: &impl Fn(At) -> f32) {
+    fn follow(&mut self, mask: &Mask, [x, y]: At, entering: bool, field: &impl Fn(At, At) -> [f32; 2]) {
         let gap = IVec2::new(x as i32, y as i32);
         let start = if entering { (gap, IVec2::NEG_X) } else { (gap - IVec2::X, IVec2::X) };
         let at = |pixel: IVec2| [pixel.x as usize, pixel.y as usize];
@@ -92,7 +93,7 @@ impl Tracer {
         loop {
             let outside = inside + outward;
             let share = if (outside.x as usize) < width && (outside.y as usize) < height {
-                let (here, there) = (field(at(inside)), field(at(outside)));
+                let [here, there] = field(at(inside), at(outside));
                 crate::vector::confine(here / (here - there), CLEARANCE_PX, 1.0 - CLEARANCE_PX)
             } else {
                 0.5
