@@ -34,6 +34,11 @@ impl Area {
         Self { columns: grow(&self.columns, width), rows: grow(&self.rows, height) }
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let meet = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
+        meet(&self.columns, &other.columns) && meet(&self.rows, &other.rows)
+    }
+
     pub fn places(self) -> impl Iterator<Item = At> {
         self.rows.flat_map(move |y| self.columns.clone().map(move |x| [x, y]))
     }

@@ -38,8 +38,9 @@ pub(super) struct Footprints {
     /// The height of a point over each cell, in millimetres.
     tops: Raster<i16>,
     /// For each column: its middle in millimetres, and the column of the grid under it.
-columns: Vec<(f32, usize)>,
-stencil: Stencil, spots: Vec<Spot>,
+    columns: Vec<(f32, usize)>,
+    stencil: Stencil,
+    spots: Vec<Spot>,
 }
 
 impl Footprints {
@@ -48,8 +49,9 @@ impl Footprints {
             .ceil()
             .clamp(Vec2::ONE, Vec2::splat(1024.0));
         let (size, cell_mm) = (cells.to_array().map(|side| side as usize), view.placement.size_mm / cells);
-        let columns = (0..size[0]).map(|x| x as f32 + 0.5).map(|x| (x * cell_mm.x, grid.column_at(x / cells.x))).collect();
-Self { cell_mm, columns, tops: Raster::new(size, NOTHING), stencil: Stencil::new(size), spots: Vec::new() }
+        let columns =
+            (0..size[0]).map(|x| x as f32 + 0.5).map(|x| (x * cell_mm.x, grid.column_at(x / cells.x))).collect();
+        Self { cell_mm, columns, tops: Raster::new(size, NOTHING), stencil: Stencil::new(size), spots: Vec::new() }
     }
 
     /// `tips` are where fingertips were in the last frame.

@@ -29,7 +29,7 @@ impl Stencil {
 
     pub fn new(size: At) -> Self {
         let padded = size[0].next_multiple_of(64);
-let (marks, blurred, line) = (Raster::new(size, 0), Raster::new([padded, size[1]], 0), vec![0; padded + 2]);
+        let (marks, blurred, line) = (Raster::new(size, 0), Raster::new([padded, size[1]], 0), vec![0; padded + 2]);
         Self {
             marks,
             blurred,
@@ -67,10 +67,12 @@ let (marks, blurred, line) = (Raster::new(size, 0), Raster::new([padded, size[1]
             binomial([above, here, below], &mut self.line[1..=width]);
             (self.line[0], self.line[width + 1]) = (self.line[1], self.line[width]);
             binomial([&self.line, &self.line[1..], &self.line[2..]], self.blurred.row_mut(y));
-self.blurred.row_mut(y)[width..].fill(0);
-for (bits, blurred) in self.mask.row_mut(y).as_chunks_mut().0.iter_mut().zip(self.blurred.row(y).as_chunks().0) {
-*bits = u8x64::load_array_ref(simd, blurred).simd_gt(Self::HALF as u8).to_bitmask().to_le_bytes();
-}
+            self.blurred.row_mut(y)[width..].fill(0);
+            for (bits, blurred) in
+                self.mask.row_mut(y).as_chunks_mut().0.iter_mut().zip(self.blurred.row(y).as_chunks().0)
+            {
+                *bits = u8x64::load_array_ref(simd, blurred).simd_gt(Self::HALF as u8).to_bitmask().to_le_bytes();
+            }
         }
     }
 }

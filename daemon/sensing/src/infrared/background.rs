@@ -88,13 +88,25 @@ impl Background {
         LEAST_LEVELS.max(LEAST_DEVIATIONS * self.daylight.noise)
     }
 
+    /// This frame's block means, in one row of an area.
+    #[inline(always)]
+    pub fn means(&self, y: usize, area: &Area) -> &[f32] {
+        &self.now.row(y)[area.columns.clone()]
+    }
+
+    /// The least difference between two frames' means of a block that is not noise.
+    #[inline(always)]
+    pub fn least_change(&self) -> f32 {
+        (6.0 * self.daylight.noise).max(1.0)
+    }
+
     pub fn is_glare(&self, pixel: Vec2) -> bool {
         let at = [(pixel.x as usize).min(self.pixels.width - 1), (pixel.y as usize).min(self.pixels.height - 1)];
         self.sign > 0
             && f32::from(self.pixels[at] / STEPS) > (GLARE * self.daylight.typical_level).clamp(128.0, CLIPPED)
     }
 
-    /// Follows any jump in the light, and finds the stirred blocks. `rescaled` is a known change of gain.
+    /// Follows any jump in the light, and finds the blocks that differ. `rescaled` is a known change of gain.
     pub fn compare(&mut self, picture: Picture, rescaled: f32, seconds: f32) {
         vectorised!(simd => block_means(simd, picture, &mut self.now));
         if rescaled != 1.0 && self.frame > 0 {
@@ -105,7 +117,18 @@ impl Background {
         {
             vectorised!(self.relight(picture, jump));
         }
-        vectorised!(self.find_stirred(seconds));
+        vectorised!(self.find_differing(seconds));
+    }
+
+    /// Lists the stirred blocks, but for those in the sleeping areas.
+    #[inline(always)]
+    pub fn stir(&mut self, sleeping: &[Area]) {
+        sleeping.iter().for_each(|area| self.differs.fill(area, false));
+        widen(&self.differs, &mut self.is_stirred);
+        self.stirred.clear();
+        for y in (0..self.is_stirred.height).filter(|&y| any(self.is_stirred.row(y))) {
+            runs(self.is_stirred.row(y)).for_each(|run| self.stirred.extend(run.map(|x| [x, y])));
+        }
     }
 
     #[inline(always)]
@@ -125,7 +148,7 @@ impl Background {
     }
 
     #[inline(always)]
-    fn find_stirred(&mut self, seconds: f32) {
+    fn find_differing(&mut self, seconds: f32) {
         // A fingertip that straddles four blocks gives each a small part of its contrast.
         let least = (self.least_anywhere() / 4.0).max(4.5 * self.daylight.noise);
         let (sign, brightest) = (f32::from(self.sign), GLARE * self.daylight.typical_level);
@@ -138,17 +161,13 @@ impl Background {
             *differs = is_open & (change > least);
             *reversed_s = if change < -least { *reversed_s + seconds } else { 0.0 };
         }
-        widen(&self.differs, &mut self.is_stirred);
-        self.stirred.clear();
-        for y in (0..self.is_stirred.height).filter(|&y| any(self.is_stirred.row(y))) {
-            self.stirred.extend(runs(self.is_stirred.row(y)).flatten().map(|x| [x, y]));
-        }
     }
 
-    /// Learns from the frame, except around the occupied blocks.
-    pub fn learn(&mut self, picture: Picture, occupied: &Raster<bool>, seconds: f32) {
+    /// Learns from the frame, except around the occupied blocks and in the sleeping areas.
+    pub fn learn(&mut self, picture: Picture, occupied: &Raster<bool>, sleeping: &[Area], seconds: f32) {
         self.frame += 1;
         vectorised!(widen(occupied, &mut self.is_held));
+        sleeping.iter().for_each(|area| self.is_held.fill(area, true));
         let (rows, turn) = (self.empty.height, self.frame % TURNS);
         let (band, share) = if self.frame <= EAGER_FRAMES {
             (0..rows, 1.0 / self.frame as f32)
@@ -166,10 +185,10 @@ impl Background {
         let width = self.empty.width;
         for y in band {
             for row in y * SIDE..(y + 1) * SIDE {
-prefetch(picture.row(row));
-prefetch(self.pixels.row(row));
-}
-let (mut learned, mut free) = (0.0, 0.0_f32);
+                prefetch(picture.row(row));
+                prefetch(self.pixels.row(row));
+            }
+            let (mut learned, mut free) = (0.0, 0.0_f32);
             let mut x = 0;
             while x < width {
                 let rate = |x: usize| {
@@ -244,9 +263,9 @@ fn block_means<S: Simd>(simd: S, picture: Picture, means: &mut Raster<f32>) {
     for y in 0..means.height {
         let ([upper, lower], means) = (SAMPLED_ROWS.map(|row| picture.row(y * SIDE + row)), means.row_mut(y));
         for row in SAMPLED_ROWS.map(|row| (y + 2) * SIDE + row).into_iter().filter(|&row| row < picture.size[1]) {
-prefetch(picture.row(row));
-}
-let (eights, rest) = means.as_chunks_mut::<8>();
+            prefetch(picture.row(row));
+        }
+        let (eights, rest) = means.as_chunks_mut::<8>();
         for ((out, upper), lower) in eights.iter_mut().zip(upper.as_chunks::<64>().0).zip(lower.as_chunks::<64>().0) {
             let (left, right) =
                 (pair_sums(simd, &upper[..32], &lower[..32]), pair_sums(simd, &upper[32..], &lower[32..]));

@@ -7,8 +7,9 @@ use super::SIDE;
 use super::background::{Background, STEPS};
 use super::glow::Glow;
 use super::placement::Placement;
+use crate::raster::At;
 
-const SAMPLES: usize = 24;
+const SAMPLES: usize = 16;
 /// An edge in focus goes from nothing to its full contrast within this distance, or as near as the pixels allow.
 const SHARP_MM: f32 = 9.0;
 const SHARP_PX: f32 = 5.5;
@@ -33,29 +34,22 @@ pub(super) struct Edges {
 impl Edges {
     /// `None` if the outline is too weak or too thin to be anything.
     pub fn of(outline: &[Point], glow: &Glow, background: &Background, placement: &Placement) -> Option<Self> {
-        // A traced outline has a little over one point for each pixel of its length.
-        if 2.0 * ring::area(outline) / (placement.pixel_mm * placement.pixel_mm)
-            < LEAST_WIDTH_PX * outline.len() as f32 * 0.8
-        {
+        let length_mm: f32 = ring::edges(outline).map(|(from, to)| Vec2::from(from).distance(to.into())).sum();
+        if 2.0 * ring::area(outline) < LEAST_WIDTH_PX * placement.pixel_mm * length_mm {
             return None;
         }
         let sharp_px = SHARP_PX.max(SHARP_MM / placement.pixel_mm);
-        let slope = |pixel: Vec2, field: &dyn Fn(Vec2) -> f32| {
-            Vec2::new(field(pixel + Vec2::X) - field(pixel - Vec2::X), field(pixel + Vec2::Y) - field(pixel - Vec2::Y))
-                / 2.0
-        };
-        let empty = |pixel: Vec2| {
-            f32::from(background.pixels[glow.nearest(pixel)]) * f32::from(background.sign) / f32::from(STEPS)
-        };
+        let empty = |at: At| background.pixels[at] * background.sign;
         let (mut samples, mut sharp, mut ghostly) = (0.0, 0.0, 0.0);
         let (mut is_real, mut is_faint) = (false, true);
         for &point in outline.iter().step_by(outline.len().div_ceil(SAMPLES)) {
             let pixel = placement.image_from_table(point.into());
-            let block = glow.nearest(pixel).map(|part| part / SIDE);
-            let (strength, rise) = (glow.strength(block), slope(pixel, &|at| glow.contrast(at)));
+            let pixel = glow.nearest(pixel);
+            let (block, size) = (pixel.map(|part| part / SIDE), background.pixels.size());
+            let (strength, rise) = (glow.strength(block), slope(pixel, size, |at| glow.steps(at)));
             samples += 1.0;
             sharp += f32::from(rise.length() * sharp_px > strength);
-            ghostly += f32::from((rise + slope(pixel, &empty)).length() < rise.length() * 0.6);
+            ghostly += f32::from((rise + slope(pixel, size, empty)).length() < rise.length() * 0.6);
             is_real |= strength > background.least_contrast(block);
             is_faint &= strength < SMEAR_SHARE * background.level(block);
         }
@@ -67,9 +61,23 @@ impl Edges {
         self.sharp_share > 0.5
     }
 
+    /// Whether it can never turn out to be a relic, however long it lies.
+    pub fn is_solid(&self, shape: &Shape) -> bool {
+        self.is_crisp() && !self.is_faint && ring::area(&shape.outline) <= LARGEST_OBJECT_MM2
+    }
+
     /// Whether the shape has shown itself to be a ghost, a smear or a patch of light.
     pub fn is_relic(&self, shape: &Shape) -> bool {
         let is_haze = self.sharp_share < 0.08 || ring::area(&shape.outline) > LARGEST_OBJECT_MM2;
         self.is_ghost || (is_haze && shape.still_s > HAZE_S) || (self.is_faint && shape.still_s > SMEAR_S)
     }
+}
+
+/// In grey levels for each pixel, of a field in the background's steps.
+fn slope([x, y]: At, [width, height]: At, field: impl Fn(At) -> i16) -> Vec2 {
+    let rise = |from: At, to: At| (f32::from(field(to)) - f32::from(field(from))) / (2.0 * f32::from(STEPS));
+    Vec2::new(
+        rise([x.saturating_sub(1), y], [(x + 1).min(width - 1), y]),
+        rise([x, y.saturating_sub(1)], [x, (y + 1).min(height - 1)]),
+    )
 }

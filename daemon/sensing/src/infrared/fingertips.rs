@@ -3,6 +3,8 @@
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::Vec2;
 use tabletide_protocol::{Shape, ring};
 
@@ -13,7 +15,8 @@ use super::{FINGERTIP_RADIUS_MM, SIDE};
 use crate::fingers::{MAX_TOUCHES, Tip};
 use crate::outline::bounds;
 
-const SPOKES: usize = 24;
+const GROUPS: usize = 3;
+const SPOKES: usize = 8 * GROUPS;
 static DIRECTIONS: LazyLock<[Vec2; SPOKES]> =
     LazyLock::new(|| std::array::from_fn(|spoke| Vec2::from_angle(spoke as f32 * TAU / SPOKES as f32)));
 
@@ -37,8 +40,15 @@ const TRAIL_MM: [f32; 4] = [14.0, 20.0, 27.0, 35.0];
 /// A fainter trail gives no direction.
 const LEAST_TRAIL: f32 = 0.12;
 
-pub(super) fn find(glow: &Glow, background: &Background, placement: &Placement, shapes: &[Shape]) -> Vec<Tip> {
-    let probe = Probe { glow, spokes: DIRECTIONS.map(|direction| direction / placement.pixel_mm) };
+#[inline(always)]
+pub(super) fn find<S: Simd>(
+    simd: S,
+    glow: &Glow,
+    background: &Background,
+    placement: &Placement,
+    shapes: &[Shape],
+) -> Vec<Tip> {
+    let probe = Probe::new(simd, glow, placement.pixel_mm);
     // A tip is the brightest spot around, or, if the whole finger is as bright, just inside a corner of its outline.
     let summits = glow.bright.iter().filter(|&&block| glow.occupied()[block]).filter_map(|&block| glow.summit(block));
     let corners = shapes.iter().flat_map(inside_corners).map(|point| placement.image_from_table(point));
@@ -47,13 +57,12 @@ pub(super) fn find(glow: &Glow, background: &Background, placement: &Placement, 
     for start in summits.chain(corners) {
         let is_known = |at: Vec2| {
             let at = placement.table_from_image(at);
-tips.iter().any(|tip| tip.position.distance_squared(at) < SAME_TIP_MM * SAME_TIP_MM)
+            tips.iter().any(|tip| tip.position.distance_squared(at) < SAME_TIP_MM * SAME_TIP_MM)
         };
-        let Some(pixel) =
-            Some(start).filter(|&start| !is_known(start) && probe.is_promising(start)).map(|start| probe.centre(start))
-        else {
+        if !probe.is_promising(start) || is_known(start) {
             continue;
-        };
+        }
+        let pixel = probe.centre(start);
         let (position, contrast) = (placement.table_from_image(pixel), probe.mean(pixel, 2.0));
         let holds = |(shape, (low, high)): &(&Shape, &(Vec2, Vec2))| {
             position.clamp(*low, *high) == position && ring::contains(&shape.outline, position.into())
@@ -88,84 +97,90 @@ fn inside_corners(shape: &Shape) -> impl Iterator<Item = Vec2> {
 }
 
 /// Looks at the contrast around a pixel.
-struct Probe<'a> {
+struct Probe<'a, S: Simd> {
     glow: &'a Glow,
-/// A millimetre along each spoke, in pixels.
-spokes: [Vec2; SPOKES],
+    /// A millimetre along each spoke, in pixels. Each group of eight has every third spoke.
+    spokes: [[f32x8<S>; 2]; GROUPS],
 }
 
-impl Probe<'_> {
+impl<'a, S: Simd> Probe<'a, S> {
     #[inline(always)]
-fn at(&self, pixel: Vec2, spoke: usize, mm: f32) -> f32 {
-        self.glow.contrast(pixel + self.spokes[spoke] * mm)
+    fn new(simd: S, glow: &'a Glow, pixel_mm: f32) -> Self {
+        let part =
+            |group: usize, axis: usize| std::array::from_fn(|lane| DIRECTIONS[lane * GROUPS + group][axis] / pixel_mm);
+        Self { glow, spokes: [0, 1, 2].map(|group| [0, 1].map(|axis| f32x8::load_array(simd, part(group, axis)))) }
     }
 
+    #[inline(always)]
+    fn eight(&self, pixel: Vec2, group: usize, mm: f32) -> f32x8<S> {
+        let [x, y] = self.spokes[group];
+        self.glow.contrasts(x * mm + pixel.x, y * mm + pixel.y)
+    }
+
+    #[inline(always)]
     fn circle(&self, pixel: Vec2, mm: f32) -> [f32; SPOKES] {
-        std::array::from_fn(|spoke| self.at(pixel, spoke, mm))
+        let groups = [*self.eight(pixel, 0, mm), *self.eight(pixel, 1, mm), *self.eight(pixel, 2, mm)];
+        std::array::from_fn(|spoke| groups[spoke % GROUPS][spoke / GROUPS])
     }
 
-    fn few(&self, pixel: Vec2, mm: f32) -> impl Iterator<Item = f32> {
-        (0..SPOKES).step_by(3).map(move |spoke| self.at(pixel, spoke, mm))
-    }
-
+    #[inline(always)]
     fn mean(&self, pixel: Vec2, mm: f32) -> f32 {
-        self.few(pixel, mm).sum::<f32>() / 8.0
+        self.eight(pixel, 0, mm).to_array().iter().sum::<f32>() / 8.0
     }
 
     /// A quick look that rules out the inside and the long edges of large things.
+    #[inline(always)]
     fn is_promising(&self, pixel: Vec2) -> bool {
-        let contrast = self.glow.contrast(pixel);
-        self.few(pixel, NEAR_MM).filter(|&around| around < AS_BRIGHT * contrast).count() >= 5
+        let is_dimmer = self.eight(pixel, 0, NEAR_MM).simd_lt(AS_BRIGHT * self.glow.contrast(pixel));
+        is_dimmer.to_bitmask().count_ones() >= 5
     }
 
     /// The middle of the bright spot that a pixel is in.
-    fn centre(&self, start: Vec2) -> Vec2 {
+    #[inline(always)]
+    fn centre(&self, mut pixel: Vec2) -> Vec2 {
         const ROUNDS: usize = 3;
-        (0..ROUNDS).fold(start, |pixel, _| {
-            let floor = DIM * self.glow.contrast(pixel);
-            let (mut pull, mut total) = (Vec2::ZERO, 1e-3);
-            for (mm, stride) in [(0.5 * FINGERTIP_RADIUS_MM, 4), (FINGERTIP_RADIUS_MM, 2)] {
-                for spoke in (0..SPOKES).step_by(stride) {
-                    let weight = (self.at(pixel, spoke, mm) - floor).max(0.0);
-                    (pull, total) = (pull + self.spokes[spoke] * (mm * weight), total + weight);
-                }
+        for _ in 0..ROUNDS {
+            let (floor, mut pull, mut total) = (DIM * self.glow.contrast(pixel), Vec2::ZERO, 1e-3);
+            for (group, mm) in [(0, FINGERTIP_RADIUS_MM), (1, 0.55 * FINGERTIP_RADIUS_MM)] {
+                let ([x, y], weights) = (self.spokes[group], (self.eight(pixel, group, mm) - floor).max(0.0));
+                pull += Vec2::new((x * weights).iter().sum(), (y * weights).iter().sum()) * mm;
+                total += weights.iter().sum::<f32>();
             }
-            pixel + pull / total
-        })
+            pixel += pull / total;
+        }
+        pixel
     }
 
+    #[inline(always)]
     fn is_tip(&self, pixel: Vec2, contrast: f32) -> bool {
         let near = self.circle(pixel, NEAR_MM);
-        let as_bright = |circle: &[f32; SPOKES]| longest_row(circle, |around| around > AS_BRIGHT * contrast);
-        as_bright(&near) <= FINGER_SPOKES[0]
+        longest_row(&near, |around| around > AS_BRIGHT * contrast) <= FINGER_SPOKES[0]
             && longest_row(&near, |around| around < DIM * contrast) >= OPEN_SPOKES
             && near.iter().any(|&around| around < DARK * contrast)
             && self.mean(pixel, 0.5 * FINGERTIP_RADIUS_MM) > DIM * contrast
-            && as_bright(&self.circle(pixel, FAR_MM)) <= FINGER_SPOKES[1]
+            && longest_row(&self.circle(pixel, FAR_MM), |around| around > AS_BRIGHT * contrast) <= FINGER_SPOKES[1]
     }
 
     /// The direction in the image in which the finger runs back from its tip.
+    #[inline(always)]
     fn trail(&self, pixel: Vec2, contrast: f32) -> Option<Vec2> {
         // A spoke counts only as far as it is unbroken, so that the next finger does not.
-        let unbroken = |spoke: usize| {
-            let so_far = TRAIL_MM.iter().scan(contrast, |least, &mm| {
-                *least = least.min(self.at(pixel, spoke, mm));
-                Some(least.max(0.0))
-            });
-            so_far.sum::<f32>() / TRAIL_MM.len() as f32
-        };
-        let trails: [f32; SPOKES] = std::array::from_fn(unbroken);
+        let (mut unbroken, mut trails) = ([contrast; SPOKES], [0.0; SPOKES]);
+        for mm in TRAIL_MM {
+            for (spoke, around) in self.circle(pixel, mm).into_iter().enumerate() {
+                unbroken[spoke] = unbroken[spoke].min(around);
+                trails[spoke] += unbroken[spoke].max(0.0) / TRAIL_MM.len() as f32;
+            }
+        }
         let strongest = trails.into_iter().fold(0.0, f32::max);
-        let pull: Vec2 = trails
-            .iter()
-            .zip(&*DIRECTIONS)
-            .map(|(trail, direction)| *direction * (trail - strongest / 2.0).max(0.0))
-            .sum();
+        let pull = |(trail, direction): (&f32, &Vec2)| *direction * (trail - strongest / 2.0).max(0.0);
+        let pull: Vec2 = trails.iter().zip(&*DIRECTIONS).map(pull).sum();
         pull.try_normalize().filter(|_| strongest > LEAST_TRAIL * contrast)
     }
 }
 
 /// The most spokes in a row, round the circle, for which the test holds.
+#[inline(always)]
 fn longest_row(circle: &[f32; SPOKES], test: impl Fn(f32) -> bool) -> u32 {
     let once: u64 = circle.iter().enumerate().map(|(spoke, &value)| u64::from(test(value)) << spoke).sum();
     let rows = std::iter::successors(Some(once | once << SPOKES), |bits| Some(bits & bits << 1));

@@ -6,17 +6,17 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i16x8, i16x16, u8x16};
+use fearless_simd::{f32x4, f32x8};
 use glam::Vec2;
-use tabletide_input::Number;
 
 use super::SIDE;
 use super::background::{Background, STEPS};
+use super::contrast::{self, Contrast};
 use super::picture::Picture;
 use super::placement::Placement;
 use crate::outline::Mask;
-use crate::raster::{Area, At, Raster};
-use crate::vector::{confine, floats, nearest_whole, prefetch, ramp, vectorised};
+use crate::raster::{At, Raster};
+use crate::vector::{confine, confined, floats, nearest_whole, nearest_wholes, ramp, vectorised};
 
 /// A strong object raises the level over about this distance, which cuts the haze of an arm off its hand.
 const SWAY_MM: f32 = 90.0;
@@ -29,15 +29,13 @@ const FLOOR_SHARE: f32 = 0.5;
 const FAINT_SHARE: f32 = 0.33;
 const SHARE_PER_CONTRAST: f32 = 0.1;
 
-type Block = [[i16; SIDE]; SIDE];
-
 pub(super) struct Glow {
     /// The blocks in which something may be, in reading order.
     pub bright: Vec<At>,
     /// For each block, 0 or its index in `blocks`.
     index: Raster<u32>,
     /// Contrast in the background's steps, blurred. The first block is all zeros.
-    blocks: Vec<Block>,
+    blocks: Vec<Contrast>,
     /// In grey levels: each block's highest contrast, and at each block's top left corner the strongest nearby.
     peaks: Raster<f32>,
     strengths: Raster<f32>,
@@ -52,7 +50,8 @@ pub(super) struct Glow {
 impl Glow {
     pub fn new(placement: &Placement) -> Self {
         let size = placement.open.size();
-        let corners = Raster::new(size.map(|side| side + 1), 0.0);
+        // With room for the corners around the last block.
+        let corners = Raster::new(size.map(|side| side + 3), 0.0);
         Self {
             bright: Vec::new(),
             index: Raster::new(size, 0),
@@ -82,7 +81,7 @@ impl Glow {
     }
 
     #[inline(always)]
-    fn steps(&self, [x, y]: At) -> i16 {
+    pub fn steps(&self, [x, y]: At) -> i16 {
         self.blocks[self.index[[x / SIDE, y / SIDE]] as usize][y % SIDE][x % SIDE]
     }
 
@@ -90,6 +89,20 @@ impl Glow {
     #[inline(always)]
     pub fn contrast(&self, pixel: Vec2) -> f32 {
         f32::from(self.steps(self.nearest(pixel))) / f32::from(STEPS)
+    }
+
+    /// The contrasts of the pixels nearest to eight points.
+    #[inline(always)]
+    pub fn contrasts<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> f32x8<S> {
+        let [right, bottom] = self.mask.size().map(|side| (side - 1) as i32 as f32);
+        let (x, y) = (nearest_wholes(confined(x, 0.0, right)), nearest_wholes(confined(y, 0.0, bottom)));
+        let blocks = ((y >> 3) * self.index.width as i32 + (x >> 3)).to_array();
+        let (pixels, mut steps) = ((((y & 7) << 3) + (x & 7)).to_array(), [0; 8]);
+        for lane in 0..8 {
+            let block = &self.blocks[self.index.cells[blocks[lane] as usize] as usize];
+            steps[lane] = block.as_flattened()[pixels[lane] as usize % (SIDE * SIDE)];
+        }
+        floats(x.simd, &steps) * (1.0 / f32::from(STEPS))
     }
 
     #[inline(always)]
@@ -107,11 +120,14 @@ impl Glow {
     }
 
     /// The brightest pixel of a block, if no block beside it has a brighter one.
-    pub fn summit(&self, block: At) -> Option<Vec2> {
-        let (around, peak) = (self.peaks.around(block, 1), self.peaks[block]);
-        let is_higher = |y| self.peaks.row(y)[around.columns.clone()].iter().fold(false, |any, &other| any | (other > peak));
-        if around.rows.clone().any(is_higher) {
-            return None;
+    #[inline(always)]
+    pub fn summit(&self, block @ [x, y]: At) -> Option<Vec2> {
+        let (peak, [right, bottom]) = (self.peaks[block], self.peaks.size().map(|side| side - 1));
+        for row in [y, y.saturating_sub(1), (y + 1).min(bottom)] {
+            let row = self.peaks.row(row);
+            if (row[x.saturating_sub(1)] > peak) | (row[x] > peak) | (row[(x + 1).min(right)] > peak) {
+                return None;
+            }
         }
         let pixels = self.blocks[self.index[block] as usize].as_flattened();
         let brightest = pixels.iter().rposition(|&steps| steps == (peak * f32::from(STEPS)) as i16)?;
@@ -121,7 +137,11 @@ impl Glow {
     /// How far two neighbouring pixels are above the level at which the outline is cut.
     #[inline(always)]
     pub fn above_level(&self, inside @ [x, y]: At, outside: At) -> [f32; 2] {
-        let level = level_between(self.corner_levels([x / SIDE, y / SIDE]), (x % SIDE) as i32 as f32, y % SIDE);
+        let [top_left, top_right, bottom_left, bottom_right] = self.corner_levels([x / SIDE, y / SIDE]);
+        let [across, down] = [x, y].map(|part| ((part % SIDE) as i32 as f32 + 0.5) / SIDE as f32);
+        let (top, bottom) =
+            (top_left + (top_right - top_left) * across, bottom_left + (bottom_right - bottom_left) * across);
+        let level = top + (bottom - top) * down;
         [f32::from(self.steps(inside)) - level, f32::from(self.steps(outside)) - level]
     }
 
@@ -129,7 +149,7 @@ impl Glow {
         self.clear();
         self.stirred.extend(&background.stirred);
         vectorised!(simd => self.subtract(simd, picture, background));
-        self.set_levels(background);
+        vectorised!(simd => self.set_levels(simd, background));
         vectorised!(simd => self.cut(simd, placement));
     }
 
@@ -147,35 +167,25 @@ impl Glow {
     #[inline(always)]
     fn subtract<S: Simd>(&mut self, simd: S, picture: Picture, background: &Background) {
         const AHEAD: usize = 12;
-for (index, &block) in background.stirred.iter().enumerate() {
-if let Some(&[x, y]) = background.stirred.get(index + AHEAD).filter(|soon| soon[0] % 2 == 0) {
-    // The rows above were fetched for the blocks there.
-    for start in (y * SIDE + 2..picture.size[1]).take(SIDE).map(|row| row * picture.size[0] + x * SIDE) {
-        prefetch(&picture.pixels[start..=start]);
-        prefetch(&background.pixels.cells[start..=start]);
-    }
-}
-let (contrast, peak, mean) = blur(&differences(simd, picture, background, block));
+        for (index, &block) in background.stirred.iter().enumerate() {
+            if let Some(&soon) = background.stirred.get(index + AHEAD).filter(|[x, _]| x % 2 == 0) {
+                contrast::expect_to_measure(picture, background, soon);
+            }
+            let (contrast, peak, mean) = contrast::measure(simd, picture, background, block);
             (self.index[block], self.peaks[block]) = (self.blocks.len() as u32, peak);
             self.blocks.push(contrast);
-
             if peak > FLOOR_SHARE * background.least_contrast(block) {
                 self.bright.push(block);
-                let [x, y] = block;
-                let (corners, strength) = (
-                    Area { columns: x..x + 2, rows: y..y + 2 }.grown(1, self.strengths.size()),
-                    mean.max(PEAK_SHARE * peak),
-                );
-                for row in corners.rows {
-                    for corner in &mut self.strengths.row_mut(row)[corners.columns.clone()] {
-                        *corner = confine(*corner, strength, f32::MAX);
-                    }
+                for row in block[1].saturating_sub(1)..block[1] + 3 {
+                    let corners = &mut self.strengths.row_mut(row)[block[0].saturating_sub(1)..][..4];
+                    f32x4::from_slice(simd, corners).max(mean.max(PEAK_SHARE * peak)).store_slice(corners);
                 }
             }
         }
     }
 
-    fn set_levels(&mut self, background: &Background) {
+    #[inline(always)]
+    fn set_levels<S: Simd>(&mut self, simd: S, background: &Background) {
         let strengths = &mut self.strengths;
         for &[x, y] in &self.stirred {
             let before = confine(strengths[[x.saturating_sub(1), y]], strengths[[x, y.saturating_sub(1)]], f32::MAX);
@@ -187,26 +197,36 @@ let (contrast, peak, mean) = blur(&differences(simd, picture, background, block)
         }
         for &block @ [x, y] in &self.stirred {
             let least = background.least_contrast(block);
+            let corners = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]];
+            let strength = f32x4::load_array(simd, corners.map(|corner| strengths[corner]));
+            let share = (strength * (SHARE_PER_CONTRAST / least)).max(FAINT_SHARE).min(0.5);
+            let levels = (strength * share).max(FLOOR_SHARE * least).min(255.0) * f32::from(STEPS);
             // Blocks come in reading order, so a corner is set last by the block that it is the top left of.
-            for corner in [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]] {
-                let share = confine(SHARE_PER_CONTRAST * strengths[corner] / least, FAINT_SHARE, 0.5);
-                self.levels[corner] = confine(strengths[corner] * share, FLOOR_SHARE * least, 255.0) * f32::from(STEPS);
+            for (corner, level) in corners.into_iter().zip(levels.to_array()) {
+                self.levels[corner] = level;
             }
         }
     }
 
     #[inline(always)]
     fn corner_levels(&self, [x, y]: At) -> [f32; 4] {
-        [self.levels[[x, y]], self.levels[[x + 1, y]], self.levels[[x, y + 1]], self.levels[[x + 1, y + 1]]]
+        let corners = &self.levels.cells[y * self.levels.width + x..][..self.levels.width + 2];
+        [corners[0], corners[1], corners[self.levels.width], corners[self.levels.width + 1]]
     }
 
     #[inline(always)]
     fn cut<S: Simd>(&mut self, simd: S, placement: &Placement) {
+        let across = ((ramp(simd) + 0.5) / SIDE as f32).combine((ramp(simd) + 0.5) / SIDE as f32);
+        let down = f32x8::splat(simd, 0.5).combine(f32x8::splat(simd, 1.5)) / SIDE as f32;
         for &block in &self.bright {
-            let (corners, mut bits) = (self.corner_levels(block), 0);
-            for (y, contrast) in self.blocks[self.index[block] as usize].iter().enumerate() {
-                let level: f32x8<S> = level_between(corners, ramp(simd), y);
-                bits |= floats(simd, contrast).simd_gt(level).to_bitmask() << (y * SIDE);
+            let ([top_left, top_right, bottom_left, bottom_right], mut bits) = (self.corner_levels(block), 0);
+            let (top, bottom) =
+                (across * (top_right - top_left) + top_left, across * (bottom_right - bottom_left) + bottom_left);
+            let (mut level, two_rows) = (top + (bottom - top) * down, (bottom - top) * (2.0 / SIDE as f32));
+            for (quarter, contrast) in self.blocks[self.index[block] as usize].as_chunks::<2>().0.iter().enumerate() {
+                let contrast = floats(simd, &contrast[0]).combine(floats(simd, &contrast[1]));
+                bits |= contrast.simd_gt(level).to_bitmask() << (2 * SIDE * quarter);
+                level += two_rows;
             }
             bits &= placement.open[block];
             for (y, byte) in bits.to_le_bytes().into_iter().enumerate() {
@@ -215,63 +235,4 @@ let (contrast, peak, mean) = blur(&differences(simd, picture, background, block)
             self.occupied[block] = bits != 0;
         }
     }
-}
-
-#[inline(always)]
-fn level_between<T: Number>([top_left, top_right, bottom_left, bottom_right]: [f32; 4], x: T, y: usize) -> T {
-    let down = (y as i32 as f32 + 0.5) / SIDE as f32;
-    let (left, right) = (top_left + (bottom_left - top_left) * down, top_right + (bottom_right - top_right) * down);
-    (x + 0.5) * ((right - left) / SIDE as f32) + left
-}
-
-/// A block's contrast in eighths of a grey level, with two more rows on each side, and from two columns to its left.
-#[inline(always)]
-fn differences<S: Simd>(simd: S, picture: Picture, background: &Background, [x, y]: At) -> [i16x16<S>; SIDE + 4] {
-    let ([width, height], known) = (picture.size, &background.pixels.cells);
-    let mut rows = [i16x16::splat(simd, 0); SIDE + 4];
-    for (row, out) in rows.iter_mut().enumerate() {
-        let start = (y * SIDE + row).saturating_sub(2).min(height - 1) * width;
-        let (seen, known) = if x > 0 && (x + 2) * SIDE <= width {
-            let columns = start + x * SIDE - 2..start + x * SIDE + 14;
-            (u8x16::from_slice(simd, &picture.pixels[columns.clone()]), i16x16::from_slice(simd, &known[columns]))
-        } else {
-            let at = |column: usize| start + (x * SIDE + column).saturating_sub(2).min(width - 1);
-            (
-                u8x16::from_fn(simd, |column| picture.pixels[at(column)]),
-                i16x16::from_fn(simd, |column| known[at(column)]),
-            )
-        };
-        let (left, right) = seen.widen();
-        *out = (left.combine(right).cast_signed() << 3) - (known >> 4);
-    }
-    if background.sign < 0 {
-        for row in &mut rows {
-            *row = -*row;
-        }
-    }
-    rows
-}
-
-/// The block under a 5 × 5 binomial blur, in the background's steps; and its peak and its mean in grey levels.
-#[inline(always)]
-fn blur<S: Simd>(rows: &[i16x16<S>; SIDE + 4]) -> (Block, f32, f32) {
-    let (mut block, [mut peak, mut sum]) = ([[0; SIDE]; SIDE], [i16x8::splat(rows[0].simd, 0); 2]);
-    for (y, out) in block.iter_mut().enumerate() {
-        let (left, right) = (binomial([rows[y], rows[y + 1], rows[y + 2], rows[y + 3], rows[y + 4]]) >> 4).split();
-        let row = binomial([
-            left,
-            left.slide::<1>(right),
-            left.slide::<2>(right),
-            left.slide::<3>(right),
-            left.slide::<4>(right),
-        ]);
-        row.store_array(out);
-        (peak, sum) = (peak.max(row), sum + (row >> 6));
-    }
-    (block, f32::from(peak.reduce_max()) / f32::from(STEPS), f32::from(sum.reduce_sum()) / f32::from(STEPS))
-}
-
-#[inline(always)]
-fn binomial<S: Simd, V: SimdInt<S>>([a, b, c, d, e]: [V; 5]) -> V {
-    a + e + ((b + c + d) << 2) + (c << 1)
 }

@@ -1,15 +1,17 @@
 //! Infrared images to outlines and fingertips.
 //!
 //! Each frame is first compared with the background in blocks of 8 × 8 pixels, which is cheap and nearly free of
-//! noise. Only the blocks that differ are looked at pixel by pixel.
+//! noise. Only the blocks that differ, and that hold no object that lies still, are looked at pixel by pixel.
 
 mod background;
+mod contrast;
 mod daylight;
 mod edges;
 mod fingertips;
 mod glow;
 mod picture;
 mod placement;
+mod sleepers;
 
 use glam::Vec2;
 use tabletide_input::InfraredImage;
@@ -17,7 +19,7 @@ use tabletide_protocol::{Point, Ring, Shape, Table, ring};
 
 use crate::fingers::{Feel, Fingers, Tip};
 use crate::lane::{Findings, Ids, SensingError};
-use crate::outline::{LeastArea, MAX_VERTICES, Region, Simplifier, Tracer};
+use crate::outline::{LeastArea, MAX_REGIONS, MAX_VERTICES, Region, Simplifier, Tracer};
 use crate::settings::{InfraredSettings, TableSettings};
 use crate::tracking::{Tracker, seconds_between};
 use crate::vector::vectorised;
@@ -26,6 +28,7 @@ use edges::Edges;
 use glow::Glow;
 use picture::{Developer, Picture};
 use placement::Placement;
+use sleepers::Sleepers;
 
 const SIDE: usize = 8;
 const LEAST: LeastArea = LeastArea { outline_mm2: 50.0, hole_mm2: 100.0 };
@@ -48,6 +51,7 @@ struct Scene {
     placement: Placement,
     background: Background,
     glow: Glow,
+    sleepers: Sleepers,
     tracer: Tracer,
     simplifier: Simplifier,
     time_us: u64,
@@ -69,21 +73,33 @@ impl InfraredLane {
                 table = self.table.size_mm.is_none().then(|| Table::of_size(placement.size_mm.to_array()));
                 let (background, glow) =
                     (Background::new(picture, &placement, self.settings.objects), Glow::new(&placement));
-                let (tracer, simplifier) = (Tracer::new(picture.size), Simplifier::default());
-                other.insert(Scene { placement, background, glow, tracer, simplifier, time_us })
+                let (tracer, simplifier) = (Tracer::sparse(picture.size), Simplifier::default());
+                other.insert(Scene {
+                    placement,
+                    background,
+                    glow,
+                    sleepers: Sleepers::default(),
+                    tracer,
+                    simplifier,
+                    time_us,
+                })
             }
         };
         let seconds = seconds_between(std::mem::replace(&mut scene.time_us, time_us), time_us);
         let pixel_mm = scene.placement.pixel_mm;
 
         scene.background.compare(picture, rescaled, seconds);
+        vectorised!(scene.sleepers.check(&scene.background));
+        vectorised!(scene.background.stir(&scene.sleepers.areas));
         scene.glow.measure(picture, &scene.background, &scene.placement);
         let (mut shapes, edges) = scene.shapes();
         self.tracker.follow(time_us, &mut shapes, pixel_mm * TOLERANCE_PX * 1.5, ids);
         let (mut shapes, edges) = scene.absorb_relics(picture, shapes, edges);
-        scene.background.learn(picture, scene.glow.occupied(), seconds);
+        scene.background.learn(picture, scene.glow.occupied(), &scene.sleepers.areas, seconds);
 
-        let tips = fingertips::find(&scene.glow, &scene.background, &scene.placement, &shapes);
+        let tips =
+            vectorised!(simd => fingertips::find(simd, &scene.glow, &scene.background, &scene.placement, &shapes));
+        scene.sleepers.choose(&shapes, &edges, &tips, &scene.background, &scene.placement);
         for (shape, edges) in shapes.iter_mut().zip(edges) {
             shape.contacts = contacts(shape, &edges, &tips);
         }
@@ -100,12 +116,14 @@ impl InfraredLane {
 
 impl Scene {
     fn shapes(&mut self) -> (Vec<Shape>, Vec<Edges>) {
-        let Self { placement, background, glow, tracer, simplifier, .. } = self;
+        let Self { placement, background, glow, sleepers, tracer, simplifier, .. } = self;
         let regions = vectorised!(tracer.trace(
             glow.mask(),
             glow.rows(),
-            #[inline(always)] |inside, outside| glow.above_level(inside, outside),
-            #[inline(always)] |at| placement.table_from_image(at),
+            #[inline(always)]
+            |inside, outside| glow.above_level(inside, outside),
+            #[inline(always)]
+            |at| placement.table_from_image(at),
             LEAST
         ));
         let shape = |mut region: Region| {
@@ -116,7 +134,9 @@ impl Scene {
             let polygon = simplifier.simplify(&region, tolerance_px * placement.pixel_mm, MAX_VERTICES / 2);
             Some((Shape { outline: polygon.outline, holes: polygon.holes, ..Shape::default() }, edges))
         };
-        regions.into_iter().filter_map(shape).unzip()
+        let mut shapes: Vec<_> = regions.into_iter().filter_map(shape).chain(sleepers.shapes.iter().cloned()).collect();
+        shapes.sort_by_cached_key(|(shape, _)| std::cmp::Reverse(ring::area(&shape.outline).to_bits()));
+        shapes.into_iter().take(MAX_REGIONS).unzip()
     }
 
     /// Takes into the background the shapes that have turned out not to be objects, and returns the others.

@@ -21,11 +21,16 @@ impl Mask {
         self.size
     }
 
-    /// Whether a pixel is set. None is outside the mask.
+    /// What to add to a pixel's place among the bits, to move it by an offset.
     #[inline(always)]
-    pub fn has(&self, [x, y]: [i32; 2]) -> bool {
-        let [x, y] = [x as usize, y as usize];
-        x < self.size[0] && y < self.size[1] && self.bytes[y * self.bytes_per_row + x / 8] >> (x % 8) & 1 == 1
+    pub fn stride(&self, [x, y]: [i32; 2]) -> isize {
+        y as isize * (self.bytes_per_row * 8) as isize + x as isize
+    }
+
+    /// Whether the pixel at a place among the bits is set. None of those around the mask is.
+    #[inline(always)]
+    pub fn has(&self, place: isize) -> bool {
+        self.bytes.get((place >> 3) as usize).is_some_and(|byte| byte >> (place & 7) & 1 == 1)
     }
 
     /// A row's pixels, eight to a byte, the leftmost in the lowest bit.

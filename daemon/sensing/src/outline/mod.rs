@@ -13,7 +13,7 @@ pub(crate) use simplify::Simplifier;
 pub(crate) use trace::{LeastArea, Region, Tracer};
 
 /// Only the largest are reported.
-const MAX_REGIONS: usize = 256;
+pub(crate) const MAX_REGIONS: usize = 256;
 
 /// In all the rings of one shape together, so that any shape fits in one message.
 pub(crate) const MAX_VERTICES: usize = 1024;

@@ -11,6 +11,8 @@ use crate::raster::{At, Raster};
 /// An edge stays this far from a pixel's centre, so two edges never meet and every ring is simple.
 const CLEARANCE_PX: f32 = 0.05;
 
+const STRETCH: usize = 16;
+
 /// Anything smaller is left out.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LeastArea {
@@ -18,7 +20,7 @@ pub(crate) struct LeastArea {
     pub hole_mm2: f32,
 }
 
-/// An area in table space, with about one point for each pixel of its edges.
+/// An area in table space, with a point for each pixel or two of its edges.
 #[derive(Debug)]
 pub(crate) struct Region<'a> {
     pub outline: &'a [Point],
@@ -37,18 +39,30 @@ struct Traced {
 #[derive(Debug)]
 pub(crate) struct Tracer {
     /// For the gap left of each pixel: 1 + the ring that passes through it, or 0. Scanning clears it again.
-    passed_by: Raster<u32>,
+    /// Each cell holds a stretch of one column, so that following an edge stays in the cache.
+    passed_by: Raster<[u32; STRETCH]>,
     rings: Vec<Traced>,
     points: Vec<Point>,
+    is_sparse: bool,
 }
 
 impl Tracer {
     pub fn new([width, height]: At) -> Self {
-        Self { passed_by: Raster::new([width + 1, height], 0), rings: Vec::new(), points: Vec::new() }
+        Self {
+            passed_by: Raster::new([width + 1, height.div_ceil(STRETCH)], [0; STRETCH]),
+            rings: Vec::new(),
+            points: Vec::new(),
+            is_sparse: false,
+        }
+    }
+
+    /// Leaves out every other point, for fine pixels whose edges are blurred over several of them anyway.
+    pub fn sparse(size: At) -> Self {
+        Self { is_sparse: true, ..Self::new(size) }
     }
 
     /// The largest regions of the mask, largest first. The mask must be clear outside `rows`.
-/// `field` is asked about a pixel that is set, and its neighbour that is not.
+    /// `field` is asked about a pixel that is set, and its neighbour that is not.
     #[inline(always)]
     pub fn trace(
         &mut self,
@@ -60,7 +74,7 @@ impl Tracer {
     ) -> Vec<Region<'_>> {
         self.rings.clear();
         self.points.clear();
-        for y in rows {
+        for y in rows.filter(|&y| mask.row(y).iter().fold(0, |any, byte| any | byte) != 0) {
             let (mut carry, mut outline_to_the_left) = (0, 0);
             for (index, word) in mask.row(y).as_chunks().0.iter().enumerate() {
                 let word = u64::from_le_bytes(*word);
@@ -70,14 +84,15 @@ impl Tracer {
                     let (x, entering) =
                         (index * 64 + gaps.trailing_zeros() as usize, word & gaps & gaps.wrapping_neg() != 0);
                     gaps &= gaps - 1;
-                    if self.passed_by[[x, y]] == 0 {
+                    if *self.passed_by([x, y]) == 0 {
                         let start = self.points.len();
                         self.follow(mask, [x, y], entering, &field);
                         // From above, an outline is first met on the way in, and a hole on the way out.
                         let outline = if entering { self.rings.len() } else { outline_to_the_left };
                         self.finish_ring(start, outline, &table_from_raster, least);
                     }
-                    outline_to_the_left = self.rings[std::mem::take(&mut self.passed_by[[x, y]]) as usize - 1].outline;
+                    let ring = std::mem::take(self.passed_by([x, y])) as usize - 1;
+                    outline_to_the_left = self.rings[ring].outline;
                 }
             }
         }
@@ -85,32 +100,42 @@ impl Tracer {
     }
 
     #[inline(always)]
+    fn passed_by(&mut self, [x, y]: At) -> &mut u32 {
+        &mut self.passed_by[[x, y / STRETCH]][y % STRETCH]
+    }
+
+    #[inline(always)]
     fn follow(&mut self, mask: &Mask, [x, y]: At, entering: bool, field: &impl Fn(At, At) -> [f32; 2]) {
-        let gap = IVec2::new(x as i32, y as i32);
-        let start = if entering { (gap, IVec2::NEG_X) } else { (gap - IVec2::X, IVec2::X) };
-        let at = |pixel: IVec2| [pixel.x as usize, pixel.y as usize];
-        let ((mut inside, mut outward), [width, height]) = (start, mask.size());
+        const OUTWARD: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+        let (strides, [width, height]) = (OUTWARD.map(|step| mask.stride(step.into())), mask.size());
+        let (mut inside, mut side) = (IVec2::new(x as i32 - i32::from(!entering), y as i32), 2 * usize::from(entering));
+        let (mut place, mut can_skip, ring) = (mask.stride(inside.into()), false, self.rings.len() as u32 + 1);
+        let (start, at) = ((place, side), |pixel: IVec2| [pixel.x as usize, pixel.y as usize]);
         loop {
-            let outside = inside + outward;
-            let share = if (outside.x as usize) < width && (outside.y as usize) < height {
-                let [here, there] = field(at(inside), at(outside));
-                crate::vector::confine(here / (here - there), CLEARANCE_PX, 1.0 - CLEARANCE_PX)
-            } else {
-                0.5
-            };
-            self.points.push((inside.as_vec2() + outward.as_vec2() * share).to_array());
-            if outward.y == 0 {
-                self.passed_by[at(inside.max(outside))] = self.rings.len() as u32 + 1;
+            let (outward, ahead) = (side % 4, (side + 1) % 4);
+            let (outside, next) = (inside + OUTWARD[outward], place + strides[ahead]);
+            let (goes_on, widens) = (mask.has(next), mask.has(next + strides[outward]));
+            // Only in a saddle is there a second edge, which a short cut could cross.
+            let is_saddle = widens & !goes_on;
+            if !can_skip | is_saddle {
+                let share = if (outside.x as usize) < width && (outside.y as usize) < height {
+                    let [here, there] = field(at(inside), at(outside));
+                    crate::vector::confine(here / (here - there), CLEARANCE_PX, 1.0 - CLEARANCE_PX)
+                } else {
+                    0.5
+                };
+                self.points.push((inside.as_vec2() + OUTWARD[outward].as_vec2() * share).to_array());
             }
-            let ahead = outward.perp();
-            (inside, outward) = if !mask.has((inside + ahead).to_array()) {
-                (inside, ahead)
-            } else if mask.has((outside + ahead).to_array()) {
-                (outside + ahead, -ahead)
-            } else {
-                (inside + ahead, outward)
+            can_skip = self.is_sparse & !can_skip & !is_saddle;
+            if outward % 2 == 0 {
+                *self.passed_by([inside.x.max(outside.x) as usize, inside.y as usize]) = ring;
+            }
+            (inside, place, side) = match (goes_on, widens) {
+                (false, _) => (inside, place, ahead),
+                (true, true) => (outside + OUTWARD[ahead], next + strides[outward], (side + 3) % 4),
+                (true, false) => (inside + OUTWARD[ahead], next, side),
             };
-            if (inside, outward) == start {
+            if (place, side) == start {
                 return;
             }
         }

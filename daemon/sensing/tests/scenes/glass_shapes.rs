@@ -123,3 +123,24 @@ fn a_camera_with_ten_or_sixteen_bits_gives_the_same_outline() {
         assert!(off_circle(&rig.the_shape().outline, [600.0, 300.0], 40.0) < PIXEL_MM);
     }
 }
+
+#[test]
+fn an_object_that_has_lain_still_follows_a_nudge_and_a_neighbour_in_the_very_frame() {
+    let (mut rig, mut centre) = (Rig::settled_glass(), [560.0, 260.0]);
+    for (frames, [right, down]) in [(31, [2.5, 0.0]), (36, [0.0, 2.5]), (43, [-2.0, -2.0])] {
+        rig.scene.marks = vec![Mark::disc(centre, 45.0)];
+        (0..frames).for_each(|_| rig.frame());
+        centre = [centre[0] + right, centre[1] + down];
+        rig.scene.marks = vec![Mark::disc(centre, 45.0)];
+        rig.frame();
+        assert!(distance(ring::centroid(&rig.the_shape().outline), centre) < 0.5, "{centre:?}");
+    }
+    rig.run(0.6);
+    rig.watch(1.0, |rig, share| {
+        let passing = [centre[0] + 75.0, 60.0 + 400.0 * share];
+        rig.scene.marks = vec![Mark::disc(centre, 45.0), Mark::disc(passing, 20.0)];
+        rig.frame();
+        assert!(off_circle(&rig.shape_at(passing).unwrap().outline, passing, 20.0) < PIXEL_MM, "{passing:?}");
+        assert!(off_circle(&rig.shape_at(centre).unwrap().outline, centre, 45.0) < PIXEL_MM);
+    });
+}

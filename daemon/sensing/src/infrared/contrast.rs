@@ -1,0 +1,85 @@
+//! One block of the picture, less the background, and blurred.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x16, i16x32, u8x16};
+
+use super::SIDE;
+use super::background::{Background, STEPS};
+use super::picture::Picture;
+use crate::raster::At;
+use crate::vector::prefetch;
+
+/// The blur reaches this far past the block.
+const APRON: usize = 2;
+const ROWS: usize = SIDE + 2 * APRON;
+
+/// In the background's steps.
+pub(super) type Contrast = [[i16; SIDE]; SIDE];
+
+/// Asks for the rows of a block that the block above it has not needed.
+#[inline(always)]
+pub(super) fn expect_to_measure(picture: Picture, background: &Background, [x, y]: At) {
+    let (width, start) = (picture.size[0], (y * SIDE + APRON) * picture.size[0] + x * SIDE);
+    let span = start..start + (SIDE - 1) * width + 1;
+    if let Some((seen, known)) = picture.pixels.get(span.clone()).zip(background.pixels.cells.get(span)) {
+        for row in 0..SIDE {
+            prefetch(&seen[row * width..][..1]);
+            prefetch(&known[row * width..][..1]);
+        }
+    }
+}
+
+/// The block's contrast under a 5 × 5 binomial blur; and its peak and its mean in grey levels.
+#[inline(always)]
+pub(super) fn measure<S: Simd>(simd: S, picture: Picture, background: &Background, block: At) -> (Contrast, f32, f32) {
+    let mut rows = differences(simd, picture, background, block);
+    for pass in 1..=2 * APRON {
+        for y in 0..ROWS - pass {
+            rows[y] += rows[y + 1];
+        }
+    }
+    let (mut contrast, mut halves) = ([[0; SIDE]; SIDE], [i16x32::splat(simd, 0); 2]);
+    for (half, [a, b, c, d]) in halves.iter_mut().zip(rows.as_chunks().0) {
+        let [a, b, c, d] = [a.split(), b.split(), c.split(), d.split()];
+        let left = (a.0.combine(b.0).combine(c.0.combine(d.0)) >> 4) * background.sign;
+        let right = (a.1.combine(b.1).combine(c.1.combine(d.1)) >> 4) * background.sign;
+        let middle = left.slide_within_blocks::<2>(right);
+        let inner = left.slide_within_blocks::<1>(right) + middle + left.slide_within_blocks::<3>(right);
+        *half = left + left.slide_within_blocks::<4>(right) + (inner << 2) + (middle << 1);
+    }
+    for (half, out) in halves.iter().zip(contrast.as_flattened_mut().as_chunks_mut().0) {
+        half.store_array(out);
+    }
+    let (peak, mean) = (halves[0].max(halves[1]).reduce_max(), ((halves[0] >> 6) + (halves[1] >> 6)).reduce_sum());
+    (contrast, f32::from(peak.max(0)) / f32::from(STEPS), f32::from(mean) / f32::from(STEPS))
+}
+
+/// In eighths of a grey level, with the apron. Past the picture's edge its last pixels are repeated.
+#[inline(always)]
+fn differences<S: Simd>(simd: S, picture: Picture, background: &Background, [x, y]: At) -> [i16x16<S>; ROWS] {
+    let ([width, height], known) = (picture.size, &background.pixels.cells);
+    let mut rows = [i16x16::splat(simd, 0); ROWS];
+    if x > 0 && y > 0 && (x + 2) * SIDE <= width && (y + 2) * SIDE <= height {
+        let start = (y * SIDE - APRON) * width + x * SIDE - APRON;
+        let span = start..start + (ROWS - 1) * width + 16;
+        let (seen, known) = (&picture.pixels[span.clone()], &known[span]);
+        for (row, out) in rows.iter_mut().enumerate() {
+            let columns = row * width..row * width + 16;
+            *out = less(u8x16::from_slice(simd, &seen[columns.clone()]), i16x16::from_slice(simd, &known[columns]));
+        }
+        return rows;
+    }
+    let columns: [usize; 16] = std::array::from_fn(|column| (x * SIDE + column).saturating_sub(APRON).min(width - 1));
+    for (row, out) in rows.iter_mut().enumerate() {
+        let start = (y * SIDE + row).saturating_sub(APRON).min(height - 1) * width;
+        let seen = u8x16::load_array(simd, columns.map(|column| picture.pixels[start + column]));
+        *out = less(seen, i16x16::load_array(simd, columns.map(|column| known[start + column])));
+    }
+    rows
+}
+
+#[inline(always)]
+fn less<S: Simd>(seen: u8x16<S>, known: i16x16<S>) -> i16x16<S> {
+    let (left, right) = seen.widen();
+    (left.combine(right).cast_signed() << 3) - (known >> 4)
+}
