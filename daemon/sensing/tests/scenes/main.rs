@@ -7,5 +7,6 @@ mod glass_shapes;
 mod glass_touches;
 mod hands;
 mod rig;
+mod rings;
 mod sand;
 mod tuio;

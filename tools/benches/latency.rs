@@ -1,0 +1,172 @@
+//! From a frame's or a packet's arrival to a Rust client holding the result, beside bare sockets in the same run.
+
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream, UdpSocket};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rosc::OscType::{Float, Int};
+use rosc::{OscBundle, OscMessage, OscPacket, OscType};
+use tabletide_daemon::{Config, Daemon, Source};
+use tabletide_input::{Input, Reading};
+use tabletide_protocol::{Client, Event, Message};
+use tabletide_simulator::{Glass, GlassSetup, Sandbox, SandboxSetup};
+
+const INPUTS: usize = 600;
+/// Clients connect and the sand settles during these.
+const WARM_UP: usize = 90;
+const PERIOD: Duration = Duration::from_micros(33_333);
+const TABLE: &str = "[server]\nlisten = '127.0.0.1:0'\n[table]\nsize_mm = [1000, 750]\n";
+
+/// When each input was handed over.
+type Arrivals = Arc<Mutex<Vec<Instant>>>;
+
+fn main() -> Result<()> {
+    let (sand, glass) = (sandbox()?, glass()?);
+    println!("input     clients  median ms  99th percentile ms  ratio to bare sockets");
+    for clients in [1, 64] {
+        let bare = report("bare", clients, bare_sockets(clients)?, None);
+        report("depth", clients, images(&sand.0, sand.1.clone(), clients)?, Some(bare));
+        report("infrared", clients, images(&glass.0, glass.1.clone(), clients)?, Some(bare));
+        report("touch", clients, touches(clients)?, Some(bare));
+    }
+    Ok(())
+}
+
+fn report(input: &str, clients: usize, mut delays: Vec<Duration>, bare_ms: Option<f64>) -> f64 {
+    delays.sort();
+    let [median, worst] = [50, 99].map(|percent| delays[delays.len() * percent / 100].as_secs_f64() * 1e3);
+    println!("{input:9} {clients:7} {median:10.2} {worst:19.2} {:22.1}", worst / bare_ms.unwrap_or(worst));
+    worst
+}
+
+/// The rest of a config, and frames in which hands play all the time.
+fn sandbox() -> Result<(String, Vec<Reading>)> {
+    let mut sandbox = Sandbox::new(SandboxSetup::default())?;
+    sandbox.hands.play_when_idle(1);
+    let config = format!("grid = [400, 300]\n[depth]\ncorners_mm = {:?}", sandbox.corners_mm());
+    let frame = |_| {
+        sandbox.step(PERIOD.as_secs_f32());
+        Reading::Depth(sandbox.capture())
+    };
+    Ok((config, (0..INPUTS).map(frame).collect()))
+}
+
+fn glass() -> Result<(String, Vec<Reading>)> {
+    let mut glass = Glass::new(GlassSetup { image_px: [1024, 768], ..GlassSetup::default() })?;
+    glass.hands.play_when_idle(1);
+    let config = format!("[infrared]\ncorners_px = {:?}", glass.corners_px());
+    let frame = |_| {
+        glass.step(PERIOD.as_secs_f32());
+        Reading::Infrared(glass.capture())
+    };
+    Ok((config, (0..INPUTS).map(frame).collect()))
+}
+
+fn config(rest: &str) -> Result<Config> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, format!("{TABLE}{rest}"))?;
+    Config::load(Some(file.path()))
+}
+
+fn pace(arrivals: &Arrivals) {
+    thread::sleep(PERIOD);
+    arrivals.lock().expect("no thread panics").push(Instant::now());
+}
+
+fn images(rest: &str, frames: Vec<Reading>, clients: usize) -> Result<Vec<Duration>> {
+    let (arrivals, mut frames) = (Arrivals::default(), Some(frames));
+    let daemon = Daemon::start_with(config(rest)?, |_, _| {
+        let (arrivals, frames) = (arrivals.clone(), frames.take().unwrap_or_default());
+        Ok(Source::new(move |feed| {
+            for (frame, reading) in (0..).zip(&frames) {
+                // A copy, so that the image is as fresh in the cache as one that a driver has just written.
+                thread::sleep(PERIOD);
+                let reading = reading.clone();
+                arrivals.lock().expect("no thread panics").push(Instant::now());
+                feed.deliver(Input { time_us: frame * PERIOD.as_micros() as u64, reading });
+            }
+        }))
+    })?;
+    // A frame's shapes follow its heights.
+    listen(&daemon, clients, &arrivals, |message| match message {
+        Message::Shapes(shapes) => Some((shapes.time_us / PERIOD.as_micros() as u64) as usize),
+        _ => None,
+    })
+}
+
+fn touches(clients: usize) -> Result<Vec<Duration>> {
+    let (address, arrivals) = (UdpSocket::bind("127.0.0.1:0")?.local_addr()?, Arrivals::default());
+    let daemon = Daemon::start(config(&format!("[touch]\nsources = ['udp://{address}']"))?)?;
+    let (socket, sent) = (UdpSocket::bind("127.0.0.1:0")?, arrivals.clone());
+    thread::spawn(move || -> Result<()> {
+        for frame in 0..INPUTS as i32 {
+            let packet = ten_fingers(frame)?;
+            pace(&sent);
+            socket.send_to(&packet, address)?;
+        }
+        Ok(())
+    });
+    listen(&daemon, clients, &arrivals, |message| match message {
+        Message::Touches(touches) => Some(touches.frame as usize),
+        _ => None,
+    })
+}
+
+fn ten_fingers(frame: i32) -> Result<Vec<u8>> {
+    let message = |command: &str, values: Vec<OscType>| {
+        OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args: [vec![command.into()], values].concat() })
+    };
+    let place = |id: i32| [frame as f32 / INPUTS as f32, id as f32 / 10.0, 0.0, 0.0, 0.0].map(Float);
+    let mut content = vec![message("alive", (0..10).map(Int).collect())];
+    content.extend((0..10).map(|id| message("set", [Int(id)].into_iter().chain(place(id)).collect())));
+    content.push(message("fseq", vec![Int(frame + 1)]));
+    Ok(rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content }))?)
+}
+
+/// Every client's delay for every input. Of several clients, one stalls: it connects, and then reads nothing.
+fn listen(
+    daemon: &Daemon,
+    clients: usize,
+    arrivals: &Arrivals,
+    input_of: fn(&Message) -> Option<usize>,
+) -> Result<Vec<Duration>> {
+    let _stalled = (clients > 1).then(|| Client::connect(&daemon.url())).transpose()?;
+    let follow = move |mut client: Client| {
+        let mut held: Vec<(usize, Instant)> = Vec::new();
+        while held.last().is_none_or(|&(input, _)| input + 1 < INPUTS) {
+            let (events, now) = (client.wait(Duration::from_secs(1)), Instant::now());
+            let input = |event| if let Event::Message(message) = event { input_of(&message) } else { None };
+            held.extend(events.into_iter().filter_map(input).map(|input| (input, now)));
+        }
+        held
+    };
+    let readers = (0..(clients - 1).max(1)).map(|_| Client::connect(&daemon.url())).collect::<Result<Vec<_>, _>>()?;
+    Ok(delays(readers.into_iter().map(|client| thread::spawn(move || follow(client))).collect(), arrivals))
+}
+
+/// One thread writes 500 bytes to each of as many TCP sockets, and a thread reads each: what this machine can do.
+fn bare_sockets(clients: usize) -> Result<Vec<Duration>> {
+    let (listener, arrivals) = (TcpListener::bind("127.0.0.1:0")?, Arrivals::default());
+    let (mut writers, mut readers) = (Vec::new(), Vec::new());
+    for _ in 0..(clients - 1).max(1) {
+        let mut reader = TcpStream::connect(listener.local_addr()?)?;
+        let held = move |input| reader.read_exact(&mut [0; 500]).ok().map(|()| (input, Instant::now()));
+        readers.push(thread::spawn(move || (0..INPUTS).filter_map(held).collect()));
+        writers.push(listener.accept()?.0);
+    }
+    writers.iter().try_for_each(|writer| writer.set_nodelay(true))?;
+    for _ in 0..INPUTS {
+        pace(&arrivals);
+        writers.iter_mut().try_for_each(|writer| writer.write_all(&[0; 500]))?;
+    }
+    Ok(delays(readers, &arrivals))
+}
+
+fn delays(readers: Vec<thread::JoinHandle<Vec<(usize, Instant)>>>, arrivals: &Arrivals) -> Vec<Duration> {
+    let held: Vec<_> = readers.into_iter().flat_map(|reader| reader.join().expect("no thread panics")).collect();
+    let arrivals = arrivals.lock().expect("no thread panics");
+    held.into_iter().filter(|&(input, _)| input >= WARM_UP).map(|(input, at)| at - arrivals[input]).collect()
+}
