@@ -10,7 +10,7 @@ import pyrealsense2 as rs  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 Image = NDArray[Any]
-ARM_MM = 40
+ARM_MM = 40.0
 cv2.setNumThreads(1)
 
 
@@ -58,7 +58,7 @@ class OpenCvSand:
     def look(self, frame: Image) -> tuple[Image, Image]:
         depths = cv2.remap(frame, self.lookup, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
         heights = cv2.addWeighted(depths, 1 / self.up[2], self.plane[2], -1 / self.up[2], 0, dtype=cv2.CV_32F)
-        return heights, cv2.inRange(depths, np.array(1), np.array(65535))
+        return heights, cv2.inRange(depths, np.array([1.0]), np.array([65535.0]))
 
     def __call__(self, frame: Image) -> Image:
         self.frames += 1
@@ -66,7 +66,7 @@ class OpenCvSand:
             self.aim()
         heights, is_read = self.look(frame)
         arms = cv2.bitwise_and(
-            cv2.inRange(cv2.subtract(heights, self.heights), np.array(ARM_MM), np.array(1e6)), is_read
+            cv2.inRange(cv2.subtract(heights, self.heights), np.array([ARM_MM]), np.array([1e6])), is_read
         )
         self.arms = polygons(arms)
         is_sand = cv2.subtract(is_read, cv2.dilate(arms, np.ones((7, 7), np.uint8)))
