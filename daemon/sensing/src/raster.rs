@@ -91,6 +91,16 @@ impl<T> Raster<T> {
 }
 
 impl Raster<bool> {
+    /// The least area that holds all that is set.
+    pub fn bounds(&self) -> Option<Area> {
+        let rows = (0..self.height).filter(|&y| self.row(y).iter().fold(false, |any, &set| any | set));
+        let spans = rows.flat_map(|y| runs(self.row(y)).map(move |columns| Area { columns, rows: y..y + 1 }));
+        spans.reduce(|above, next| Area {
+            columns: above.columns.start.min(next.columns.start)..above.columns.end.max(next.columns.end),
+            rows: above.rows.start..next.rows.end,
+        })
+    }
+
     /// Sets a small area. Rows of up to eight take one word each, where `fill` would call `memset`.
     #[inline(always)]
     pub fn mark(&mut self, area: Area) {

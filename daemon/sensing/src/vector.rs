@@ -94,16 +94,24 @@ pub(crate) fn pack(flags: [u8; 8]) -> u8 {
 
 /// Asks for some memory ahead of its use. A new image is in no cache, and waiting for it costs more than the work on it.
 #[inline(always)]
-#[allow(unsafe_code, reason = "it halves the time that a pass over an image takes")]
 pub(crate) fn prefetch<T>(values: &[T]) {
-    #[cfg(target_arch = "x86_64")]
     for offset in (0..size_of_val(values)).step_by(64) {
+        prefetch_line(values.as_ptr().cast::<u8>().wrapping_add(offset));
+    }
+}
+
+/// The same for one cache line, at any address.
+#[inline(always)]
+#[allow(unsafe_code, reason = "it halves the time that a pass over an image takes")]
+pub(crate) fn prefetch_line<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it neither reads, writes nor faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().cast::<i8>().wrapping_add(offset)) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = values;
+    let _ = address;
 }
 
 #[cfg(test)]

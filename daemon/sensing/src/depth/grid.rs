@@ -57,16 +57,10 @@ impl Grid {
 
     /// Redoes the cells whose part of the image has changed, and returns the tiles that differ for it.
     pub fn refresh(&mut self, view: &View, sand: &mut Sand) -> Vec<Tile> {
-        let rows_changed: Vec<bool> =
-            sand.shown.changed.cells.chunks(sand.shown.changed.width).map(|row| row.contains(&true)).collect();
-        if !rows_changed.contains(&true) {
-            return Vec::new();
-        }
+        let changed = &sand.shown.changed;
+        let Some(bounds) = changed.bounds() else { return Vec::new() };
         for (stale, source) in self.stale.cells.iter_mut().zip(&self.sources.cells) {
-            *stale = source
-                .rows
-                .clone()
-                .any(|y| rows_changed[y] && sand.shown.changed.row(y)[source.columns.clone()].contains(&true));
+            *stale = source.overlaps(&bounds) && changed.within(source).any(|&is_changed| is_changed);
         }
         sand.shown.changed.cells.fill(false);
         let mut areas = Vec::new();

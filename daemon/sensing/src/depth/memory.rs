@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i16x16, i32x8, mask16x16};
 
-use super::view::{Block, PIXELS, Quarters, SIDE, Sight, quarters};
+use super::view::{Block, PIXELS, Quarters, SIDE, Sight, quarter_of, quarters};
 use crate::vector::{confine, floats, nearest_wholes, shorts};
 
 /// In a pixel's counts, the low byte is how many rises its sum holds, and the high byte how many readings running have
@@ -60,7 +60,7 @@ impl Tally {
         let is_valid = readings.simd_gt(0) & !readings.simd_gt(deepest);
         (
             is_valid,
-            (quarters(simd, &self.expected)[quarter] - readings.min(quarters(simd, &self.exit)[quarter]))
+            (quarter_of(simd, &self.expected, quarter) - readings.min(quarter_of(simd, &self.exit, quarter)))
                 & is_valid.to_vector(),
         )
     }
@@ -73,11 +73,11 @@ impl Tally {
         for quarter in 0..4 {
             let (is_valid, rise) = self.rises(readings, quarter, deepest);
             let (gated, one_if_valid) = (rise.min(gate).max(-gate), -is_valid.to_vector());
-            let (is_tame, counts) = (gated.simd_eq(rise), quarters(simd, &self.counts)[quarter]);
+            let (is_tame, counts) = (gated.simd_eq(rise), quarter_of(simd, &self.counts, quarter));
             let tame_counts = (counts & (!is_valid.to_vector() | 0xff)) + one_if_valid;
             let counts = is_tame.select(tame_counts, counts + ONE_WILD);
             counts.store_array(&mut self.counts.as_chunks_mut().0[quarter]);
-            (quarters(simd, &self.sum)[quarter] + (rise & is_tame.to_vector()))
+            (quarter_of(simd, &self.sum, quarter) + (rise & is_tame.to_vector()))
                 .store_array(&mut self.sum.as_chunks_mut().0[quarter]);
             (valid, total, highest, wildest) =
                 (valid + one_if_valid, total + gated, highest.max(rise), wildest.max(counts));

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::memory::FULL_WEIGHT;
 use super::view::{Block, PIXELS, SIDE, View};
 use crate::raster::{At, Raster};
-use crate::vector::prefetch;
+use crate::vector::prefetch_line;
 
 /// A young mean is shown again each time that it is about this many times older, and so much less noisy.
 const REFINE_AGE_RATIO: f32 = 5.0;
@@ -42,7 +42,7 @@ impl Shown {
 
     #[inline(always)]
     pub fn expect_offer(&self, [x, y]: At) {
-        (0..SIDE).for_each(|row| prefetch(&self.depths.row(y * SIDE + row)[x * SIDE..][..1]));
+        (0..SIDE).for_each(|row| prefetch_line(&self.depths.row(y * SIDE + row)[x * SIDE]));
     }
 
     /// Shows a mean, times `gain`, if it is plainly better. `noise` is that of one pixel in one frame.

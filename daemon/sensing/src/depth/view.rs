@@ -8,7 +8,7 @@ use tabletide_input::{DepthImage, Image, Lens};
 use super::placement::Placement;
 use crate::lane::SensingError;
 use crate::raster::{At, Raster};
-use crate::vector::{floats, prefetch, ramp};
+use crate::vector::{floats, prefetch_line, ramp};
 
 pub(super) const SIDE: usize = 8;
 pub(super) const PIXELS: usize = SIDE * SIDE;
@@ -164,30 +164,22 @@ impl View {
         {
             return quarters(simd, &self.pixels_from(image, [left, top]));
         }
-        let (pixels, mut block) = (&image.pixels()[top * image.width() + left..], [i16x16::splat(simd, 0); 4]);
-        let (next_row, next_quarter) = (self.offset(1) * image.width(), self.offset(2) * image.width());
-        for (quarter, out) in block.iter_mut().enumerate() {
-            let rows = &pixels[quarter * next_quarter..][..next_row + span];
-            let (upper, lower) = (&rows[..span], &rows[next_row..]);
-            let samples = match self.half_steps {
-                2 => u16x8::from_slice(simd, &upper[..SIDE]).combine(u16x8::from_slice(simd, &lower[..SIDE])),
-                3 => two_of_three(simd, upper).combine(two_of_three(simd, lower)),
-                _ => {
-                    u16x16::from_slice(simd, &upper[..2 * SIDE]).unzip_low(u16x16::from_slice(simd, &lower[..2 * SIDE]))
-                }
-            };
-            *out = samples.cast_signed();
+        let pixels = &image.pixels()[top * image.width() + left..];
+        match self.half_steps {
+            2 => sampled::<S, 2>(simd, pixels, image.width()),
+            3 => sampled::<S, 3>(simd, pixels, image.width()),
+            _ => sampled::<S, 4>(simd, pixels, image.width()),
         }
-        block
     }
 
-    /// Asks for a share of a block's rows. A cache line spans several blocks, so a run of them asks for it all.
+    /// Asks for half of a block's rows. A cache line spans two blocks or more, so a run of them asks for it all.
     #[inline(always)]
     pub fn expect_to_read(&self, image: &Image<u16>, block: At) {
-        let ([left, top], rows) = (self.corner(block, [0, 0]), self.half_steps.min(SIDE));
-        for row in (0..rows).map(|row| (block[0] * rows + row) % SIDE) {
-            let start = (top + self.offset(row)) * image.width() + left;
-            prefetch(image.pixels().get(start..start + 1).unwrap_or_default());
+        let [left, top] = self.corner(block, [0, 0]);
+        let first = (top + self.offset(block[0] % 2 * SIDE / 2)) * image.width() + left;
+        let (next_row, next_quarter) = (self.offset(1) * image.width(), self.offset(2) * image.width());
+        for offset in [0, next_row, next_quarter, next_quarter + next_row] {
+            prefetch_line(image.pixels().as_ptr().wrapping_add(first + offset));
         }
     }
 
@@ -224,6 +216,23 @@ impl View {
     }
 }
 
+/// The block that begins at the first of `pixels`. With a constant step, all its branches are gone.
+#[inline(always)]
+fn sampled<S: Simd, const HALF_STEPS: usize>(simd: S, pixels: &[u16], width: usize) -> Quarters<S> {
+    let (span, next_row, mut block) = (SIDE * HALF_STEPS / 2, HALF_STEPS / 2 * width, [i16x16::splat(simd, 0); 4]);
+    for (quarter, out) in block.iter_mut().enumerate() {
+        let rows = &pixels[quarter * HALF_STEPS * width..][..next_row + span];
+        let (upper, lower) = (&rows[..span], &rows[next_row..][..span]);
+        let samples = match HALF_STEPS {
+            2 => u16x8::from_slice(simd, upper).combine(u16x8::from_slice(simd, lower)),
+            3 => two_of_three(simd, upper).combine(two_of_three(simd, lower)),
+            _ => u16x16::from_slice(simd, upper).unzip_low(u16x16::from_slice(simd, lower)),
+        };
+        *out = samples.cast_signed();
+    }
+    block
+}
+
 #[inline(always)]
 fn two_of_three<S: Simd>(simd: S, pixels: &[u16]) -> u16x8<S> {
     let (first, last) = (u16x8::from_slice(simd, &pixels[..8]), u16x8::from_slice(simd, &pixels[4..12]));
@@ -233,14 +242,13 @@ fn two_of_three<S: Simd>(simd: S, pixels: &[u16]) -> u16x8<S> {
 }
 
 #[inline(always)]
+pub(super) fn quarter_of<S: Simd>(simd: S, block: &Block<i16>, quarter: usize) -> i16x16<S> {
+    i16x16::load_array_ref(simd, &block.as_chunks().0[quarter])
+}
+
+#[inline(always)]
 pub(super) fn quarters<S: Simd>(simd: S, block: &Block<i16>) -> Quarters<S> {
-    let [a, b, c, d] = block.as_chunks().0 else { unreachable!("64 is 4 times 16") };
-    [
-        i16x16::load_array_ref(simd, a),
-        i16x16::load_array_ref(simd, b),
-        i16x16::load_array_ref(simd, c),
-        i16x16::load_array_ref(simd, d),
-    ]
+    [quarter_of(simd, block, 0), quarter_of(simd, block, 1), quarter_of(simd, block, 2), quarter_of(simd, block, 3)]
 }
 
 #[inline(always)]
