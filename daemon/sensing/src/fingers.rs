@@ -17,6 +17,7 @@ const LIFTING_SHARE: f32 = 0.75;
 const LEAST_TURN_RAD: f32 = 0.06;
 /// A waiting tip that strays farther is digging or sweeping.
 const DWELL_WITHIN_MM: f32 = 8.0;
+const JITTER_FRAMES: f32 = 5.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Tip {
@@ -33,6 +34,8 @@ pub(crate) struct Feel {
     pub dwell_s: f32,
     /// Smaller moves are noise.
     pub least_move_mm: f32,
+    /// A tip that is seen this near to where it was is only eased toward there.
+    pub jitter_mm: f32,
 }
 
 #[derive(Debug)]
@@ -62,7 +65,7 @@ impl Fingers {
         self.fingers.iter_mut().for_each(|finger| finger.missed += 1);
         for (&tip, partner) in tips.iter().zip(partners) {
             if let Some(index) = partner {
-                self.fingers[index].see(time_us, tip);
+                self.fingers[index].see(time_us, tip, feel);
             } else if tip.strength >= 1.0 && self.fingers.len() < MAX_TOUCHES {
                 let state = FingerState::Waiting { at: tip.position, since_us: time_us };
                 self.fingers.push(Finger { tip, seen_us: time_us, velocity: Vec2::ZERO, missed: 0, state });
@@ -99,7 +102,10 @@ impl Fingers {
 }
 
 impl Finger {
-    fn see(&mut self, time_us: u64, tip: Tip) {
+    fn see(&mut self, time_us: u64, mut tip: Tip, feel: Feel) {
+        if tip.position.distance(self.tip.position) < feel.jitter_mm {
+            tip.position = self.tip.position.lerp(tip.position, 1.0 / JITTER_FRAMES);
+        }
         let strength = self.tip.strength + (tip.strength - self.tip.strength) / 4.0;
         if tip.strength >= LIFTING_SHARE * self.tip.strength {
             let seconds = seconds_between(self.seen_us, time_us);

@@ -18,6 +18,12 @@ pub enum SensingError {
     #[error("the table's corners lie outside the camera's image\n  check the corners, and the camera's intrinsics")]
     OutOfView,
     #[error(
+        "the camera sees no sand near the plane of the table's corners\n  check the corners, and that they and the camera's unit are in millimetres"
+    )]
+    NoSand,
+    #[error("the mask covers the whole table\n  make it smaller: it lists the parts to ignore")]
+    AllMasked,
+    #[error(
         "the camera gives {} × {} pixels, but the corners were measured at {} × {}, which is another shape\n  \
          measure them again, or choose the old resolution", .actual[0], .actual[1], .measured[0], .measured[1]
     )]

@@ -50,6 +50,12 @@ fn a_number_that_is_not_one() {
 }
 
 #[test]
+fn corners_in_centimetres() {
+    let corners = "corners_mm = [[-33, -27, 80], [33, -27, 80], [33, 27, 80], [-33, 27, 80]] #";
+    assert_refused(edit("table.toml", "corners_mm =", corners), &["no sand", "millimetres"]);
+}
+
+#[test]
 fn corners_that_cross_or_lie_on_a_line() {
     let crossed = "corners_mm = [[-9, -9, 900], [9, 9, 900], [9, -9, 900], [-9, 9, 900]] #";
     assert_refused(edit("table.toml", "corners_mm =", crossed), &["table.toml:7", "cross"]);

@@ -6,6 +6,7 @@ use super::arms::Arms;
 use super::fill::fill;
 use super::sand::Sand;
 use super::view::{SIDE, View, pixel_at};
+use crate::lane::SensingError;
 use crate::raster::{Area, Raster};
 
 /// With no past to compare with, whatever stands above this slope from its surroundings may be an arm.
@@ -14,13 +15,14 @@ const SAND_SLOPE: f32 = 1.5;
 const ROUNDS: usize = 3;
 /// A reading within this share of where its ray leaves the table is of the wall, and says nothing of the sand.
 const WALL_SHARE: f32 = 0.08;
-/// Cameras give empty frames while they start.
-const LEAST_READ_SHARE: f32 = 0.01;
+const LEAST_SAND_SHARE: f32 = 0.01;
 
-pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut Arms) {
-    let (seen, read_share) = readings(view, image, sand);
-    if read_share < LEAST_READ_SHARE {
-        return;
+pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut Arms) -> Result<(), SensingError> {
+    let (seen, sand_share) = readings(view, image, sand);
+    if sand_share < LEAST_SAND_SHARE {
+        let is_blind = image.pixels().iter().filter(|&&depth| depth > 0).count() < image.pixels().len() / 4;
+        // Cameras give empty frames while they start.
+        return if is_blind { Ok(()) } else { Err(SensingError::NoSand) };
     }
     let mut guess = seen.clone();
     fill(&mut guess);
@@ -39,9 +41,10 @@ pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut
         }
     }
     sand.begin(view, image);
+    Ok(())
 }
 
-/// Each pixel's depth, or NaN if it is not known; and the share of them that were read.
+/// Each pixel's depth, or NaN if it is not known; and the share of them that could be sand.
 fn readings(view: &View, image: &Image<u16>, sand: &Sand) -> (Raster<f32>, f32) {
     let (mut seen, mut read) = (Raster::new(view.size_px(), f32::NAN), 0_u32);
     for block in Area::whole(view.blocks.size()).places() {

@@ -96,6 +96,16 @@ impl Tally {
         total.reduce_sum()
     }
 
+    /// How many pixels have sunk by more than `least`.
+    #[inline(always)]
+    pub fn sunken_pixels<S: Simd>(&self, readings: &Quarters<S>, deepest: i16, least: i16) -> i16 {
+        let mut count = i16x16::splat(readings[0].simd, 0);
+        for quarter in 0..4 {
+            count -= self.rises(readings, quarter, deepest).1.simd_lt(-least).to_vector();
+        }
+        count.reduce_sum()
+    }
+
     pub fn stubborn_pixels(&self) -> usize {
         self.counts.iter().filter(|&&counts| counts >= STUBBORN).count()
     }

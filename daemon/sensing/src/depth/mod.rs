@@ -4,6 +4,7 @@
 //! operations a block. Only blocks that really changed are carried over to the table's grid, so still sand is free.
 
 mod arms;
+mod digging;
 mod drift;
 mod evidence;
 mod fill;
@@ -35,8 +36,13 @@ use placement::Placement;
 use sand::Sand;
 use view::View;
 
-const FEEL: Feel = Feel { dwell_s: 0.35, least_move_mm: 4.0 };
+const DWELL_S: f32 = 0.35;
+const LEAST_MOVE_MM: f32 = 4.0;
+/// A fingertip is little higher than the noise, so where it seems to end jumps by this many deviations.
+const TIP_DEVIATIONS: f32 = 4.0;
 const SHIVER_MM: f32 = 5.0;
+/// A tip in sand that is being moved can keep a touch, but not begin one.
+const DIGGING_STRENGTH: f32 = 0.95;
 
 /// Something too thin for a forearm that has not moved for this long is a spade, not a person.
 const TOOL_LIFELESS_S: f32 = 20.0;
@@ -77,17 +83,27 @@ impl DepthLane {
         };
         let image = &depth.image;
 
-        if !sand.is_known() {
-            first_look::learn(view, image, sand, arms);
+        if !sand.is_known()
+            && let Err(error) = first_look::learn(view, image, sand, arms)
+        {
+            self.scene = None;
+            return Err(error);
         }
         sand.survey(view, image);
         arms.find(view, image, sand);
         sand.update(view, image, arms.covered());
         let tiles = grid.refresh(view, sand);
-        let footprints = footprints.trace(view, arms.points(), grid, self.fingers.positions());
+        let mut footprints = footprints.trace(view, arms.points(), grid, self.fingers.positions());
+        for tip in footprints.iter_mut().filter_map(|each| each.limb.tip.as_mut()) {
+            if digging::is_near(tip.position, view, image, sand, grid) {
+                tip.strength = tip.strength.min(DIGGING_STRENGTH);
+            }
+        }
 
+        let jitter_mm = TIP_DEVIATIONS * sand.typical_noise() * view.unit_mm;
+        let feel = Feel { dwell_s: DWELL_S, least_move_mm: LEAST_MOVE_MM, jitter_mm };
         let (shapes, tips) = self.living_shapes(time_us, footprints, ids);
-        Ok(Findings { table, tiles, shapes: Some(shapes), touches: self.fingers.follow(time_us, &tips, FEEL, ids) })
+        Ok(Findings { table, tiles, shapes: Some(shapes), touches: self.fingers.follow(time_us, &tips, feel, ids) })
     }
 
     pub fn lose(&mut self) -> Findings {

@@ -78,12 +78,14 @@ impl Placement {
     }
 }
 
-/// The corners of everything that the camera sees, on the plane that fits most of it.
+/// The corners of everything that the camera sees, on the plane that fits most of what is in the middle.
 pub(super) fn whole_view(DepthImage { image, lens, unit_mm }: &DepthImage) -> Option<DepthCorners> {
     const SAMPLES_ACROSS: usize = 64;
     const LEAST_SAMPLES: usize = 16;
     /// A plane that runs off this steeply is the floor of a room, and has no corners in view.
     const LEAST_NEARNESS_SHARE: f32 = 0.3;
+    /// What is this much nearer or farther than the middle is the room around the box.
+    const ROOM_SHARE: f32 = 0.2;
     let stride = image.width().div_ceil(SAMPLES_ACROSS);
     let mut samples = Vec::new();
     for v in (0..image.height()).step_by(stride) {
@@ -93,6 +95,10 @@ pub(super) fn whole_view(DepthImage { image, lens, unit_mm }: &DepthImage) -> Op
             samples.push(([1.0, x, y, 0.0], 1.0 / (f32::from(depth) * unit_mm)));
         }
     }
+    let off_axis = |([_, x, y, _], _): &([f32; 4], f32)| x * x + y * y;
+    samples.sort_by(|a, b| off_axis(a).total_cmp(&off_axis(b)));
+    let ([ahead, per_x, per_y, _], _) = fit_most(&samples[..samples.len() / 4])?;
+    samples.retain(|([_, x, y, _], nearness)| (nearness / (ahead + per_x * x + per_y * y) - 1.0).abs() < ROOM_SHARE);
     let ([ahead, per_x, per_y, _], _) = fit_most(&samples).filter(|_| samples.len() >= LEAST_SAMPLES)?;
     let [right, bottom] = image.size().map(|side| side as f32 - 0.5);
     let rays = [[-0.5, -0.5], [right, -0.5], [right, bottom], [-0.5, bottom]].map(|pixel| lens.ray(pixel));

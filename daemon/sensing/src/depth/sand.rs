@@ -105,6 +105,11 @@ impl Sand {
         self.evidence[group].pixel_noise(lane, &self.noise)
     }
 
+    /// The same at the table's distance.
+    pub fn typical_noise(&self) -> f32 {
+        self.noise.pixel
+    }
+
     /// Starts again from a depth for each pixel of the view.
     pub fn assume(&mut self, view: &View, depth: impl Fn(At) -> f32, is_measured: impl Fn(At) -> bool) {
         for block in Area::whole(self.means.size()).places() {

@@ -29,6 +29,8 @@ const LEAST_SHARE: f32 = 0.12;
 const GLARE: f32 = 2.0;
 /// Where the table has looked less like an object than the background for this long, the background held one.
 const GHOST_S: f32 = 0.3;
+/// A background that was learned in this many times less light holds nothing of the lamps' reflections.
+const DAWN: f32 = 4.0;
 
 pub(super) struct Background {
     pub pixels: Raster<i16>,
@@ -115,7 +117,11 @@ impl Background {
         if self.frame > 0
             && let Some(jump) = self.daylight.measure(&self.now, &self.empty, &self.is_held)
         {
+            let level = self.daylight.typical_level;
             vectorised!(self.relight(picture, jump));
+            if self.daylight.typical_level > DAWN * (level + 1.0) {
+                self.learn_afresh(picture);
+            }
         }
         vectorised!(self.find_differing(seconds));
     }
@@ -145,6 +151,15 @@ impl Background {
         }
         (0..self.empty.height).for_each(|y| self.summarise(y, 0..self.empty.width));
         self.daylight.measure_level(&self.empty);
+    }
+
+    /// Takes the picture for the empty table, except under the objects that are known.
+    fn learn_afresh(&mut self, picture: Picture) {
+        for [x, y] in Area::whole(self.empty.size()).places() {
+            if !self.is_held[[x, y]] {
+                self.blend(picture, y, x..x + 1, 1.0);
+            }
+        }
     }
 
     #[inline(always)]

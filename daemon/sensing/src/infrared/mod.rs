@@ -103,7 +103,7 @@ impl InfraredLane {
         for (shape, edges) in shapes.iter_mut().zip(edges) {
             shape.contacts = contacts(shape, &edges, &tips);
         }
-        let feel = Feel { dwell_s: 0.0, least_move_mm: pixel_mm / 2.0 };
+        let feel = Feel { dwell_s: 0.0, least_move_mm: pixel_mm / 2.0, jitter_mm: 0.0 };
         let touches = self.fingers.follow(time_us, if self.settings.fingertips { &tips } else { &[] }, feel, ids);
         Ok(Findings { table, tiles: Vec::new(), shapes: Some(shapes), touches })
     }

@@ -58,7 +58,12 @@ impl Placement {
         placement.open = Raster::from_fn(image_px.map(|side| side.div_ceil(SIDE)), |block| {
             placement.open_pixels(block, &settings.mask_mm)
         });
-        if placement.open.cells.iter().all(|&open| open == 0) { Err(SensingError::OutOfView) } else { Ok(placement) }
+        if placement.open.cells.iter().any(|&open| open != 0) {
+            return Ok(placement);
+        }
+        let is_in_view =
+            Area::whole(placement.open.size()).places().any(|block| placement.open_pixels(block, &[]) != 0);
+        Err(if is_in_view { SensingError::AllMasked } else { SensingError::OutOfView })
     }
 
     #[inline(always)]

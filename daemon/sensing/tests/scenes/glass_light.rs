@@ -1,5 +1,6 @@
 //! Light that changes, and marks that are not objects.
 
+use tabletide_input::{Image, InfraredImage, Reading};
 use tabletide_protocol::Pose;
 use tabletide_simulator::Mark;
 
@@ -50,6 +51,18 @@ fn a_hand_in_the_first_frame_leaves_no_lasting_ghost() {
     rig.scene.marks = vec![Mark::disc(CENTRE, 45.0)];
     rig.frame();
     assert!(off_circle(&rig.the_shape().outline, CENTRE, 45.0) < PIXEL_MM);
+}
+
+#[test]
+fn a_black_frame_at_the_start_or_later_leaves_no_ghost() {
+    for mut rig in [Rig::glass(), Rig::settled_glass()] {
+        let black = Image::new(rig.scene.capture().size()).unwrap();
+        rig.feed(Reading::Infrared(InfraredImage::Eight(black)));
+        rig.watch(1.0, |rig, _| assert_eq!((rig.shapes().len(), rig.touches.len()), (0, 0)));
+        rig.scene.marks = vec![Mark::disc(CENTRE, 45.0)];
+        rig.frame();
+        assert!(off_circle(&rig.the_shape().outline, CENTRE, 45.0) < PIXEL_MM);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use tabletide_input::Reading;
 use tabletide_protocol::{Phase, Pose, ring};
 use tabletide_sensing::DepthSettings;
-use tabletide_simulator::SandboxSetup;
+use tabletide_simulator::{Flaws, SandboxSetup};
 
 use crate::rig::*;
 
@@ -70,6 +70,19 @@ fn a_fingertip_that_rests_becomes_one_touch_that_points_along_its_arm() {
 }
 
 #[test]
+fn a_resting_fingertip_is_one_touch_under_a_poor_camera_too() {
+    for (spot, angle) in [([437.0, 331.0], 0.9), ([674.0, 482.0], 1.8), ([548.0, 384.0], 3.6)] {
+        let flaws = Flaws { subpixel: 0.15, ..Flaws::default() };
+        let mut rig = Rig::sandbox(SandboxSetup { flaws, ..SandboxSetup::default() });
+        rig.run(1.0);
+        rig.scene.hands.hold(steer(0, Pose::Point, spot, angle));
+        rig.run(2.5);
+        let downs = rig.events(Phase::Down);
+        assert!(downs.len() == 1 && distance(downs[0].position, spot) < 20.0, "{spot:?}: {downs:?}");
+    }
+}
+
+#[test]
 fn digging_sweeping_and_hovering_make_no_touch() {
     for (pose, circle_mm) in [(Pose::Dig, 30.0), (Pose::Rest, 80.0), (Pose::Point, 80.0), (Pose::Hover, 0.0)] {
         let mut rig = Rig::settled_sandbox();
@@ -78,6 +91,19 @@ fn digging_sweeping_and_hovering_make_no_touch() {
             rig.scene.hands.hold(steer(0, pose, [450.0 + circle_mm * cosine, 400.0 + circle_mm * sine], UP));
         });
         assert_eq!(rig.touches, [], "{pose:?}");
+    }
+}
+
+#[test]
+fn a_hand_that_digs_or_piles_in_one_place_makes_no_touch() {
+    for pose in [Pose::Dig, Pose::Pile] {
+        for (spot, angle) in [([500.0, 415.0], UP), ([300.0, 300.0], UP), ([700.0, 450.0], 3.0), ([250.0, 500.0], 0.2)]
+        {
+            let mut rig = Rig::settled_sandbox();
+            rig.scene.hands.hold(steer(0, pose, spot, angle));
+            rig.run(4.0);
+            assert_eq!(rig.touches, [], "{pose:?} at {spot:?}");
+        }
     }
 }
 

@@ -136,6 +136,10 @@ impl Rig<Sandbox> {
         Self::new(sandbox, table, Sensor::Depth(DepthSettings { corners, ..settings }), 30.0)
     }
 
+    pub fn sandbox_without_corners(setup: SandboxSetup) -> Self {
+        Self::new(Sandbox::new(setup).unwrap(), TableSettings::default(), Sensor::Depth(DepthSettings::default()), 30.0)
+    }
+
     pub fn sandbox(setup: SandboxSetup) -> Self {
         Self::sandbox_with(setup, table(), DepthSettings::default())
     }

@@ -22,6 +22,21 @@ fn the_first_frame_gives_the_whole_landscape_without_parallax() {
 }
 
 #[test]
+fn without_corners_the_plane_is_the_sands_and_not_the_rooms() {
+    for (size_mm, image_px) in
+        [([1000.0, 750.0], [848, 480]), ([700.0, 525.0], [320, 180]), ([600.0, 600.0], [640, 360])]
+    {
+        let mut rig = Rig::sandbox_without_corners(SandboxSetup { size_mm, image_px, ..SandboxSetup::default() });
+        rig.frame();
+        let [width, height] = rig.state.table().unwrap().size_mm;
+        for [across, down] in [[0.5, 0.5], [0.4, 0.35], [0.6, 0.35], [0.4, 0.65], [0.6, 0.65]] {
+            let height_mm = rig.height_at([across * width, down * height]);
+            assert!(height_mm.abs() < 130.0, "{size_mm:?}: {height_mm}");
+        }
+    }
+}
+
+#[test]
 fn still_sand_is_still_under_a_fine_camera_and_a_poor_one() {
     for (subpixel, most_error_mm) in [(0.02, 0.5), (0.08, 0.9), (0.15, 1.5), (0.25, 2.5)] {
         let mut rig = with_flaws(Flaws { subpixel, ..ONLY_NOISE });

@@ -1,0 +1,35 @@
+//! Tells a resting finger from a hand that has dug itself in, of which only a thumb or the wrist stands above the
+//! held sand, and looks just like one.
+
+use glam::Vec2;
+use tabletide_input::Image;
+
+use super::grid::Grid;
+use super::sand::Sand;
+use super::view::{SIDE, View};
+use crate::vector::vectorised;
+
+/// From the thumb to the middle of the hand.
+const HAND_MM: f32 = 75.0;
+const HOLLOW_MM: f32 = 12.0;
+const HOLLOW_DEVIATIONS: f32 = 2.5;
+const LEAST_HOLLOW_MM2: f32 = 1500.0;
+
+/// Whether the camera sees a hollow near a point, where the sand has been held since the arm came.
+pub(super) fn is_near(position: Vec2, view: &View, image: &Image<u16>, sand: &Sand, grid: &Grid) -> bool {
+    let shares = (position / view.placement.size_mm).clamp(Vec2::ZERO, Vec2::ONE);
+    let height_mm = grid.row_at(shares.y)[grid.column_at(shares.x)];
+    let point = view.placement.camera_from_shares(shares) + view.placement.up * height_mm;
+    let ([u, v], size) = (view.lens.pixel((point.truncate() / point.z).to_array()), view.blocks.size());
+    let middle = [(u as usize / SIDE).min(size[0] - 1), (v as usize / SIDE).min(size[1] - 1)];
+
+    let blocks = view.blocks.around(middle, view.blocks_in(HAND_MM)).places().filter(|&block| !sand.is_guessed(block));
+    let hollow_pixels = blocks.map(|block| {
+        let least = view.units(HOLLOW_MM.max(HOLLOW_DEVIATIONS * sand.pixel_noise(block) * view.unit_mm));
+        vectorised!(simd => {
+            let readings = view.read(simd, image, block, [0, 0]);
+            sand.tallies[block].sunken_pixels(&readings, view.blocks[block].deepest, least)
+        })
+    });
+    hollow_pixels.map(f32::from).sum::<f32>() * view.pixel_mm * view.pixel_mm > LEAST_HOLLOW_MM2
+}
