@@ -42,6 +42,7 @@ impl Format {
             Self::Bincode => match bincode::serde::decode_from_slice(bytes, bincode_config()) {
                 Ok((value, used)) if used == bytes.len() => Ok(value),
                 Ok((_, used)) => Err(format!("{} bytes follow the message", bytes.len() - used)),
+                Err(bincode::error::DecodeError::UnexpectedEnd { .. }) => Err("the message is cut short".into()),
                 Err(error) => Err(error.to_string()),
             },
             Self::Json => serde_json::from_slice(bytes).map_err(|error| error.to_string()),

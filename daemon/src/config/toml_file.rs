@@ -48,8 +48,7 @@ impl TomlFile {
                 }
                 _ => {
                     let line = self.text.lines().nth(self.line(&span) - 1).unwrap_or_default().trim();
-                    let shown: String =
-                        line.chars().take(100).map(|each| if each.is_control() { ' ' } else { each }).collect();
+                    let shown: String = line.chars().take(100).map(visible).collect();
                     self.error(
                         &span,
                         format!(
@@ -82,6 +81,15 @@ impl TomlFile {
 
     fn line(&self, span: &Range<usize>) -> usize {
         1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+    }
+}
+
+/// A no-break space, pasted from a web page, looks like the space that TOML wants.
+fn visible(character: char) -> String {
+    match character {
+        ' ' | '\t' => " ".into(),
+        _ if character.is_control() || character.is_whitespace() => format!("<U+{:04X}>", u32::from(character)),
+        _ => character.into(),
     }
 }
 

@@ -55,6 +55,7 @@ impl Folder {
 
     pub(crate) fn senses(path: &Path) -> Result<Vec<Sense>> {
         let what = "a folder recording has camera.toml, and depth/*.png or infrared/*.png";
+        ensure!(!path.is_file(), "{} is a file, not a folder\n  {what}", path.display());
         ensure!(path.is_dir(), "there is no folder {}\n  {what}", path.display());
         let senses: Vec<Sense> =
             CAMERAS.iter().filter(|(_, name)| path.join(name).is_dir()).map(|&(sense, _)| sense).collect();

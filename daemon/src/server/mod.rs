@@ -29,6 +29,9 @@ const MAX_HANDSHAKES: usize = 512;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// What the system holds for a slow client is a backlog that cannot be skipped, so it is kept small.
 const SEND_BUFFER_BYTES: usize = 128 << 10;
+/// Linux can also limit the part of it that is not yet on its way.
+#[cfg(target_os = "linux")]
+const UNSENT_BYTES: u32 = 1 << 10;
 const FAREWELL: Duration = Duration::from_millis(300);
 
 pub(crate) struct Service {
@@ -104,6 +107,8 @@ async fn accept(socket: TcpListener, service: Arc<Service>) {
 async fn converse(connection: TcpStream, routes: Router) -> Result<()> {
     connection.set_nodelay(true)?;
     socket2::SockRef::from(&connection).set_send_buffer_size(SEND_BUFFER_BYTES)?;
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&connection).set_tcp_notsent_lowat(UNSENT_BYTES)?;
     let routes = TowerToHyperService::new(routes.layer(Extension(OwnAddress(connection.local_addr()?))));
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HANDSHAKE_TIMEOUT).max_buf_size(16 << 10);

@@ -43,6 +43,7 @@ fn a_fault_is_named_with_its_line() {
         ("size_mm", "sizemm", ":2: unknown key `sizemm`\n  the nearest known key is `size_mm`"),
         ("[infrared]", "[infared]", ":14: unknown key `infared`\n  the nearest known key is `infrared`"),
         ("size_mm = [1000, 750.5]", "", ":1: the key `size_mm` is missing"),
+        ("size_mm = ", "size_mm =\u{a0}", "in: size_mm =<U+00A0>["),
         ("750.5", "nan", ":2: table.size_mm: NaN is not a finite number"),
         ("750.5", "750,50", ":2: table.size_mm: expected 2 numbers, but found 3"),
         ("[400, 300]", "[4000, 300]", ":3: table.grid: 4000 is outside the range from 1 to 2048"),

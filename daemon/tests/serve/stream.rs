@@ -145,3 +145,23 @@ fn a_daemon_that_stops_says_so() {
     drop(daemon);
     assert_eq!(close_code(&mut socket), 1001);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_daemons_socket_keeps_no_backlog_for_a_client_that_has_paused() {
+    const MOVES: usize = 400;
+    let mut tracker = Tracker::new();
+    let daemon = start(&tracker.config(), "");
+    let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
+    socket.set_recv_buffer_size(4096).unwrap();
+    socket.connect(&address(&daemon).parse::<std::net::SocketAddr>().unwrap().into()).unwrap();
+    let (mut paused, _) = tungstenite::client(format!("{}?format=json", daemon.url()), socket.into()).unwrap();
+    let mut bystander = connect(&daemon, "");
+    for x in (1..=MOVES).map(|x| x as f32) {
+        tracker.send(&[(1, [x / 1000.0, 0.5])]);
+        until(&mut bystander, |state| state.touches().any(|touch| touch.position[0] > x - 0.5));
+    }
+    let is_last = |message: &Message| matches!(message, Message::Touches(touches) if touches.events.iter().any(|touch| touch.position[0] > MOVES as f32 - 0.5));
+    let stale = std::iter::repeat_with(|| read(&mut paused)).take_while(|message| !is_last(message)).count();
+    assert!(stale < MOVES / 4, "{stale}");
+}
