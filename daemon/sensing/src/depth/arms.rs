@@ -126,23 +126,31 @@ impl Arms {
         if region.iter().any(|relief| relief.is_box || sand.is_rim[relief.block])
             && is_airborne(simd, view, image, region)
         {
-            self.take(simd, view, start);
+            self.take(simd, view, sand, start);
         }
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, view: &View, start: usize) {
+    fn take<S: Simd>(&mut self, simd: S, view: &View, sand: &Sand, start: usize) {
         let (tall, half_width, margin) =
             (view.units(TALL_MM), view.blocks_in(HALF_WIDTH_MM), view.blocks_in(MARGIN_MM));
         let region = &self.reliefs[start..];
-        for relief in region.iter().filter(|relief| relief.is_sharp || relief.is_above_sand || relief.highest > tall) {
+        // An edge can also fall just between two blocks, so that neither holds a step.
+        let is_brink = |relief: &Relief| {
+            relief.highest > relief.threshold.saturating_add(view.units(CLIFF_MM))
+                && self.visited.within(&self.visited.around(relief.block, 1)).any(|&index| index == u32::MAX)
+        };
+        let is_edge =
+            |relief: &&Relief| relief.is_sharp || relief.is_above_sand || relief.highest > tall || is_brink(relief);
+        for relief in region.iter().filter(is_edge) {
             self.near_edge.mark(self.near_edge.around(relief.block, half_width));
         }
         for relief in region.iter().filter(|relief| self.near_edge[relief.block]) {
             let block = relief.block;
             self.cover.mark(self.cover.around(block, margin));
-            // A smooth block that is much lower than its neighbours is sand beside the arm.
-            let nearby = self.visited.within(&self.visited.around(block, usize::from(!relief.is_sharp)));
+            // A smooth block that is much lower than its neighbours is sand beside the arm, unless the wall is behind it.
+            let reach = usize::from(!relief.is_sharp && !sand.is_rim[block]);
+            let nearby = self.visited.within(&self.visited.around(block, reach));
             let highest = nearby
                 .filter_map(|&index| self.reliefs.get((index as usize).wrapping_sub(1)))
                 .map(|each| each.highest)

@@ -53,7 +53,8 @@ pub(super) struct Evidence {
 /// A bit for each of the eight blocks.
 pub(super) struct Verdict {
     pub has_moved: u64,
-    /// A young mean gains much from each frame, so it is folded whenever its age would double.
+    /// A young mean gains much from each frame, so it is folded at once while it is rough, and then whenever its age
+    /// would double.
     pub is_ripe: u64,
 }
 
@@ -146,11 +147,12 @@ impl Evidence {
         }
         let gates = block_noise * youth_gain * (GATE_DEVIATIONS * noise.pixel / noise.block);
         shorts(nearest_wholes(gates.max(2.0).min(WIDEST_GATE))).store_array(&mut self.gates);
+        let (age, roughness) =
+            (f32x8::load_array(simd, self.age), block_noise * (noise.pixel / noise.block / noise.rough()));
+        let wait = (roughness * roughness).simd_gt(age).select(f32x8::splat(simd, 1.0), age.max(1.0));
         Verdict {
             has_moved: (counts & raised.max(lowered).simd_gt(PROOF)).to_bitmask(),
-            is_ripe: f32x8::load_array(simd, self.pending)
-                .simd_ge(f32x8::load_array(simd, self.age).max(1.0))
-                .to_bitmask(),
+            is_ripe: f32x8::load_array(simd, self.pending).simd_ge(wait).to_bitmask(),
         }
     }
 }

@@ -68,8 +68,15 @@ impl Footprints {
         for Polygon { outline, holes } in self.stencil.polygons(&area, self.cell_mm, SHAPES, |_| MAX_VERTICES / 2) {
             let (low, high) = bounds(&outline);
             let reaches_edge = low.min(size_mm - high).min_element() < 4.0 * self.cell_mm.x;
-            if reaches_edge || ring::area(&outline) >= LEAST_DETACHED_MM2 {
-                let contacts = self.measure(&outline, grid);
+            let is_large = ring::area(&outline) >= LEAST_DETACHED_MM2;
+            if !(is_large || reaches_edge) {
+                continue;
+            }
+            let contacts = self.measure(&outline, grid);
+            // What comes in over the edge is in the air there. A low scrap beside an arm is a patch of noise.
+            if is_large
+                || 2 * self.spots.iter().filter(|spot| spot.clearance_mm >= CONTACT_MM).count() > self.spots.len()
+            {
                 let limb = Limb::of(&self.spots, self.cell_mm, size_mm, tips.clone());
                 footprints.push(Footprint {
                     shape: Shape { outline, holes, contacts, hand: limb.hand, ..Shape::default() },

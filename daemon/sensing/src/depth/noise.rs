@@ -8,6 +8,8 @@ const FIRST_GUESS_MM: f32 = 4.0;
 const LEAST_PIXEL_MM: f32 = 0.6;
 const LEAST_BLOCK_MM: f32 = 0.3;
 const SETTLED_FRAMES: f32 = 30.0;
+/// While a mean is noisier than this, every frame improves it visibly.
+const ROUGH_MM: f32 = 2.5;
 /// The standard deviation of normal noise is this many times the mean of its magnitude.
 pub(super) const DEVIATIONS_PER_MEAN: f32 = 1.2533;
 
@@ -27,6 +29,12 @@ impl Noise {
     pub fn new(unit_mm: f32) -> Self {
         let guess = FIRST_GUESS_MM / unit_mm;
         Self { pixel: guess, block: guess, unit_mm, frames: 0.0, spreads: Vec::new(), rises: Vec::new() }
+    }
+
+    /// A mean that is this noisy is worth showing again with each frame that it gains.
+    /// In the first second none is, because the whole table would be redrawn each time.
+    pub fn rough(&self) -> f32 {
+        if self.frames < SETTLED_FRAMES { f32::INFINITY } else { ROUGH_MM / self.unit_mm }
     }
 
     /// Notes a block's mean rise, and the mean magnitude of its pixels' rises.

@@ -19,8 +19,8 @@ const DRIFT_EVERY: usize = 4;
 const HIGH_MM: f32 = 30.0;
 /// A narrow change is mended at once if it is this many pixels large, and otherwise on its block's turn.
 const LEAST_STUBBORN: usize = 3;
-/// A trend this strong, on average over a block and its neighbours, is a slight but real change.
-const POOLED_TREND: f32 = 0.5;
+/// A trend this strong, on average over 3 × 3 blocks or over 5 × 5, is a slight but real change.
+const POOLED_TRENDS: [f32; 2] = [0.5, 0.28];
 const AGE_AFTER_TREND: f32 = 4.0;
 const NOISE_SAMPLES: usize = 128;
 /// Sand this near to where a ray leaves the table lies against the wall.
@@ -268,8 +268,12 @@ impl Sand {
             let (group, lane) = lane_of(block);
             self.evidence[group].trend[lane]
         };
-        trend(block).abs() > POOLED_TREND / 2.0
-            && self.tallies.around(block, 1).places().map(trend).sum::<f32>().abs() > 9.0 * POOLED_TREND
+        let pooled = |reach: usize| {
+            self.tallies.around(block, reach).places().map(trend).sum::<f32>().abs() / (2 * reach + 1).pow(2) as f32
+        };
+        let [narrow, wide] = POOLED_TRENDS;
+        let near = if trend(block).abs() > wide / 2.0 { pooled(1) } else { 0.0 };
+        near > narrow || (near > wide && pooled(2) > wide)
     }
 
     /// Puts a block's new mean to use.
@@ -278,6 +282,9 @@ impl Sand {
         self.rebase(simd, view, block, age);
         let noise = self.pixel_noise(block);
         self.shown.offer(simd, block, &self.means[block].depth, 1.0 / self.drift.gain, age, noise);
+        if age > 0.0 && noise > self.noise.rough() * age.sqrt() {
+            self.shown.distrust(block);
+        }
     }
 
     #[inline(always)]

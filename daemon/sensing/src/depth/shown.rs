@@ -35,7 +35,7 @@ impl Shown {
         }
     }
 
-    /// The block's sand has moved, so its next mean is better than what is shown, however young.
+    /// The block's sand has moved or is still rough, so its next mean is better than what is shown, however young.
     pub fn distrust(&mut self, block: At) {
         self.ages[block] = -1.0;
     }

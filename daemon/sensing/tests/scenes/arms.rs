@@ -52,6 +52,25 @@ fn arms_side_by_side_under_a_poor_camera_leave_the_sand_alone() {
 }
 
 #[test]
+fn a_resting_arm_stays_one_whole_shape_under_a_poor_camera_wherever_it_lies() {
+    for step in 0..6 {
+        let flaws = Flaws { subpixel: 0.15, ..Flaws::default() };
+        let mut rig = Rig::sandbox(SandboxSetup { flaws, ..SandboxSetup::default() });
+        let (spot, angle) = ([560.0 + 23.0 * step as f32, 400.0], UP + 0.05 * step as f32);
+        rig.run(1.0);
+        rig.scene.hands.hold(steer(0, Pose::Rest, spot, angle));
+        rig.run(1.0);
+        let forearm =
+            (130..330).step_by(10).map(|mm| [spot[0] - mm as f32 * angle.cos(), spot[1] - mm as f32 * angle.sin()]);
+        let id = rig.the_shape().id;
+        rig.watch(1.5, |rig, _| {
+            assert_eq!(rig.the_shape().id, id);
+            assert_eq!(forearm.clone().find(|&point| rig.shape_at(point).is_none()), None, "{spot:?}");
+        });
+    }
+}
+
+#[test]
 fn an_arm_in_the_first_frame_is_filled_in_and_put_right_when_it_leaves() {
     for (pose, spot, angle) in [(Pose::Rest, [420.0, 420.0], UP), (Pose::Hover, [380.0, 380.0], 0.2)] {
         let mut rig = Rig::sandbox(SandboxSetup::default());

@@ -90,6 +90,15 @@ fn a_change_far_slower_than_the_noise_is_not_lost() {
 }
 
 #[test]
+fn a_wide_rise_that_is_lower_than_the_noise_shows_within_two_seconds() {
+    let (mut rig, spot) = (with_flaws(Flaws { subpixel: 0.15, ..ONLY_NOISE }), [220.0, 540.0]);
+    rig.run(5.0);
+    rig.scene.sand.reshape(|at, height| height + 6.0 * bell(at, spot, 110.0));
+    rig.run(2.0);
+    assert!(rig.error_near(spot, 50.0).rms < 3.5, "{:?}", rig.error_near(spot, 50.0));
+}
+
+#[test]
 fn a_steep_pile_against_the_wall_is_sand() {
     for wall in [[0.0, 400.0], [500.0, 750.0], [1000.0, 0.0]] {
         let mut rig = Rig::settled_sandbox();
