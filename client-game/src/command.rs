@@ -1,38 +1,44 @@
 //! `tabletide play`, which is also the program `tabletide-game`.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use tabletide_protocol::DEFAULT_URL;
 
-use crate::games::{GAMES, View};
-use crate::window::NoWindow;
-use crate::{headless, window};
+use crate::games::GAMES;
+use crate::settings::Settings;
+use crate::window::{self, NoWindow};
+
+/// What --headless plays when no game is named.
+const HEADLESS_GAME: &str = "sandbox";
 
 /// Play a game on a daemon's stream
 #[derive(Debug, Clone, clap::Parser)]
 #[command(name = "tabletide-game", version)]
 pub struct PlayArgs {
-    /// The game to play
-    #[arg(default_value = GAMES[0].name, value_parser = PossibleValuesParser::new(GAMES.map(|game| game.name)))]
-    game: String,
+    /// The game to play [default: the launcher, or with --headless the sandbox]
+    #[arg(value_parser = PossibleValuesParser::new(GAMES.each_ref().map(|game| game.about.name)))]
+    game: Option<String>,
     /// The daemon's stream [default: ws://127.0.0.1:7878/v1/stream]
     #[arg(long, value_name = "URL")]
     connect: Option<String>,
+    /// A TOML file with the volume, the players' keys and buttons, and the games' tuning
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
     /// Fill the screen. F11 toggles it
     #[arg(long, conflicts_with = "headless")]
     pub(crate) fullscreen: bool,
     /// Open no window, and print a line of figures each second
     #[arg(long)]
     headless: bool,
-    /// Let bots play too
+    /// Let bots play too. With no game named, they play until a hand or a touch appears
     #[arg(long)]
     pub(crate) bots: bool,
     /// Seeds the game. With --headless --bots and no --connect, bots play one match on a built-in table
     #[arg(long, value_name = "N")]
-    pub(crate) seed: Option<u64>,
+    seed: Option<u64>,
     /// Stop after this long
     #[arg(long, value_name = "N", value_parser = seconds)]
     pub(crate) seconds: Option<Duration>,
@@ -55,27 +61,33 @@ impl PlayArgs {
                 std::process::exit(0)
             });
         }
-        GAMES.iter().filter(|game| game.name == self.game).try_for_each(|game| (game.play)(&self))
+        let settings = self.settings.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+        let find = |name: &str| GAMES.iter().position(|game| game.about.name == name);
+        let named = self.game.as_deref().and_then(find);
+        let play_headless = |game: Option<usize>| (GAMES[game.unwrap_or_default()].play_headless)(&self, &settings);
+        if self.headless {
+            return play_headless(named.or(find(HEADLESS_GAME)));
+        }
+        window::play(&self, named, &settings).or_else(|error| match error.downcast::<NoWindow>()? {
+            reason if self.as_child => {
+                eprintln!("There is no window, because {reason}. Bots play without one.");
+                play_headless(named)
+            }
+            reason => anyhow::bail!("cannot open a window, because {reason}\n  run it on a desktop, or add --headless"),
+        })
     }
 
     pub(crate) fn url(&self) -> &str {
         self.connect.as_deref().unwrap_or(DEFAULT_URL)
     }
 
-    pub(crate) fn play<V: View>(&self) -> Result<()> {
-        if self.headless {
-            return match self.seed.filter(|_| self.bots && self.connect.is_none()) {
-                Some(seed) => headless::practise::<V::Game>(seed),
-                None => headless::play::<V::Game>(self),
-            };
-        }
-        window::play::<V>(self).or_else(|error| match error.downcast::<NoWindow>()? {
-            reason if self.as_child => {
-                eprintln!("There is no window, because {reason}. Bots play without one.");
-                headless::play::<V::Game>(self)
-            }
-            reason => anyhow::bail!("cannot open a window, because {reason}\n  run it on a desktop, or add --headless"),
-        })
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64))
+    }
+
+    /// Set if bots are to play on the built-in table.
+    pub(crate) fn practice_seed(&self) -> Option<u64> {
+        self.seed.filter(|_| self.bots && self.connect.is_none())
     }
 }
 

@@ -4,29 +4,39 @@ use std::io::{Write, stdout};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tabletide_rules::{Game, STEP_S};
+use tabletide_rules::{Game, Input, STEP_S, practise};
 
 use crate::PlayArgs;
+use crate::games::View;
+use crate::link::Link;
 use crate::session::Session;
+use crate::settings::Settings;
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
-pub(crate) fn practise<G: Game>(seed: u64) -> Result<()> {
-    Ok(writeln!(stdout(), "{}", tabletide_rules::practise::<G>(seed).figures())?)
+pub(crate) fn play<V: View>(arguments: &PlayArgs, settings: &Settings) -> Result<()> {
+    let tuning = settings.tuning(V::ABOUT.name);
+    match arguments.practice_seed() {
+        Some(seed) => Ok(writeln!(stdout(), "{}", practise::<V::Game>(seed, tuning).figures())?),
+        None => follow(V::Game::new(arguments.seed(), arguments.bots, tuning), arguments),
+    }
 }
 
-pub(crate) fn play<G: Game>(arguments: &PlayArgs) -> Result<()> {
-    let (mut session, mut reported) = (Session::<G>::start(arguments)?, Instant::now());
-    while !session.is_over() {
-        session.advance(Duration::from_secs_f32(STEP_S));
+fn follow<G: Game>(game: G, arguments: &PlayArgs) -> Result<()> {
+    let (mut session, mut link, mut input) = (Session::new(game), Link::open(arguments.url())?, Input::default());
+    let [started, mut advanced, mut reported] = [Instant::now(); 3];
+    while arguments.seconds.is_none_or(|lasts| started.elapsed() < lasts) {
+        link.listen(Duration::from_secs_f32(STEP_S), &mut input.touches);
+        let since = std::mem::replace(&mut advanced, Instant::now());
+        session.advance((advanced - since).as_secs_f32(), link.table(), &input);
         for event in session.events.iter().filter(|_| arguments.events) {
             writeln!(stdout(), "{event}")?;
         }
         if reported.elapsed() >= REPORT_EVERY {
-            let rate = std::mem::take(&mut session.frames) as f32 / reported.elapsed().as_secs_f32();
-            let (shapes, touches) = (session.table().shapes().count(), session.table().touches().count());
-            let table = match session.trouble() {
-                Some((heading, _)) => heading.replace(char::is_control, " "),
+            let rate = std::mem::take(&mut link.frames) as f32 / reported.elapsed().as_secs_f32();
+            let (shapes, touches) = (link.table().shapes().count(), link.table().touches().count());
+            let table = match &link.trouble {
+                Some(trouble) => trouble.heading.clone(),
                 None => format!("{rate:4.1} frames/s, shapes: {shapes}, touches: {touches}"),
             };
             writeln!(stdout(), "{table} | {}", session.game.figures())?;

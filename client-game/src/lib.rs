@@ -1,13 +1,18 @@
 //! The games' process. It knows the daemon only through its socket, and draws, and runs its own physics.
 
+mod arcade;
 mod canvas;
 mod command;
 mod games;
 mod headless;
-mod mouse;
-mod notices;
+mod input;
+mod link;
+mod particles;
 mod screenshot;
 mod session;
+mod settings;
+mod shell;
+mod sound;
 mod window;
 
 pub use command::{PlayArgs, seconds};

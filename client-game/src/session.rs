@@ -1,60 +1,23 @@
-//! A game, kept in step with the clock and with the daemon.
+//! A game, kept in step with the clock.
 
-use std::time::{Duration, Instant, SystemTime};
-
-use anyhow::Result;
-use tabletide_protocol::{Client, Event, Message, SourceState, State, Touch};
-use tabletide_rules::{Game, STEP_S};
-
-use crate::PlayArgs;
+use tabletide_protocol::{Phase, State, Touch};
+use tabletide_rules::{Game, Input, STEP_S};
 
 /// After a longer pause, as when the window is dragged, the game goes on from where it was.
-const MOST_CATCH_UP_S: f32 = 0.25;
+pub(crate) const MOST_CATCH_UP_S: f32 = 0.25;
 
 pub(crate) struct Session<G: Game> {
     pub game: G,
-    pub client: Client,
     /// What happened in the last advance.
     pub events: Vec<G::Event>,
-    /// Touch events that the game has yet to see.
-    pub touches: Vec<Touch>,
-    /// How many camera frames have arrived, and how many times the sand has changed.
-    pub frames: u64,
-    pub sand_changes: u64,
-    /// Why there is no daemon.
-    pub loss: Option<String>,
-    has_connected: bool,
-    started: Instant,
-    advanced: Instant,
-    lasts: Option<Duration>,
+    /// What the game has yet to see. A fast display has frames without a step.
+    unseen: Input,
     unplayed_s: f32,
 }
 
 impl<G: Game> Session<G> {
-    pub fn start(arguments: &PlayArgs) -> Result<Self> {
-        let any_seed = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64);
-        Ok(Self {
-            game: G::new(arguments.seed.unwrap_or_else(any_seed), arguments.bots),
-            client: Client::connect(arguments.url())?,
-            events: Vec::new(),
-            touches: Vec::new(),
-            frames: 0,
-            sand_changes: 0,
-            loss: None,
-            has_connected: false,
-            started: Instant::now(),
-            advanced: Instant::now(),
-            lasts: arguments.seconds,
-            unplayed_s: 0.0,
-        })
-    }
-
-    pub fn table(&self) -> &State {
-        self.client.state()
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.lasts.is_some_and(|lasts| self.started.elapsed() >= lasts)
+    pub fn new(game: G) -> Self {
+        Self { game, events: Vec::new(), unseen: Input::default(), unplayed_s: 0.0 }
     }
 
     /// How far the clock is from the last step to the next, from 0 to 1.
@@ -62,49 +25,75 @@ impl<G: Game> Session<G> {
         self.unplayed_s / STEP_S
     }
 
-    /// Takes in the daemon's news, waiting up to `patience` for some, and plays up to the present.
-    pub fn advance(&mut self, patience: Duration) {
-        for event in self.client.wait(patience) {
-            self.hear(event);
-        }
-        let since = std::mem::replace(&mut self.advanced, Instant::now());
-        self.unplayed_s = (self.unplayed_s + (self.advanced - since).as_secs_f32()).min(MOST_CATCH_UP_S);
+    pub fn advance(&mut self, seconds: f32, table: &State, input: &Input) {
         self.events.clear();
+        self.unseen.touches.extend(&input.touches);
+        for (unseen, stick) in self.unseen.sticks.iter_mut().zip(input.sticks) {
+            (unseen.tilt, unseen.action, unseen.second) =
+                (stick.tilt, unseen.action | stick.action, unseen.second | stick.second);
+        }
+        self.unplayed_s = (self.unplayed_s + seconds).min(MOST_CATCH_UP_S);
+        let is_step_due = self.unplayed_s >= STEP_S;
         while self.unplayed_s >= STEP_S {
             self.unplayed_s -= STEP_S;
-            self.game.step(self.client.state(), &self.touches, &mut self.events);
-            self.touches.clear();
+            self.game.step(table, &self.unseen, &mut self.events);
+            self.unseen.touches.clear();
+        }
+        if is_step_due {
+            self.unseen.sticks = Default::default();
         }
     }
 
-    /// What keeps the table from working, as a heading and a detail.
-    pub fn trouble(&self) -> Option<(String, &str)> {
-        if let Some(reason) = &self.loss {
-            let heading = if self.has_connected { "The daemon has gone away" } else { "Waiting for the daemon" };
-            return Some((heading.into(), reason));
-        }
-        let lost = self.table().sources().iter().find(|source| source.state == SourceState::Lost)?;
-        Some((format!("The sensor “{}” is lost", lost.name), &lost.text))
+    /// While the game is paused, a finger that is lifted has only been lost.
+    pub fn wait(&mut self, input: &Input) {
+        self.events.clear();
+        let ended = input.touches.iter().filter(|touch| matches!(touch.phase, Phase::Up | Phase::Cancel));
+        self.unseen.touches.extend(ended.map(|&touch| Touch { phase: Phase::Cancel, ..touch }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabletide_protocol::{Message, Table};
+    use tabletide_rules::cannons::Cannons;
+
+    use super::*;
+
+    fn start(has_bots: bool) -> (Session<Cannons>, State) {
+        let mut table = State::default();
+        table.apply(&Message::Table(Table::of_size([1000.0, 750.0])));
+        (Session::new(Cannons::new(1, has_bots, Default::default())), table)
     }
 
-    fn hear(&mut self, event: Event) {
-        match event {
-            Event::Message(Message::Hello(_)) => {
-                self.has_connected = true;
-                if self.loss.take().is_some() {
-                    eprintln!("connected to the daemon");
-                }
-            }
-            Event::Message(Message::Heights(_)) => self.sand_changes += 1,
-            Event::Message(Message::Shapes(_)) => self.frames += 1,
-            Event::Message(Message::Touches(touches)) => self.touches.extend(touches.events),
-            Event::Lost(reason) => {
-                if self.loss.is_none() {
-                    eprintln!("warning: {}; trying again", reason.replace(char::is_control, " "));
-                }
-                self.loss = Some(reason);
-            }
-            _ => {}
-        }
+    #[test]
+    fn the_game_does_not_depend_on_the_frame_rate() {
+        let [slow, fast] = [16, 256].map(|fps| {
+            let (mut session, table) = start(true);
+            session.advance(STEP_S / 2.0, &table, &Input::default());
+            (0..5 * fps).for_each(|_| session.advance(1.0 / fps as f32, &table, &Input::default()));
+            assert!((session.between_steps() - 0.5).abs() < 0.05);
+            session.game.state_hash()
+        });
+        assert_eq!(slow, fast);
+    }
+
+    #[test]
+    fn a_press_in_a_frame_without_a_step_is_not_lost() {
+        let ((mut session, table), mut press) = (start(false), Input::default());
+        press.sticks[0].action = true;
+        session.advance(0.001, &table, &press);
+        (0..30).for_each(|_| session.advance(0.001, &table, &Input::default()));
+        assert_eq!(session.game.shots().len(), 1);
+    }
+
+    #[test]
+    fn a_finger_that_is_lifted_during_a_pause_fires_nothing_and_holds_nothing() {
+        let (mut session, table) = start(false);
+        let down = Touch::finger(1, session.game.cannons[0].position.into());
+        let input = |phase| Input { touches: vec![Touch { phase, ..down }], ..Input::default() };
+        session.advance(0.1, &table, &input(Phase::Down));
+        session.wait(&input(Phase::Up));
+        session.advance(0.1, &table, &Input::default());
+        assert!(session.game.shots().is_empty() && session.game.cannons[0].holder.is_none());
     }
 }

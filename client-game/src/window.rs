@@ -8,14 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use macroquad::prelude::*;
 
-use crate::canvas::Canvas;
-use crate::games::View;
-use crate::mouse::Mouse;
+use crate::PlayArgs;
+use crate::arcade::Arcade;
+use crate::link::Link;
 use crate::screenshot::Screenshot;
-use crate::session::Session;
-use crate::{PlayArgs, notices};
+use crate::settings::Settings;
 
-const SIZE_PX: [i32; 2] = [960, 720];
+const SIZE_PX: [i32; 2] = [1000, 750];
 /// Where the driver does not wait for the display, this keeps the game from taking a whole core.
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 240);
 
@@ -31,11 +30,11 @@ impl std::fmt::Display for NoWindow {
 
 impl std::error::Error for NoWindow {}
 
-pub(crate) fn play<V: View>(arguments: &PlayArgs) -> Result<()> {
+pub(crate) fn play(arguments: &PlayArgs, game: Option<usize>, settings: &Settings) -> Result<()> {
     let screenshot = arguments.screenshot.as_deref().map(Screenshot::prepare).transpose()?;
     // A bad URL is reported before a window flashes up.
-    let session = Session::<V::Game>::start(arguments)?;
-    let settings = Conf {
+    let link = Link::open(arguments.url())?;
+    let window = Conf {
         window_title: "Tabletide".into(),
         window_width: SIZE_PX[0],
         window_height: SIZE_PX[1],
@@ -44,9 +43,12 @@ pub(crate) fn play<V: View>(arguments: &PlayArgs) -> Result<()> {
         icon: None,
         ..Conf::default()
     };
-    let (outcome, is_fullscreen) = (Rc::new(Cell::new(Ok(()))), arguments.fullscreen);
+    let (outcome, arguments, settings) = (Rc::new(Cell::new(Ok(()))), arguments.clone(), settings.clone());
     let result = outcome.clone();
-    open(settings, async move { result.set(show::<V>(session, screenshot, is_fullscreen).await) })?;
+    open(window, async move {
+        let arcade = Arcade::new(link, &arguments, game, &settings);
+        result.set(async { show(arcade?, arguments.seconds, screenshot).await }.await);
+    })?;
     outcome.replace(Ok(()))
 }
 
@@ -73,32 +75,13 @@ fn open(settings: Conf, frames: impl Future<Output = ()> + 'static) -> Result<()
     }))
 }
 
-async fn show<V: View>(
-    mut session: Session<V::Game>,
-    screenshot: Option<Screenshot>,
-    mut is_fullscreen: bool,
-) -> Result<()> {
-    let (mut canvas, mut view, mut mouse, mut has_help) = (Canvas::new()?, V::new()?, Mouse::default(), true);
+async fn show(mut arcade: Arcade, lasts: Option<Duration>, screenshot: Option<Screenshot>) -> Result<()> {
+    let [started, mut began] = [Instant::now(); 2];
     prevent_quit();
     loop {
-        let began = Instant::now();
-        has_help ^= is_key_pressed(KeyCode::H);
-        if is_key_pressed(KeyCode::F11) {
-            is_fullscreen = !is_fullscreen;
-            set_fullscreen(is_fullscreen);
-        }
-        mouse.act(&canvas.frame, &mut session);
-        session.advance(Duration::ZERO);
-
-        canvas.begin(session.table().table().map(|table| table.size_mm));
-        view.draw(&mut canvas, &session);
-        if has_help && session.table().table().is_some() {
-            notices::help(&mut canvas, Mouse::controls(session.table()));
-        }
-        if let Some((heading, detail)) = session.trouble() {
-            notices::trouble(&mut canvas, &heading, detail, session.loss.is_some());
-        }
-        if session.is_over() || is_quit_requested() || is_key_pressed(KeyCode::Escape) {
+        let earlier = std::mem::replace(&mut began, Instant::now());
+        let flow = arcade.play_frame((began - earlier).as_secs_f32());
+        if flow.is_break() || is_quit_requested() || lasts.is_some_and(|lasts| started.elapsed() >= lasts) {
             return screenshot.map_or(Ok(()), Screenshot::take);
         }
         next_frame().await;

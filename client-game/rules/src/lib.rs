@@ -3,15 +3,24 @@
 //! Nothing here draws, does I/O or reads a clock, so the same seed and input always give the same game.
 
 mod arena;
+mod board;
+pub mod cannons;
+mod chance;
+mod input;
 mod obstacles;
 mod practice;
 pub mod sandbox;
 mod triangles;
+mod tuning;
 
-use tabletide_protocol::{State, Touch};
+use tabletide_protocol::State;
 
+pub use board::{Board, Seat};
+pub use chance::Chance;
+pub use input::{Input, PLAYERS, Stick};
 pub use practice::practise;
-pub use triangles::{Triangles, polygons};
+pub use triangles::{Triangulator, polygons};
+pub use tuning::{Knob, Tuning};
 
 /// The time that one step takes.
 pub const STEP_S: f32 = 1.0 / 120.0;
@@ -19,11 +28,17 @@ pub const STEP_S: f32 = 1.0 / 120.0;
 pub trait Game {
     /// What drawing and sound react to.
     type Event: std::fmt::Display;
+    type Tuning: Tuning;
 
-    fn new(seed: u64, has_bots: bool) -> Self;
+    /// Bots stop practising after this long, if the match is not over by then.
+    const PRACTICE_S: f32;
 
-    /// Plays for [`STEP_S`]. `touches` are the events since the last step.
-    fn step(&mut self, table: &State, touches: &[Touch], events: &mut Vec<Self::Event>);
+    fn new(seed: u64, has_bots: bool, tuning: Self::Tuning) -> Self;
+
+    /// Plays for [`STEP_S`].
+    fn step(&mut self, table: &State, input: &Input, events: &mut Vec<Self::Event>);
+
+    fn is_over(&self) -> bool;
 
     /// How the game stands, in one line.
     fn figures(&self) -> String;

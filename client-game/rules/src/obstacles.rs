@@ -6,7 +6,7 @@ use rapier2d::parry::transformation::hertel_mehlhorn;
 use rapier2d::prelude::*;
 use tabletide_protocol::{Ring, Shape, ring};
 
-use crate::{STEP_S, Triangles, polygons};
+use crate::{STEP_S, Triangulator, polygons};
 
 /// An obstacle coasts at its speed until the camera's next frame, but no longer than this.
 const COAST_S: f32 = 0.05;
@@ -84,8 +84,9 @@ impl Obstacle {
 }
 
 fn convex_parts(outline: &Ring, holes: &[Ring]) -> impl Iterator<Item = (Pose, SharedShape)> + use<> {
-    let Triangles { points, corners } = Triangles::of(outline, holes);
-    let points: Vec<Vector> = points.into_iter().map(Vector::from).collect();
-    let parts = hertel_mehlhorn(&points, &corners).into_iter().filter_map(SharedShape::convex_polyline);
+    let mut triangulator = Triangulator::default();
+    let (points, corners) = triangulator.cut(outline, holes);
+    let points: Vec<Vector> = points.iter().copied().map(Vector::from).collect();
+    let parts = hertel_mehlhorn(&points, corners).into_iter().filter_map(SharedShape::convex_polyline);
     parts.map(|part| (Pose::IDENTITY, part))
 }

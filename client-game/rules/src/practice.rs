@@ -2,26 +2,28 @@
 
 use tabletide_protocol::{Heights, Message, Shape, Shapes, State, Table, Tile};
 
-use crate::{Game, STEP_S};
+use crate::{Game, Input, STEP_S};
 
 const SIZE_MM: [f32; 2] = [1000.0, 750.0];
 const GRID: [u32; 2] = [100, 75];
-const MATCH_S: f32 = 60.0;
 const STEPS_PER_FRAME: u64 = 4;
 
-/// Lets bots play one match as fast as they can. The result depends on the seed alone.
-pub fn practise<G: Game>(seed: u64) -> G {
-    let (mut game, mut table, mut events) = (G::new(seed, true), State::default(), Vec::new());
+/// Lets bots play one match as fast as they can. The result depends on the seed and the tuning alone.
+pub fn practise<G: Game>(seed: u64, tuning: G::Tuning) -> G {
+    let (mut game, mut table, mut events) = (G::new(seed, true, tuning), State::default(), Vec::new());
     table.apply(&Message::Table(Table { grid: Some(GRID), ..Table::of_size(SIZE_MM) }));
     table.apply(&Message::Heights(Heights { frame: 0, time_us: 0, more: false, tiles: vec![hills()] }));
-    for step in 0..(MATCH_S / STEP_S).round() as u64 {
+    for step in 0..(G::PRACTICE_S / STEP_S).round() as u64 {
         if step.is_multiple_of(STEPS_PER_FRAME) {
             let (frame, seconds) = (step / STEPS_PER_FRAME, step as f32 * STEP_S);
             let (time_us, shapes) = ((seconds * 1e6) as u64, vec![hand(seconds)]);
             table.apply(&Message::Shapes(Shapes { frame, time_us, more: false, sensor: "depth".into(), shapes }));
         }
-        game.step(&table, &[], &mut events);
+        game.step(&table, &Input::default(), &mut events);
         events.clear();
+        if game.is_over() {
+            break;
+        }
     }
     game
 }

@@ -2,7 +2,7 @@
 
 use tabletide_protocol::{Heights, Message, Phase, Point, Ring, Shape, Shapes, State, Table, Tile, Touch, ring};
 use tabletide_rules::sandbox::{Event, Marble, Sandbox};
-use tabletide_rules::{Game, STEP_S, practise};
+use tabletide_rules::{Game, Input, STEP_S, practise};
 
 struct Play {
     game: Sandbox,
@@ -14,7 +14,7 @@ impl Play {
     fn on_glass() -> Self {
         let mut table = State::default();
         table.apply(&Message::Table(Table { grid: Some([100, 75]), ..Table::of_size([1000.0, 750.0]) }));
-        Self { game: Sandbox::new(1, false), table, events: Vec::new() }
+        Self { game: Sandbox::new(1, false, Default::default()), table, events: Vec::new() }
     }
 
     fn on_sand(height_mm: impl Fn(f32, f32) -> f32) -> Self {
@@ -30,7 +30,7 @@ impl Play {
     }
 
     fn touch(&mut self, touches: &[Touch]) {
-        self.game.step(&self.table, touches, &mut self.events);
+        self.game.step(&self.table, &Input { touches: touches.into(), ..Input::default() }, &mut self.events);
     }
 
     /// Taps with a finger that points to the right, and moves that way at a speed.
@@ -135,7 +135,9 @@ fn many_fingers_held_for_long_keep_the_marbles_bounded_and_on_the_table() {
 
 #[test]
 fn a_match_depends_on_its_seed_alone() {
-    let end = |seed| practise::<Sandbox>(seed).marbles().map(|marble| marble.position).collect::<Vec<_>>();
+    let end = |seed| {
+        practise::<Sandbox>(seed, Default::default()).marbles().map(|marble| marble.position).collect::<Vec<_>>()
+    };
     let first = end(5);
     assert!(first == end(5) && first != end(6));
 }

@@ -4,13 +4,16 @@ use anyhow::{Context, Result};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
-pub(crate) const QUAD_CORNERS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
-
-/// A fragment shader on the common vertex shader. It writes colours that are already multiplied by their alpha.
-pub(crate) fn material(fragment: &str, uniforms: &[(&str, UniformType)]) -> Result<Material> {
+/// For shaders that write an [`Ink`](super::Ink).
+pub(crate) fn blending() -> PipelineParams {
     let over = BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
+    PipelineParams { color_blend: Some(over), ..PipelineParams::default() }
+}
+
+/// A fragment shader on the common vertex shader.
+pub(crate) fn material(fragment: &str, uniforms: &[(&str, UniformType)]) -> Result<Material> {
     let parameters = MaterialParams {
-        pipeline_params: PipelineParams { color_blend: Some(over), ..PipelineParams::default() },
+        pipeline_params: blending(),
         uniforms: uniforms.iter().map(|&(name, kind)| UniformDesc::new(name, kind)).collect(),
         ..MaterialParams::default()
     };
@@ -18,18 +21,19 @@ pub(crate) fn material(fragment: &str, uniforms: &[(&str, UniformType)]) -> Resu
         .context("the graphics driver refused a shader")
 }
 
-/// Draws quads with one material. macroquad joins those that follow each other into one call.
+/// Draws quads with one shader. macroquad joins those that follow each other into one call.
 pub(crate) struct Brush {
     material: Material,
     mesh: Mesh,
 }
 
 impl Brush {
-    pub fn new(material: Material) -> Self {
-        Self { material, mesh: Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: None } }
+    pub fn new(fragment: &str, texture: Option<&Texture2D>) -> Result<Self> {
+        let mesh = Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: texture.cloned() };
+        Ok(Self { material: material(fragment, &[])?, mesh })
     }
 
-    pub fn quad(&mut self, vertices: [Vertex; 4]) {
+    pub(super) fn quad(&mut self, vertices: [Vertex; 4]) {
         self.mesh.vertices.clear();
         self.mesh.vertices.extend(vertices);
         gl_use_material(&self.material);

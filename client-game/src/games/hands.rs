@@ -1,35 +1,36 @@
 //! Shows what the sensors see: a shadow for each shape, a glow where it touches the table, and a ring for each touch.
 
-use macroquad::prelude::*;
-use tabletide_protocol::State;
-use tabletide_rules::{Triangles, polygons};
+use glam::Vec2;
+use tabletide_protocol::{Ring, State};
+use tabletide_rules::polygons;
 
-use crate::canvas::{Canvas, Patch};
+use crate::canvas::{Canvas, Ink, Patch, clock_s};
 
-const SHADOW: Color = Color::new(0.02, 0.05, 0.12, 0.34);
-const EDGE: Color = Color::new(1.0, 1.0, 1.0, 0.5);
-const GLOW: Color = Color::new(1.0, 0.93, 0.74, 1.0);
+const SHADOW: Ink = Ink::hex(0x050d1f);
+const GLOW: Ink = Ink::hex(0xffedbd);
 const TOUCH_RADIUS_MM: f32 = 20.0;
 
-pub(super) fn draw(canvas: &mut Canvas, table: &State) {
-    let mm = canvas.frame.pixels_per_mm;
+/// In table space.
+pub(crate) fn draw(canvas: &mut Canvas, table: &State) {
+    let stroke = |canvas: &mut Canvas, ring: &Ring, width_mm: f32, ink: Ink| {
+        canvas.line(ring.iter().copied().map(Vec2::from), true, width_mm, ink);
+    };
     for shape in table.shapes() {
-        canvas.fill(&Triangles::of(&shape.outline, &shape.holes), SHADOW);
+        canvas.fill(&shape.outline, &shape.holes, SHADOW.faded(0.34));
         for ring in std::iter::once(&shape.outline).chain(&shape.holes) {
-            canvas.stroke(ring, 1.2 * mm, 1.5, EDGE);
+            stroke(canvas, ring, 1.2, Ink::WHITE.faded(0.45));
         }
         for (outline, holes) in polygons(&shape.contacts) {
-            canvas.fill(&Triangles::of(outline, holes), GLOW.with_alpha(0.42));
+            canvas.fill(outline, holes, GLOW.faded(0.42));
         }
         for ring in &shape.contacts {
-            canvas.stroke(ring, 7.0 * mm, 7.0 * mm, GLOW.with_alpha(0.35));
-            canvas.stroke(ring, 2.2 * mm, 1.5, GLOW);
+            stroke(canvas, ring, 7.0, GLOW.faded(0.14));
+            stroke(canvas, ring, 2.2, GLOW);
         }
     }
-    let pulse = 1.0 + 0.12 * (get_time() * 9.0).sin() as f32;
+    let pulse = 1.0 + 0.12 * (clock_s() * 9.0).sin();
     for touch in table.touches() {
-        let centre = canvas.frame.screen_from_table(touch.position);
-        canvas.patch(Patch { line: 2.5 * mm, ..Patch::disc(centre, TOUCH_RADIUS_MM * pulse * mm) }, WHITE);
-        canvas.patch(Patch::disc(centre, 4.0 * mm), WHITE);
+        canvas.patch(Patch::disc(touch.position.into(), TOUCH_RADIUS_MM * pulse).outlined(2.5), Ink::WHITE);
+        canvas.patch(Patch::disc(touch.position.into(), 4.0), Ink::WHITE);
     }
 }

@@ -11,8 +11,8 @@ use tabletide_protocol::MAX_GRID_SIDE;
 use tabletide_sensing::{DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings};
 use toml::Spanned;
 
-use super::toml_file::{TomlFile, number, numbers};
 use super::{Config, SensorConfig, ServerConfig};
+use tabletide_toml_file::{TomlFile, number, numbers};
 
 /// With these limits, `status` always fits in one message.
 const MAX_TOUCH_SOURCES: usize = 16;

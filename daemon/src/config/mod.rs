@@ -1,7 +1,6 @@
 //! The table's settings, checked.
 
 mod file;
-pub(crate) mod toml_file;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;

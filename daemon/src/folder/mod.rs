@@ -10,9 +10,9 @@ use tabletide_input::{DepthImage, Input, Lens, Reading};
 use tabletide_protocol::Sense;
 use toml::Spanned;
 
-use crate::config::toml_file::{TomlFile, number, numbers};
 use crate::config::{Config, DISTORTION, FOCAL_PX};
 use picture::Picture;
+use tabletide_toml_file::{TomlFile, number, numbers};
 
 const CAMERAS: [(Sense, &str); 2] = [(Sense::Depth, "depth"), (Sense::Infrared, "infrared")];
 

@@ -15,7 +15,7 @@ use constant_time_eq::constant_time_eq;
 
 use super::{OwnAddress, STREAM_PATH, Service};
 use crate::config::ServerConfig;
-use crate::config::toml_file::read_small_text;
+use tabletide_toml_file::read_small_text;
 
 type Refusal = (StatusCode, &'static str);
 

@@ -75,7 +75,7 @@ fn without_a_display_the_demo_plays_with_bots_says_why_and_ends_by_itself() {
     let output = tabletide("demo --seconds 3 --listen 127.0.0.1:0").output().unwrap();
     let [said, warned] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success() && warned.contains("there is no display"), "{warned}");
-    assert!(said.contains("console is at http://127.0.0.1:") && said.contains("marbles dropped"), "{said}");
+    assert!(said.contains("console is at http://127.0.0.1:") && said.contains("shots fired"), "{said}");
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn without_a_display_the_demo_plays_with_bots_says_why_and_ends_by_itself() {
 fn no_child_outlives_a_demo_that_is_killed() {
     let mut demo = Running::start(&mut tabletide("demo --listen 127.0.0.1:0"));
     let (url, start) = (demo.line_with("ws://"), Instant::now());
-    demo.line_with("marbles dropped");
+    demo.line_with("shots fired");
     demo.child.kill().unwrap();
     // The game shares the demo's output, which ends when both have gone.
     while demo.lines.recv_timeout(PATIENCE).is_ok() || TcpStream::connect(address(&url)).is_ok() {
@@ -95,6 +95,9 @@ fn no_child_outlives_a_demo_that_is_killed() {
 
 #[test]
 fn bots_play_a_match_that_depends_on_the_seed_alone() {
-    let [first, again] = [(); 2].map(|()| succeed(&mut tabletide("play sandbox --headless --bots --seed 3")));
-    assert!(first == again && first.contains("bounces off hands"), "{first}");
+    for (game, result) in [("sandbox", "bounces off hands"), ("cannons", " wins after ")] {
+        let [first, again, other] =
+            [3, 3, 4].map(|seed| succeed(&mut tabletide(&format!("play {game} --headless --bots --seed {seed}"))));
+        assert!(first == again && first != other && first.contains(result), "{first}");
+    }
 }

@@ -33,7 +33,7 @@ fn assert_terrain_is_shown(serve: &str) {
         assert!(!client.wait(PATIENCE).is_empty() && start.elapsed() < PATIENCE);
     }
     let file = folder.path().join("game.png");
-    let mut play = tabletide(&format!("play --seconds 4 --connect {url} --screenshot"));
+    let mut play = tabletide(&format!("play sandbox --seconds 4 --connect {url} --screenshot"));
     succeed(play.arg(&file).env("DISPLAY", format!(":{}", display.line_with(""))));
 
     let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(file).unwrap())).read_info().unwrap();

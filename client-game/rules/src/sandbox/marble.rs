@@ -4,23 +4,18 @@ use fastrand::Rng;
 use rapier2d::prelude::*;
 use tabletide_protocol::{HeightMap, Point};
 
-use super::Event;
-use crate::STEP_S;
+use super::{Event, Tuning};
 use crate::arena::Arena;
+use crate::{Chance, STEP_S};
 
 const RADIUS_MM: std::ops::Range<f32> = 8.0..11.0;
-/// A third of what a real marble feels, at which the eye can follow it.
-const GRAVITY_MM_S2: f32 = 2400.0;
 /// Sand brakes a marble by a share of its speed, and by a constant, which brings it to rest on a slight slope.
 const DRAG_PER_S: f32 = 0.55;
 const RESISTANCE_MM_S2: f32 = 35.0;
 /// A slap can send it this fast, and no faster.
 const FASTEST_MM_S: f32 = 2200.0;
-const BOUNCE: f32 = 0.7;
 /// A smaller change of speed is a marble leaning on a hand.
 const LEAST_BOUNCE_MM_S: f32 = 90.0;
-/// A marble that has lain still for this long fades, so that hollows do not fill up.
-const RESTS_S: f32 = 20.0;
 const RESTING_MM_S: f32 = 25.0;
 const FADE_S: f32 = 0.5;
 
@@ -41,13 +36,20 @@ pub struct Marble {
 }
 
 impl Marble {
-    pub(super) fn new(arena: &mut Arena, id: u64, position: Vector, velocity: Vector, random: &mut Rng) -> Self {
-        let radius_mm = RADIUS_MM.start + (RADIUS_MM.end - RADIUS_MM.start) * random.f32();
+    pub(super) fn new(
+        arena: &mut Arena,
+        id: u64,
+        position: Vector,
+        velocity: Vector,
+        bounce: f32,
+        random: &mut Rng,
+    ) -> Self {
+        let radius_mm = random.within(RADIUS_MM);
         let position = arena.free_place(position, radius_mm);
         let body = RigidBodyBuilder::dynamic().translation(position).linvel(velocity).linear_damping(DRAG_PER_S);
         let (body, collider) = arena.world.insert(
             body.lock_rotations().can_sleep(false).ccd_enabled(true),
-            ColliderBuilder::ball(radius_mm).restitution(BOUNCE).friction(0.0),
+            ColliderBuilder::ball(radius_mm).restitution(bounce).friction(0.0),
         );
         let (position, velocity) = (position.into(), velocity.into());
         Self {
@@ -65,26 +67,26 @@ impl Marble {
     }
 
     /// Before the physics steps: gets out from under hands, and takes the pull of the slope.
-    pub(super) fn roll(&mut self, arena: &mut Arena, sand: Option<&HeightMap>) {
+    pub(super) fn roll(&mut self, arena: &mut Arena, sand: Option<&HeightMap>, tuning: &Tuning) {
         let place = arena.free_place(self.position.into(), self.radius_mm);
         let body = &mut arena.world.bodies[self.body];
         if place != self.position.into() {
             body.set_translation(place, true);
         }
         let slope = sand.map_or(Vector::ZERO, |sand| sand.slope_at(place.into()).into());
-        let velocity = body.linvel() - slope * (GRAVITY_MM_S2 * STEP_S / (1.0 + slope.length_squared()));
+        let velocity = body.linvel() - slope * (tuning.gravity_mm_s2 * STEP_S / (1.0 + slope.length_squared()));
         let velocity = velocity.move_towards(Vector::ZERO, RESISTANCE_MM_S2 * STEP_S).clamp_length_max(FASTEST_MM_S);
         body.set_linvel(velocity, true);
         self.velocity = velocity.into();
     }
 
     /// After the physics has stepped: ages, and tells whether it bounced off a hand.
-    pub(super) fn settle(&mut self, arena: &Arena, is_one_too_many: bool) -> Option<Event> {
+    pub(super) fn settle(&mut self, arena: &Arena, is_one_too_many: bool, tuning: &Tuning) -> Option<Event> {
         let (body, before) = (&arena.world.bodies[self.body], self.velocity);
         (self.earlier, self.position, self.velocity) = (self.position, body.translation().into(), body.linvel().into());
         self.age_s += STEP_S;
         self.rested_s = if body.linvel().length() < RESTING_MM_S { self.rested_s + STEP_S } else { 0.0 };
-        if is_one_too_many || self.rested_s > RESTS_S || self.presence < 1.0 {
+        if is_one_too_many || self.rested_s > tuning.rests_s || self.presence < 1.0 {
             self.presence -= STEP_S / FADE_S;
         }
         if body.linvel().distance(before.into()) < LEAST_BOUNCE_MM_S {

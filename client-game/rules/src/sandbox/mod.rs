@@ -7,17 +7,23 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 use rapier2d::prelude::Vector;
-use tabletide_protocol::{Point, State, Touch};
+use tabletide_protocol::{Point, State};
 
-use crate::Game;
 use crate::arena::Arena;
+use crate::{Game, Input};
 pub use marble::Marble;
 use spouts::Spouts;
 
-/// Beyond this many, the oldest fade away.
-const MOST_MARBLES: usize = 160;
-/// Beyond this many, with those that are fading, no more are dropped.
-const MARBLE_LIMIT: usize = 2 * MOST_MARBLES;
+crate::tuning::tuning! {
+    /// Beyond this many, the oldest fade away.
+    most_marbles: u32 = 160 in 1..=1000,
+    /// A third of what a real marble feels, at which the eye can follow it.
+    gravity_mm_s2: f32 = 2400.0 in 0..=10000,
+    /// The share of its speed that a marble keeps when it meets another.
+    bounce: f32 = 0.7 in 0..=1,
+    /// A marble that has lain still for this long fades, so that hollows do not fill up.
+    rests_s: f32 = 20.0 in 1..=3600,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Event {
@@ -50,6 +56,7 @@ impl std::fmt::Display for Event {
 }
 
 pub struct Sandbox {
+    tuning: Tuning,
     arena: Arena,
     /// Oldest first.
     marbles: VecDeque<Marble>,
@@ -65,9 +72,11 @@ impl Sandbox {
     }
 
     fn drop_marble(&mut self, position: Vector, velocity: Vector, events: &mut Vec<Event>) {
-        if self.marbles.len() < MARBLE_LIMIT {
+        // As many again may be fading.
+        if self.marbles.len() < 2 * self.tuning.most_marbles as usize {
             self.dropped += 1;
-            let marble = Marble::new(&mut self.arena, self.dropped, position, velocity, &mut self.random);
+            let marble =
+                Marble::new(&mut self.arena, self.dropped, position, velocity, self.tuning.bounce, &mut self.random);
             events.push(Event::Dropped { marble: marble.id, position: marble.position });
             self.marbles.push_back(marble);
         }
@@ -76,30 +85,37 @@ impl Sandbox {
 
 impl Game for Sandbox {
     type Event = Event;
+    type Tuning = Tuning;
 
-    fn new(seed: u64, has_bots: bool) -> Self {
+    const PRACTICE_S: f32 = 60.0;
+
+    fn new(seed: u64, has_bots: bool, tuning: Tuning) -> Self {
         let (spouts, random) = (Spouts::new(has_bots), Rng::with_seed(seed));
-        Self { arena: Arena::new(), marbles: VecDeque::new(), spouts, random, dropped: 0, bounces: 0 }
+        Self { tuning, arena: Arena::new(), marbles: VecDeque::new(), spouts, random, dropped: 0, bounces: 0 }
     }
 
-    fn step(&mut self, table: &State, touches: &[Touch], events: &mut Vec<Event>) {
+    fn step(&mut self, table: &State, input: &Input, events: &mut Vec<Event>) {
         let Some(size_mm) = table.table().map(|table| table.size_mm) else { return };
         self.arena.follow(size_mm, table);
-        for (position, velocity) in self.spouts.pour(table, touches, self.arena.size_mm(), &mut self.random) {
+        for (position, velocity) in self.spouts.pour(table, &input.touches, self.arena.size_mm(), &mut self.random) {
             self.drop_marble(position, velocity, events);
         }
         for marble in &mut self.marbles {
-            marble.roll(&mut self.arena, table.heights());
+            marble.roll(&mut self.arena, table.heights(), &self.tuning);
         }
         self.arena.world.step();
 
-        let excess = self.marbles.len().saturating_sub(MOST_MARBLES);
+        let excess = self.marbles.len().saturating_sub(self.tuning.most_marbles as usize);
         for (index, marble) in self.marbles.iter_mut().enumerate() {
-            let bounce = marble.settle(&self.arena, index < excess);
+            let bounce = marble.settle(&self.arena, index < excess, &self.tuning);
             self.bounces += u64::from(bounce.is_some());
             events.extend(bounce);
         }
         self.marbles.retain(|marble| marble.stays(&mut self.arena));
+    }
+
+    fn is_over(&self) -> bool {
+        false
     }
 
     fn figures(&self) -> String {

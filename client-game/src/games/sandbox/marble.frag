@@ -2,7 +2,7 @@
 // A glass ball with a white swirl in it, lit from the top left.
 precision highp float;
 
-varying vec2 uv;      // pixels from the centre
+varying vec2 uv;      // from the centre, in radii
 varying vec4 colour;
 varying vec4 form;    // the quaternion from the table's axes to the marble's own
 varying float extra;  // the radius in pixels
@@ -10,7 +10,7 @@ varying float extra;  // the radius in pixels
 const vec3 SUN = vec3(-0.5, -0.56, 0.66);
 
 void main() {
-    vec2 disc = uv / extra;
+    vec2 disc = uv;
     vec3 normal = vec3(disc, sqrt(max(1.0 - dot(disc, disc), 0.0)));
     vec3 own = normal + 2.0 * cross(form.xyz, cross(form.xyz, normal) + form.w * normal);
     float swirl = 1.0 - smoothstep(0.1, 0.24, abs(own.z + 0.3 * sin(3.0 * own.x)));
@@ -19,5 +19,5 @@ void main() {
     glass += colour.rgb * 0.5 * smoothstep(0.3, 0.9, dot(disc, -normalize(SUN.xy)));
     glass *= 0.55 + 0.45 * smoothstep(0.0, 0.5, normal.z);
     glass += pow(max(dot(normal, normalize(SUN + vec3(0.0, 0.0, 1.0))), 0.0), 45.0);
-    gl_FragColor = vec4(min(glass, 1.0), 1.0) * clamp(extra - length(uv) + 0.5, 0.0, 1.0);
+    gl_FragColor = vec4(min(glass, 1.0), 1.0) * clamp(extra * (1.0 - length(uv)) + 0.5, 0.0, 1.0);
 }

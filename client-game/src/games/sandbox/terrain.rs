@@ -1,17 +1,20 @@
 //! Hands the height map to the shader that colours it.
 
 use anyhow::Result;
-use macroquad::prelude::*;
+use glam::{Vec2, vec2};
+use macroquad::material::{Material, gl_use_material};
+use macroquad::miniquad::UniformType;
+use macroquad::texture::{DrawTextureParams, FilterMode, Texture2D, draw_texture_ex};
 use tabletide_protocol::HeightMap;
 
-use crate::canvas::{Canvas, Patch, material};
+use crate::canvas::{Canvas, Ink, Patch, clock_s, material};
 
 /// The colours suit a box that is this wide. A smaller one has lower hills.
 const USUAL_WIDTH_MM: f32 = 750.0;
 /// The steepest slope that the texture holds.
 const STEEPEST: f32 = 2.0;
-const GLASS: Color = Color::new(0.035, 0.08, 0.15, 1.0);
-const GLASS_DOT: Color = Color::new(0.4, 0.65, 0.95, 0.3);
+const GLASS: Ink = Ink::hex(0x091426);
+const GLASS_DOT: Ink = Ink::hex(0x254063);
 const DOTS_ACROSS: f32 = 24.0;
 
 pub(super) struct Terrain {
@@ -39,22 +42,22 @@ impl Terrain {
             self.upload(sand);
         }
         let Some(texture) = self.texture.as_ref().filter(|_| sand.is_some()) else { return glass(canvas) };
-        let frame = &canvas.frame;
         for (name, value) in [
             ("mean_mm", self.mean_mm),
-            ("relief", (frame.size_mm.min_element() / USUAL_WIDTH_MM).clamp(0.3, 1.2)),
-            ("mm_per_pixel", 1.0 / (frame.pixels_per_mm * screen_dpi_scale())),
-            // The waves repeat after this long, which keeps the number exact for months.
-            ("seconds", (get_time() % (200.0 * std::f64::consts::PI)) as f32),
+            ("relief", (canvas.size_mm.min_element() / USUAL_WIDTH_MM).clamp(0.3, 1.2)),
+            ("mm_per_pixel", 1.0 / canvas.pixels_per_unit),
+            ("seconds", clock_s()),
             ("steepest", STEEPEST),
         ] {
             self.material.set_uniform(name, value);
         }
         self.material.set_uniform("grid", texture.size());
-        self.material.set_uniform("size_mm", frame.size_mm);
+        self.material.set_uniform("size_mm", canvas.size_mm.to_array());
         gl_use_material(&self.material);
-        let placing = DrawTextureParams { dest_size: Some(frame.screen.size()), ..DrawTextureParams::default() };
-        draw_texture_ex(texture, frame.screen.x, frame.screen.y, WHITE, placing);
+        let (corner, size) =
+            (canvas.screen_from_pen.translation, canvas.screen_from_pen.transform_vector2(canvas.size_mm));
+        let placing = DrawTextureParams { dest_size: Some(size.to_array().into()), ..DrawTextureParams::default() };
+        draw_texture_ex(texture, corner.x, corner.y, macroquad::color::WHITE, placing);
     }
 
     fn upload(&mut self, sand: &HeightMap) {
@@ -76,7 +79,7 @@ impl Terrain {
             }));
         }
         self.mean_mm = cells.iter().map(|&tenths| i64::from(tenths)).sum::<i64>() as f32 / (10.0 * cells.len() as f32);
-        match self.texture.as_ref().filter(|texture| texture.size() == vec2(columns as f32, rows as f32)) {
+        match self.texture.as_ref().filter(|texture| texture.size().to_array() == [columns as f32, rows as f32]) {
             Some(texture) => texture.update_from_bytes(columns as u32, rows as u32, self.texels.as_flattened()),
             None => {
                 let texture = Texture2D::from_rgba8(columns as u16, rows as u16, self.texels.as_flattened());
@@ -88,12 +91,12 @@ impl Terrain {
 
 /// A table without sand.
 fn glass(canvas: &mut Canvas) {
-    let screen = canvas.frame.screen;
-    canvas.patch(Patch::panel(screen.center(), screen.size(), 0.0), GLASS);
-    let spacing = screen.size().max_element() / DOTS_ACROSS;
-    let dots = (screen.size() / spacing).round();
+    let size = canvas.size_mm;
+    canvas.patch(Patch::panel(size / 2.0, size, 0.0), GLASS);
+    let spacing = size.max_element() / DOTS_ACROSS;
+    let dots = (size / spacing).round();
     for index in 0..(dots.x * dots.y) as u32 {
         let place = vec2((index % dots.x as u32) as f32, (index / dots.x as u32) as f32) - (dots - 1.0) / 2.0;
-        canvas.patch(Patch::disc(screen.center() + place * spacing, spacing / 28.0), GLASS_DOT);
+        canvas.patch(Patch::disc(size / 2.0 + place * spacing, spacing / 28.0), GLASS_DOT);
     }
 }

@@ -11,7 +11,7 @@ use toml::Spanned;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
-pub(crate) fn read_small_text(path: &Path) -> Result<String> {
+pub fn read_small_text(path: &Path) -> Result<String> {
     let (cannot_read, mut bytes) = (|| format!("cannot read {}", path.display()), Vec::new());
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
@@ -22,7 +22,7 @@ pub(crate) fn read_small_text(path: &Path) -> Result<String> {
     Ok(text.trim_start_matches('\u{feff}').into())
 }
 
-pub(crate) struct TomlFile {
+pub struct TomlFile {
     name: String,
     text: String,
 }
@@ -38,11 +38,8 @@ impl TomlFile {
             // serde words it as: unknown field `typed`, expected one of `known`, `known`
             let mut quoted = message.split('`').skip(1).step_by(2);
             let typed = quoted.next().unwrap_or_default();
-            match quoted.min_by_key(|known| strsim::damerau_levenshtein(&typed.to_lowercase(), known)) {
-                Some(nearest) if message.starts_with("unknown field") => self.error(
-                    &span,
-                    format!("unknown key `{}`\n  the nearest known key is `{nearest}`", typed.escape_debug()),
-                ),
+            match nearest(typed, quoted) {
+                Some(nearest) if message.starts_with("unknown field") => self.unknown(&span, "key", typed, nearest),
                 _ if message.starts_with("missing field") => {
                     self.error(&span, format!("the key `{typed}` is missing\n  add it"))
                 }
@@ -65,6 +62,24 @@ impl TomlFile {
         anyhow!("{}:{}: {problem}", self.name, self.line(span))
     }
 
+    /// Looks a typed name up, whatever its case. `what` is the kind of name, such as "key".
+    pub fn one_of<'a, T>(
+        &self,
+        what: &str,
+        typed: &Spanned<String>,
+        known: impl IntoIterator<Item = (&'a str, T)>,
+    ) -> Result<T> {
+        let mut names = Vec::new();
+        for (name, meaning) in known {
+            if name.eq_ignore_ascii_case(typed.get_ref().trim()) {
+                return Ok(meaning);
+            }
+            names.push(name);
+        }
+        let nearest = nearest(typed.get_ref(), names.into_iter()).unwrap_or_default();
+        Err(self.unknown(&typed.span(), what, typed.get_ref(), nearest))
+    }
+
     /// Runs a check on a value, and blames the value's line and key if it fails.
     pub fn check<T, U>(&self, key: &str, value: &Spanned<T>, check: impl FnOnce(&T) -> Result<U>) -> Result<U> {
         check(value.get_ref()).map_err(|problem| self.error(&value.span(), format!("{key}: {problem}")))
@@ -79,9 +94,21 @@ impl TomlFile {
         value.as_ref().map(|value| self.check(key, value, check)).transpose()
     }
 
+    fn unknown(&self, span: &Range<usize>, what: &str, typed: &str, nearest: &str) -> Error {
+        self.error(
+            span,
+            format!("unknown {what} `{}`\n  the nearest known {what} is `{nearest}`", typed.escape_debug()),
+        )
+    }
+
     fn line(&self, span: &Range<usize>) -> usize {
         1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
     }
+}
+
+fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(100).collect();
+    known.min_by_key(|known| strsim::damerau_levenshtein(&typed, &known.to_lowercase()))
 }
 
 /// A no-break space, pasted from a web page, looks like the space that TOML wants.
@@ -93,13 +120,13 @@ fn visible(character: char) -> String {
     }
 }
 
-pub(crate) fn number(value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+pub fn number(value: f32, range: RangeInclusive<f32>) -> Result<f32> {
     ensure!(value.is_finite(), "{value} is not a finite number");
     ensure!(range.contains(&value), "{value} is outside the range from {} to {}", range.start(), range.end());
     Ok(value)
 }
 
-pub(crate) fn numbers<const N: usize>(values: &[f32], range: RangeInclusive<f32>) -> Result<[f32; N]> {
+pub fn numbers<const N: usize>(values: &[f32], range: RangeInclusive<f32>) -> Result<[f32; N]> {
     let checked: Vec<f32> = values.iter().map(|&value| number(value, range.clone())).collect::<Result<_>>()?;
     checked.try_into().map_err(|_| anyhow!("expected {N} numbers, but found {}", values.len()))
 }

@@ -1,0 +1,85 @@
+//! A bot at one cannon. While it charges it tries shots in its head, and turns toward the best.
+
+use fastrand::Rng;
+use glam::{FloatExt, Vec2};
+
+use super::course::{Ball, Course};
+use super::{Base, Cannon, Holder, PowerUp, Shot, Surface, Tuning};
+use crate::{Chance, STEP_S};
+
+const TURN_RAD_S: f32 = 2.4;
+const WIDEST_RAD: f32 = 1.35;
+/// Without any skill, its aim is off by up to this, and it rests for up to this long between shots.
+const WORST_MISS_RAD: f32 = 0.3;
+const LONGEST_REST_S: f32 = 3.0;
+/// It follows a shot for this many strides.
+const STRIDES: u32 = 36;
+const STRIDE: f32 = 48.0;
+const STEPS_PER_TRY: u32 = 4;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Bot {
+    rest_s: f32,
+    power: f32,
+    miss_rad: f32,
+    /// The best aim so far, and what it is worth.
+    plan: Option<(Vec2, f32)>,
+    steps: u32,
+}
+
+/// What a bot can see.
+pub(super) struct Outlook<'a> {
+    pub course: &'a Course,
+    pub bases: &'a [Base],
+    pub power_ups: &'a [PowerUp],
+    pub tuning: &'a Tuning,
+}
+
+impl Bot {
+    pub fn play(&mut self, cannon: &mut Cannon, outlook: &Outlook, random: &mut Rng) {
+        let clumsiness = 1.0 - outlook.tuning.bot_skill;
+        self.rest_s -= STEP_S;
+        if self.rest_s > 0.0 {
+            return;
+        }
+        if cannon.holder.is_none() && cannon.grab(Holder::Bot) {
+            let miss_rad = random.within(-1.0..1.0) * WORST_MISS_RAD * clumsiness;
+            *self = Self { power: random.within(0.15..1.2).min(1.0), miss_rad, ..Self::default() };
+        }
+        if self.steps.is_multiple_of(STEPS_PER_TRY) && cannon.power < self.power {
+            let aim = Vec2::from_angle(random.within(-WIDEST_RAD..WIDEST_RAD)).rotate(cannon.side.forward());
+            let worth = outlook.worth(cannon, aim, self.power) * random.within(0.7..1.0);
+            self.plan = self.plan.filter(|&(_, best)| best >= worth).or(Some((aim, worth)));
+        }
+        self.steps += 1;
+        let aim = self.plan.map_or(cannon.aim, |(aim, _)| Vec2::from_angle(self.miss_rad).rotate(aim));
+        cannon.turn(aim, TURN_RAD_S * STEP_S);
+        if cannon.power >= self.power && cannon.aim.distance(aim) < 0.01 {
+            cannon.release(None);
+            self.rest_s = 0.1.lerp(LONGEST_REST_S, clumsiness * random.f32());
+        }
+    }
+}
+
+impl Outlook<'_> {
+    /// Above 0 for a shot that meets a power-up or the enemy's base, the sooner the higher. Below 0 for an own goal.
+    fn worth(&self, cannon: &Cannon, mut aim: Vec2, power: f32) -> f32 {
+        let radius = Shot::radius_at(power, self.tuning);
+        let mut ball = Ball { centre: cannon.muzzle(aim, radius), radius, passes: None };
+        for stride in 0..STRIDES {
+            let soon = 1.0 - stride as f32 / STRIDES as f32;
+            if self.power_ups.iter().any(|each| each.position.distance(ball.centre) < PowerUp::RADIUS) {
+                return 0.7 * soon;
+            }
+            let Some((_, contact)) = self.course.sweep(ball, aim * STRIDE) else {
+                ball.centre += aim * STRIDE;
+                continue;
+            };
+            if let Surface::Base(index) = contact.surface {
+                return if self.bases[index].side == cannon.side { -soon } else { soon };
+            }
+            (ball.centre, aim) = (contact.centre, aim.reflect(contact.normal));
+        }
+        0.0
+    }
+}

@@ -1,0 +1,93 @@
+//! A cannon charges while it is held, and fires when it is let go.
+
+use glam::Vec2;
+
+use super::{Event, Side, Tuning};
+use crate::{Board, STEP_S};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    /// By the id of the touch.
+    Finger(u64),
+    /// By the index of the player.
+    Stick(usize),
+    Bot,
+}
+
+/// A shot that is about to leave.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Load {
+    pub aim: Vec2,
+    pub power: f32,
+    /// The shape that the finger belonged to.
+    pub own_hand: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cannon {
+    pub side: Side,
+    pub position: Vec2,
+    /// A unit vector.
+    pub aim: Vec2,
+    pub holder: Option<Holder>,
+    /// From 0 to 1 while it is held.
+    pub power: f32,
+    pub since_fired_s: f32,
+    load: Option<Load>,
+}
+
+impl Cannon {
+    pub const RADIUS: f32 = 40.0;
+
+    /// A side's left and right cannon.
+    pub(super) fn of(side: Side, board: &Board) -> [Self; 2] {
+        [-0.21, 0.21].map(|share| Self {
+            side,
+            position: side.place(board, share * board.size.y, 165.0),
+            aim: side.forward(),
+            holder: None,
+            power: 0.0,
+            since_fired_s: f32::INFINITY,
+            load: None,
+        })
+    }
+
+    /// Where a shot of this radius starts.
+    pub fn muzzle(&self, aim: Vec2, radius: f32) -> Vec2 {
+        self.position + aim * (Self::RADIUS + radius + 0.5)
+    }
+
+    /// Turns toward a direction, by no more than an angle.
+    pub(super) fn turn(&mut self, toward: Vec2, most_rad: f32) {
+        self.aim = self.aim.rotate_towards(toward, most_rad).normalize();
+    }
+
+    /// Whether the holder now has it. A person can take it from a bot.
+    pub(super) fn grab(&mut self, holder: Holder) -> bool {
+        if self.holder.is_none_or(|old| old == Holder::Bot && holder != old) {
+            (self.holder, self.power) = (Some(holder), 0.0);
+        }
+        self.holder == Some(holder)
+    }
+
+    pub(super) fn release(&mut self, own_hand: Option<u64>) {
+        self.load = Some(Load { aim: self.aim, power: self.power, own_hand });
+        self.cancel();
+    }
+
+    pub(super) fn cancel(&mut self) {
+        (self.holder, self.power) = (None, 0.0);
+    }
+
+    /// Charges, and gives the shot that leaves now. One that was let go too early leaves once the cannon has reloaded.
+    pub(super) fn step(&mut self, tuning: &Tuning, events: &mut Vec<Event>) -> Option<Load> {
+        if self.holder.is_some() && self.power < 1.0 {
+            self.power = (self.power + STEP_S / tuning.charge_s).min(1.0);
+            events.extend((self.power == 1.0).then_some(Event::Charged { position: self.position }));
+        }
+        self.since_fired_s += STEP_S;
+        let load = self.load.take_if(|_| self.since_fired_s >= tuning.reload_s)?;
+        self.since_fired_s = 0.0;
+        Some(load)
+    }
+}

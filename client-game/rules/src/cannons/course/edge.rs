@@ -1,0 +1,71 @@
+//! The one solid that the course is made of.
+
+use glam::Vec2;
+
+/// Everything within `radius` of a line.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Edge {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub radius: f32,
+    pub owner: Owner,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Owner {
+    Wall,
+    Cannon,
+    /// By its index, as is a body.
+    Base(u32),
+    Sand,
+    Body(u32),
+}
+
+impl Edge {
+    pub fn line(from: Vec2, to: Vec2, owner: Owner) -> Self {
+        Self { from, to, radius: 0.0, owner }
+    }
+
+    /// From the nearest point of the line to `point`.
+    fn offset(&self, point: Vec2) -> Vec2 {
+        let (along, offset) = (self.to - self.from, point - self.from);
+        offset - along * (offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+    }
+
+    /// Negative inside.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        self.offset(point).length() - self.radius
+    }
+
+    /// Where a ball first meets it: the share of its travel, and the normal. One that overlaps it may only leave.
+    pub fn sweep(&self, start: Vec2, travel: Vec2, radius: f32) -> Option<(f32, Vec2)> {
+        let (away, reach) = (self.offset(start), self.radius + radius);
+        // The distance to a convex solid, once it grows, keeps growing.
+        if away.dot(travel) >= 0.0 {
+            return None;
+        }
+        let share = match away.length() - reach {
+            gap if gap <= 0.0 => 0.0,
+            gap if gap * gap > travel.length_squared() => return None,
+            _ => self.meets_side(start, travel, reach).or_else(|| {
+                let ends = [self.from, self.to].into_iter().filter_map(|end| meets_circle(start - end, travel, reach));
+                ends.reduce(f32::min)
+            })?,
+        };
+        (share <= 1.0).then(|| (share, self.offset(start + travel * share).normalize_or(away.normalize_or(Vec2::X))))
+    }
+
+    fn meets_side(&self, start: Vec2, travel: Vec2, reach: f32) -> Option<f32> {
+        let (along, offset) = (self.to - self.from, start - self.from);
+        let normal = along.perp().try_normalize()? * along.perp_dot(offset).signum();
+        let closing = Some(-normal.dot(travel)).filter(|&closing| closing > 0.0)?;
+        let share = (normal.dot(offset) - reach).max(0.0) / closing;
+        (0.0..=along.length_squared()).contains(&(offset + travel * share).dot(along)).then_some(share)
+    }
+}
+
+fn meets_circle(offset: Vec2, travel: Vec2, radius: f32) -> Option<f32> {
+    let (closing, length_squared) = (-offset.dot(travel), travel.length_squared());
+    let discriminant = closing * closing - length_squared * (offset.length_squared() - radius * radius);
+    (closing > 0.0 && discriminant >= 0.0).then(|| ((closing - discriminant.sqrt()) / length_squared).max(0.0))
+}

@@ -1,0 +1,87 @@
+//! Real hands and objects, and how they got from the camera's last frame to this one.
+//!
+//! A finger can move three times its own width between frames. So each body is paired with the one that it was, and
+//! the shots in between are swept up.
+
+use glam::{Affine2, Mat2, Vec2};
+use tabletide_protocol::State;
+
+use super::grid::Grid;
+use super::outlines::{Body, Outlines};
+use crate::{Board, STEP_S};
+
+/// An outline that has not changed for longer was lying still.
+const LONGEST_FRAME_S: f32 = 0.07;
+/// A body that is further from where it was heading, or has changed its area by a larger factor, is another one.
+const LONGEST_SURPRISE: f32 = 130.0;
+const MOST_GROWTH: f32 = 2.0;
+/// A move explains a point on an outline if, undone, it puts that point this close to the earlier outline.
+const FIT: f32 = 5.0;
+
+/// One way in which a body may have moved.
+pub(super) struct Move {
+    pub body: usize,
+    pub now_from_earlier: Affine2,
+    earlier_body: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Hands {
+    pub now: Outlines,
+    pub grid: Grid,
+    /// Empty except in the step in which a new frame has come.
+    pub moves: Vec<Move>,
+    earlier: Outlines,
+    frame_s: f32,
+}
+
+impl Hands {
+    pub fn follow(&mut self, table: &State, board: &Board) {
+        std::mem::swap(&mut self.now, &mut self.earlier);
+        self.now.read(table.shapes(), board);
+        self.moves.clear();
+        self.frame_s = (self.frame_s + STEP_S).min(LONGEST_FRAME_S);
+        if self.now.edges != self.earlier.edges {
+            self.grid.fill(board.size, self.now.edges.iter().copied());
+            (0..self.now.bodies.len()).for_each(|body| self.find_moves(body));
+            self.frame_s = 0.0;
+        }
+    }
+
+    /// A hand that only changes its shape shifts its centre too. This tells that from a real move.
+    pub fn explains(&self, moved: &Move, on_outline: Vec2) -> bool {
+        let before = moved.now_from_earlier.inverse().transform_point2(on_outline);
+        self.earlier.edges_of(&self.earlier.bodies[moved.earlier_body]).iter().any(|edge| edge.distance(before) < FIT)
+    }
+
+    fn find_moves(&mut self, body: usize) {
+        let new = &self.now.bodies[body];
+        let Some(earlier_body) = nearest(&self.earlier.bodies, |old| self.surprise(old, new)) else { return };
+        let old = &self.earlier.bodies[earlier_body];
+        // A fingertip that has just landed has not come from its neighbour.
+        if nearest(&self.now.bodies, |new| self.surprise(old, new)) != Some(body) {
+            return;
+        }
+        let measured = old.double_axis.zip(new.double_axis).map(|(old, new)| old.angle_to(new) / 2.0);
+        let turn = measured.unwrap_or(new.spin * self.frame_s);
+        // The axis also swings when fingers spread, so a move without the turn is tried next.
+        for turn in [turn].into_iter().chain((turn != 0.0).then_some(0.0)) {
+            let rotation = Mat2::from_angle(turn);
+            let now_from_earlier = Affine2::from_mat2_translation(rotation, new.centre - rotation * old.centre);
+            if now_from_earlier != Affine2::IDENTITY {
+                self.moves.push(Move { body, now_from_earlier, earlier_body });
+            }
+        }
+    }
+
+    fn surprise(&self, old: &Body, new: &Body) -> Option<f32> {
+        let is_alike = old.shape == new.shape && old.area.max(new.area) < MOST_GROWTH * old.area.min(new.area);
+        let distance = is_alike.then(|| new.centre.distance(old.centre + new.velocity * self.frame_s))?;
+        (distance < LONGEST_SURPRISE).then_some(distance)
+    }
+}
+
+fn nearest(bodies: &[Body], distance: impl Fn(&Body) -> Option<f32>) -> Option<usize> {
+    let candidates = bodies.iter().enumerate().filter_map(|(index, body)| Some((index, distance(body)?)));
+    candidates.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}

@@ -1,0 +1,231 @@
+//! All that a shot can meet. A shot is swept along its path against the true outlines, so no speed takes it through.
+
+mod edge;
+mod grid;
+mod hands;
+mod outlines;
+mod sand;
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+use tabletide_protocol::State;
+
+use super::{Base, Cannon, Surface, Tuning};
+use crate::Board;
+use edge::{Edge, Owner};
+use grid::Grid;
+use hands::Hands;
+pub use sand::SandWalls;
+
+/// The sand is read ten times a second.
+const STEPS_PER_SURVEY: u64 = 12;
+/// An overlap smaller than this is rounding.
+const SLACK: f32 = 0.05;
+/// A ball under a hand is moved up to this far. One that is only squeezed gets a quarter of it.
+const LONGEST_ESCAPE: f32 = 240.0;
+const ESCAPE_DIRECTIONS: u32 = 16;
+/// A touch is on its own shape, give or take the difference between two sensors.
+const TOUCH_TOLERANCE: f32 = 20.0;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Ball {
+    pub centre: Vec2,
+    pub radius: f32,
+    /// A shape that it does not meet.
+    pub passes: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Contact {
+    pub surface: Surface,
+    /// Where the ball is then.
+    pub centre: Vec2,
+    pub normal: Vec2,
+    /// Of the surface.
+    pub velocity: Vec2,
+}
+
+/// There is no place for the ball that it could reach without passing through something.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Trapped;
+
+#[derive(Default)]
+pub(super) struct Course {
+    pub sand: SandWalls,
+    hands: Hands,
+    /// Walls, cannons and bases.
+    fixtures: Grid,
+    standing: [bool; 6],
+    size: Vec2,
+    steps: u64,
+}
+
+impl Course {
+    pub fn follow(&mut self, table: &State, board: &Board, bases: &[Base; 6], cannons: &[Cannon; 4], tuning: &Tuning) {
+        let standing = bases.map(|base| base.stands());
+        if std::mem::replace(&mut self.standing, standing) != standing {
+            self.build_fixtures(board, bases, cannons);
+        }
+        if self.steps.is_multiple_of(STEPS_PER_SURVEY) {
+            self.sand.survey(table.heights(), board, tuning.wall_height_mm);
+        }
+        self.hands.follow(table, board);
+        self.steps += 1;
+    }
+
+    /// The first thing that a moving ball meets, and after what share of its travel.
+    pub fn sweep(&self, ball: Ball, travel: Vec2) -> Option<(f32, Contact)> {
+        self.sweep_among(ball, travel, |_| true)
+    }
+
+    pub fn has_room_for(&self, ball: Ball) -> bool {
+        self.intruder(ball).is_none()
+    }
+
+    pub fn shape_near(&self, point: Vec2) -> Option<u64> {
+        let edges = self.hands.grid.near(point, point, TOUCH_TOLERANCE);
+        let beside = edges.filter(|edge| edge.distance(point) < TOUCH_TOLERANCE).map(|edge| edge.owner);
+        self.bodies().filter(|&owner| self.covers(owner, point)).chain(beside).find_map(|owner| self.shape_of(owner))
+    }
+
+    /// If a hand has moved across the ball since the camera's last frame: where that hand has pushed it.
+    pub fn shove(&self, ball: Ball) -> Result<Option<Contact>, Trapped> {
+        let shoved = self.hands.moves.iter().find_map(|moved| {
+            // Seen from the hand, it is the ball that has moved.
+            let (body, start) =
+                (&self.hands.now.bodies[moved.body], moved.now_from_earlier.transform_point2(ball.centre));
+            let (owner, travel) = (Owner::Body(moved.body as u32), ball.centre - start);
+            if start.distance(body.centre) > body.extent + ball.radius + travel.length() {
+                return None;
+            }
+            let (_, contact) = self.sweep_among(Ball { centre: start, ..ball }, travel, |each| each == owner)?;
+            let is_real = self.hands.explains(moved, contact.centre - contact.normal * ball.radius);
+            (is_real && !self.covers(owner, start)).then_some((contact, moved.body))
+        });
+        let Some((contact, body)) = shoved else { return Ok(None) };
+        // The hand's other fingers have moved as well, and are not in the way.
+        let shape = Some(self.hands.now.bodies[body].shape);
+        if self.is_walled_off(ball, contact.centre, |owner| self.shape_of(owner) != shape) {
+            Err(Trapped)
+        } else {
+            Ok(Some(contact))
+        }
+    }
+
+    /// If something has come down on the ball, or against it: the nearest place beside that.
+    /// From under a hand it goes back the way that it came, so that a late block is still a block.
+    pub fn way_out(&self, ball: Ball, velocity: Vec2) -> Result<Option<Contact>, Trapped> {
+        let Some(owner) = self.intruder(Ball { radius: ball.radius - SLACK, ..ball }) else { return Ok(None) };
+        let is_covered = self.covers(owner, ball.centre);
+        let longest = if is_covered { LONGEST_ESCAPE } else { LONGEST_ESCAPE / 4.0 };
+        let distances = std::iter::successors(Some(0.25), |&distance: &f32| Some(distance + 0.25 + distance / 8.0))
+            .take_while(move |&distance| distance < longest);
+
+        let back = (self.contact(owner, ball.centre, Vec2::ZERO).velocity - velocity).try_normalize();
+        let backward =
+            back.filter(|_| is_covered).into_iter().flat_map(|back| distances.clone().map(move |far| back * far));
+        let turn = |index: u32| Vec2::from_angle(index as f32 * TAU / ESCAPE_DIRECTIONS as f32);
+        let around = distances.clone().flat_map(|far| (0..ESCAPE_DIRECTIONS).map(move |index| turn(index) * far));
+        let shift = backward.chain(around).find(|&shift| {
+            let centre = ball.centre + shift;
+            self.has_room_for(Ball { centre, ..ball })
+                && !self.is_walled_off(ball, centre, |each| !self.covers(each, ball.centre))
+        });
+        let centre = ball.centre + shift.ok_or(Trapped)?;
+        // The shift is only roughly at right angles to the edge, and a shot that slides along must not be turned by it.
+        let shift = centre - ball.centre;
+        let touched = self.sweep_among(Ball { centre, ..ball }, -shift, |each| each == owner);
+        Ok(Some(self.contact(owner, centre, touched.map_or(shift.normalize(), |(_, contact)| contact.normal))))
+    }
+
+    fn build_fixtures(&mut self, board: &Board, bases: &[Base], cannons: &[Cannon]) {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO].map(|corner| corner * board.size);
+        let walls = corners.windows(2).map(|ends| Edge::line(ends[0], ends[1], Owner::Wall));
+        let cannons = cannons.iter().map(|cannon| Edge {
+            radius: Cannon::RADIUS,
+            ..Edge::line(cannon.position, cannon.position, Owner::Cannon)
+        });
+        let bases = (0..).zip(bases).filter(|(_, base)| base.stands()).map(|(index, base)| {
+            let [from, to] = base.ends();
+            Edge { from, to, radius: Base::THICKNESS / 2.0, owner: Owner::Base(index) }
+        });
+        if self.steps == 0 {
+            self.sand.keep_clear(board, cannons.clone().chain(bases.clone()));
+        }
+        self.size = board.size;
+        self.fixtures.fill(board.size, walls.chain(cannons).chain(bases));
+    }
+
+    fn sweep_among(&self, ball: Ball, travel: Vec2, counts: impl Fn(Owner) -> bool) -> Option<(f32, Contact)> {
+        let mut first: Option<(f32, Vec2, Owner)> = None;
+        self.edges_near(ball, travel).for_each(|edge| {
+            if let Some((share, normal)) = edge.sweep(ball.centre, travel, ball.radius)
+                && first.is_none_or(|(best, ..)| share < best)
+                && self.stops(edge.owner, ball)
+                && counts(edge.owner)
+            {
+                first = Some((share, normal, edge.owner));
+            }
+        });
+        first.map(|(share, normal, owner)| (share, self.contact(owner, ball.centre + travel * share, normal)))
+    }
+
+    /// Whether the ball's centre would cross an edge on its way to a place.
+    fn is_walled_off(&self, ball: Ball, place: Vec2, counts: impl Fn(Owner) -> bool) -> bool {
+        self.sweep_among(Ball { radius: SLACK, ..ball }, place - ball.centre, counts).is_some()
+    }
+
+    /// What covers the ball, or else overlaps it.
+    fn intruder(&self, ball: Ball) -> Option<Owner> {
+        let mut solids = [Owner::Wall, Owner::Sand].into_iter().chain(self.bodies());
+        solids.find(|&owner| self.covers(owner, ball.centre) && self.stops(owner, ball)).or_else(|| {
+            let mut edges = self.edges_near(ball, Vec2::ZERO);
+            edges
+                .find(|edge| edge.distance(ball.centre) < ball.radius && self.stops(edge.owner, ball))
+                .map(|edge| edge.owner)
+        })
+    }
+
+    fn edges_near(&self, ball: Ball, travel: Vec2) -> impl Iterator<Item = &Edge> {
+        let grids = [&self.hands.grid, &self.sand.grid, &self.fixtures].into_iter();
+        grids.flat_map(move |grid| grid.near(ball.centre, ball.centre + travel, ball.radius))
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = Owner> {
+        (0..self.hands.now.bodies.len() as u32).map(Owner::Body)
+    }
+
+    fn covers(&self, owner: Owner, point: Vec2) -> bool {
+        match owner {
+            Owner::Wall => point.clamp(Vec2::ZERO, self.size) != point,
+            Owner::Sand => self.sand.covers(point),
+            Owner::Body(index) => self.hands.now.covers(&self.hands.now.bodies[index as usize], point),
+            // Their edges are thick, and have no inside beyond that.
+            Owner::Cannon | Owner::Base(_) => false,
+        }
+    }
+
+    fn shape_of(&self, owner: Owner) -> Option<u64> {
+        let Owner::Body(index) = owner else { return None };
+        Some(self.hands.now.bodies[index as usize].shape)
+    }
+
+    fn stops(&self, owner: Owner, ball: Ball) -> bool {
+        ball.passes.is_none() || self.shape_of(owner) != ball.passes
+    }
+
+    fn contact(&self, owner: Owner, centre: Vec2, normal: Vec2) -> Contact {
+        let (surface, velocity) = match owner {
+            Owner::Wall => (Surface::Wall, Vec2::ZERO),
+            Owner::Cannon => (Surface::Cannon, Vec2::ZERO),
+            Owner::Base(index) => (Surface::Base(index as usize), Vec2::ZERO),
+            Owner::Sand => (Surface::Sand, Vec2::ZERO),
+            Owner::Body(index) => {
+                let body = &self.hands.now.bodies[index as usize];
+                (Surface::Shape(body.shape), body.velocity_at(centre))
+            }
+        };
+        Contact { surface, centre, normal, velocity }
+    }
+}

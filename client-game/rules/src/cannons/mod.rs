@@ -1,0 +1,282 @@
+//! Cannons: two sides shoot at each other's bases, and block the shots with real hands. All of it is in board space.
+
+mod base;
+mod bot;
+mod cannon;
+mod course;
+mod crew;
+mod event;
+mod power_up;
+mod shot;
+mod side;
+mod tuning;
+
+use std::collections::VecDeque;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use fastrand::Rng;
+use glam::Vec2;
+use tabletide_protocol::State;
+
+use crate::{Board, Game, Input, PLAYERS, STEP_S};
+pub use base::Base;
+use bot::{Bot, Outlook};
+pub use cannon::{Cannon, Holder};
+use course::Course;
+pub use course::SandWalls;
+use crew::Crew;
+pub use event::{Event, Surface};
+pub use power_up::{PowerUp, PowerUpKind};
+pub use shot::Shot;
+pub use side::{Commander, Side, Team};
+pub use tuning::Tuning;
+
+/// Beyond this many, a new shot takes the place of the oldest.
+pub const MOST_SHOTS: usize = 2048;
+/// The hands that were blocking are still on the table when a match ends, and must not start the next.
+pub const END_GUARD_S: f32 = 2.5;
+const BOTS_CELEBRATE_S: f32 = 8.0;
+const TRIPLE_SPREAD_RAD: [f32; 3] = [0.0, -0.16, 0.16];
+
+pub struct Cannons {
+    pub board: Board,
+    pub tuning: Tuning,
+    /// Red's come first, here and below.
+    pub teams: [Team; 2],
+    pub cannons: [Cannon; 4],
+    pub bases: [Base; 6],
+    pub power_ups: Vec<PowerUp>,
+    pub winner: Option<Side>,
+    /// Since the first cannon was manned, and since the last base fell.
+    pub played_s: f32,
+    pub ended_s: f32,
+    /// Oldest first.
+    shots: VecDeque<Shot>,
+    course: Course,
+    crew: Crew,
+    bots: [Bot; 4],
+    has_bots: bool,
+    random: Rng,
+    fired: u64,
+    blocked: u64,
+}
+
+impl Game for Cannons {
+    type Event = Event;
+    type Tuning = Tuning;
+
+    const PRACTICE_S: f32 = 1800.0;
+
+    fn new(seed: u64, has_bots: bool, tuning: Tuning) -> Self {
+        Self::on(Board::default(), seed, has_bots, tuning)
+    }
+
+    fn step(&mut self, table: &State, input: &Input, events: &mut Vec<Event>) {
+        let Some(board) = table.table().map(|table| Board::on(table.size_mm)) else { return };
+        if board != self.board || self.is_rematch_due(input) {
+            *self = Self::on(board, self.random.u64(..), self.has_bots, self.tuning);
+            return self.crew.stand_by(input);
+        }
+        self.course.follow(table, &board, &self.bases, &self.cannons, &self.tuning);
+        if self.is_over() {
+            self.ended_s += STEP_S;
+            self.crew.stand_by(input);
+        } else {
+            self.command(input);
+            self.fire(events);
+            self.tend_power_ups(events);
+        }
+        self.fly_shots(events);
+        self.bases.iter_mut().for_each(Base::age);
+    }
+
+    fn is_over(&self) -> bool {
+        self.winner.is_some()
+    }
+
+    fn figures(&self) -> String {
+        let [red, blue] = Side::BOTH.map(|side| self.health(side));
+        let standing = self.winner.map_or("no winner yet".into(), |side| format!("{} wins", side.name()));
+        let (seconds, fired, blocked, hash) = (self.played_s, self.fired, self.blocked, self.state_hash());
+        format!(
+            "{standing} after {seconds:.1} s: red {red}, blue {blue}, {fired} shots fired, {blocked} blocks, state {hash:016x}"
+        )
+    }
+}
+
+impl Cannons {
+    fn on(board: Board, seed: u64, has_bots: bool, tuning: Tuning) -> Self {
+        let commander = if has_bots { Commander::Bot } else { Commander::Nobody };
+        let cannons = Side::BOTH.map(|side| Cannon::of(side, &board));
+        let bases = Side::BOTH.map(|side| Base::of(side, &board, &tuning));
+        Self {
+            board,
+            tuning,
+            teams: [Team { commander, shield_s: 0.0, triple_s: 0.0 }; 2],
+            cannons: std::array::from_fn(|index| cannons.as_flattened()[index]),
+            bases: std::array::from_fn(|index| bases.as_flattened()[index]),
+            power_ups: Vec::with_capacity(tuning.most_power_ups as usize),
+            winner: None,
+            played_s: 0.0,
+            ended_s: 0.0,
+            shots: VecDeque::with_capacity(MOST_SHOTS),
+            course: Course::default(),
+            crew: Crew::default(),
+            bots: Default::default(),
+            has_bots,
+            random: Rng::with_seed(seed),
+            fired: 0,
+            blocked: 0,
+        }
+    }
+
+    /// Oldest first.
+    pub fn shots(&self) -> &VecDeque<Shot> {
+        &self.shots
+    }
+
+    pub fn launch(&mut self, shot: Shot) {
+        add(&mut self.shots, shot);
+    }
+
+    pub fn sand_walls(&self) -> &SandWalls {
+        &self.course.sand
+    }
+
+    /// For each player who uses a stick: the index of their cannon.
+    pub fn posts(&self) -> &[Option<usize>; PLAYERS] {
+        self.crew.posts()
+    }
+
+    /// The points that a side's bases have left.
+    pub fn health(&self, side: Side) -> u32 {
+        self.bases.iter().filter(|base| base.side == side).map(|base| base.health).sum()
+    }
+
+    /// Two games that have gone the same way have the same hash.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let shots = self.shots.iter().flat_map(|shot| [shot.position, shot.velocity]);
+        let cannons = self.cannons.iter().flat_map(|cannon| [cannon.aim, Vec2::splat(cannon.power)]);
+        let teams = self.teams.iter().map(|team| Vec2::new(team.shield_s, team.triple_s));
+        for vector in shots.chain(cannons).chain(teams).chain(self.power_ups.iter().map(|each| each.position)) {
+            vector.to_array().map(f32::to_bits).hash(&mut hasher);
+        }
+        (self.bases.map(|base| base.health), self.winner, self.random.get_seed()).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn has_begun(&self) -> bool {
+        self.teams.iter().any(|team| team.commander != Commander::Nobody)
+    }
+
+    fn is_rematch_due(&self, input: &Input) -> bool {
+        let has_people = self.teams.iter().any(|team| team.commander == Commander::Person);
+        (self.ended_s >= END_GUARD_S && self.crew.is_tapping(input))
+            || (self.ended_s >= BOTS_CELEBRATE_S && !has_people)
+    }
+
+    /// Whoever works a cannon takes its side, even from a bot. A bot takes a side that is left empty.
+    fn command(&mut self, input: &Input) {
+        let is_manned = self.crew.work(&mut self.cannons, input, &self.board, &self.course);
+        let is_bot_due = self.has_begun() && self.played_s >= self.tuning.bot_joins_s;
+        for (team, is_manned) in self.teams.iter_mut().zip(is_manned) {
+            team.commander = match team.commander {
+                _ if is_manned => Commander::Person,
+                Commander::Nobody if is_bot_due => Commander::Bot,
+                same => same,
+            };
+        }
+        self.played_s += if self.has_begun() { STEP_S } else { 0.0 };
+
+        let outlook =
+            Outlook { course: &self.course, bases: &self.bases, power_ups: &self.power_ups, tuning: &self.tuning };
+        for (cannon, bot) in self.cannons.iter_mut().zip(&mut self.bots) {
+            if self.teams[cannon.side as usize].commander == Commander::Bot {
+                bot.play(cannon, &outlook, &mut self.random);
+            } else if cannon.holder == Some(Holder::Bot) {
+                cannon.cancel();
+            }
+        }
+    }
+
+    fn fire(&mut self, events: &mut Vec<Event>) {
+        for cannon in &mut self.cannons {
+            let Some(load) = cannon.step(&self.tuning, events) else { continue };
+            let (side, radius) = (cannon.side, Shot::radius_at(load.power, &self.tuning));
+            let barrels = if self.teams[side as usize].triple_s > 0.0 { TRIPLE_SPREAD_RAD.len() } else { 1 };
+            for &spread in &TRIPLE_SPREAD_RAD[..barrels] {
+                let aim = Vec2::from_angle(spread).rotate(load.aim);
+                let mut shot = Shot::new(side, cannon.muzzle(aim, radius), aim, load.power, &self.tuning);
+                shot.own_hand = load.own_hand;
+                add(&mut self.shots, shot);
+            }
+            self.fired += 1;
+            let position = cannon.muzzle(load.aim, radius);
+            events.push(Event::Fired { side, position, direction: load.aim, power: load.power });
+        }
+    }
+
+    fn tend_power_ups(&mut self, events: &mut Vec<Event>) {
+        for team in &mut self.teams {
+            [team.shield_s, team.triple_s] = [team.shield_s, team.triple_s].map(|left| (left - STEP_S).max(0.0));
+        }
+        self.power_ups.retain_mut(|power_up| {
+            power_up.age_s += STEP_S;
+            let Some(side) = self.shots.iter().find(|shot| power_up.is_set_off_by(shot)).map(|shot| shot.side) else {
+                return !power_up.has_expired();
+            };
+            events.push(Event::SetOff { kind: power_up.kind, side, position: power_up.position });
+            match power_up.kind {
+                PowerUpKind::Shield => self.teams[side as usize].shield_s = self.tuning.shield_s,
+                PowerUpKind::Triple => self.teams[side as usize].triple_s = self.tuning.triple_s,
+                PowerUpKind::ScatterBomb => {
+                    power_up.scatter(side, &self.tuning, &mut self.random).for_each(|shot| add(&mut self.shots, shot))
+                }
+            }
+            false
+        });
+        if self.has_begun()
+            && let Some(new) =
+                PowerUp::by_chance(&self.power_ups, &self.board, &self.course, &self.tuning, &mut self.random)
+        {
+            events.push(Event::Appeared { kind: new.kind, position: new.position });
+            self.power_ups.push(new);
+        }
+    }
+
+    fn fly_shots(&mut self, events: &mut Vec<Event>) {
+        let Self { shots, course, tuning, bases, teams, winner, blocked, .. } = self;
+        let was_over = winner.is_some();
+        shots.retain_mut(|shot| {
+            let flight = shot.fly(course, tuning, |shot, contact, force| {
+                let (off, normal) = (contact.surface, contact.normal);
+                let position = shot.position - normal * shot.radius;
+                events.push(Event::Bounced { off, position, normal, force, power: shot.power });
+                *blocked += u64::from(matches!(off, Surface::Shape(_)));
+                let Surface::Base(index) = off else { return };
+                let side = bases[index].side;
+                if winner.is_none() && shot.damage > 0 && bases[index].stands() && teams[side as usize].shield_s == 0.0
+                {
+                    bases[index].hurt(shot.damage, position, normal, events);
+                    shot.spend();
+                    *winner = bases.iter().all(|base| base.side != side || !base.stands()).then_some(side.other());
+                }
+            });
+            events.extend(flight.is_err().then_some(Event::Crushed { position: shot.position }));
+            flight.is_ok() && shot.presence() > 0.0
+        });
+        if let Some(side) = self.winner.filter(|_| !was_over) {
+            events.push(Event::Won { side });
+            self.cannons.iter_mut().for_each(Cannon::cancel);
+            self.power_ups.clear();
+        }
+    }
+}
+
+fn add(shots: &mut VecDeque<Shot>, shot: Shot) {
+    if shots.len() == MOST_SHOTS {
+        shots.pop_front();
+    }
+    shots.push_back(shot);
+}

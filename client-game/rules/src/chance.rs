@@ -1,0 +1,21 @@
+//! Random numbers in the forms that games want.
+
+use std::f32::consts::TAU;
+use std::ops::Range;
+
+use glam::Vec2;
+
+pub trait Chance {
+    fn within(&mut self, range: Range<f32>) -> f32;
+
+    /// A unit vector.
+    fn direction(&mut self) -> Vec2 {
+        Vec2::from_angle(self.within(0.0..TAU))
+    }
+}
+
+impl Chance for fastrand::Rng {
+    fn within(&mut self, range: Range<f32>) -> f32 {
+        range.start + (range.end - range.start) * self.f32()
+    }
+}

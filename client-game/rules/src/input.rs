@@ -1,0 +1,40 @@
+//! What the players do, in table space, whatever they do it with.
+
+use glam::Vec2;
+use tabletide_protocol::Touch;
+
+/// How many can play with keys, gamepads and arcade sticks.
+pub const PLAYERS: usize = 4;
+
+#[derive(Debug, Clone, Default)]
+pub struct Input {
+    /// The events since the last step, from the daemon and from the mouse.
+    pub touches: Vec<Touch>,
+    pub sticks: [Stick; PLAYERS],
+}
+
+/// One player's keys, gamepad or arcade stick, as they are held.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Stick {
+    /// No longer than 1.
+    pub tilt: Vec2,
+    pub action: bool,
+    pub second: bool,
+    pub menu: bool,
+}
+
+impl Stick {
+    pub fn is_idle(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Only the buttons that have gone down since `earlier`.
+    pub fn pressed_since(self, earlier: Self) -> Self {
+        Self {
+            action: self.action && !earlier.action,
+            second: self.second && !earlier.second,
+            menu: self.menu && !earlier.menu,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The values of a game that the settings file can change.
+
+use std::ops::RangeInclusive;
+
+#[derive(Debug)]
+pub struct Knob {
+    pub name: &'static str,
+    pub usual: f32,
+    pub range: RangeInclusive<f32>,
+    pub is_whole: bool,
+}
+
+/// Made by [`tuning!`].
+pub trait Tuning: Copy + Default {
+    const KNOBS: &[Knob];
+
+    /// `setting` gives the value for a knob's name, if it is not the usual one.
+    fn with(setting: impl Fn(&str) -> Option<f32>) -> Self;
+}
+
+/// Declares a game's `Tuning`: for each knob its name, its type (`f32` or `u32`), its usual value and its range.
+macro_rules! tuning {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $usual:literal in $least:literal..=$most:literal,)+) => {
+        #[derive(Debug, Clone, Copy)]
+        pub struct Tuning {
+            $($(#[$doc])* pub $name: $kind,)+
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $usual,)+ }
+            }
+        }
+
+        impl $crate::Tuning for Tuning {
+            const KNOBS: &[$crate::Knob] = &[$($crate::Knob {
+                name: stringify!($name),
+                usual: $usual as f32,
+                range: $least as f32..=$most as f32,
+                is_whole: matches!(stringify!($kind).as_bytes(), b"u32"),
+            },)+];
+
+            fn with(setting: impl Fn(&str) -> Option<f32>) -> Self {
+                Self { $($name: setting(stringify!($name)).map_or($usual, |value| value as $kind),)+ }
+            }
+        }
+    };
+}
+
+pub(crate) use tuning;

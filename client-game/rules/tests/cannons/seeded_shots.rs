@@ -1,0 +1,106 @@
+//! 10,000 shots at outlines that are thin, moving, turning or suddenly there, and 2,000 among hands.
+
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+use tabletide_protocol::{Shape, ring};
+use tabletide_rules::cannons::{Event, Shot, Side, Surface, Tuning};
+use tabletide_rules::{Chance, STEP_S};
+
+use crate::rig::*;
+
+const SHOTS_PER_SCENE: usize = 20;
+
+fn rig() -> Rig {
+    Rig::tuned(Tuning { base_health: 1_000_000, ..quiet() })
+}
+
+fn launch(rig: &mut Rig, position: Vec2, direction: Vec2, random: &mut Rng) {
+    let mut shot = Shot::new(Side::Red, position, direction, random.within(0.01..1.0), &rig.game.tuning);
+    shot.velocity = direction * random.within(30.0..2600.0);
+    rig.game.launch(shot);
+}
+
+fn crushed(rig: &Rig) -> usize {
+    rig.events.iter().filter(|event| matches!(event, Event::Crushed { .. })).count()
+}
+
+#[track_caller]
+fn assert_none_is_stuck(rig: &Rig, shapes: &[Shape], seed: u64) {
+    for (shot, shape) in rig.game.shots().iter().flat_map(|shot| shapes.iter().map(move |shape| (shot, shape))) {
+        let gap = shot.position.distance(ring::nearest(&shape.outline, shot.position.into()).into());
+        assert!(!ring::contains(&shape.outline, shot.position.into()) && gap > shot.radius - 0.1, "{seed} {shot:?}");
+    }
+}
+
+/// The bar reaches from wall to wall, so a shot on its right has gone through it.
+#[test]
+fn none_goes_through_a_bar_and_none_sticks_in_it() {
+    let (mut met, mut lost) = (0, 0);
+    for seed in 0..10_000 / SHOTS_PER_SCENE as u64 {
+        let (mut rig, mut random) = (rig(), Rng::with_seed(seed));
+        let [is_moving, is_turning, is_sudden] = [[1, 3], [2, 3], [4, 4]].map(|kinds| kinds.contains(&(seed % 5)));
+        let (width, slant) = (if random.bool() { 1.0 } else { random.within(2.0..60.0) }, random.within(-0.1..0.1));
+        let velocity = vec2(if is_moving { random.within(-1500.0..500.0) } else { 0.0 }, 0.0);
+        let spin = if is_turning { random.within(-1.5..1.5) } else { 0.0 };
+        let (steps_per_frame, first_step) = (random.u32(1..=8), if is_sudden { random.u32(1..12) } else { 0 });
+        for _ in 0..SHOTS_PER_SCENE {
+            let position = vec2(random.within(380.0..560.0), random.within(150.0..600.0));
+            launch(&mut rig, position, Vec2::from_angle(random.within(-0.7..0.7)), &mut random);
+        }
+        let (mut shapes, mut centre, mut across, mut already_past) = (Vec::new(), Vec2::ZERO, Vec2::X, Vec::new());
+        for step in 0..24 {
+            if step >= first_step && (step - first_step) % steps_per_frame == 0 {
+                let seconds = step as f32 * STEP_S;
+                (centre, across) = (vec2(640.0, 375.0) + velocity * seconds, Vec2::from_angle(slant + spin * seconds));
+                let bar = lying(7, rectangle(centre, vec2(width, 1200.0), across.to_angle()));
+                // Every other sensor is late in knowing the speed.
+                shapes = vec![if seed % 2 == 0 { Shape { spin, ..moving(velocity, bar) } } else { bar }];
+                rig.show(shapes.clone());
+            }
+            let is_past = |shot: &&Shot| (shot.position - centre).dot(across) > width / 2.0;
+            if step == first_step {
+                already_past = rig.game.shots().iter().filter(is_past).map(|shot| shot.power).collect();
+            }
+            rig.step();
+            let through = rig.game.shots().iter().filter(is_past).find(|shot| !already_past.contains(&shot.power));
+            assert!(step < first_step || through.is_none(), "{seed} {step} {through:?}");
+            assert_none_is_stuck(&rig, &shapes, seed);
+        }
+        met += rig.bounces().iter().filter(|&&off| off == Surface::Shape(7)).count();
+        lost += crushed(&rig);
+    }
+    assert!(met > 6000 && lost < 20, "{met} {lost}");
+}
+
+#[test]
+fn none_sticks_among_hands_that_land_wave_and_lift() {
+    let mut lost = 0;
+    for seed in 0..100 {
+        let (mut rig, mut random) = (rig(), Rng::with_seed(seed));
+        for _ in 0..SHOTS_PER_SCENE {
+            launch(
+                &mut rig,
+                vec2(random.within(300.0..700.0), random.within(100.0..650.0)),
+                random.direction(),
+                &mut random,
+            );
+        }
+        let mut hands =
+            [(); 2].map(|()| (vec2(random.within(350.0..650.0), random.within(200.0..550.0)), random.within(0.0..6.0)));
+        for _ in 0..20 {
+            let mut shapes = Vec::new();
+            for (id, (centre, angle)) in (0..).zip(&mut hands) {
+                let velocity = random.direction() * random.within(0.0..600.0);
+                (*centre, *angle) = (*centre + velocity / 30.0, *angle + random.within(-0.1..0.1));
+                shapes.extend((random.f32() < 0.8).then(|| moving(velocity, lying(id, hand(*centre, *angle)))));
+            }
+            rig.show(shapes.clone());
+            for _ in 0..4 {
+                rig.step();
+                assert_none_is_stuck(&rig, &shapes, seed);
+            }
+        }
+        lost += crushed(&rig);
+    }
+    assert!(lost < 100, "{lost}");
+}

@@ -1,0 +1,131 @@
+//! One frame in the window: the input goes to the shell and to the game, and both are drawn.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use anyhow::Result;
+use fastrand::Rng;
+use macroquad::input::{KeyCode, show_mouse};
+use macroquad::window::set_fullscreen;
+use tabletide_rules::Input;
+
+use crate::PlayArgs;
+use crate::canvas::Canvas;
+use crate::games::{Cabinet, GAMES, Stage};
+use crate::input::{Devices, MouseUse};
+use crate::link::Link;
+use crate::particles::Particles;
+use crate::session::MOST_CATCH_UP_S;
+use crate::settings::Settings;
+use crate::shell::{Order, Screen, Shell, ShellView};
+use crate::sound::Speaker;
+
+pub(crate) struct Arcade {
+    link: Link,
+    devices: Devices,
+    input: Input,
+    shell: Shell,
+    shell_view: ShellView,
+    /// In the order of [`GAMES`].
+    cabinets: Vec<Box<dyn Cabinet>>,
+    canvas: Canvas,
+    stage: Stage,
+    next_seed: u64,
+    is_fullscreen: bool,
+    has_cursor: bool,
+}
+
+impl Arcade {
+    pub fn new(link: Link, arguments: &PlayArgs, game: Option<usize>, settings: &Settings) -> Result<Self> {
+        let (particles, speaker) = (Particles::new()?, Speaker::open());
+        let mut arcade = Self {
+            link,
+            devices: Devices::new(settings.players.clone()),
+            input: Input::default(),
+            shell: Shell::new(game, arguments.bots, settings),
+            shell_view: ShellView::new(settings)?,
+            cabinets: GAMES.iter().map(|game| (game.open)(settings)).collect::<Result<_>>()?,
+            canvas: Canvas::new()?,
+            stage: Stage { particles, speaker, random: Rng::with_seed(1), elapsed_s: 0.0 },
+            next_seed: arguments.seed(),
+            is_fullscreen: arguments.fullscreen,
+            has_cursor: true,
+        };
+        arcade.start_game();
+        Ok(arcade)
+    }
+
+    pub fn play_frame(&mut self, elapsed_s: f32) -> ControlFlow<()> {
+        let elapsed_s = elapsed_s.min(MOST_CATCH_UP_S);
+        self.take_input(elapsed_s)?;
+        self.advance(elapsed_s);
+        self.draw();
+        ControlFlow::Continue(())
+    }
+
+    fn take_input(&mut self, elapsed_s: f32) -> ControlFlow<()> {
+        self.link.listen(Duration::ZERO, &mut self.input.touches);
+        let mouse_use = match self.shell.screen {
+            Screen::Attract => MouseUse::Bystander,
+            Screen::Playing => GAMES[self.shell.game].about.mouse,
+            Screen::Launcher | Screen::Paused(_) => MouseUse::Pointer,
+        };
+        if self.shell.screen != Screen::Attract {
+            self.link.hush_simulator();
+        }
+        let desk = self.devices.read(&mut self.input, &self.canvas, &mut self.link, mouse_use);
+        if std::mem::replace(&mut self.has_cursor, desk.mouse.is_some() || !self.is_fullscreen) != self.has_cursor {
+            show_mouse(self.has_cursor);
+        }
+        if self.devices.is_free_key_pressed(KeyCode::H) {
+            self.shell.toggle_help();
+        }
+        if self.devices.is_free_key_pressed(KeyCode::F11) {
+            self.toggle_fullscreen();
+        }
+        match self.shell.update(self.link.table(), &mut self.input, desk, elapsed_s) {
+            Some(Order::Start) => self.start_game(),
+            Some(Order::ToggleFullScreen) => self.toggle_fullscreen(),
+            Some(Order::Quit) => return ControlFlow::Break(()),
+            None => {}
+        }
+        self.stage.speaker.set_volume(self.shell.loudness());
+        self.shell_view.sound(&self.shell, &mut self.stage.speaker);
+        ControlFlow::Continue(())
+    }
+
+    fn advance(&mut self, elapsed_s: f32) {
+        let cabinet = &mut self.cabinets[self.shell.game];
+        self.stage.elapsed_s = match self.shell.screen {
+            Screen::Attract | Screen::Playing => {
+                cabinet.advance(elapsed_s, self.link.table(), &self.input);
+                elapsed_s
+            }
+            Screen::Paused(_) => {
+                cabinet.wait(&self.input);
+                0.0
+            }
+            Screen::Launcher => 0.0,
+        };
+        self.stage.particles.advance(self.stage.elapsed_s);
+    }
+
+    fn draw(&mut self) {
+        self.canvas.begin(self.link.table().table().map(|table| table.size_mm));
+        if self.shell.screen != Screen::Launcher {
+            self.cabinets[self.shell.game].draw(&mut self.canvas, &mut self.stage, &self.link);
+        }
+        self.shell_view.draw(&mut self.canvas, &self.shell, &self.link);
+    }
+
+    fn start_game(&mut self) {
+        self.cabinets[self.shell.game].start(self.next_seed, self.shell.has_bots);
+        self.next_seed = self.next_seed.wrapping_add(1);
+        self.stage.particles.clear();
+    }
+
+    fn toggle_fullscreen(&mut self) {
+        self.is_fullscreen = !self.is_fullscreen;
+        set_fullscreen(self.is_fullscreen);
+    }
+}

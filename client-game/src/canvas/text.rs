@@ -1,0 +1,66 @@
+//! Lines of text.
+
+use std::io::Write;
+
+use glam::{Vec2, Vec4, vec2};
+
+use super::font::{RANGE_EM, Weight};
+use super::{CORNERS, Canvas, GLYPH, Ink};
+
+const CAPITAL_HEIGHT_EM: f32 = 0.727;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Type {
+    size: f32,
+    weight: Weight,
+    tracking_em: f32,
+    /// The share of the line's width that lies to the left of its position.
+    anchor: f32,
+}
+
+impl Type {
+    pub const fn medium(size: f32) -> Self {
+        Self { size, weight: Weight::Medium, tracking_em: 0.0, anchor: 0.5 }
+    }
+
+    pub const fn heavy(size: f32) -> Self {
+        Self { weight: Weight::Heavy, ..Self::medium(size) }
+    }
+
+    pub const fn spaced(self, tracking_em: f32) -> Self {
+        Self { tracking_em, ..self }
+    }
+
+    pub const fn flush_left(self) -> Self {
+        Self { anchor: 0.0, ..self }
+    }
+}
+
+impl Canvas {
+    pub fn width(&mut self, text: &str, style: Type) -> f32 {
+        let advances = text.chars().map(|each| self.font.glyph(each, style.weight).advance + style.tracking_em);
+        (advances.sum::<f32>() - style.tracking_em) * style.size
+    }
+
+    /// `position` is halfway up the capitals.
+    pub fn text(&mut self, text: &str, position: Vec2, style: Type, ink: Ink) {
+        let mut pen = position + vec2(-style.anchor * self.width(text, style), CAPITAL_HEIGHT_EM / 2.0 * style.size);
+        let form = Vec4::splat(RANGE_EM * style.size * self.pixels_per_unit);
+        for character in text.chars() {
+            let glyph = self.font.glyph(character, style.weight);
+            self.brush.quad(CORNERS.map(|corner| (corner + 1.0) / 2.0).map(|share| {
+                let at = pen + (glyph.corner + glyph.size * share) * style.size;
+                self.vertex(at, glyph.atlas_corner + glyph.atlas_size * share, ink, form, GLYPH)
+            }));
+            pen.x += (glyph.advance + style.tracking_em) * style.size;
+        }
+    }
+
+    /// Formats a few words on the stack.
+    pub fn words(&mut self, words: std::fmt::Arguments, position: Vec2, style: Type, ink: Ink) {
+        let mut line = std::io::Cursor::new([0; 64]);
+        if line.write_fmt(words).is_ok() {
+            self.text(&String::from_utf8_lossy(&line.get_ref()[..line.position() as usize]), position, style, ink);
+        }
+    }
+}

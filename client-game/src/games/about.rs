@@ -1,0 +1,45 @@
+//! What the shell has to know of a game.
+
+use glam::{Vec2, vec2};
+use tabletide_protocol::{Sense, State};
+
+use crate::canvas::{Canvas, Ink};
+use crate::input::{MouseUse, Role};
+
+pub(crate) const EMBLEM_SIZE: Vec2 = vec2(210.0, 112.0);
+
+/// What to press, and what it does.
+pub(crate) type Hint = (&'static str, &'static str);
+
+pub(crate) struct About {
+    /// On the command line and in the settings file.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub blurb: &'static str,
+    pub ink: Ink,
+    /// Draws its tile's picture, of [`EMBLEM_SIZE`], around the origin.
+    pub emblem: fn(&mut Canvas),
+    pub need: Need,
+    pub mouse: MouseUse,
+    /// For the kind of table that the simulator has, or for a real one.
+    pub hints: fn(Option<Sense>) -> &'static [Hint],
+    pub stick: &'static [(&'static [Role], &'static str)],
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Need {
+    Sand,
+    Outlines,
+}
+
+impl Need {
+    /// What to say if the table lacks it. Without a daemon, nothing is known.
+    pub fn complaint(self, table: &State) -> Option<&'static str> {
+        let (senses, complaint): (&[Sense], _) = match self {
+            Self::Sand => (&[Sense::Depth], "Needs a depth camera over sand"),
+            Self::Outlines => (&[Sense::Depth, Sense::Infrared], "Needs a camera to see hands"),
+        };
+        let sources = table.sources();
+        (!sources.is_empty() && !sources.iter().any(|source| senses.contains(&source.senses))).then_some(complaint)
+    }
+}

@@ -1,0 +1,114 @@
+//! The cannons, and their shots.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, vec2};
+use tabletide_rules::cannons::{Cannon, Cannons, Commander, Holder, PowerUpKind};
+
+use super::{STEEL, YELLOW, ink, power_ups};
+use crate::canvas::{Canvas, Ink, Patch, Rib, Type, clock_s};
+
+const RECOIL_S: f32 = 0.3;
+const METAL: Ink = Ink::hex(0xc9d3e8);
+const BAR_SIZE: Vec2 = vec2(15.0, 80.0);
+const SIGHT_DOTS: u32 = 9;
+
+pub(super) fn draw(canvas: &mut Canvas, game: &Cannons, between_steps: f32) {
+    for (index, cannon) in game.cannons.iter().enumerate() {
+        let (team, post) =
+            (game.teams[cannon.side as usize], game.posts().iter().position(|&post| post == Some(index)));
+        if team.commander == Commander::Nobody {
+            let spread = clock_s().fract();
+            let ripple = Patch::disc(cannon.position, Cannon::RADIUS + 30.0 * spread).outlined(3.0);
+            canvas.patch(ripple, ink(cannon.side).mix(Ink::WHITE, 0.4).faded(1.0 - spread));
+        }
+        if post.is_some() || cannon.holder.is_some_and(|holder| holder != Holder::Bot) {
+            draw_sight(canvas, cannon);
+        }
+        let recoil = (1.0 - cannon.since_fired_s / RECOIL_S).max(0.0).powi(2);
+        draw_cannon(canvas, cannon.position, cannon.aim, ink(cannon.side), [cannon.power, recoil]);
+        if team.triple_s > 0.0 {
+            let sweep = TAU * team.triple_s / game.tuning.triple_s;
+            canvas.arc(cannon.position, Cannon::RADIUS + 7.0, [0.0, sweep], 4.0, power_ups::ink(PowerUpKind::Triple));
+        }
+        canvas.at(cannon.position, cannon.side.seat().right(), |canvas| {
+            // On the outer side, where the player's own hand does not cover it.
+            draw_charge(canvas, Vec2::X * [-64.0, 64.0][index % 2], cannon);
+            if let Some(player) = post {
+                canvas.words(format_args!("P{}", player + 1), 58.0 * Vec2::Y, Type::heavy(16.0), Ink::WHITE);
+            }
+        });
+    }
+    for shot in game.shots() {
+        let colour = if shot.is_scattered { YELLOW } else { ink(shot.side) };
+        let head = shot.earlier.lerp(shot.position, between_steps);
+        draw_shot(canvas, head, shot.trail(), shot.radius * shot.presence(), colour);
+    }
+}
+
+pub(super) fn draw_cannon(canvas: &mut Canvas, position: Vec2, aim: Vec2, ink: Ink, [power, recoil]: [f32; 2]) {
+    let mount = Patch::disc(position, Cannon::RADIUS);
+    canvas.glow(position, Cannon::RADIUS * (2.3 + power), ink.light(0.55 + 0.45 * power));
+    canvas.shaded(mount, STEEL.mix(METAL, 0.2), STEEL);
+    canvas.patch(mount.grown(-2.0).outlined(4.0), ink.mix(Ink::WHITE, 0.15 + 0.5 * power));
+    canvas.at(position, aim, |canvas| {
+        for tooth in 0..12 {
+            let outward = Vec2::from_angle((tooth as f32 + 0.5) * TAU / 12.0);
+            canvas.patch(Patch::bar(outward * 27.0, outward * 31.0, 2.5), METAL.faded(0.35));
+        }
+        let (back, bore) = (Vec2::NEG_X * 12.0 * recoil, 19.0 + 7.0 * power);
+        let barrel = Patch::panel(back + 26.0 * Vec2::X, vec2(56.0, bore), 4.0);
+        canvas.patch(barrel.grown(2.0).blurred(6.0), Ink::BLACK.faded(0.7));
+        canvas.shaded(barrel, METAL, STEEL.mix(METAL, 0.3));
+        canvas.shaded(
+            Patch::panel(back + 51.0 * Vec2::X, vec2(9.0, bore + 7.0), 3.0),
+            ink.mix(Ink::WHITE, 0.4),
+            ink.mix(STEEL, 0.3),
+        );
+        canvas.patch(Patch::disc(back / 3.0, 22.0).blurred(5.0), Ink::BLACK.faded(0.7));
+        canvas.shaded(Patch::disc(back / 3.0, 20.0), ink.mix(Ink::WHITE, 0.25), ink.mix(STEEL, 0.45));
+        canvas.patch(Patch::disc(back / 3.0, 6.0 + 8.0 * power), Ink::WHITE.faded(0.55 + 0.45 * power));
+        canvas.glow(58.0 * Vec2::X, 46.0 * power, ink.mix(Ink::WHITE, 0.45).light(power));
+    });
+}
+
+/// `trail` has the places where it was, each with its age from 0 to 1.
+pub(super) fn draw_shot(
+    canvas: &mut Canvas,
+    head: Vec2,
+    trail: impl Iterator<Item = (Vec2, f32)>,
+    radius: f32,
+    ink: Ink,
+) {
+    canvas.streak([(head, 0.0)].into_iter().chain(trail).map(|(centre, age)| {
+        let left = (1.0 - age).max(0.0);
+        Rib { centre, width: 4.0 * radius * left, ink: ink.mix(Ink::WHITE, 0.25 - age).light(1.2 * left) }
+    }));
+    canvas.glow(head, 4.0 * radius, ink.light(0.5));
+    canvas.patch(Patch::disc(head, radius), ink.mix(Ink::WHITE, 0.2));
+    canvas.glow(head, 1.25 * radius, Ink::WHITE);
+}
+
+fn draw_sight(canvas: &mut Canvas, cannon: &Cannon) {
+    for dot in 0..SIGHT_DOTS {
+        let along = (dot as f32 + (2.0 * clock_s()).fract()) / SIGHT_DOTS as f32;
+        let centre = cannon.position + cannon.aim * (60.0 + along * (150.0 + 150.0 * cannon.power));
+        canvas.patch(Patch::disc(centre, 3.2), ink(cannon.side).mix(Ink::WHITE, 0.6).faded(1.0 - along));
+    }
+}
+
+fn draw_charge(canvas: &mut Canvas, centre: Vec2, cannon: &Cannon) {
+    let frame = Patch::panel(centre, BAR_SIZE, 5.0);
+    canvas.patch(frame, STEEL.faded(0.8));
+    canvas.patch(frame.outlined(1.4), Ink::WHITE.faded(if cannon.holder.is_some() { 0.85 } else { 0.25 }));
+    if cannon.power > 0.0 {
+        let (inner, tip) = (frame.grown(-3.0), if cannon.power == 1.0 { Ink::WHITE } else { YELLOW });
+        let size = inner.size * vec2(1.0, cannon.power);
+        let filled = Patch { centre: centre + (inner.size - size) / 2.0, size, ..inner };
+        canvas.patch(
+            frame.blurred(22.0),
+            YELLOW.light(f32::from(cannon.power == 1.0) * (0.6 + 0.2 * (14.0 * clock_s()).sin())),
+        );
+        canvas.shaded(filled, ink(cannon.side).mix(tip, cannon.power), ink(cannon.side));
+    }
+}

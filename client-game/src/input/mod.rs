@@ -1,0 +1,65 @@
+//! Joins the daemon's touches, the mouse, the keyboard and the pads into one [`Input`], in table space.
+
+mod bindings;
+mod mouse;
+mod pads;
+
+use glam::Vec2;
+use macroquad::input::{KeyCode, get_last_key_pressed, is_key_down, is_key_pressed};
+use tabletide_rules::{Input, PLAYERS};
+
+use crate::canvas::Canvas;
+use crate::link::Link;
+pub(crate) use bindings::{Bindings, Control, Role};
+use mouse::Mouse;
+pub(crate) use mouse::MouseUse;
+use pads::Pads;
+
+/// What was done in a frame that only the shell cares about.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Desk {
+    /// In table space.
+    pub mouse: Option<Vec2>,
+    pub has_moved: bool,
+    pub has_clicked: bool,
+    pub has_typed: bool,
+    pub has_escaped: bool,
+}
+
+pub(crate) struct Devices {
+    players: [Bindings; PLAYERS],
+    mouse: Mouse,
+    pads: Pads,
+}
+
+/// A key that went down and up within one frame counts too.
+fn is_held(key: KeyCode) -> bool {
+    is_key_down(key) || is_key_pressed(key)
+}
+
+impl Devices {
+    pub fn new(players: [Bindings; PLAYERS]) -> Self {
+        Self { players, mouse: Mouse::default(), pads: Pads::watch() }
+    }
+
+    /// Whether a key that no player has for their own has just gone down.
+    pub fn is_free_key_pressed(&self, key: KeyCode) -> bool {
+        let mut bound = self.players.iter().flat_map(|player| &player.controls).flatten();
+        is_key_pressed(key) && !bound.any(|&control| control == Control::Key(key))
+    }
+
+    /// Adds to the daemon's touches in `input`, and sets its sticks.
+    pub fn read(&mut self, input: &mut Input, canvas: &Canvas, link: &mut Link, usage: MouseUse) -> Desk {
+        input.touches.extend(self.mouse.act(canvas, link, usage));
+        for ((stick, bindings), pad) in input.sticks.iter_mut().zip(&self.players).zip(self.pads.look()) {
+            *stick = bindings.stick(is_held, &pad);
+        }
+        Desk {
+            mouse: self.mouse.position,
+            has_moved: self.mouse.has_moved,
+            has_clicked: self.mouse.has_clicked,
+            has_typed: get_last_key_pressed().is_some_and(|key| key != KeyCode::F11),
+            has_escaped: is_key_pressed(KeyCode::Escape),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The mouse. It is a finger, and on the simulator also a hand, which the game sees only through the camera.
+
+use glam::{Vec2, vec2};
+use macroquad::input::{KeyCode, MouseButton, is_mouse_button_down, is_mouse_button_pressed, mouse_position};
+use macroquad::time::get_time;
+use tabletide_protocol::{Phase, Pose, Request, Sense, Steer, Touch};
+
+use super::is_held;
+use crate::canvas::Canvas;
+use crate::link::Link;
+
+/// A hand that has not been moved for this long leaves.
+const IDLE_S: f64 = 8.0;
+/// A hand that is held still is steered this often, to keep it there.
+const REMIND_S: f64 = 0.5;
+/// The daemon's ids stay below 2^53.
+const TOUCH_ID: u64 = u64::MAX;
+
+/// What the mouse is on the simulator. On a real table it is always a finger.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum MouseUse {
+    /// No hand.
+    Pointer,
+    /// A flat hand, whose buttons dig, pile and point.
+    Sculptor,
+    /// A finger, and a hand in the air that the right button lays down.
+    Blocker,
+    /// A flat hand, for playing along with bots.
+    Bystander,
+}
+
+#[derive(Default)]
+pub(crate) struct Mouse {
+    /// In table space, while it is over the table and has been used lately.
+    pub position: Option<Vec2>,
+    /// These two are about this frame.
+    pub has_moved: bool,
+    pub has_clicked: bool,
+    pixel: Option<Vec2>,
+    used_at_s: Option<f64>,
+    /// The last request, and when it was sent.
+    steered: Option<(Steer, f64)>,
+    is_touching: bool,
+}
+
+fn is_pressed(button: MouseButton) -> bool {
+    is_mouse_button_down(button) || is_mouse_button_pressed(button)
+}
+
+impl Mouse {
+    /// Steers the simulator's hand, and gives what the finger did.
+    pub fn act(&mut self, canvas: &Canvas, link: &mut Link, usage: MouseUse) -> Option<Touch> {
+        let pixel = Vec2::from(mouse_position());
+        self.has_moved = self.pixel.replace(pixel).is_some_and(|before| before != pixel);
+        self.has_clicked = is_mouse_button_pressed(MouseButton::Left);
+        let (position, sense) = (canvas.screen_from_table.inverse().transform_point2(pixel), link.simulated());
+        let (is_left, is_right) = (is_pressed(MouseButton::Left), is_pressed(MouseButton::Right));
+        let is_pointing = usage == MouseUse::Sculptor && (is_held(KeyCode::Space) || is_pressed(MouseButton::Middle));
+        if self.has_moved || is_left || is_right || is_pointing {
+            self.used_at_s = Some(get_time());
+        }
+        let is_awake = self.used_at_s.is_some_and(|at| get_time() - at < IDLE_S);
+        self.position = (is_awake && position.clamp(Vec2::ZERO, canvas.size_mm) == position).then_some(position);
+
+        let pose = match (usage, sense) {
+            _ if self.position.is_none() => Pose::Away,
+            (MouseUse::Pointer, _) => Pose::Away,
+            (MouseUse::Blocker, _) if !is_right => Pose::Hover,
+            (MouseUse::Sculptor, _) if is_pointing => Pose::Point,
+            (MouseUse::Sculptor, Some(Sense::Depth)) if is_left => Pose::Dig,
+            (MouseUse::Sculptor, Some(Sense::Depth)) if is_right => Pose::Pile,
+            (MouseUse::Sculptor, _) if is_left => Pose::Point,
+            _ => Pose::Rest,
+        };
+        if sense.is_some()
+            && let Some(steer) = self.steer(position, canvas.size_mm, pose)
+        {
+            link.client.send(&Request::Steer(steer));
+        }
+        let is_finger = sense.is_none() || usage != MouseUse::Sculptor;
+        self.touch(position, is_finger && is_left && (self.is_touching || self.position.is_some()))
+    }
+
+    fn touch(&mut self, position: Vec2, is_down: bool) -> Option<Touch> {
+        let phase = match (std::mem::replace(&mut self.is_touching, is_down), is_down) {
+            (false, false) => return None,
+            (false, true) => Phase::Down,
+            (true, true) => Phase::Move,
+            (true, false) => Phase::Up,
+        };
+        Some(Touch { phase, ..Touch::finger(TOUCH_ID, position.into()) })
+    }
+
+    /// The player stands at the bottom of the screen, a little to the right.
+    fn steer(&mut self, position: Vec2, size_mm: Vec2, pose: Pose) -> Option<Steer> {
+        let angle = (position - size_mm * vec2(0.58, 1.9)).to_angle();
+        let steer = Steer { hand: 0, position: position.into(), angle: Some(angle), pose };
+        if pose == Pose::Away {
+            return self.steered.take().map(|_| steer);
+        }
+        let is_due = self.steered.is_none_or(|(last, at_s)| last != steer || get_time() - at_s > REMIND_S);
+        is_due.then(|| self.steered.insert((steer, get_time())).0)
+    }
+}

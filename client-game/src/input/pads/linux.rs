@@ -1,0 +1,110 @@
+//! Finds pads among the kernel's input devices, and reads each on a thread of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use evdev::{Device, EventSummary};
+
+use super::{Pads, Part, Plug};
+
+const FOLDER: &str = "/dev/input";
+const SCAN_EVERY: Duration = Duration::from_secs(1);
+/// The kernel's codes for the buttons of joysticks and gamepads. Nothing else has them.
+const PAD_BUTTONS: std::ops::Range<u16> = 0x120..0x140;
+
+pub(super) fn watch(pads: Pads) {
+    thread::spawn(move || {
+        let mut scanner = Scanner::default();
+        loop {
+            scanner.scan(Path::new(FOLDER), |path| adopt(path, &pads));
+            thread::sleep(SCAN_EVERY);
+        }
+    });
+}
+
+#[derive(Default)]
+struct Scanner {
+    /// With the time of each one's last change, since udev lets us read a device a moment after it appears.
+    tried: BTreeSet<(PathBuf, i64, i64)>,
+    readers: BTreeMap<PathBuf, JoinHandle<()>>,
+}
+
+impl Scanner {
+    fn scan(&mut self, folder: &Path, mut adopt: impl FnMut(&Path) -> Option<JoinHandle<()>>) {
+        self.readers.retain(|_, reader| !reader.is_finished());
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let free = entries.filter(|entry| {
+            entry.file_name().to_string_lossy().starts_with("event") && !self.readers.contains_key(&entry.path())
+        });
+        let present: BTreeSet<_> = free
+            .filter_map(|entry| entry.metadata().ok().map(|file| (entry.path(), file.ctime(), file.ctime_nsec())))
+            .collect();
+        for (path, ..) in present.difference(&self.tried) {
+            self.readers.extend(adopt(path).map(|reader| (path.clone(), reader)));
+        }
+        self.tried = present;
+    }
+}
+
+/// Keyboards and mice are in the same folder, and are mostly not ours to open.
+fn adopt(path: &Path, pads: &Pads) -> Option<JoinHandle<()>> {
+    let mut device = Device::open(path).ok()?;
+    device.supported_keys()?.iter().find(|key| PAD_BUTTONS.contains(&key.code()))?;
+    let name = format!("{:?}", device.name().unwrap_or_default());
+    let Some(plug) = pads.plug() else {
+        eprintln!("warning: every player has a pad, so {name} is left out");
+        return None;
+    };
+    eprintln!("player {} has the pad {name}", plug.player + 1);
+    Some(thread::spawn(move || {
+        let Err(error) = read(&mut device, &plug);
+        eprintln!("player {} has lost the pad {name}: {error}", plug.player + 1);
+    }))
+}
+
+fn read(device: &mut Device, plug: &Plug) -> std::io::Result<std::convert::Infallible> {
+    let ranges: BTreeMap<u16, [f32; 2]> = device
+        .get_absinfo()?
+        .map(|(axis, info)| (axis.0, [info.minimum(), info.maximum()].map(|end| end as f32)))
+        .collect();
+    loop {
+        for event in device.fetch_events()? {
+            match event.destructure() {
+                EventSummary::Key(_, key, value) => plug.report(Part::Button(key.code()), f32::from(value != 0)),
+                EventSummary::AbsoluteAxis(_, axis, value) => {
+                    if let Some([least, most]) = ranges.get(&axis.0).filter(|[least, most]| least < most) {
+                        plug.report(Part::Axis(axis.0), 2.0 * (value as f32 - least) / (most - least) - 1.0);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_is_tried_when_it_appears_and_not_again_while_it_stays() {
+        let (folder, mut scanner) = (tempfile::tempdir().unwrap(), Scanner::default());
+        let mut scan_after_adding = |names: &[&str]| {
+            names.iter().for_each(|name| std::fs::write(folder.path().join(name), "").unwrap());
+            let mut tried = Vec::new();
+            scanner.scan(folder.path(), |path| {
+                tried.push(path.file_name().unwrap().to_owned());
+                None
+            });
+            tried
+        };
+        assert_eq!(scan_after_adding(&["event0", "mouse0"]), ["event0"]);
+        assert_eq!(scan_after_adding(&["event1"]), ["event1"]);
+        std::fs::remove_file(folder.path().join("event1")).unwrap();
+        assert!(scan_after_adding(&[]).is_empty());
+        assert_eq!(scan_after_adding(&["event1"]), ["event1"]);
+    }
+}

@@ -1,0 +1,99 @@
+//! The daemon, as a game sees it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tabletide_protocol::{Client, Event, Message, Pose, Request, Sense, SourceState, State, Steer, Touch};
+
+const MOST_DETAIL_CHARS: usize = 110;
+/// The simulator starts to play by itself 8 s after it was last steered.
+const HUSH_EVERY: Duration = Duration::from_secs(4);
+/// The hand that another client is least likely to be steering.
+const SPARE_HAND: u8 = 3;
+
+/// What keeps the table from working, fit to show or print.
+pub(crate) struct Trouble {
+    pub heading: String,
+    pub detail: String,
+    pub is_daemon: bool,
+}
+
+pub(crate) struct Link {
+    pub client: Client,
+    /// How many camera frames have arrived, and how many times the sand has changed.
+    pub frames: u64,
+    pub sand_changes: u64,
+    pub trouble: Option<Trouble>,
+    has_connected: bool,
+    hushed_at: Option<Instant>,
+}
+
+impl Trouble {
+    fn new(heading: &str, detail: &str, is_daemon: bool) -> Self {
+        let [heading, detail] =
+            [heading, detail].map(|text| text.replace(char::is_control, " ").chars().take(MOST_DETAIL_CHARS).collect());
+        Self { heading, detail, is_daemon }
+    }
+}
+
+impl Link {
+    pub fn open(url: &str) -> Result<Self> {
+        let client = Client::connect(url)?;
+        Ok(Self { client, frames: 0, sand_changes: 0, trouble: None, has_connected: false, hushed_at: None })
+    }
+
+    pub fn table(&self) -> &State {
+        self.client.state()
+    }
+
+    /// What kind of simulated table can be steered, if any.
+    pub fn simulated(&self) -> Option<Sense> {
+        self.table().sources().iter().find(|source| source.steerable).map(|source| source.senses)
+    }
+
+    /// While this is called, the simulator's hands do not play by themselves, and so press no buttons.
+    pub fn hush_simulator(&mut self) {
+        if self.simulated().is_some() && self.hushed_at.is_none_or(|at| at.elapsed() >= HUSH_EVERY) {
+            self.hushed_at = Some(Instant::now());
+            self.client.send(&Request::Steer(Steer {
+                hand: SPARE_HAND,
+                position: [0.0; 2],
+                angle: None,
+                pose: Pose::Away,
+            }));
+        }
+    }
+
+    /// Takes in the daemon's news, waiting up to `patience` for some, and replaces `touches` with its events.
+    pub fn listen(&mut self, patience: Duration, touches: &mut Vec<Touch>) {
+        touches.clear();
+        for event in self.client.wait(patience) {
+            let was_away = self.trouble.as_ref().is_some_and(|trouble| trouble.is_daemon);
+            match event {
+                Event::Message(Message::Hello(_)) => {
+                    (self.has_connected, self.trouble) = (true, None);
+                    if was_away {
+                        eprintln!("connected to the daemon");
+                    }
+                }
+                Event::Message(Message::Status(status)) => {
+                    let lost = status.sources.iter().find(|source| source.state == SourceState::Lost);
+                    self.trouble = lost
+                        .map(|lost| Trouble::new(&format!("The sensor “{}” is lost", lost.name), &lost.text, false));
+                }
+                Event::Message(Message::Heights(_)) => self.sand_changes += 1,
+                Event::Message(Message::Shapes(_)) => self.frames += 1,
+                Event::Message(Message::Touches(new)) => touches.extend(new.events),
+                Event::Lost(reason) => {
+                    if !was_away {
+                        eprintln!("warning: {}; trying again", reason.replace(char::is_control, " "));
+                    }
+                    let heading =
+                        if self.has_connected { "The daemon has gone away" } else { "Waiting for the daemon" };
+                    self.trouble = Some(Trouble::new(heading, &reason, true));
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The settings file: the volume, the players' bindings, and the games' tuning.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use tabletide_rules::{PLAYERS, Seat, Tuning};
+use tabletide_toml_file::{TomlFile, number};
+use toml::Spanned;
+
+use crate::games::GAMES;
+use crate::input::{Bindings, Control};
+
+const PLAYER_NAMES: [&str; PLAYERS] = ["1", "2", "3", "4"];
+const SEAT_NAMES: [&str; 4] = ["bottom", "left", "top", "right"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Settings {
+    /// From 0 to 1.
+    pub volume: f32,
+    /// Bots play once nobody has for this long.
+    pub idle_s: f32,
+    pub players: [Bindings; PLAYERS],
+    /// By the names of the game and of the knob.
+    tuning: BTreeMap<(&'static str, &'static str), f32>,
+}
+
+type Name = Spanned<String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Typed {
+    volume: Option<Spanned<f32>>,
+    idle_s: Option<Spanned<f32>>,
+    #[serde(default)]
+    players: BTreeMap<Name, TypedPlayer>,
+    #[serde(default)]
+    tuning: BTreeMap<Name, BTreeMap<Name, Spanned<f32>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a section such as [players.1]")]
+struct TypedPlayer {
+    seat: Option<Name>,
+    up: Option<Vec<Name>>,
+    left: Option<Vec<Name>>,
+    down: Option<Vec<Name>>,
+    right: Option<Vec<Name>>,
+    action: Option<Vec<Name>>,
+    second: Option<Vec<Name>>,
+    menu: Option<Vec<Name>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let knobs =
+            GAMES.iter().flat_map(|game| game.knobs.iter().map(|knob| ((game.about.name, knob.name), knob.usual)));
+        Self { volume: 0.7, idle_s: 60.0, players: std::array::from_fn(Bindings::usual), tuning: knobs.collect() }
+    }
+}
+
+impl Settings {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (file, mut settings) = (TomlFile::read(path)?, Self::default());
+        let Typed { volume, idle_s, players, tuning } = file.parse()?;
+        settings.volume =
+            file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
+        settings.idle_s =
+            file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
+        for (name, player) in players {
+            let bindings = file.one_of("player", &name, PLAYER_NAMES.into_iter().zip(&mut settings.players))?;
+            player.apply(bindings, &file)?;
+        }
+        for (name, knobs) in tuning {
+            let game = file.one_of("game", &name, GAMES.iter().map(|game| (game.about.name, game)))?;
+            for (name, value) in knobs {
+                let knob = file.one_of("key", &name, game.knobs.iter().map(|knob| (knob.name, knob)))?;
+                let value = file.check(knob.name, &value, |&value| {
+                    let value = number(value, knob.range.clone())?;
+                    ensure!(!knob.is_whole || value.fract() == 0.0, "{value} is not a whole number");
+                    Ok(value)
+                })?;
+                settings.tuning.insert((game.about.name, knob.name), value);
+            }
+        }
+        Ok(settings)
+    }
+
+    pub fn tuning<T: Tuning>(&self, game: &str) -> T {
+        T::with(|knob| self.tuning.iter().find(|(key, _)| **key == (game, knob)).map(|(_, &value)| value))
+    }
+}
+
+impl TypedPlayer {
+    fn apply(self, bindings: &mut Bindings, file: &TomlFile) -> Result<()> {
+        if let Some(seat) = &self.seat {
+            bindings.seat = file.one_of("seat", seat, SEAT_NAMES.into_iter().zip(Seat::ALL))?;
+        }
+        let typed = [self.up, self.left, self.down, self.right, self.action, self.second, self.menu];
+        for (controls, names) in bindings.controls.iter_mut().zip(typed) {
+            if let Some(names) = names {
+                *controls =
+                    names.iter().map(|name| file.one_of("control", name, Control::all())).collect::<Result<_>>()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests;

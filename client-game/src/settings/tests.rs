@@ -1,0 +1,67 @@
+use macroquad::input::KeyCode;
+use tabletide_rules::{cannons, sandbox};
+
+use super::*;
+use crate::input::Role;
+
+fn read(text: &str) -> Result<Settings> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    Settings::read(file.path())
+}
+
+#[test]
+fn the_sample_of_version_1_keeps_its_meaning() {
+    let settings = read(include_str!("../../tests/samples/settings-1.toml")).unwrap();
+    let (cannons, sandbox): (cannons::Tuning, sandbox::Tuning) =
+        (settings.tuning("cannons"), settings.tuning("sandbox"));
+    assert_eq!((settings.volume, settings.idle_s, cannons.base_health, cannons.charge_s), (0.4, 300.0, 5, 2.0));
+    assert_eq!((sandbox.bounce, cannons.bounce), (0.25, cannons::Tuning::default().bounce));
+    let [first, second, ..] = &settings.players;
+    assert!(
+        *first == Bindings::usual(0) && second.seat == Seat::Right && second.controls[Role::Menu as usize].is_empty()
+    );
+    assert_eq!(
+        second.controls[Role::Action as usize],
+        [Control::Key(KeyCode::Key7), Control::Pad("pad r1"), Control::Pad("pad 3")]
+    );
+}
+
+#[test]
+fn the_documented_file_has_every_knob_at_its_usual_value() {
+    let text = include_str!("../../../docs/games.toml");
+    assert_eq!(read(text).unwrap(), Settings::default());
+    for knob in GAMES.iter().flat_map(|game| game.knobs) {
+        let range = format!("# {} to {}", knob.range.start(), knob.range.end());
+        assert!(
+            text.lines().any(|line| line.starts_with(&format!("{} = ", knob.name)) && line.contains(&range)),
+            "{knob:?}"
+        );
+    }
+}
+
+#[test]
+fn names_are_read_whatever_their_case() {
+    let typed =
+        read("\u{feff}[players.1]\r\nseat = 'Bottom'\r\naction = ['space ', 'PAD South', 'pad 1']\r\n").unwrap();
+    assert_eq!(typed, Settings::default());
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line() {
+    for (text, words) in [
+        ("\nvolum = 1", "the nearest known key is `volume`"),
+        ("\nvolume = 70", "volume: 70 is outside the range from 0 to 1"),
+        ("\n[players.5]", "unknown player `5`"),
+        ("[players.1]\nseat = 'botom'", "the nearest known seat is `bottom`"),
+        ("[players.1]\naction = ['pad sout']", "the nearest known control is `pad south`"),
+        ("[players.1]\naction = 'Space'", "expected a list"),
+        ("\n[tuning.canons]", "the nearest known game is `cannons`"),
+        ("[tuning.cannons]\nbase_helth = 1", "the nearest known key is `base_health`"),
+        ("[tuning.cannons]\nbase_health = 2.5", "2.5 is not a whole number"),
+        ("[tuning.cannons]\ncharge_s = nan", "not a finite number"),
+    ] {
+        let message = read(text).unwrap_err().to_string();
+        assert!(message.contains(":2: ") && message.contains(words), "{message}");
+    }
+}

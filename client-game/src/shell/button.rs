@@ -1,0 +1,122 @@
+//! A place on the table that can be tapped, held, hovered over or clicked.
+
+use glam::{Affine2, Vec2};
+use tabletide_protocol::{Phase, State, Touch, TouchKind};
+use tabletide_rules::Board;
+
+/// A hand that is faster is only passing.
+const PASSING_MM_S: f32 = 250.0;
+/// The middle of a hand is a coarser thing to aim than a finger.
+const HAND_MARGIN: f32 = 14.0;
+const DRAINS_S: f32 = 0.25;
+const LIGHTS_S: f32 = 0.1;
+
+/// What is over the table in one frame.
+pub(super) struct Pointers<'a> {
+    pub board: &'a Board,
+    pub table: &'a State,
+    pub events: &'a [Touch],
+    /// In board space.
+    pub mouse: Option<Vec2>,
+    pub has_clicked: bool,
+    pub elapsed_s: f32,
+}
+
+impl Pointers<'_> {
+    pub fn fingers(&self) -> impl Iterator<Item = Vec2> {
+        let fingers = self.table.touches().filter(|touch| touch.kind != TouchKind::Object);
+        fingers.map(|touch| self.board.point(touch.position))
+    }
+
+    /// Those that linger over the sand, unless they point with a finger.
+    fn hands(&self) -> impl Iterator<Item = Vec2> {
+        let lingering = self.table.shapes().filter(|shape| Vec2::from(shape.velocity).length() < PASSING_MM_S);
+        let blunt = lingering.filter(|shape| self.table.touches().all(|touch| touch.shape != Some(shape.id)));
+        blunt.filter_map(|shape| Some(self.board.point(shape.hand?.position)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Press {
+    Clicked,
+    Tapped,
+    Held,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Button {
+    /// Its origin is its middle, and it is upright for whoever it faces.
+    pub board_from_button: Affine2,
+    pub size: Vec2,
+    /// How far a hold has come, and how brightly it is lit, each from 0 to 1.
+    pub progress: f32,
+    pub glow: f32,
+    pub is_covered: bool,
+    hold_s: f32,
+    /// What was already on it when it appeared, or last acted, must leave before a hold counts.
+    is_armed: bool,
+    finger: Option<u64>,
+}
+
+impl Button {
+    pub fn new(board_from_seat: Affine2, centre: Vec2, size: Vec2, hold_s: f32) -> Self {
+        let board_from_button = board_from_seat * Affine2::from_translation(centre);
+        Self {
+            board_from_button,
+            size,
+            progress: 0.0,
+            glow: 0.0,
+            is_covered: false,
+            hold_s,
+            is_armed: false,
+            finger: None,
+        }
+    }
+
+    pub fn centre(&self) -> Vec2 {
+        self.board_from_button.translation
+    }
+
+    pub fn disarm(&mut self) {
+        (self.is_armed, self.progress) = (false, 0.0);
+    }
+
+    pub fn feel(&mut self, pointers: &Pointers) -> Option<Press> {
+        let (button_from_board, reach) = (self.board_from_button.inverse(), self.size / 2.0);
+        let holds =
+            |point: Vec2, margin: f32| button_from_board.transform_point2(point).abs().cmple(reach + margin).all();
+        let is_hovered = pointers.mouse.is_some_and(|mouse| holds(mouse, 0.0));
+        self.is_covered = pointers.fingers().any(|finger| holds(finger, 0.0))
+            || pointers.hands().any(|hand| holds(hand, HAND_MARGIN));
+
+        let mut is_tapped = false;
+        for event in pointers.events.iter().filter(|event| event.kind != TouchKind::Object) {
+            let is_inside = holds(pointers.board.point(event.position), 0.0);
+            match event.phase {
+                Phase::Down if is_inside && !event.held => (self.finger, self.is_armed) = (Some(event.id), true),
+                Phase::Up => is_tapped |= self.finger.take_if(|id| *id == event.id).is_some() && is_inside,
+                _ => {}
+            }
+        }
+        self.is_armed |= !self.is_covered;
+        let change = if self.is_covered && self.is_armed { 1.0 / self.hold_s } else { -1.0 / DRAINS_S };
+        self.progress = (self.progress + change * pointers.elapsed_s).clamp(0.0, 1.0);
+        let lighting = if self.is_covered || is_hovered { pointers.elapsed_s } else { -pointers.elapsed_s };
+        self.glow = (self.glow + lighting / LIGHTS_S).clamp(0.0, 1.0);
+
+        let presses = [
+            (is_hovered && pointers.has_clicked, Press::Clicked),
+            (is_tapped, Press::Tapped),
+            (self.progress == 1.0, Press::Held),
+        ];
+        let (_, press) = presses.into_iter().find(|&(has_happened, _)| has_happened)?;
+        self.finger = None;
+        self.disarm();
+        Some(press)
+    }
+
+    /// Lets a hold go on to act again.
+    pub fn rearm(&mut self) {
+        self.is_armed = true;
+    }
+}

@@ -1,0 +1,115 @@
+//! The buttons of the launcher and of the pause menu.
+
+use glam::{Affine2, Vec2, vec2};
+use tabletide_rules::{Board, Seat, Stick};
+
+use super::button::{Button, Pointers};
+use crate::games::GAMES;
+
+/// Each side of the table has a row of tiles, which leaves the corners to its neighbours.
+const ROW_WIDTH: f32 = 488.0;
+pub(super) const TILE_SIZE: Vec2 = vec2(228.0, 196.0);
+const TILE_GAP: f32 = 16.0;
+const HOLD_S: f32 = 1.2;
+const REPEAT_S: f32 = 0.6;
+/// A stick that is tilted further has been flicked.
+const FLICK: f32 = 0.5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Choice {
+    /// By its index in [`GAMES`].
+    Play(usize),
+    Resume,
+    Restart,
+    Leave,
+    Quieter,
+    Louder,
+    FullScreen,
+}
+
+/// Each choice, with its button's centre and size.
+const PAUSE: [(Choice, Vec2, Vec2); 6] = [
+    (Choice::Resume, vec2(0.0, -72.0), vec2(460.0, 76.0)),
+    (Choice::Restart, vec2(-158.0, 18.0), vec2(144.0, 76.0)),
+    (Choice::Leave, vec2(0.0, 18.0), vec2(144.0, 76.0)),
+    (Choice::FullScreen, vec2(158.0, 18.0), vec2(144.0, 76.0)),
+    (Choice::Quieter, vec2(-186.0, 108.0), vec2(88.0, 76.0)),
+    (Choice::Louder, vec2(186.0, 108.0), vec2(88.0, 76.0)),
+];
+
+#[derive(Default)]
+pub(super) struct Menu {
+    pub buttons: Vec<(Choice, Button)>,
+    /// What a key or a pad would choose, by its index, and whether anybody has used one.
+    focus: usize,
+    shows_focus: bool,
+    /// The buttons from this index on repeat the first ones, for other seats.
+    choices: usize,
+}
+
+/// The middle of the table, upright for a seat.
+pub(super) fn facing(board: &Board, seat: Seat) -> Affine2 {
+    Affine2 { translation: board.size / 2.0, ..board.board_from_seat(seat) }
+}
+
+impl Menu {
+    pub fn launcher(board: &Board, last_game: usize) -> Self {
+        let (pitch, count) = (TILE_SIZE.x + TILE_GAP, GAMES.len() as f32);
+        let scale = Affine2::from_scale(Vec2::splat((ROW_WIDTH / (pitch * count)).min(1.0)));
+        let row = |seat: Seat| {
+            (0..GAMES.len()).map(move |game| {
+                let centre = vec2((game as f32 - (count - 1.0) / 2.0) * pitch, -TILE_SIZE.y / 2.0 - TILE_GAP);
+                (Choice::Play(game), Button::new(board.board_from_seat(seat) * scale, centre, TILE_SIZE, HOLD_S))
+            })
+        };
+        Self {
+            buttons: Seat::ALL.into_iter().flat_map(row).collect(),
+            focus: last_game,
+            shows_focus: false,
+            choices: GAMES.len(),
+        }
+    }
+
+    pub fn pause(board: &Board, seat: Seat) -> Self {
+        let buttons = PAUSE.map(|(choice, centre, size)| {
+            (choice, Button::new(facing(board, seat), centre, size, if choice.repeats() { REPEAT_S } else { HOLD_S }))
+        });
+        Self { buttons: buttons.into(), choices: PAUSE.len(), ..Self::default() }
+    }
+
+    pub fn focused(&self) -> Option<Choice> {
+        self.buttons.get(self.focus).filter(|_| self.shows_focus).map(|&(choice, _)| choice)
+    }
+
+    pub fn feel(&mut self, pointers: &Pointers) -> Option<Choice> {
+        let mut chosen = None;
+        for (choice, button) in &mut self.buttons {
+            if button.feel(pointers).is_some() {
+                chosen = Some(*choice);
+                if choice.repeats() {
+                    button.rearm();
+                }
+            }
+        }
+        chosen
+    }
+
+    /// Right or down goes on to the next choice. The tilts are as the player sees them.
+    pub fn steer(&mut self, stick: Stick, earlier: Stick) -> Option<Choice> {
+        if self.buttons.is_empty() || stick.is_idle() {
+            return None;
+        }
+        self.shows_focus = true;
+        if stick.tilt.length() > FLICK && earlier.tilt.length() <= FLICK {
+            self.focus =
+                (self.focus + if stick.tilt.element_sum() > 0.0 { 1 } else { self.choices - 1 }) % self.choices;
+        }
+        self.focused().filter(|_| stick.pressed_since(earlier).action)
+    }
+}
+
+impl Choice {
+    fn repeats(self) -> bool {
+        matches!(self, Self::Quieter | Self::Louder)
+    }
+}

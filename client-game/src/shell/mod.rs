@@ -1,0 +1,236 @@
+//! What is around every game: the launcher, the pause menu, and the bots that play when nobody does.
+
+mod button;
+mod latch;
+mod menu;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use glam::Vec2;
+use tabletide_protocol::{Phase, State, Touch};
+use tabletide_rules::{Board, Input, PLAYERS, Seat, Stick};
+
+use crate::games::GAMES;
+use crate::input::Desk;
+use crate::settings::Settings;
+use button::Pointers;
+use latch::Latch;
+use menu::{Choice, Menu};
+pub(crate) use view::ShellView;
+
+/// Bots go on to the next game after this long.
+const ATTRACT_S: f32 = 120.0;
+/// They play more quietly, since they may do so all day.
+const ATTRACT_LOUDNESS: f32 = 0.6;
+/// A shape that has been still for longer, or a touch that is slower, may have been left on the table.
+const LIVELY_S: f32 = 0.5;
+const LIVELY_MM_S: f32 = 50.0;
+const HELP_S: f32 = 10.0;
+const VOLUME_STEPS: f32 = 10.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Screen {
+    /// Bots play until somebody comes.
+    Attract,
+    Launcher,
+    Playing,
+    /// The menu faces whoever opened it.
+    Paused(Seat),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// A new match of [`Shell::game`].
+    Start,
+    ToggleFullScreen,
+    Quit,
+}
+
+pub(crate) struct Shell {
+    pub screen: Screen,
+    /// By its index in [`GAMES`].
+    pub game: usize,
+    pub has_bots: bool,
+    board: Board,
+    menu: Menu,
+    latches: [Latch; 2],
+    /// What was chosen in this frame.
+    chosen: Option<Choice>,
+    volume: f32,
+    /// How long this screen has been up, and how much longer the controls show.
+    screen_s: f32,
+    help_s: f32,
+    /// The game that the command named, and whether with bots. An idle table keeps to it.
+    named: Option<(usize, bool)>,
+    idle_s: f32,
+    most_idle_s: f32,
+    seats: [Seat; PLAYERS],
+    sticks: [Stick; PLAYERS],
+    /// A button that has worked a menu means nothing to the game until it has been let go.
+    is_spent: [bool; PLAYERS],
+}
+
+impl Shell {
+    pub fn new(game: Option<usize>, has_bots: bool, settings: &Settings) -> Self {
+        let mut shell = Self {
+            screen: Screen::Launcher,
+            game: game.unwrap_or_default(),
+            has_bots,
+            board: Board::default(),
+            menu: Menu::default(),
+            latches: latches(&Board::default()),
+            chosen: None,
+            volume: settings.volume,
+            screen_s: 0.0,
+            help_s: HELP_S,
+            named: game.map(|game| (game, has_bots)),
+            idle_s: 0.0,
+            most_idle_s: settings.idle_s,
+            seats: settings.players.each_ref().map(|player| player.seat),
+            sticks: Default::default(),
+            is_spent: [false; PLAYERS],
+        };
+        shell.show(match game {
+            Some(_) => Screen::Playing,
+            None if has_bots => Screen::Attract,
+            None => Screen::Launcher,
+        });
+        shell
+    }
+
+    pub fn loudness(&self) -> f32 {
+        self.volume * if self.screen == Screen::Attract { ATTRACT_LOUDNESS } else { 1.0 }
+    }
+
+    pub fn toggle_help(&mut self) {
+        self.help_s = if self.help_s > 0.0 { 0.0 } else { f32::INFINITY };
+    }
+
+    /// Acts on a frame's input, and leaves in it what is the game's.
+    pub fn update(&mut self, table: &State, input: &mut Input, desk: Desk, elapsed_s: f32) -> Option<Order> {
+        let board = table.table().map_or(self.board, |table| Board::on(table.size_mm));
+        if std::mem::replace(&mut self.board, board) != board {
+            self.show(self.screen);
+        }
+        let is_in_use = self.is_in_use(table, input, desk);
+        self.idle_s = if is_in_use { 0.0 } else { self.idle_s + elapsed_s };
+        (self.screen_s, self.help_s, self.chosen) = (self.screen_s + elapsed_s, self.help_s - elapsed_s, None);
+
+        let (earlier_screen, mouse) = (self.screen, desk.mouse.map(|mouse| board.point(mouse.into())));
+        let pointers =
+            Pointers { board: &board, table, events: &input.touches, mouse, has_clicked: desk.has_clicked, elapsed_s };
+        let caller = (0..PLAYERS).find(|&player| input.sticks[player].pressed_since(self.sticks[player]).menu);
+        let order = match self.screen {
+            Screen::Attract | Screen::Launcher if desk.has_escaped => Some(Order::Quit),
+            Screen::Attract if is_in_use => self.wake(),
+            Screen::Attract => {
+                (self.screen_s > ATTRACT_S && self.named.is_none()).then(|| self.attract(table, self.game + 1))
+            }
+            _ if self.idle_s > self.most_idle_s => Some(self.attract(table, 0)),
+            Screen::Playing => {
+                let sprung = self.latches.iter_mut().find_map(|latch| latch.is_sprung(&pointers).then_some(latch.seat));
+                let called = caller.or(desk.has_escaped.then_some(0)).map(|player| board.seat(self.seats[player]));
+                sprung.or(called).into_iter().for_each(|seat| self.show(Screen::Paused(seat)));
+                None
+            }
+            Screen::Paused(_) if desk.has_escaped || caller.is_some() => self.choose(Choice::Resume),
+            Screen::Launcher | Screen::Paused(_) => {
+                let chosen = self.menu.feel(&pointers).or(self.steer_menu(&input.sticks));
+                chosen.and_then(|choice| self.choose(choice))
+            }
+        };
+        self.sticks = input.sticks;
+        self.keep_from_game(input, earlier_screen);
+        order
+    }
+
+    /// While bots play, the simulator's hands play along, and a mouse that only moves is one of them.
+    fn is_in_use(&self, table: &State, input: &Input, desk: Desk) -> bool {
+        let is_lively = |touch: &Touch| match touch.phase {
+            Phase::Down => !touch.held,
+            _ => Vec2::from(touch.velocity).length() > LIVELY_MM_S,
+        };
+        let is_sensed = input.touches.iter().any(is_lively) || table.shapes().any(|shape| shape.still_s < LIVELY_S);
+        let is_play = self.screen == Screen::Attract && table.sources().iter().any(|source| source.steerable);
+        let is_pressed = desk.has_clicked || desk.has_typed || input.sticks != self.sticks;
+        is_pressed || (is_sensed && !is_play) || (desk.has_moved && self.screen != Screen::Attract)
+    }
+
+    fn steer_menu(&mut self, sticks: &[Stick; PLAYERS]) -> Option<Choice> {
+        (0..PLAYERS).find_map(|player| {
+            let seen = |stick: Stick| Stick {
+                tilt: (self.seats[player].right() * Vec2::new(1.0, -1.0)).rotate(stick.tilt),
+                ..stick
+            };
+            self.menu.steer(seen(sticks[player]), seen(self.sticks[player]))
+        })
+    }
+
+    fn keep_from_game(&mut self, input: &mut Input, earlier_screen: Screen) {
+        let is_playing = (earlier_screen, self.screen) == (Screen::Playing, Screen::Playing);
+        if self.screen == Screen::Attract {
+            input.touches.clear();
+        } else if !is_playing {
+            input.touches.retain(|touch| touch.phase != Phase::Down);
+        }
+        for (stick, is_spent) in input.sticks.iter_mut().zip(&mut self.is_spent) {
+            *is_spent = !is_playing || (*is_spent && stick.action);
+            if *is_spent {
+                *stick = Stick::default();
+            }
+            stick.menu = false;
+        }
+    }
+
+    fn choose(&mut self, choice: Choice) -> Option<Order> {
+        self.chosen = Some(choice);
+        match choice {
+            Choice::Play(game) => return Some(self.start(game, false)),
+            Choice::Restart => return Some(self.start(self.game, self.has_bots)),
+            Choice::FullScreen => return Some(Order::ToggleFullScreen),
+            Choice::Resume => self.show(Screen::Playing),
+            Choice::Leave => self.show(Screen::Launcher),
+            Choice::Quieter => self.turn_volume(-1.0),
+            Choice::Louder => self.turn_volume(1.0),
+        }
+        None
+    }
+
+    fn turn_volume(&mut self, steps: f32) {
+        self.volume = (((self.volume * VOLUME_STEPS).round() + steps) / VOLUME_STEPS).clamp(0.0, 1.0);
+    }
+
+    fn start(&mut self, game: usize, has_bots: bool) -> Order {
+        (self.game, self.has_bots, self.help_s) = (game, has_bots, HELP_S);
+        self.show(Screen::Playing);
+        Order::Start
+    }
+
+    /// Bots play the first game from that index on for which the table lacks nothing.
+    fn attract(&mut self, table: &State, first: usize) -> Order {
+        let mut games = (first..first + GAMES.len()).map(|game| game % GAMES.len());
+        let fitting = games.find(|&game| GAMES[game].about.need.complaint(table).is_none());
+        (self.game, self.has_bots) = (self.named.map(|(game, _)| game).or(fitting).unwrap_or_default(), true);
+        self.show(Screen::Attract);
+        Order::Start
+    }
+
+    fn wake(&mut self) -> Option<Order> {
+        self.show(Screen::Launcher);
+        self.named.map(|(game, has_bots)| self.start(game, has_bots))
+    }
+
+    fn show(&mut self, screen: Screen) {
+        (self.screen, self.screen_s, self.latches) = (screen, 0.0, latches(&self.board));
+        self.menu = match screen {
+            Screen::Launcher => Menu::launcher(&self.board, self.game),
+            Screen::Paused(seat) => Menu::pause(&self.board, seat),
+            Screen::Attract | Screen::Playing => Menu::default(),
+        };
+    }
+}
+
+fn latches(board: &Board) -> [Latch; 2] {
+    [Seat::Bottom, Seat::Top].map(|seat| Latch::new(board, seat))
+}

@@ -1,0 +1,298 @@
+use glam::vec2;
+use tabletide_protocol::{Hand, Message, Sense, Shape, Shapes, Source, SourceState, Status, Table, Touches};
+
+use super::*;
+
+const CANNONS: usize = 0;
+const SANDBOX: usize = 1;
+const FRAME_S: f32 = 1.0 / 30.0;
+
+struct Room {
+    shell: Shell,
+    table: State,
+    input: Input,
+    desk: Desk,
+    /// What the game was given in the last frame.
+    passed_on: Input,
+    orders: Vec<Order>,
+}
+
+impl Room {
+    fn new(senses: Sense, game: Option<usize>) -> Self {
+        let (shell, table, orders) = (Shell::new(game, false, &Settings::default()), State::default(), Vec::new());
+        let mut room =
+            Self { shell, table, input: Input::default(), desk: Desk::default(), passed_on: Input::default(), orders };
+        room.table.apply(&Message::Table(Table::of_size([1000.0, 750.0])));
+        room.sense(senses, false);
+        room.wait(0.1);
+        room
+    }
+
+    fn sense(&mut self, senses: Sense, steerable: bool) {
+        let source = Source {
+            name: "it".into(),
+            senses,
+            steerable,
+            calibrated: true,
+            state: SourceState::Live,
+            text: String::new(),
+        };
+        self.table.apply(&Message::Status(Status { sources: vec![source] }));
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        for _ in 0..(seconds / FRAME_S).ceil() as u32 {
+            self.passed_on = Input { touches: std::mem::take(&mut self.input.touches), ..self.input };
+            self.orders.extend(self.shell.update(
+                &self.table,
+                &mut self.passed_on,
+                std::mem::take(&mut self.desk),
+                FRAME_S,
+            ));
+        }
+    }
+
+    fn touch(&mut self, id: u64, phase: Phase, position: Vec2) {
+        let events = vec![Touch { phase, ..Touch::finger(id, position.into()) }];
+        self.input.touches.extend(&events);
+        self.table.apply(&Message::Touches(Touches { frame: 0, time_us: 0, more: false, sensor: "it".into(), events }));
+        self.wait(FRAME_S);
+    }
+
+    fn tap(&mut self, position: Vec2) {
+        self.touch(1, Phase::Down, position);
+        self.touch(1, Phase::Up, position);
+    }
+
+    fn show(&mut self, shape: Shape) {
+        self.table.apply(&Message::Shapes(Shapes {
+            frame: 0,
+            time_us: 0,
+            more: false,
+            sensor: "it".into(),
+            shapes: vec![shape],
+        }));
+    }
+
+    /// A hand over the sand, which makes no touch.
+    fn hover(&mut self, position: Vec2, seconds: f32) {
+        self.show(Shape { hand: Some(Hand { position: position.into(), height_mm: 120.0 }), ..Shape::default() });
+        self.wait(seconds);
+    }
+
+    fn press(&mut self, stick: Stick) {
+        for stick in [stick, Stick::default()] {
+            self.input.sticks[2] = stick;
+            self.wait(FRAME_S);
+        }
+    }
+
+    fn escape(&mut self) {
+        (self.desk.has_escaped, self.desk.has_typed) = (true, true);
+        self.wait(FRAME_S);
+    }
+
+    fn buttons(&self, wanted: Choice) -> Vec<Vec2> {
+        let buttons = self.shell.menu.buttons.iter().filter(|(choice, _)| *choice == wanted);
+        buttons.map(|(_, button)| self.shell.board.table_from_board.transform_point2(button.centre())).collect()
+    }
+
+    fn latch(&self, index: usize) -> [Vec2; 2] {
+        [self.shell.latches[index].corner.centre(), self.shell.latches[index].spot.centre()]
+    }
+}
+
+#[test]
+fn every_side_of_any_table_has_a_tile_for_each_game() {
+    for size_mm in [vec2(1000.0, 750.0), vec2(400.0, 900.0), vec2(600.0, 600.0)] {
+        for (game, side) in
+            (0..GAMES.len()).flat_map(|game| [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|side| (game, side)))
+        {
+            let mut room = Room::new(Sense::Touch, None);
+            room.table.apply(&Message::Table(Table::of_size(size_mm.into())));
+            room.wait(0.1);
+            let edge = size_mm * (1.0 + side) / 2.0;
+            let tile = room
+                .buttons(Choice::Play(game))
+                .into_iter()
+                .find(|tile| tile.distance(edge) < 0.25 * size_mm.min_element());
+            room.tap(tile.unwrap());
+            assert_eq!(
+                (room.shell.screen, room.shell.game, &room.orders[..]),
+                (Screen::Playing, game, &[Order::Start][..])
+            );
+        }
+    }
+}
+
+#[test]
+fn a_touch_that_is_cancelled_or_slides_off_chooses_nothing() {
+    let mut room = Room::new(Sense::Touch, None);
+    let tile = room.buttons(Choice::Play(CANNONS))[0];
+    for (phase, end) in [(Phase::Cancel, tile), (Phase::Up, vec2(500.0, 375.0))] {
+        room.touch(1, Phase::Down, tile);
+        room.touch(1, phase, end);
+    }
+    assert_eq!(room.shell.screen, Screen::Launcher);
+}
+
+#[test]
+fn the_launcher_knows_what_a_table_lacks() {
+    for (senses, lacks) in
+        [(Sense::Depth, [false, false]), (Sense::Infrared, [false, true]), (Sense::Touch, [true, true])]
+    {
+        let room = Room::new(senses, None);
+        assert_eq!([CANNONS, SANDBOX].map(|game| GAMES[game].about.need.complaint(&room.table).is_some()), lacks);
+    }
+}
+
+#[test]
+fn a_hand_under_a_depth_camera_works_every_menu_without_a_touch() {
+    let mut room = Room::new(Sense::Depth, None);
+    room.hover(room.buttons(Choice::Play(CANNONS))[0], 0.5);
+    room.hover(room.buttons(Choice::Play(SANDBOX))[0], 1.3);
+    assert_eq!((room.shell.screen, room.shell.game), (Screen::Playing, SANDBOX));
+    let [corner, spot] = room.latch(1);
+    room.hover(vec2(500.0, 375.0), 0.1);
+    room.hover(corner, 1.1);
+    room.hover(spot, 0.6);
+    assert_eq!(room.shell.screen, Screen::Paused(Seat::Top));
+    room.hover(room.buttons(Choice::Quieter)[0], 1.4);
+    assert_eq!(room.shell.loudness(), 0.5);
+    room.hover(room.buttons(Choice::Leave)[0], 1.3);
+    assert_eq!(room.shell.screen, Screen::Launcher);
+}
+
+#[test]
+fn a_finger_that_holds_a_corner_and_slides_pauses() {
+    let mut room = Room::new(Sense::Infrared, Some(CANNONS));
+    let [corner, spot] = room.latch(0);
+    room.touch(1, Phase::Down, corner);
+    room.wait(1.0);
+    room.touch(1, Phase::Move, spot);
+    room.wait(0.5);
+    assert_eq!(room.shell.screen, Screen::Paused(Seat::Bottom));
+    room.touch(1, Phase::Up, spot);
+    room.tap(room.buttons(Choice::Restart)[0]);
+    assert_eq!((room.shell.screen, &room.orders[..]), (Screen::Playing, &[Order::Start][..]));
+}
+
+#[test]
+fn a_stray_hand_cannot_pause() {
+    let strays: [fn(&mut Room, Vec2, Vec2); 6] = [
+        |room, corner, _| room.hover(corner, 20.0),
+        |room, corner, spot| [corner, spot].into_iter().cycle().take(40).for_each(|place| room.tap(place)),
+        |room, corner, spot| (0..=60).for_each(|step| room.hover(corner.lerp(spot, step as f32 / 40.0), FRAME_S)),
+        |room, corner, spot| {
+            room.hover(corner, 6.0);
+            room.hover(spot, 6.0);
+        },
+        |room, corner, spot| {
+            room.touch(1, Phase::Down, corner);
+            room.wait(1.5);
+            room.touch(2, Phase::Down, spot);
+            room.wait(6.0);
+        },
+        |room, corner, spot| {
+            for (phase, place) in [(Phase::Down, corner), (Phase::Move, spot)] {
+                (0..4).for_each(|finger| room.touch(finger, phase, place - Vec2::Y * 25.0 * finger as f32));
+                room.wait(1.5);
+            }
+        },
+    ];
+    for (index, stray) in strays.into_iter().enumerate() {
+        let mut room = Room::new(Sense::Depth, Some(CANNONS));
+        let [corner, spot] = room.latch(0);
+        stray(&mut room, corner, spot);
+        assert_eq!(room.shell.screen, Screen::Playing, "{index}");
+    }
+}
+
+#[test]
+fn a_hand_that_was_already_where_a_button_appears_does_not_press_it() {
+    let mut room = Room::new(Sense::Depth, Some(CANNONS));
+    room.hover(vec2(500.0, 393.0), 0.5);
+    room.escape();
+    room.wait(5.0);
+    assert!(room.buttons(Choice::Leave) == [vec2(500.0, 393.0)] && room.shell.screen == Screen::Paused(Seat::Bottom));
+}
+
+#[test]
+fn a_pad_works_the_menus_and_its_press_does_not_reach_the_game() {
+    let (mut room, idle) = (Room::new(Sense::Depth, None), Stick::default());
+    room.press(Stick { tilt: Vec2::X, ..idle });
+    room.input.sticks[2].action = true;
+    room.wait(0.5);
+    assert!(room.shell.game == SANDBOX && room.shell.screen == Screen::Playing && room.passed_on.sticks[2].is_idle());
+    room.press(idle);
+    room.input.sticks[2].action = true;
+    room.wait(FRAME_S);
+    assert!(room.passed_on.sticks[2].action);
+
+    room.press(Stick { menu: true, ..idle });
+    room.press(Stick { tilt: -Vec2::Y, ..idle });
+    (0..5).for_each(|_| room.press(Stick { action: true, ..idle }));
+    assert_eq!(room.shell.loudness(), 1.0);
+}
+
+#[test]
+fn escape_pauses_and_resumes_and_quits_only_from_the_launcher() {
+    let mut room = Room::new(Sense::Depth, Some(CANNONS));
+    for screen in [Screen::Paused(Seat::Bottom), Screen::Playing, Screen::Paused(Seat::Bottom)] {
+        room.escape();
+        assert_eq!(room.shell.screen, screen);
+    }
+    for choice in [Choice::FullScreen, Choice::Leave] {
+        room.desk = Desk { mouse: Some(room.buttons(choice)[0]), has_clicked: true, ..Desk::default() };
+        room.wait(FRAME_S);
+    }
+    room.escape();
+    assert_eq!(room.orders, [Order::ToggleFullScreen, Order::Quit]);
+}
+
+#[test]
+fn bots_play_on_an_idle_table_until_a_hand_or_a_touch_appears() {
+    let arrivals: [fn(&mut Room); 2] =
+        [|room| room.hover(vec2(380.0, 640.0), 3.0), |room| room.tap(vec2(380.0, 640.0))];
+    for arrive in arrivals {
+        let mut room = Room::new(Sense::Depth, None);
+        room.show(Shape { still_s: 100.0, ..Shape::default() });
+        room.wait(61.0);
+        assert!(room.shell.screen == Screen::Attract && room.shell.has_bots && room.shell.game == CANNONS);
+        room.wait(ATTRACT_S);
+        assert_eq!((room.shell.game, &room.orders[..]), (SANDBOX, &[Order::Start; 2][..]));
+        arrive(&mut room);
+        assert_eq!(room.shell.screen, Screen::Launcher);
+    }
+}
+
+#[test]
+fn an_idle_table_keeps_to_the_game_that_was_named() {
+    let mut room = Room::new(Sense::Depth, Some(SANDBOX));
+    room.wait(300.0);
+    assert_eq!((room.shell.screen, room.shell.game), (Screen::Attract, SANDBOX));
+    room.tap(vec2(500.0, 375.0));
+    assert_eq!((room.shell.screen, room.shell.game, room.shell.has_bots), (Screen::Playing, SANDBOX, false));
+}
+
+#[test]
+fn the_simulators_own_hands_do_not_send_the_bots_away_but_a_click_does() {
+    let mut room = Room::new(Sense::Depth, None);
+    room.shell = Shell::new(None, true, &Settings::default());
+    room.sense(Sense::Depth, true);
+    room.hover(vec2(500.0, 375.0), 1.0);
+    room.touch(1, Phase::Down, vec2(165.0, 217.0));
+    assert!(room.shell.screen == Screen::Attract && room.passed_on.touches.is_empty());
+    room.desk.has_clicked = true;
+    room.wait(FRAME_S);
+    assert_eq!(room.shell.screen, Screen::Launcher);
+}
+
+#[test]
+fn a_steady_frame_of_the_shell_allocates_nothing() {
+    for game in [None, Some(CANNONS)] {
+        let mut room = Room::new(Sense::Depth, game);
+        room.hover(vec2(500.0, 375.0), 0.1);
+        assert_eq!(allocation_counter::measure(|| room.wait(5.0)).count_total, 0);
+    }
+}

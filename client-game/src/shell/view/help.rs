@@ -1,0 +1,84 @@
+//! A game's controls, along the bottom of the screen.
+
+use glam::{Vec2, vec2};
+use tabletide_protocol::Sense;
+
+use super::{PANEL, QUIET};
+use crate::canvas::{Canvas, Ink, Patch, Type};
+use crate::games::{GAMES, Hint};
+use crate::input::{Bindings, Role};
+
+const STYLE: Type = Type::medium(14.0).flush_left();
+const PADDING: f32 = 7.0;
+const GAP: f32 = 16.0;
+const ROW_HEIGHT: f32 = 29.0;
+const SHELL_HINTS: &[Hint] = &[("Esc", "pause"), ("F11", "full screen"), ("H", "show or hide this")];
+const PAUSE: [(&[Role], &str); 1] = [(&[Role::Menu], "pause")];
+
+/// The names of some keys, and what they do. Without keys, it is a heading.
+type Row = Vec<(String, String)>;
+
+pub(super) struct Help {
+    /// For each game: a row for each player who has keys.
+    players: Vec<Vec<Row>>,
+}
+
+impl Help {
+    pub fn new(players: &[Bindings]) -> Self {
+        let rows = GAMES.iter().map(|game| {
+            let row = |(index, player): (usize, &Bindings)| {
+                let keys = game.about.stick.iter().chain(&PAUSE).map(|&(roles, action)| {
+                    (
+                        roles.iter().filter_map(|&role| player.key_name(role)).collect::<Vec<_>>().join(" "),
+                        action.into(),
+                    )
+                });
+                let heading = (String::new(), format!("Player {}", index + 1));
+                Some(std::iter::once(heading).chain(keys.filter(|(keys, _)| !keys.is_empty())).collect::<Row>())
+                    .filter(|row| row.len() > 1 && !game.about.stick.is_empty())
+            };
+            players.iter().enumerate().filter_map(row).collect()
+        });
+        Self { players: rows.collect() }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, screen: Vec2, game: usize, simulated: Option<Sense>) {
+        let (own, players) = ((GAMES[game].about.hints)(simulated), &self.players[game]);
+        let rows = || {
+            let [own, shell] = [own, SHELL_HINTS].map(|hints| entries(hints, &[]));
+            [own].into_iter().chain(players.iter().map(|row| entries(&[], row))).chain([shell])
+        };
+        let widest = rows().map(|row| width(canvas, row)).fold(0.0, f32::max);
+        let size = vec2(widest + 2.0 * GAP, rows().count() as f32 * ROW_HEIGHT + GAP);
+        let centre = vec2(screen.x / 2.0, screen.y - size.y / 2.0 - 14.0);
+        canvas.patch(Patch::panel(centre, size, 14.0), PANEL.faded(0.88));
+        for (index, row) in rows().enumerate() {
+            let mut pen = centre
+                + vec2(-width(canvas, row.clone()), GAP - size.y) / 2.0
+                + Vec2::Y * (index as f32 + 0.5) * ROW_HEIGHT;
+            for (keys, action) in row {
+                let cap = cap_width(canvas, keys);
+                if !keys.is_empty() {
+                    let face = Patch::panel(pen + Vec2::X * (cap - PADDING) / 2.0, vec2(cap - PADDING, 23.0), 6.0);
+                    canvas.patch(face, Ink::WHITE.faded(0.16));
+                    canvas.text(keys, pen + Vec2::X * PADDING, STYLE, Ink::WHITE);
+                }
+                canvas.text(action, pen + Vec2::X * cap, STYLE, if keys.is_empty() { Ink::WHITE } else { QUIET });
+                pen.x += cap + canvas.width(action, STYLE) + GAP;
+            }
+        }
+    }
+}
+
+fn entries<'a>(fixed: &'a [Hint], bound: &'a [(String, String)]) -> impl Iterator<Item = (&'a str, &'a str)> + Clone {
+    fixed.iter().copied().chain(bound.iter().map(|(keys, action)| (keys.as_str(), action.as_str())))
+}
+
+fn width<'a>(canvas: &mut Canvas, row: impl Iterator<Item = (&'a str, &'a str)>) -> f32 {
+    row.map(|(keys, action)| cap_width(canvas, keys) + canvas.width(action, STYLE) + GAP).sum::<f32>() - GAP
+}
+
+/// With the space after it.
+fn cap_width(canvas: &mut Canvas, keys: &str) -> f32 {
+    if keys.is_empty() { 0.0 } else { canvas.width(keys, STYLE) + 3.0 * PADDING }
+}

@@ -1,0 +1,68 @@
+//! The launcher: a row of tiles for each side of the table, around the name.
+
+use glam::{Vec2, vec2};
+use tabletide_protocol::Sense;
+use tabletide_rules::Seat;
+
+use super::{ALERT, PANEL, QUIET, TIDE, draw_feedback};
+use crate::canvas::{Brush, Canvas, Ink, Patch, Type, clock_s};
+use crate::games::{About, EMBLEM_SIZE, GAMES, hands};
+use crate::link::Link;
+use crate::shell::Shell;
+use crate::shell::button::Button;
+use crate::shell::menu::{Choice, TILE_SIZE, facing};
+
+pub(super) fn draw(canvas: &mut Canvas, shell: &Shell, link: &Link, backdrop: &mut Brush) {
+    let (board, table) = (&shell.board, link.table());
+    canvas.stamp(backdrop, board.size / 2.0, board.size, Ink::WHITE, board.size.extend(clock_s()).extend(0.0));
+    let advice = match link.simulated() {
+        Some(_) => "Click a game, or choose with the keys",
+        None if table.sources().iter().any(|source| source.senses == Sense::Depth) => "Hold a hand over a game",
+        None => "Touch a game",
+    };
+    for seat in [Seat::Bottom, Seat::Top] {
+        canvas.within(facing(board, seat), |canvas| {
+            canvas.text("TABLETIDE", vec2(0.0, 68.0), Type::heavy(62.0).spaced(0.1), Ink::WHITE);
+            canvas.text(advice, vec2(0.0, 122.0), Type::medium(19.0), QUIET);
+        });
+    }
+    canvas.at(board.size / 2.0, Vec2::X, draw_waves);
+    for (choice, button) in &shell.menu.buttons {
+        let &Choice::Play(game) = choice else { continue };
+        let (about, is_focused) = (&GAMES[game].about, shell.menu.focused() == Some(*choice));
+        canvas.within(button.board_from_button, |canvas| {
+            let swell = Vec2::X * (1.0 + 0.035 * button.glow);
+            canvas.at(Vec2::ZERO, swell, |canvas| {
+                draw_tile(canvas, about, about.need.complaint(table), button, is_focused)
+            });
+        });
+    }
+    canvas.within(board.table_from_board.inverse(), |canvas| hands::draw(canvas, table));
+}
+
+fn draw_waves(canvas: &mut Canvas) {
+    for (lag, ink) in [(0.0, Ink::hex(0x3f7dff)), (2.0, Ink::hex(0xffd98a)), (4.0, TIDE)] {
+        let point = |index: i32| {
+            let along = index as f32 / 40.0;
+            vec2(215.0 * along, 17.0 * (1.0 - along * along) * (6.0 * along + lag - 1.5 * clock_s()).sin())
+        };
+        canvas.line((-40..=40).map(point), false, 3.0, ink);
+    }
+}
+
+fn draw_tile(canvas: &mut Canvas, about: &About, complaint: Option<&str>, button: &Button, is_focused: bool) {
+    let face = Patch::panel(Vec2::ZERO, TILE_SIZE, 20.0);
+    canvas.patch(face.blurred(34.0), Ink::BLACK.faded(0.7).mix(about.ink.light(0.8), button.glow));
+    canvas.shaded(face, PANEL.mix(Ink::WHITE, 0.07), PANEL.mix(about.ink, 0.16));
+    canvas.at(vec2(0.0, (EMBLEM_SIZE.y - TILE_SIZE.y) / 2.0 + 9.0), Vec2::X, |canvas| {
+        (about.emblem)(canvas);
+        canvas.patch(
+            Patch::panel(Vec2::ZERO, EMBLEM_SIZE + 1.0, 12.0),
+            PANEL.faded(0.6 * f32::from(complaint.is_some())),
+        );
+    });
+    canvas.text(about.title, vec2(0.0, 49.0), Type::heavy(27.0), Ink::WHITE);
+    let (line, ink) = complaint.map_or((about.blurb, QUIET), |complaint| (complaint, ALERT));
+    canvas.text(line, vec2(0.0, 76.0), Type::medium(13.0), ink);
+    draw_feedback(canvas, button, face, is_focused, about.ink);
+}

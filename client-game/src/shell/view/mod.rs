@@ -1,0 +1,80 @@
+//! How the shell looks and sounds.
+
+mod help;
+mod launcher;
+mod notices;
+mod pause;
+
+use anyhow::Result;
+use glam::vec2;
+
+use super::button::Button;
+use super::menu::Choice;
+use super::{Screen, Shell};
+use crate::canvas::{Brush, Canvas, Ink, Patch};
+use crate::link::Link;
+use crate::settings::Settings;
+use crate::sound::{Recipe, Speaker, Wave};
+use help::Help;
+
+const PANEL: Ink = Ink::hex(0x0a1222);
+const QUIET: Ink = Ink::hex(0xb4c4d8);
+const TIDE: Ink = Ink::hex(0x4fe3e0);
+const ALERT: Ink = Ink::hex(0xffbd4d);
+const APPEARS_S: f32 = 0.2;
+
+const TICK: Recipe = Recipe { wave: Wave::Sine, hz: 880.0, decay_s: 0.07, volume: 0.4, ..Recipe::PLAIN };
+const CHIME: Recipe =
+    Recipe { hz: 523.0, notes: &[0.0, 7.0, 12.0], sustain_s: 0.16, decay_s: 0.25, muffle_hz: 2200.0, ..Recipe::PLAIN };
+
+pub(crate) struct ShellView {
+    backdrop: Brush,
+    help: Help,
+}
+
+impl ShellView {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Ok(Self { backdrop: Brush::new(include_str!("backdrop.frag"), None)?, help: Help::new(&settings.players) })
+    }
+
+    pub fn sound(&self, shell: &Shell, speaker: &mut Speaker) {
+        match shell.chosen {
+            Some(Choice::Play(_) | Choice::Restart) => speaker.play(CHIME.cue()),
+            Some(_) => speaker.play(TICK.cue()),
+            None => {}
+        }
+    }
+
+    /// Over the game, in table space.
+    pub fn draw(&mut self, canvas: &mut Canvas, shell: &Shell, link: &Link) {
+        canvas.within(shell.board.table_from_board, |canvas| {
+            canvas.faded(shell.screen_s / APPEARS_S, |canvas| match shell.screen {
+                Screen::Attract => notices::invitation(canvas, shell, link.simulated().is_some()),
+                Screen::Launcher => launcher::draw(canvas, shell, link, &mut self.backdrop),
+                Screen::Playing => shell.latches.iter().for_each(|latch| pause::draw_latch(canvas, latch)),
+                Screen::Paused(seat) => pause::draw_menu(canvas, shell, seat),
+            });
+        });
+        canvas.trim();
+        let help_opacity = match shell.screen {
+            Screen::Playing => shell.help_s / APPEARS_S,
+            Screen::Paused(_) => 1.0,
+            Screen::Attract | Screen::Launcher => 0.0,
+        };
+        canvas.on_screen(|canvas, size| {
+            canvas.faded(help_opacity, |canvas| self.help.draw(canvas, size, shell.game, link.simulated()));
+            link.trouble.iter().for_each(|trouble| notices::trouble(canvas, size / 2.0, trouble));
+        });
+    }
+}
+
+/// A button's rim, and the bar along its foot that fills while it is held.
+fn draw_feedback(canvas: &mut Canvas, button: &Button, face: Patch, is_focused: bool, ink: Ink) {
+    let lit = button.glow.max(f32::from(is_focused));
+    canvas.patch(face.outlined(1.2 + 1.8 * lit), Ink::WHITE.faded(0.16).mix(ink, lit));
+    if button.progress > 0.0 {
+        let start = vec2(face.corner_radius - face.size.x / 2.0, face.size.y / 2.0 - 7.0);
+        canvas.patch(face, ink.light(0.25 * button.progress));
+        canvas.patch(Patch::bar(start, start.lerp(vec2(-start.x, start.y), button.progress), 6.0), Ink::WHITE);
+    }
+}

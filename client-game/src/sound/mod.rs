@@ -1,0 +1,85 @@
+//! Sound effects. Without a device there is silence, and one warning.
+
+mod alsa;
+mod synth;
+
+use std::time::{Duration, Instant};
+
+use kira::effect::compressor::CompressorBuilder;
+use kira::sound::static_sound::StaticSoundData;
+use kira::track::MainTrackBuilder;
+use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Tween};
+
+use alsa::Alsa;
+pub(crate) use synth::{Recipe, Wave};
+
+const SAMPLE_RATE: u32 = 48_000;
+const MOST_VOICES: usize = 32;
+/// A hundred bounces at once would only be a roar.
+const LEAST_GAP: Duration = Duration::from_millis(35);
+
+/// A sound, and how to play it this time.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cue {
+    pub recipe: &'static Recipe,
+    /// 2 is an octave up.
+    pub pitch: f32,
+    /// From 0 to 1.
+    pub loudness: f32,
+}
+
+impl Recipe {
+    pub fn cue(&'static self) -> Cue {
+        Cue { recipe: self, pitch: 1.0, loudness: 1.0 }
+    }
+}
+
+struct Made {
+    recipe: &'static Recipe,
+    sound: StaticSoundData,
+    played_at: Option<Instant>,
+}
+
+pub(crate) struct Speaker {
+    mixer: Option<AudioManager<Alsa>>,
+    made: Vec<Made>,
+    volume: f32,
+}
+
+impl Speaker {
+    pub fn open() -> Self {
+        let limiter = CompressorBuilder::new().threshold(-9.0).ratio(8.0).attack_duration(Duration::from_millis(1));
+        let main_track_builder = MainTrackBuilder::new().sound_capacity(MOST_VOICES).with_effect(limiter);
+        let mixer = AudioManager::new(AudioManagerSettings { main_track_builder, ..AudioManagerSettings::default() });
+        let mixer = mixer.inspect_err(|error| eprintln!("warning: there is no sound, because {error}")).ok();
+        Self { mixer, made: Vec::new(), volume: 1.0 }
+    }
+
+    /// From 0 to 1.
+    pub fn set_volume(&mut self, volume: f32) {
+        if let Some(mixer) = self.mixer.as_mut().filter(|_| std::mem::replace(&mut self.volume, volume) != volume) {
+            // The square is about what the ear hears as even steps.
+            mixer.main_track().set_volume(decibels(volume * volume), Tween::default());
+        }
+    }
+
+    pub fn play(&mut self, cue: Cue) {
+        let Some(mixer) = self.mixer.as_mut().filter(|_| self.volume > 0.0) else { return };
+        let index = self.made.iter().position(|made| made.recipe == cue.recipe).unwrap_or_else(|| {
+            let frames = cue.recipe.samples().map(Frame::from_mono).collect();
+            let sound = StaticSoundData { sample_rate: SAMPLE_RATE, frames, settings: Default::default(), slice: None };
+            self.made.push(Made { recipe: cue.recipe, sound, played_at: None });
+            self.made.len() - 1
+        });
+        let made = &mut self.made[index];
+        if made.played_at.is_none_or(|at| at.elapsed() >= LEAST_GAP) {
+            made.played_at = Some(Instant::now());
+            // It fails only when every voice is busy, and then nobody misses one more.
+            let _ = mixer.play(made.sound.playback_rate(f64::from(cue.pitch)).volume(decibels(cue.loudness)));
+        }
+    }
+}
+
+fn decibels(amplitude: f32) -> Decibels {
+    Decibels((20.0 * amplitude.log10()).max(Decibels::SILENCE.0))
+}

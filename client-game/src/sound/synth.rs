@@ -1,0 +1,119 @@
+//! Makes a sound from a few numbers, in the manner of sfxr: one oscillator, a slide, an envelope and a filter.
+
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
+
+use super::SAMPLE_RATE;
+
+/// Noise takes this many new values in a period, which gives it a pitch.
+const NOISE_VALUES: f32 = 32.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Wave {
+    Sine,
+    Square,
+    Saw,
+    Noise,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Recipe {
+    pub wave: Wave,
+    pub hz: f32,
+    /// Octaves a second.
+    pub slide: f32,
+    /// Semitones above `hz`. They share the attack and the sustain, and the last one decays.
+    pub notes: &'static [f32],
+    /// Its depth in semitones, and its rate in hertz.
+    pub vibrato: [f32; 2],
+    pub attack_s: f32,
+    pub sustain_s: f32,
+    /// How much louder the sustain begins.
+    pub punch: f32,
+    pub decay_s: f32,
+    /// The low-pass filter's cut-off, which slides along with the pitch.
+    pub muffle_hz: f32,
+    pub volume: f32,
+}
+
+impl Recipe {
+    pub const PLAIN: Self = Self {
+        wave: Wave::Square,
+        hz: 440.0,
+        slide: 0.0,
+        notes: &[0.0],
+        vibrato: [0.0; 2],
+        attack_s: 0.002,
+        sustain_s: 0.03,
+        punch: 0.0,
+        decay_s: 0.12,
+        muffle_hz: 5000.0,
+        volume: 0.25,
+    };
+
+    pub fn samples(self) -> impl Iterator<Item = f32> {
+        let (sample_s, held_s) = (1.0 / SAMPLE_RATE as f32, self.attack_s + self.sustain_s);
+        let (mut random, mut phase, mut noise, mut filtered) = (Rng::with_seed(1), 0.0_f32, 0.0, [0.0; 2]);
+        (0..((held_s + self.decay_s) / sample_s) as usize).map(move |index| {
+            let seconds = index as f32 * sample_s;
+            let note = self.notes[((seconds / held_s * self.notes.len() as f32) as usize).min(self.notes.len() - 1)];
+            let (slid, wobble) =
+                ((self.slide * seconds).exp2(), self.vibrato[0] * (TAU * self.vibrato[1] * seconds).sin());
+            let earlier = phase;
+            phase = (phase + self.hz * slid * ((note + wobble) / 12.0).exp2() * sample_s).fract();
+            if (earlier * NOISE_VALUES) as u32 != (phase * NOISE_VALUES) as u32 {
+                noise = 2.0 * random.f32() - 1.0;
+            }
+            let raw = match self.wave {
+                Wave::Sine => (TAU * phase).sin(),
+                Wave::Square => (0.5 - phase).signum(),
+                Wave::Saw => 1.0 - 2.0 * phase,
+                Wave::Noise => noise,
+            };
+            let follow = 1.0 - (-TAU * self.muffle_hz * slid * sample_s).exp();
+            filtered[0] += (raw - filtered[0]) * follow;
+            filtered[1] += (filtered[0] - filtered[1]) * follow;
+            filtered[1] * self.envelope(seconds) * self.volume
+        })
+    }
+
+    fn envelope(&self, seconds: f32) -> f32 {
+        let sustained = ((seconds - self.attack_s) / self.sustain_s).clamp(0.0, 1.0);
+        let left = 1.0 - ((seconds - self.attack_s - self.sustain_s) / self.decay_s).max(0.0);
+        (seconds / self.attack_s).min(1.0) * (1.0 + self.punch * (1.0 - sustained)) * left * left
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hz(samples: &[f32]) -> f32 {
+        let rises = samples.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
+        rises as f32 * SAMPLE_RATE as f32 / samples.len() as f32
+    }
+
+    #[test]
+    fn a_tone_has_its_pitch_and_slides_or_steps_from_it() {
+        let long = Recipe { sustain_s: 1.0, decay_s: 0.1, ..Recipe::PLAIN };
+        for (recipe, last_hz) in [
+            (Recipe { wave: Wave::Sine, ..long }, 440.0),
+            (Recipe { wave: Wave::Saw, slide: -1.0, ..long }, 213.0),
+            (Recipe { notes: &[0.0, 7.0, 12.0], ..long }, 880.0),
+        ] {
+            let (samples, tenth): (Vec<f32>, _) = (recipe.samples().collect(), SAMPLE_RATE as usize / 10);
+            assert!((hz(&samples[..tenth]) - 440.0).abs() <= 21.0, "{recipe:?}");
+            assert!((hz(&samples[10 * tenth..]) - last_hz).abs() <= 11.0, "{recipe:?}");
+        }
+    }
+
+    #[test]
+    fn every_wave_is_heard_and_begins_and_ends_without_a_click() {
+        for wave in [Wave::Sine, Wave::Square, Wave::Saw, Wave::Noise] {
+            let samples: Vec<f32> = Recipe { wave, punch: 1.0, ..Recipe::PLAIN }.samples().map(f32::abs).collect();
+            assert!((0.2..=0.5).contains(&samples.iter().copied().fold(0.0, f32::max)), "{wave:?}");
+            assert!(samples[0] < 1e-3 && samples[samples.len() - 1] < 1e-3);
+        }
+    }
+}
