@@ -59,10 +59,10 @@ pub(super) fn open(source: &str, sensor: &mut SensorConfig, config: &mut Config)
     }
 }
 
-/// A ring and a bar, in the corners that the hands leave alone.
+/// A ring and a bar, by the long sides, where the hands leave them alone.
 fn toys([width, height]: [f32; 2]) -> Vec<Mark> {
-    let ring = Mark { hollow_mm: 30.0, ..Mark::disc([0.14 * width, 0.16 * height], 55.0) };
-    vec![ring, Mark::bar([0.80 * width, 0.88 * height], [0.92 * width, 0.80 * height], 20.0)]
+    let ring = Mark { hollow_mm: 30.0, ..Mark::disc([0.38 * width, 0.11 * height], 55.0) };
+    vec![ring, Mark::bar([0.55 * width, 0.93 * height], [0.66 * width, 0.89 * height], 20.0)]
 }
 
 fn in_real_time(fps: u64, mut next_frame: impl FnMut(mpsc::TryIter<Steer>, f32) -> Reading + Send + 'static) -> Source {

@@ -11,7 +11,7 @@ const TURN_RAD_S: f32 = 2.4;
 const WIDEST_RAD: f32 = 1.35;
 /// Without any skill, its aim is off by up to this, and it rests for up to this long between shots.
 const WORST_MISS_RAD: f32 = 0.3;
-const LONGEST_REST_S: f32 = 3.0;
+const LONGEST_REST_S: f32 = 7.0;
 /// It follows a shot for this many strides.
 const STRIDES: u32 = 36;
 const STRIDE: f32 = 48.0;
