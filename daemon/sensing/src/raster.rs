@@ -90,10 +90,16 @@ impl<T> Raster<T> {
     }
 }
 
+/// It looks at them all, which is vectorised, where `Iterator::any` would stop at the first.
+#[inline(always)]
+pub(crate) fn any(flags: &[bool]) -> bool {
+    flags.iter().fold(false, |any, flag| any | flag)
+}
+
 impl Raster<bool> {
     /// The least area that holds all that is set.
     pub fn bounds(&self) -> Option<Area> {
-        let rows = (0..self.height).filter(|&y| self.row(y).iter().fold(false, |any, &set| any | set));
+        let rows = (0..self.height).filter(|&y| any(self.row(y)));
         let spans = rows.flat_map(|y| runs(self.row(y)).map(move |columns| Area { columns, rows: y..y + 1 }));
         spans.reduce(|above, next| Area {
             columns: above.columns.start.min(next.columns.start)..above.columns.end.max(next.columns.end),

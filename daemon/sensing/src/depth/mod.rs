@@ -94,7 +94,8 @@ impl DepthLane {
         sand.update(view, image, arms.covered());
         let tiles = grid.refresh(view, sand);
         let mut footprints = footprints.trace(view, arms.points(), grid, self.fingers.positions());
-        for tip in footprints.iter_mut().filter_map(|each| each.limb.tip.as_mut()) {
+        for tip in footprints.iter_mut().filter_map(|each| each.limb.tip.as_mut()).filter(|_| self.settings.fingertips)
+        {
             if digging::is_near(tip.position, view, image, sand, grid) {
                 tip.strength = tip.strength.min(DIGGING_STRENGTH);
             }

@@ -8,7 +8,7 @@ use super::SIDE;
 use super::daylight::{CLIPPED, Daylight, Jump};
 use super::picture::Picture;
 use super::placement::Placement;
-use crate::raster::{Area, At, Raster, runs};
+use crate::raster::{Area, At, Raster, any, runs};
 use crate::settings::Objects;
 use crate::vector::{confine, nearest_whole, prefetch, vectorised};
 
@@ -301,11 +301,6 @@ fn block_means<S: Simd>(simd: S, picture: Picture, means: &mut Raster<f32>) {
 #[inline(always)]
 fn pair_sums<S: Simd>(simd: S, upper: &[u8], lower: &[u8]) -> u16x16<S> {
     u8x32::from_slice(simd, upper).pairwise_widening_add() + u8x32::from_slice(simd, lower).pairwise_widening_add()
-}
-
-#[inline(always)]
-fn any(flags: &[bool]) -> bool {
-    flags.iter().fold(false, |any, flag| any | flag)
 }
 
 /// Sets the blocks that are set in `narrow`, and their neighbours.

@@ -4,15 +4,13 @@ use glam::Vec2;
 use tabletide_protocol::{Point, Shape, ring};
 
 use super::SIDE;
-use super::background::{Background, STEPS};
+use super::background::Background;
+use super::focus::{Sample, Stretches, slope};
 use super::glow::Glow;
 use super::placement::Placement;
 use crate::raster::At;
 
 const SAMPLES: usize = 16;
-/// An edge in focus goes from nothing to its full contrast within this distance, or as near as the pixels allow.
-const SHARP_MM: f32 = 9.0;
-const SHARP_PX: f32 = 5.5;
 /// The seam between the table and its frame shows as a sliver whenever the light changes.
 const LEAST_WIDTH_PX: f32 = 2.5;
 /// A smear is fainter than this share of the table's own light.
@@ -22,10 +20,13 @@ const SMEAR_S: f32 = 8.0;
 const HAZE_S: f32 = 4.0;
 /// Nothing that is played with is larger. A sunbeam can be, with sharp edges too.
 const LARGEST_OBJECT_MM2: f32 = 150_000.0;
+/// With more of its edge sharp than this, no part of a shape is in the air.
+const WHOLLY_SHARP: f32 = 0.85;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Edges {
     sharp_share: f32,
+    pub stretches: Stretches,
     is_faint: bool,
     /// The edges are in the background, not in the image: something that was there has gone.
     is_ghost: bool,
@@ -38,25 +39,27 @@ impl Edges {
         if 2.0 * ring::area(outline) < LEAST_WIDTH_PX * placement.pixel_mm * length_mm {
             return None;
         }
-        let sharp_px = SHARP_PX.max(SHARP_MM / placement.pixel_mm);
         let empty = |at: At| background.pixels[at] * background.sign;
         let (mut samples, mut sharp, mut ghostly) = (0.0, 0.0, 0.0);
         let (mut is_real, mut is_faint) = (false, true);
         for &point in outline.iter().step_by(outline.len().div_ceil(SAMPLES)) {
-            let pixel = placement.image_from_table(point.into());
-            let pixel = glow.nearest(pixel);
+            let Sample { pixel, strength, rise, is_sharp } = Sample::at(point, glow, placement);
             let (block, size) = (pixel.map(|part| part / SIDE), background.pixels.size());
-            let (strength, rise) = (glow.strength(block), slope(pixel, size, |at| glow.steps(at)));
             samples += 1.0;
-            sharp += f32::from(rise.length() * sharp_px > strength);
+            sharp += f32::from(is_sharp);
             ghostly += f32::from((rise + slope(pixel, size, empty)).length() < rise.length() * 0.6);
             is_real |= strength > background.least_contrast(block);
             is_faint &= strength < SMEAR_SHARE * background.level(block);
         }
-        is_real.then_some(Self { sharp_share: sharp / samples, is_faint, is_ghost: ghostly / samples > 0.6 })
+        let (sharp_share, is_ghost) = (sharp / samples, ghostly / samples > 0.6);
+        let mut edges = Self { sharp_share, stretches: Stretches::default(), is_faint, is_ghost };
+        if is_real && sharp_share > 0.0 && sharp_share < WHOLLY_SHARP {
+            edges.stretches = Stretches::of(outline, edges.is_crisp(), glow, background, placement);
+        }
+        is_real.then_some(edges)
     }
 
-    /// Whether enough of it is in focus for all of it to count as lying on the glass.
+    /// Whether most of it is in focus.
     pub fn is_crisp(&self) -> bool {
         self.sharp_share > 0.5
     }
@@ -71,13 +74,4 @@ impl Edges {
         let is_haze = self.sharp_share < 0.08 || ring::area(&shape.outline) > LARGEST_OBJECT_MM2;
         self.is_ghost || (is_haze && shape.still_s > HAZE_S) || (self.is_faint && shape.still_s > SMEAR_S)
     }
-}
-
-/// In grey levels for each pixel, of a field in the background's steps.
-fn slope([x, y]: At, [width, height]: At, field: impl Fn(At) -> i16) -> Vec2 {
-    let rise = |from: At, to: At| (f32::from(field(to)) - f32::from(field(from))) / (2.0 * f32::from(STEPS));
-    Vec2::new(
-        rise([x.saturating_sub(1), y], [(x + 1).min(width - 1), y]),
-        rise([x, y.saturating_sub(1)], [x, (y + 1).min(height - 1)]),
-    )
 }

@@ -4,20 +4,21 @@
 //! noise. Only the blocks that differ, and that hold no object that lies still, are looked at pixel by pixel.
 
 mod background;
+mod contacts;
 mod contrast;
 mod daylight;
 mod edges;
 mod fingertips;
+mod focus;
 mod glow;
 mod picture;
 mod placement;
 mod sleepers;
 
-use glam::Vec2;
 use tabletide_input::InfraredImage;
-use tabletide_protocol::{Point, Ring, Shape, Table, ring};
+use tabletide_protocol::{Shape, Table, ring};
 
-use crate::fingers::{Feel, Fingers, Tip};
+use crate::fingers::{Feel, Fingers};
 use crate::lane::{Findings, Ids, SensingError};
 use crate::outline::{LeastArea, MAX_REGIONS, MAX_VERTICES, Region, Simplifier, Tracer};
 use crate::settings::{InfraredSettings, TableSettings};
@@ -101,7 +102,7 @@ impl InfraredLane {
             vectorised!(simd => fingertips::find(simd, &scene.glow, &scene.background, &scene.placement, &shapes));
         scene.sleepers.choose(&shapes, &edges, &tips, &scene.background, &scene.placement);
         for (shape, edges) in shapes.iter_mut().zip(edges) {
-            shape.contacts = contacts(shape, &edges, &tips);
+            shape.contacts = contacts::find(shape, &edges, &tips);
         }
         let feel = Feel { dwell_s: 0.0, least_move_mm: pixel_mm / 2.0, jitter_mm: 0.0 };
         let touches = self.fingers.follow(time_us, if self.settings.fingertips { &tips } else { &[] }, feel, ids);
@@ -152,18 +153,4 @@ impl Scene {
         }
         (shapes, edges)
     }
-}
-
-/// What is in focus touches the glass: all of a crisp shape, and otherwise only its fingertips.
-fn contacts(shape: &Shape, edges: &Edges, tips: &[Tip]) -> Vec<Ring> {
-    const CORNERS: usize = 10;
-    if edges.is_crisp() {
-        return std::iter::once(&shape.outline).chain(&shape.holes).cloned().collect();
-    }
-    let corner = |tip: &Tip, index: usize| -> Point {
-        (tip.position + Vec2::from_angle(index as f32 * std::f32::consts::TAU / CORNERS as f32) * FINGERTIP_RADIUS_MM)
-            .into()
-    };
-    let own = tips.iter().filter(|tip| tip.shape == Some(shape.id)).take(MAX_VERTICES / 2 / CORNERS);
-    own.map(|tip| (0..CORNERS).map(|index| corner(tip, index)).collect()).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec2;
 use tabletide_input::{Image, InfraredImage, Reading};
 use tabletide_protocol::{Pose, ring};
 use tabletide_sensing::{InfraredSettings, Objects};
@@ -143,4 +144,36 @@ fn an_object_that_has_lain_still_follows_a_nudge_and_a_neighbour_in_the_very_fra
         assert!(off_circle(&rig.shape_at(passing).unwrap().outline, passing, 20.0) < PIXEL_MM, "{passing:?}");
         assert!(off_circle(&rig.shape_at(centre).unwrap().outline, centre, 45.0) < PIXEL_MM);
     });
+}
+
+#[test]
+fn a_flat_hand_is_a_contact_in_every_frame_and_its_forearm_in_the_air_is_not() {
+    for (spot, angle) in [([500.0, 300.0], UP), ([420.0, 375.0], 0.0), ([800.0, 180.0], -0.7), ([200.0, 560.0], 2.4)] {
+        let mut rig = Rig::settled_glass();
+        let along = |forward: f32, right: f32| {
+            (Vec2::from(spot) + Vec2::from_angle(angle).rotate(Vec2::new(forward, right))).into()
+        };
+        rig.scene.hands.hold(steer(0, Pose::Rest, spot, angle));
+        rig.run(1.5);
+        rig.watch(1.0, |rig, seconds| {
+            let contacts = &rig.shape_at(spot).unwrap().contacts;
+            let touches = |point| contacts.iter().any(|each| ring::contains(each, point));
+            let [palm, finger, thumb, forearm] =
+                [along(-25.0, 0.0), along(60.0, -12.0), along(-16.0, -70.0), along(-190.0, 0.0)];
+            assert_eq!([palm, finger, thumb, forearm].map(touches), [true, true, true, false], "{spot:?} at {seconds}");
+        });
+    }
+}
+
+#[test]
+fn a_pointing_hand_touches_only_with_its_finger_and_one_in_the_air_not_at_all() {
+    for (pose, reach_mm) in [(Pose::Point, 45.0), (Pose::Hover, 0.0)] {
+        let (mut rig, spot) = (Rig::settled_glass(), [520.0, 330.0]);
+        rig.scene.hands.hold(steer(0, pose, spot, UP));
+        rig.run(1.5);
+        rig.watch(1.5, |rig, seconds| {
+            let mut points = rig.state.shapes().flat_map(|shape| &shape.contacts).flatten();
+            assert!(points.all(|&point| distance(point, spot) < reach_mm), "{pose:?} at {seconds}");
+        });
+    }
 }
