@@ -18,7 +18,7 @@ pub(crate) fn draw(canvas: &mut Canvas, table: &State) {
     for shape in table.shapes() {
         canvas.fill(&shape.outline, &shape.holes, SHADOW.faded(0.34));
         for ring in std::iter::once(&shape.outline).chain(&shape.holes) {
-            stroke(canvas, ring, 1.2, Ink::WHITE.faded(0.45));
+            stroke(canvas, ring, 1.2, Ink::WHITE.faded(0.3));
         }
         for (outline, holes) in polygons(&shape.contacts) {
             canvas.fill(outline, holes, GLOW.faded(0.42));
