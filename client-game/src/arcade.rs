@@ -63,6 +63,14 @@ impl Arcade {
         ControlFlow::Continue(())
     }
 
+    pub fn screen(&self) -> Screen {
+        self.shell.screen
+    }
+
+    pub fn figures(&self) -> String {
+        self.cabinets[self.shell.game].figures()
+    }
+
     fn take_input(&mut self, elapsed_s: f32) -> ControlFlow<()> {
         self.link.listen(Duration::ZERO, &mut self.input.touches);
         let mouse_use = match self.shell.screen {

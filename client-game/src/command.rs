@@ -45,8 +45,8 @@ pub struct PlayArgs {
     /// Save the last picture as a PNG file, when --seconds have passed
     #[arg(long, value_name = "FILE", requires = "seconds", conflicts_with = "headless")]
     pub(crate) screenshot: Option<PathBuf>,
-    /// Print what happens in the game. The wording may change
-    #[arg(long, hide = true, requires = "headless")]
+    /// Print what happens in the game, or in a window each new screen. The wording may change
+    #[arg(long, hide = true)]
     pub(crate) events: bool,
     /// Go headless if there is no display, and end when standard input closes: for a game that the demo starts
     #[arg(long, hide = true)]

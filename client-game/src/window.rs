@@ -1,6 +1,7 @@
 //! Opens the window, and plays in it.
 
 use std::cell::Cell;
+use std::io::{Write, stdout};
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -47,7 +48,7 @@ pub(crate) fn play(arguments: &PlayArgs, game: Option<usize>, settings: &Setting
     let result = outcome.clone();
     open(window, async move {
         let arcade = Arcade::new(link, &arguments, game, &settings);
-        result.set(async { show(arcade?, arguments.seconds, screenshot).await }.await);
+        result.set(async { show(arcade?, &arguments, screenshot).await }.await);
     })?;
     outcome.replace(Ok(()))
 }
@@ -75,13 +76,16 @@ fn open(settings: Conf, frames: impl Future<Output = ()> + 'static) -> Result<()
     }))
 }
 
-async fn show(mut arcade: Arcade, lasts: Option<Duration>, screenshot: Option<Screenshot>) -> Result<()> {
-    let [started, mut began] = [Instant::now(); 2];
+async fn show(mut arcade: Arcade, arguments: &PlayArgs, screenshot: Option<Screenshot>) -> Result<()> {
+    let ([started, mut began], mut screen) = ([Instant::now(); 2], None);
     prevent_quit();
     loop {
         let earlier = std::mem::replace(&mut began, Instant::now());
         let flow = arcade.play_frame((began - earlier).as_secs_f32());
-        if flow.is_break() || is_quit_requested() || lasts.is_some_and(|lasts| started.elapsed() >= lasts) {
+        if arguments.events && screen.replace(arcade.screen()) != screen {
+            writeln!(stdout(), "{:?} | {}", arcade.screen(), arcade.figures())?;
+        }
+        if flow.is_break() || is_quit_requested() || arguments.seconds.is_some_and(|lasts| started.elapsed() >= lasts) {
             return screenshot.map_or(Ok(()), Screenshot::take);
         }
         next_frame().await;

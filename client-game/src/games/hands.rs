@@ -8,7 +8,7 @@ use crate::canvas::{Canvas, Ink, Patch, clock_s};
 
 const SHADOW: Ink = Ink::hex(0x050d1f);
 const GLOW: Ink = Ink::hex(0xffedbd);
-const TOUCH_RADIUS_MM: f32 = 20.0;
+const TOUCH_RADIUS_MM: f32 = 15.0;
 
 /// In table space.
 pub(crate) fn draw(canvas: &mut Canvas, table: &State) {
@@ -21,7 +21,7 @@ pub(crate) fn draw(canvas: &mut Canvas, table: &State) {
             stroke(canvas, ring, 1.2, Ink::WHITE.faded(0.3));
         }
         for (outline, holes) in polygons(&shape.contacts) {
-            canvas.fill(outline, holes, GLOW.faded(0.42));
+            canvas.fill(outline, holes, GLOW.faded(0.6));
         }
         for ring in &shape.contacts {
             stroke(canvas, ring, 7.0, GLOW.faded(0.14));
@@ -30,7 +30,7 @@ pub(crate) fn draw(canvas: &mut Canvas, table: &State) {
     }
     let pulse = 1.0 + 0.12 * (clock_s() * 9.0).sin();
     for touch in table.touches() {
-        canvas.patch(Patch::disc(touch.position.into(), TOUCH_RADIUS_MM * pulse).outlined(2.5), Ink::WHITE);
+        canvas.patch(Patch::disc(touch.position.into(), TOUCH_RADIUS_MM * pulse).outlined(2.0), Ink::WHITE);
         canvas.patch(Patch::disc(touch.position.into(), 4.0), Ink::WHITE);
     }
 }

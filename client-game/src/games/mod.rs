@@ -64,6 +64,7 @@ pub(crate) trait Cabinet {
     fn start(&mut self, seed: u64, has_bots: bool);
     fn advance(&mut self, seconds: f32, table: &State, input: &Input);
     fn wait(&mut self, input: &Input);
+    fn figures(&self) -> String;
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, link: &Link);
 }
 
@@ -91,6 +92,10 @@ impl<V: View> Cabinet for Pair<V> {
 
     fn wait(&mut self, input: &Input) {
         self.session.wait(input);
+    }
+
+    fn figures(&self) -> String {
+        self.session.game.figures()
     }
 
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, link: &Link) {

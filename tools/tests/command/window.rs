@@ -8,6 +8,9 @@ use tabletide_protocol::{Client, HeightMap};
 
 use crate::harness::*;
 
+/// Two seconds of sound, in which what the bots and the launcher played dies away.
+const RINGING_BYTES: usize = 2 * 48_000 * 4;
+
 struct Picture {
     size: [f32; 2],
     channels: usize,
@@ -24,9 +27,15 @@ impl Picture {
     }
 }
 
+fn virtual_display() -> (Running, String) {
+    let server = Running::start(Command::new("Xvfb").args("-displayfd 1 -screen 0 1280x800x24".split(' ')));
+    let display = format!(":{}", server.line_with(""));
+    (server, display)
+}
+
 /// Hollows are water and heights are land, in the places where the stream has them.
 fn assert_terrain_is_shown(serve: &str) {
-    let display = Running::start(Command::new("Xvfb").args("-displayfd 1 -screen 0 1280x800x24".split(' ')));
+    let (_server, display) = virtual_display();
     let (_daemon, url) = Running::daemon(serve);
     let (folder, mut client, start) = (tempfile::tempdir().unwrap(), Client::connect(&url).unwrap(), Instant::now());
     while client.state().heights().is_none() {
@@ -34,7 +43,7 @@ fn assert_terrain_is_shown(serve: &str) {
     }
     let file = folder.path().join("game.png");
     let mut play = tabletide(&format!("play sandbox --seconds 4 --connect {url} --screenshot"));
-    succeed(play.arg(&file).env("DISPLAY", format!(":{}", display.line_with(""))));
+    succeed(play.arg(&file).env("DISPLAY", display));
 
     let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(file).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
@@ -63,6 +72,35 @@ fn the_window_shows_the_simulated_sand() {
 fn the_window_shows_real_hills() {
     let frames = std::env::var("TABLETIDE_REAL_FRAMES").unwrap();
     assert_terrain_is_shown(&format!("{frames}/hills --config {frames}/hills/table.toml"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool and libasound"]
+fn a_laptop_goes_from_the_bots_through_the_launcher_to_shots_that_are_heard() {
+    let ((_server, display), (_daemon, url)) = (virtual_display(), Running::daemon("simulator"));
+    let folder = tempfile::tempdir().unwrap();
+    let [alsa, sound, settings] = ["alsa.conf", "sound.raw", "games.toml"].map(|name| folder.path().join(name));
+    std::fs::write(&alsa, format!("pcm.default {{ type file; file {sound:?}; slave.pcm {{ type null }} }}")).unwrap();
+    std::fs::write(&settings, "players.2.action = ['K']\ntuning.cannons.bot_joins_s = 1000").unwrap();
+    let mut play = tabletide(&format!("play --bots --events --connect {url} --settings"));
+    let mut game = Running::start(play.arg(settings).env("DISPLAY", &display).env("ALSA_CONFIG_PATH", alsa));
+    let act = |words: &str| succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display));
+
+    game.line_with("Attract");
+    act("mousemove 500 375 sleep 1 click 1");
+    game.line_with("Launcher");
+    act("mousemove 380 640 click 1");
+    game.line_with("Playing | no winner yet after 0.0 s");
+    let heard_before = std::fs::metadata(&sound).unwrap().len() as usize;
+    act("sleep 2 mousemove 165 217 mousedown 1 sleep 1 mousemove 300 217 sleep 1 mouseup 1 key k sleep 2 key Escape");
+    assert!(game.line_with("Paused").contains(" 2 shots fired"));
+    let bytes = std::fs::read(sound).unwrap();
+    let samples = bytes[heard_before + RINGING_BYTES..].as_chunks().0;
+    assert!(samples.iter().any(|&sample| i16::from_le_bytes(sample) > 1000));
+    act("mousemove 500 393 click 1");
+    game.line_with("Launcher");
+    act("key Escape");
+    assert!(game.child.wait().unwrap().success());
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Cannons {
         Self {
             board,
             tuning,
-            teams: [Team { commander, shield_s: 0.0, triple_s: 0.0 }; 2],
+            teams: [Team::under(commander); 2],
             cannons: std::array::from_fn(|index| cannons.as_flattened()[index]),
             bases: std::array::from_fn(|index| bases.as_flattened()[index]),
             power_ups: Vec::with_capacity(tuning.most_power_ups as usize),
@@ -270,6 +270,7 @@ impl Cannons {
             events.push(Event::Won { side });
             self.cannons.iter_mut().for_each(Cannon::cancel);
             self.power_ups.clear();
+            self.teams = self.teams.map(|team| Team::under(team.commander));
         }
     }
 }

@@ -50,3 +50,9 @@ pub struct Team {
     pub shield_s: f32,
     pub triple_s: f32,
 }
+
+impl Team {
+    pub(super) fn under(commander: Commander) -> Self {
+        Self { commander, shield_s: 0.0, triple_s: 0.0 }
+    }
+}

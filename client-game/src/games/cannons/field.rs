@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{USizeVec2, Vec2};
-use macroquad::texture::Texture2D;
+use macroquad::texture::{FilterMode, Texture2D};
 use tabletide_rules::cannons::{Cannons, Event, PowerUpKind, SandWalls};
 
 use super::FLAME;
@@ -23,6 +23,7 @@ impl Field {
     pub fn new() -> Result<Self> {
         let texels = vec![[0; 4]; SAMPLES.element_product()];
         let sand = Texture2D::from_rgba8(SAMPLES.x as u16, SAMPLES.y as u16, texels.as_flattened());
+        sand.set_filter(FilterMode::Nearest);
         Ok(Self { brush: Brush::new(include_str!("field.frag"), Some(&sand))?, sand, texels, surveys: 0, flash: 0.0 })
     }
 
@@ -51,8 +52,9 @@ impl Field {
             let sample = USizeVec2::new(index % SAMPLES.x, index / SAMPLES.x);
             let across = |step: USizeVec2| rise((sample + step).min(SAMPLES - 1)) - rise(sample.saturating_sub(step));
             let slope = Vec2::new(across(USizeVec2::X), across(USizeVec2::Y)) / (2.0 * spacing);
-            *texel =
-                [4.0 * rise(sample), 100.0 * slope.x, 100.0 * slope.y, rise(sample)].map(|part| (128.5 + part) as u8);
+            let [high, low] = ((32768.0 + 32.0 * rise(sample)) as u16).to_be_bytes();
+            let [along_x, along_y] = (128.5 + 64.0 * slope).to_array().map(|part| part as u8);
+            *texel = [high, low, along_x, along_y];
         }
         self.sand.update_from_bytes(SAMPLES.x as u32, SAMPLES.y as u32, self.texels.as_flattened());
     }

@@ -11,12 +11,12 @@ use crate::particles::{Burst, Kind};
 use crate::sound::Cue;
 
 const CLIMBS_S: f32 = 0.6;
-const PAUSE_S: std::ops::Range<f32> = 0.1..0.9;
+const PAUSE_S: std::ops::Range<f32> = 0.05..0.7;
 /// After this long they would only be a nuisance.
 const LASTS_S: f32 = 15.0;
 const EXHAUST_PER_S: f32 = 140.0;
-const STARS: Burst = Burst { variety: 0.22, ..Burst::of(Kind::Spark, 130, 520.0, 1.9, 3.6) };
-const EMBERS: Burst = Burst::of(Kind::Spark, 110, 380.0, 2.3, 2.6);
+const STARS: Burst = Burst { variety: 0.22, ..Burst::of(Kind::Spark, 150, 560.0, 2.2, 6.0) };
+const EMBERS: Burst = Burst::of(Kind::Spark, 150, 440.0, 2.6, 3.8);
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Rocket {
@@ -27,7 +27,7 @@ struct Rocket {
 }
 
 #[derive(Default)]
-pub(super) struct Fireworks([Option<Rocket>; 3]);
+pub(super) struct Fireworks([Option<Rocket>; 4]);
 
 impl Fireworks {
     pub fn advance(&mut self, game: &Cannons, Stage { particles, speaker, random, elapsed_s }: &mut Stage) {
@@ -35,7 +35,7 @@ impl Fireworks {
         for slot in &mut self.0 {
             let rocket = slot.get_or_insert_with(|| Rocket {
                 from: game.cannons[2 * winner as usize + random.usize(..2)].position,
-                to: vec2(random.within(0.2..0.8), random.within(0.14..0.86)) * game.board.size,
+                to: vec2(random.within(0.12..0.88), random.within(0.12..0.88)) * game.board.size,
                 flown_s: -random.within(PAUSE_S),
             });
             let earlier_s = rocket.flown_s;

@@ -54,7 +54,7 @@ pub(super) fn draw_result(canvas: &mut Canvas, game: &Cannons) {
                 let width = canvas.width(headline, style);
                 canvas.patch(
                     Patch::panel(Vec2::ZERO, vec2(width + 30.0, 150.0), 75.0).blurred(130.0),
-                    STEEL.mix(ink(winner), 0.3).faded(0.75),
+                    STEEL.mix(ink(winner), 0.3).faded(0.6),
                 );
                 canvas.text(verdict, -84.0 * Vec2::Y, Type::heavy(32.0).spaced(0.45), verdict_ink);
                 canvas.text(headline, 6.0 * Vec2::Y, style, ink(winner));
