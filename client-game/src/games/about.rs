@@ -5,6 +5,7 @@ use tabletide_protocol::{Sense, State};
 
 use crate::canvas::{Canvas, Ink};
 use crate::input::{MouseUse, Role};
+use crate::link::Link;
 
 pub(crate) const EMBLEM_SIZE: Vec2 = vec2(210.0, 112.0);
 
@@ -21,8 +22,7 @@ pub(crate) struct About {
     pub emblem: fn(&mut Canvas),
     pub need: Need,
     pub mouse: MouseUse,
-    /// For the kind of table that the simulator has, or for a real one.
-    pub hints: fn(Option<Sense>) -> &'static [Hint],
+    pub hints: fn(&Link) -> &'static [Hint],
     pub stick: &'static [(&'static [Role], &'static str)],
 }
 

@@ -68,9 +68,10 @@ impl Settings {
             file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
         settings.idle_s =
             file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
-        for (name, player) in players {
-            let bindings = file.one_of("player", &name, PLAYER_NAMES.into_iter().zip(&mut settings.players))?;
-            player.apply(bindings, &file)?;
+        let mut claims = Vec::new();
+        for (name, typed) in players {
+            let player = file.one_of("player", &name, PLAYER_NAMES.into_iter().zip(0..))?;
+            typed.apply(player, &mut settings.players, &mut claims, &file)?;
         }
         for (name, knobs) in tuning {
             let game = file.one_of("game", &name, GAMES.iter().map(|game| (game.about.name, game)))?;
@@ -93,15 +94,35 @@ impl Settings {
 }
 
 impl TypedPlayer {
-    fn apply(self, bindings: &mut Bindings, file: &TomlFile) -> Result<()> {
+    /// A control that is typed is taken from its usual role. `claims` are those typed so far, with their players.
+    fn apply(
+        self,
+        player: usize,
+        players: &mut [Bindings],
+        claims: &mut Vec<(usize, Control)>,
+        file: &TomlFile,
+    ) -> Result<()> {
         if let Some(seat) = &self.seat {
-            bindings.seat = file.one_of("seat", seat, SEAT_NAMES.into_iter().zip(Seat::ALL))?;
+            players[player].seat = file.one_of("seat", seat, SEAT_NAMES.into_iter().zip(Seat::ALL))?;
         }
         let typed = [self.up, self.left, self.down, self.right, self.action, self.second, self.menu];
-        for (controls, names) in bindings.controls.iter_mut().zip(typed) {
-            if let Some(names) = names {
-                *controls =
-                    names.iter().map(|name| file.one_of("control", name, Control::all())).collect::<Result<_>>()?;
+        for (role, names) in typed.into_iter().enumerate().filter_map(|(role, names)| Some((role, names?))) {
+            players[player].controls[role].clear();
+            for name in names {
+                let control = file.one_of("control", &name, Control::all())?;
+                // There is one keyboard, but each player has a pad.
+                let shares_it = |other: usize| other == player || matches!(control, Control::Key(_));
+                if claims.iter().any(|&(other, claimed)| claimed == control && shares_it(other)) {
+                    return Err(file.error(
+                        &name.span(),
+                        format!("`{}` is bound twice\n  give it one role", name.get_ref().trim()),
+                    ));
+                }
+                for (_, other) in players.iter_mut().enumerate().filter(|&(other, _)| shares_it(other)) {
+                    other.controls.iter_mut().for_each(|controls| controls.retain(|&usual| usual != control));
+                }
+                claims.push((player, control));
+                players[player].controls[role].push(control);
             }
         }
         Ok(())

@@ -48,6 +48,13 @@ fn names_are_read_whatever_their_case() {
 }
 
 #[test]
+fn a_control_that_is_typed_loses_its_usual_role() {
+    let [first, second, ..] = read("players.1.action = ['Enter', 'pad east']").unwrap().players;
+    assert_eq!(first.controls[Role::Second as usize], [Control::Key(KeyCode::E), Control::Pad("pad 2")]);
+    assert_eq!([Role::Action, Role::Second].map(|role| second.controls[role as usize].len()), [2, 3]);
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line() {
     for (text, words) in [
         ("\nvolum = 1", "the nearest known key is `volume`"),
@@ -56,6 +63,7 @@ fn a_mistake_is_named_with_its_line() {
         ("[players.1]\nseat = 'botom'", "the nearest known seat is `bottom`"),
         ("[players.1]\naction = ['pad sout']", "the nearest known control is `pad south`"),
         ("[players.1]\naction = 'Space'", "expected a list"),
+        ("players.1.up = ['I']\nplayers.2.menu = ['i']", "`i` is bound twice"),
         ("\n[tuning.canons]", "the nearest known game is `cannons`"),
         ("[tuning.cannons]\nbase_helth = 1", "the nearest known key is `base_health`"),
         ("[tuning.cannons]\nbase_health = 2.5", "2.5 is not a whole number"),

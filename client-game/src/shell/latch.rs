@@ -1,5 +1,5 @@
 //! What opens the pause menu. Hands lie all over a table, so it takes two steps that no stray one makes: hold a
-//! corner, then move to the spot that appears beside it.
+//! sign, then move to the spot that appears beside it.
 
 use glam::{Vec2, vec2};
 use tabletide_rules::{Board, Seat};
@@ -7,38 +7,38 @@ use tabletide_rules::{Board, Seat};
 use super::button::{Button, Pointers, Press};
 
 const SIZE: Vec2 = Vec2::splat(64.0);
-const INSET: f32 = 38.0;
+/// A camera tells a hand from the sand, and a finger from its hand, only once this much of it is over the table.
+const INSET: f32 = 135.0;
 const SLIDE: f32 = 130.0;
-const CORNER_HOLD_S: f32 = 0.9;
-const SPOT_HOLD_S: f32 = 0.4;
+const SIGN_HOLD_S: f32 = 1.0;
+const SPOT_HOLD_S: f32 = 0.6;
 const OPEN_S: f32 = 3.0;
 /// A flat hand makes several touches within this distance.
 const HAND_SPAN: f32 = 100.0;
 
 pub(super) struct Latch {
     pub seat: Seat,
-    pub corner: Button,
+    pub sign: Button,
     pub spot: Button,
     /// The spot is there while this is above 0.
     pub open_s: f32,
 }
 
 impl Latch {
-    /// In the corner to the right of the seat.
     pub fn new(board: &Board, seat: Seat) -> Self {
-        let (board_from_seat, centre) = (board.board_from_seat(seat), vec2(board.size.x / 2.0 - INSET, -INSET));
-        let corner = Button::new(board_from_seat, centre, SIZE, CORNER_HOLD_S);
-        let spot = Button::new(board_from_seat, centre - SLIDE * Vec2::X, SIZE, SPOT_HOLD_S);
-        Self { seat, corner, spot, open_s: 0.0 }
+        let (board_from_seat, centre) = (board.board_from_seat(seat), vec2(0.0, -INSET));
+        let sign = Button::new(board_from_seat, centre, SIZE, SIGN_HOLD_S);
+        let spot = Button::new(board_from_seat, centre + SLIDE * Vec2::X, SIZE, SPOT_HOLD_S);
+        Self { seat, sign, spot, open_s: 0.0 }
     }
 
     pub fn is_sprung(&mut self, pointers: &Pointers) -> bool {
-        for button in [&mut self.corner, &mut self.spot] {
+        for button in [&mut self.sign, &mut self.spot] {
             if pointers.fingers().filter(|finger| finger.distance(button.centre()) < HAND_SPAN).count() > 1 {
                 button.disarm();
             }
         }
-        match self.corner.feel(pointers) {
+        match self.sign.feel(pointers) {
             // A mouse does not stray.
             Some(Press::Clicked) => return true,
             Some(Press::Held) => self.open_s = OPEN_S,
@@ -48,7 +48,7 @@ impl Latch {
             self.spot.disarm();
             return false;
         }
-        if self.corner.is_covered {
+        if self.sign.is_covered {
             self.spot.progress = 0.0;
         }
         self.spot.feel(pointers) == Some(Press::Held)

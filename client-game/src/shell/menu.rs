@@ -14,6 +14,8 @@ const HOLD_S: f32 = 1.2;
 const REPEAT_S: f32 = 0.6;
 /// A stick that is tilted further has been flicked.
 const FLICK: f32 = 0.5;
+/// The focus moves to a button that is up to this far off the flick's direction.
+const WIDEST_RAD: f32 = 1.2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Choice {
@@ -94,17 +96,28 @@ impl Menu {
         chosen
     }
 
-    /// Right or down goes on to the next choice. The tilts are as the player sees them.
+    /// The tilts are as the player sees them.
     pub fn steer(&mut self, stick: Stick, earlier: Stick) -> Option<Choice> {
         if self.buttons.is_empty() || stick.is_idle() {
             return None;
         }
         self.shows_focus = true;
         if stick.tilt.length() > FLICK && earlier.tilt.length() <= FLICK {
-            self.focus =
-                (self.focus + if stick.tilt.element_sum() > 0.0 { 1 } else { self.choices - 1 }) % self.choices;
+            self.focus = self.neighbour(stick.tilt.normalize()).unwrap_or(self.focus);
         }
         self.focused().filter(|_| stick.pressed_since(earlier).action)
+    }
+
+    /// The button that lies nearest to the focused one, and most nearly in a direction.
+    fn neighbour(&self, direction: Vec2) -> Option<usize> {
+        let focus_from_board = self.buttons[self.focus].1.board_from_button.inverse();
+        let offsets =
+            self.buttons[..self.choices].iter().map(|(_, button)| focus_from_board.transform_point2(button.centre()));
+        let ahead = offsets
+            .enumerate()
+            .filter(|(_, offset)| offset.length() > 1.0 && offset.angle_to(direction).abs() < WIDEST_RAD);
+        let detour = |offset: Vec2| offset.length() + offset.perp_dot(direction).abs();
+        ahead.min_by(|a, b| detour(a.1).total_cmp(&detour(b.1))).map(|(index, _)| index)
     }
 }
 

@@ -98,7 +98,7 @@ impl Room {
     }
 
     fn latch(&self, index: usize) -> [Vec2; 2] {
-        [self.shell.latches[index].corner.centre(), self.shell.latches[index].spot.centre()]
+        [self.shell.latches[index].sign.centre(), self.shell.latches[index].spot.centre()]
     }
 }
 
@@ -152,10 +152,10 @@ fn a_hand_under_a_depth_camera_works_every_menu_without_a_touch() {
     room.hover(room.buttons(Choice::Play(CANNONS))[0], 0.5);
     room.hover(room.buttons(Choice::Play(SANDBOX))[0], 1.3);
     assert_eq!((room.shell.screen, room.shell.game), (Screen::Playing, SANDBOX));
-    let [corner, spot] = room.latch(1);
+    let [sign, spot] = room.latch(1);
     room.hover(vec2(500.0, 375.0), 0.1);
-    room.hover(corner, 1.1);
-    room.hover(spot, 0.6);
+    room.hover(sign, 1.1);
+    room.hover(spot, 0.8);
     assert_eq!(room.shell.screen, Screen::Paused(Seat::Top));
     room.hover(room.buttons(Choice::Quieter)[0], 1.4);
     assert_eq!(room.shell.loudness(), 0.5);
@@ -164,13 +164,13 @@ fn a_hand_under_a_depth_camera_works_every_menu_without_a_touch() {
 }
 
 #[test]
-fn a_finger_that_holds_a_corner_and_slides_pauses() {
+fn a_finger_that_holds_a_sign_and_slides_pauses() {
     let mut room = Room::new(Sense::Infrared, Some(CANNONS));
-    let [corner, spot] = room.latch(0);
-    room.touch(1, Phase::Down, corner);
-    room.wait(1.0);
+    let [sign, spot] = room.latch(0);
+    room.touch(1, Phase::Down, sign);
+    room.wait(1.1);
     room.touch(1, Phase::Move, spot);
-    room.wait(0.5);
+    room.wait(0.7);
     assert_eq!(room.shell.screen, Screen::Paused(Seat::Bottom));
     room.touch(1, Phase::Up, spot);
     room.tap(room.buttons(Choice::Restart)[0]);
@@ -180,21 +180,21 @@ fn a_finger_that_holds_a_corner_and_slides_pauses() {
 #[test]
 fn a_stray_hand_cannot_pause() {
     let strays: [fn(&mut Room, Vec2, Vec2); 6] = [
-        |room, corner, _| room.hover(corner, 20.0),
-        |room, corner, spot| [corner, spot].into_iter().cycle().take(40).for_each(|place| room.tap(place)),
-        |room, corner, spot| (0..=60).for_each(|step| room.hover(corner.lerp(spot, step as f32 / 40.0), FRAME_S)),
-        |room, corner, spot| {
-            room.hover(corner, 6.0);
+        |room, sign, _| room.hover(sign, 20.0),
+        |room, sign, spot| [sign, spot].into_iter().cycle().take(40).for_each(|place| room.tap(place)),
+        |room, sign, spot| (0..=60).for_each(|step| room.hover(sign.lerp(spot, step as f32 / 40.0), FRAME_S)),
+        |room, sign, spot| {
+            room.hover(sign, 6.0);
             room.hover(spot, 6.0);
         },
-        |room, corner, spot| {
-            room.touch(1, Phase::Down, corner);
+        |room, sign, spot| {
+            room.touch(1, Phase::Down, sign);
             room.wait(1.5);
             room.touch(2, Phase::Down, spot);
             room.wait(6.0);
         },
-        |room, corner, spot| {
-            for (phase, place) in [(Phase::Down, corner), (Phase::Move, spot)] {
+        |room, sign, spot| {
+            for (phase, place) in [(Phase::Down, sign), (Phase::Move, spot)] {
                 (0..4).for_each(|finger| room.touch(finger, phase, place - Vec2::Y * 25.0 * finger as f32));
                 room.wait(1.5);
             }
@@ -202,8 +202,8 @@ fn a_stray_hand_cannot_pause() {
     ];
     for (index, stray) in strays.into_iter().enumerate() {
         let mut room = Room::new(Sense::Depth, Some(CANNONS));
-        let [corner, spot] = room.latch(0);
-        stray(&mut room, corner, spot);
+        let [sign, spot] = room.latch(0);
+        stray(&mut room, sign, spot);
         assert_eq!(room.shell.screen, Screen::Playing, "{index}");
     }
 }
@@ -230,7 +230,12 @@ fn a_pad_works_the_menus_and_its_press_does_not_reach_the_game() {
     assert!(room.passed_on.sticks[2].action);
 
     room.press(Stick { menu: true, ..idle });
-    room.press(Stick { tilt: -Vec2::Y, ..idle });
+    for (tilt, choice) in
+        [(Vec2::Y, Choice::Leave), (Vec2::X, Choice::FullScreen), (Vec2::Y, Choice::Louder), (Vec2::Y, Choice::Louder)]
+    {
+        room.press(Stick { tilt, ..idle });
+        assert_eq!(room.shell.menu.focused(), Some(choice));
+    }
     (0..5).for_each(|_| room.press(Stick { action: true, ..idle }));
     assert_eq!(room.shell.loudness(), 1.0);
 }

@@ -126,7 +126,9 @@ impl Hand {
             self.pose = Pose::Away;
             self.goal = self.position - self.direction * OUT_OF_SIGHT_MM;
         }
-        let (ease, far) = (seconds / (seconds + EASE_S), self.position.distance(self.goal) > 120.0);
+        // A hand that lies flat slides, however far. Any other is lifted for a long way.
+        let is_sliding = self.pose == Pose::Rest && self.lift_mm == 0.0;
+        let (ease, far) = (seconds / (seconds + EASE_S), !is_sliding && self.position.distance(self.goal) > 120.0);
         let lift_mm = if far || matches!(self.pose, Pose::Away | Pose::Hover | Pose::Pile) { HOVER_MM } else { 0.0 };
         self.lift_mm += (lift_mm - self.lift_mm).clamp(-CLIMB_MM_S * seconds, CLIMB_MM_S * seconds);
         self.is_pointing = self.pose == Pose::Point || (self.is_pointing && self.lift_mm < lift_mm);

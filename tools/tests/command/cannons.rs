@@ -2,23 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use tabletide_protocol::{Client, Pose, Request, Steer};
+use tabletide_protocol::{Client, Pose, Steer};
 use tabletide_rules::Game;
 use tabletide_rules::cannons::Cannons;
 
 use crate::harness::*;
 
 const SETTINGS: &str = "[tuning.cannons]\nbase_health = 1\nmost_power_ups = 0\nbot_joins_s = 1000\nshot_life_s = 1\n";
-
-/// Keeps the simulator's hands where they are steered until something has happened.
-fn steer_until(client: &mut Client, hands: &[Steer], mut has_happened: impl FnMut(&Client) -> bool) {
-    let start = Instant::now();
-    while !has_happened(client) {
-        assert!(start.elapsed() < PATIENCE);
-        hands.iter().for_each(|&hand| _ = client.send(&Request::Steer(hand)));
-        client.wait(Duration::from_millis(30));
-    }
-}
 
 #[test]
 fn a_finger_in_the_cameras_images_is_blocked_by_a_hand_and_then_wins_the_match() {

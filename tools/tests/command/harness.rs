@@ -6,6 +6,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use tabletide_protocol::{Client, Request, Steer};
+
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
@@ -80,4 +82,15 @@ impl Drop for Running {
 
 pub fn address(url: &str) -> &str {
     url.split('/').nth(2).unwrap()
+}
+
+/// Keeps the simulator's hands where they are steered until something has happened.
+#[track_caller]
+pub fn steer_until(client: &mut Client, hands: &[Steer], mut has_happened: impl FnMut(&Client) -> bool) {
+    let start = Instant::now();
+    while !has_happened(client) {
+        assert!(start.elapsed() < PATIENCE);
+        hands.iter().for_each(|&hand| _ = client.send(&Request::Steer(hand)));
+        client.wait(Duration::from_millis(30));
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::io::BufReader;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use tabletide_protocol::{Client, HeightMap};
+use tabletide_protocol::{Client, HeightMap, Pose, Steer};
 
 use crate::harness::*;
 
@@ -101,6 +101,32 @@ fn a_laptop_goes_from_the_bots_through_the_launcher_to_shots_that_are_heard() {
     game.line_with("Launcher");
     act("key Escape");
     assert!(game.child.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs Xvfb and Mesa"]
+fn a_hand_that_reaches_in_from_the_nearest_edge_starts_a_game_and_pauses_it() {
+    let (_server, display) = virtual_display();
+    for (source, pose) in [("simulator", Pose::Hover), ("simulator", Pose::Point), ("simulator:glass", Pose::Point)] {
+        let (_daemon, url) = Running::daemon(source);
+        let game = Running::start(tabletide(&format!("play --events --connect {url}")).env("DISPLAY", &display));
+        let (mut client, start) = (Client::connect(&url).unwrap(), Instant::now());
+        game.line_with("Launcher");
+        // It tries again as a person would, since a busy machine may have missed a hold.
+        let mut visit_until = |places: &[[f32; 2]], screen: &str| {
+            places.iter().cycle().any(|&position| {
+                assert!(start.elapsed() < PATIENCE, "{source} {pose:?} {screen}");
+                let (arrived, mut is_there) = (Instant::now(), false);
+                steer_until(&mut client, &[Steer { hand: 1, position, angle: None, pose }], |_| {
+                    is_there = game.lines.try_iter().any(|line| line.starts_with(screen));
+                    is_there || arrived.elapsed() > Duration::from_millis(2400)
+                });
+                is_there
+            })
+        };
+        visit_until(&[[380.0, 600.0], [500.0, 400.0]], "Playing");
+        visit_until(&[[500.0, 615.0], [630.0, 615.0]], "Paused(Bottom)");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! People at the cannons, with fingers or with sticks.
 
 use glam::Vec2;
-use tabletide_protocol::{Phase, Touch, TouchKind};
+use tabletide_protocol::{Phase, State, Touch, TouchKind};
 
 use super::course::Course;
 use super::{Cannon, Holder, Side};
@@ -11,6 +11,9 @@ use crate::{Board, Input, PLAYERS, STEP_S, Stick};
 const REACH: f32 = Cannon::RADIUS + 22.0;
 /// A finger that has moved less has only trembled.
 const LEAST_DRAG: f32 = 10.0;
+/// This many fingers of one shape, this close together, are a hand that lies flat to block.
+const FLAT_FINGERS: usize = 3;
+const HAND_SPAN_MM: f32 = 130.0;
 const STICK_TURN_RAD_S: f32 = 1.5;
 
 #[derive(Default)]
@@ -38,12 +41,29 @@ impl Crew {
     }
 
     /// Works the cannons, and tells for each side whether anybody did.
-    pub fn work(&mut self, cannons: &mut [Cannon; 4], input: &Input, board: &Board, course: &Course) -> [bool; 2] {
+    pub fn work(
+        &mut self,
+        cannons: &mut [Cannon; 4],
+        table: &State,
+        input: &Input,
+        board: &Board,
+        course: &Course,
+    ) -> [bool; 2] {
         let mut is_manned = [false; 2];
-        for touch in &input.touches {
+        for touch in input.touches.iter().filter(|touch| !(lands(touch) && is_of_flat_hand(touch, table))) {
             if let Some(side) = self.touch(cannons, touch, board, course) {
                 is_manned[side as usize] = true;
             }
+        }
+        for cannon in cannons.iter_mut() {
+            // The other fingers may have landed a moment later.
+            if table
+                .touches()
+                .any(|touch| cannon.holder == Some(Holder::Finger(touch.id)) && is_of_flat_hand(touch, table))
+            {
+                cannon.cancel();
+            }
+            is_manned[cannon.side as usize] |= matches!(cannon.holder, Some(Holder::Finger(_)));
         }
         for (player, &stick) in input.sticks.iter().enumerate() {
             is_manned[player % 2] |= !stick.is_idle();
@@ -102,4 +122,11 @@ impl Crew {
 /// A touch that was down before the game joined has not been aimed at anything.
 fn lands(touch: &Touch) -> bool {
     touch.phase == Phase::Down && touch.kind != TouchKind::Object && !touch.held
+}
+
+fn is_of_flat_hand(touch: &Touch, table: &State) -> bool {
+    let is_beside = |other: &&Touch| {
+        other.shape == touch.shape && Vec2::from(other.position).distance(touch.position.into()) < HAND_SPAN_MM
+    };
+    touch.shape.is_some() && table.touches().filter(is_beside).count() >= FLAT_FINGERS
 }

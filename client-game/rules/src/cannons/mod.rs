@@ -47,7 +47,7 @@ pub struct Cannons {
     pub bases: [Base; 6],
     pub power_ups: Vec<PowerUp>,
     pub winner: Option<Side>,
-    /// Since the first cannon was manned, and since the last base fell.
+    /// How long anybody has played, and the time since the last base fell.
     pub played_s: f32,
     pub ended_s: f32,
     /// Oldest first.
@@ -82,7 +82,7 @@ impl Game for Cannons {
             self.ended_s += STEP_S;
             self.crew.stand_by(input);
         } else {
-            self.command(input);
+            self.command(table, input);
             self.fire(events);
             self.tend_power_ups(events);
         }
@@ -166,7 +166,7 @@ impl Cannons {
         hasher.finish()
     }
 
-    fn has_begun(&self) -> bool {
+    fn is_played(&self) -> bool {
         self.teams.iter().any(|team| team.commander != Commander::Nobody)
     }
 
@@ -176,18 +176,13 @@ impl Cannons {
             || (self.ended_s >= BOTS_CELEBRATE_S && !has_people)
     }
 
-    /// Whoever works a cannon takes its side, even from a bot. A bot takes a side that is left empty.
-    fn command(&mut self, input: &Input) {
-        let is_manned = self.crew.work(&mut self.cannons, input, &self.board, &self.course);
-        let is_bot_due = self.has_begun() && self.played_s >= self.tuning.bot_joins_s;
-        for (team, is_manned) in self.teams.iter_mut().zip(is_manned) {
-            team.commander = match team.commander {
-                _ if is_manned => Commander::Person,
-                Commander::Nobody if is_bot_due => Commander::Bot,
-                same => same,
-            };
+    fn command(&mut self, table: &State, input: &Input) {
+        let is_manned = self.crew.work(&mut self.cannons, table, input, &self.board, &self.course);
+        for side in Side::BOTH {
+            let is_bot_wanted = self.has_bots || self.teams[side.other() as usize].commander == Commander::Person;
+            self.teams[side as usize].muster(is_manned[side as usize], is_bot_wanted, &self.tuning);
         }
-        self.played_s += if self.has_begun() { STEP_S } else { 0.0 };
+        self.played_s += if self.is_played() { STEP_S } else { 0.0 };
 
         let outlook =
             Outlook { course: &self.course, bases: &self.bases, power_ups: &self.power_ups, tuning: &self.tuning };
@@ -236,7 +231,7 @@ impl Cannons {
             }
             false
         });
-        if self.has_begun()
+        if self.is_played()
             && let Some(new) =
                 PowerUp::by_chance(&self.power_ups, &self.board, &self.course, &self.tuning, &mut self.random)
         {

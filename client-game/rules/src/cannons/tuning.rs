@@ -30,6 +30,8 @@ crate::tuning::tuning! {
     triple_s: f32 = 7.0 in 0..=600,
     /// How long a player waits for an opponent before a bot takes the other side.
     bot_joins_s: f32 = 4.0 in 0..=1000000,
+    /// A side that has not worked a cannon for this long counts as empty.
+    walks_away_s: f32 = 25.0 in 1..=1000000,
     /// At 1 a bot never misses, and never hesitates.
     bot_skill: f32 = 0.5 in 0..=1,
 }

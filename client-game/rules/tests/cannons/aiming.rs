@@ -74,6 +74,23 @@ fn only_a_new_finger_on_a_free_cannon_takes_it() {
 }
 
 #[test]
+fn a_flat_hand_that_lands_on_a_cannon_fires_nothing() {
+    let mut rig = Rig::new();
+    let on_cannon = rig.finger(0, Some(0.0));
+    let fingers = (0..4).map(|id| Touch {
+        id,
+        shape: Some(7),
+        position: [165.0, on_cannon.position[1] + 30.0 * id as f32],
+        ..on_cannon
+    });
+    for phase in [Phase::Down, Phase::Up] {
+        fingers.clone().for_each(|finger| rig.touch(finger, phase));
+        rig.run(0.5);
+    }
+    assert!(rig.game.shots().is_empty());
+}
+
+#[test]
 fn four_players_fire_at_once() {
     let mut rig = Rig::new();
     for phase in [Phase::Down, Phase::Up] {

@@ -75,6 +75,14 @@ fn a_bot_joins_a_lone_player_and_gives_way_to_a_person() {
 }
 
 #[test]
+fn a_bot_stands_in_for_a_player_who_walks_away() {
+    let mut rig = Rig::tuned(Tuning { base_health: 1000, ..Tuning::default() });
+    rig.hold(rig.finger(2, None), 0.0);
+    (0..6).for_each(|_| rig.hold(rig.finger(0, None), 5.0));
+    assert_eq!(rig.game.teams.map(|team| team.commander), [Commander::Person, Commander::Bot]);
+}
+
+#[test]
 fn bots_finish_their_matches_and_either_side_can_win() {
     let games: Vec<Cannons> = (0..8).map(|seed| practise(seed, Tuning::default())).collect();
     assert!(games.iter().all(|game| game.is_over() && game.played_s > 15.0));

@@ -1,5 +1,5 @@
 use glam::{Affine2, Vec2, vec2};
-use tabletide_protocol::{Heights, Message, Phase, Ring, Shape, Shapes, State, Table, Tile, Touch};
+use tabletide_protocol::{Heights, Message, Phase, Ring, Shape, Shapes, State, Table, Tile, Touch, Touches};
 use tabletide_rules::cannons::{Cannons, Event, Shot, Side, Surface, Tuning};
 use tabletide_rules::{Game, Input, STEP_S};
 
@@ -12,7 +12,7 @@ pub struct Rig {
 
 /// No bots and no power-ups.
 pub fn quiet() -> Tuning {
-    Tuning { bot_joins_s: 1e6, most_power_ups: 0, ..Tuning::default() }
+    Tuning { bot_joins_s: 1e6, walks_away_s: 1e6, most_power_ups: 0, ..Tuning::default() }
 }
 
 impl Rig {
@@ -54,7 +54,9 @@ impl Rig {
     }
 
     pub fn touch(&mut self, touch: Touch, phase: Phase) {
-        self.input.touches.push(Touch { phase, ..touch });
+        let events = vec![Touch { phase, ..touch }];
+        self.input.touches.extend(&events);
+        self.table.apply(&Message::Touches(Touches { frame: 0, time_us: 0, more: false, sensor: "it".into(), events }));
         self.step();
     }
 

@@ -11,7 +11,6 @@ mod signs;
 mod sounds;
 
 use anyhow::Result;
-use tabletide_protocol::Sense;
 use tabletide_rules::cannons::{Cannons, Side};
 
 use super::{About, Hint, Need, Stage, View, hands};
@@ -70,7 +69,7 @@ impl View for CannonsView {
 
         canvas.within(game.board.table_from_board, |canvas| {
             self.field.draw(canvas, game, stage.elapsed_s);
-            signs::draw_sides(canvas, game);
+            signs::draw_sides(canvas, game, sees_hands(link));
         });
         hands::draw(canvas, link.table());
         canvas.within(game.board.table_from_board, |canvas| {
@@ -84,9 +83,15 @@ impl View for CannonsView {
     }
 }
 
-fn hints(simulated: Option<Sense>) -> &'static [Hint] {
-    match simulated {
+fn sees_hands(link: &Link) -> bool {
+    Need::Outlines.complaint(link.table()).is_none()
+}
+
+fn hints(link: &Link) -> &'static [Hint] {
+    const AT_A_TABLE: &[Hint] =
+        &[("Hold a cannon", "charge"), ("Point or drag", "aim"), ("Lift", "fire"), ("Flat hand", "block")];
+    match link.simulated() {
         Some(_) => &[("Drag from a cannon", "aim, and let go to fire"), ("Right button", "block with a hand")],
-        None => &[("Hold a cannon", "charge"), ("Point or drag", "aim"), ("Lift", "fire"), ("Flat hand", "block")],
+        None => &AT_A_TABLE[..if sees_hands(link) { 4 } else { 3 }],
     }
 }

@@ -12,9 +12,15 @@ const APPEARS_S: f32 = 0.4;
 const COUNTDOWN_S: f32 = 9.0;
 
 /// Who plays each side, or how to.
-pub(super) fn draw_sides(canvas: &mut Canvas, game: &Cannons) {
-    let bot_in_s = game.tuning.bot_joins_s - game.played_s;
+pub(super) fn draw_sides(canvas: &mut Canvas, game: &Cannons, sees_hands: bool) {
+    let advice = if sees_hands {
+        "Hold to charge, lift to fire, block with a hand"
+    } else {
+        "Hold to charge, drag to aim, lift to fire"
+    };
     for side in Side::BOTH.into_iter().filter(|_| game.winner.is_none()) {
+        let empty_s = game.teams[side as usize].empty_s;
+        let bot_in_s = game.tuning.bot_joins_s - empty_s;
         let pale = ink(side).mix(Ink::WHITE, 0.7);
         canvas.within(game.board.board_from_seat(side.seat()), |canvas| match game.teams[side as usize].commander {
             Commander::Nobody => {
@@ -22,10 +28,10 @@ pub(super) fn draw_sides(canvas: &mut Canvas, game: &Cannons) {
                 canvas.patch(card, STEEL.faded(0.8));
                 canvas.text("Touch a cannon", card.centre - 17.0 * Vec2::Y, Type::heavy(36.0), Ink::WHITE);
                 let (below, style) = (card.centre + 25.0 * Vec2::Y, Type::medium(17.0));
-                if game.played_s > 0.0 && bot_in_s < COUNTDOWN_S {
+                if empty_s > 0.0 && bot_in_s < COUNTDOWN_S {
                     canvas.words(format_args!("or a bot plays in {}", bot_in_s.ceil()), below, style, pale);
                 } else {
-                    canvas.text("Hold to charge, lift to fire, block with a hand", below, style, pale);
+                    canvas.text(advice, below, style, pale);
                 }
             }
             Commander::Bot => canvas.text("BOT", vec2(0.0, -165.0), Type::heavy(22.0).spaced(0.25), pale.faded(0.45)),

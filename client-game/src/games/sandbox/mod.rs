@@ -67,8 +67,8 @@ impl View for SandboxView {
     }
 }
 
-fn hints(simulated: Option<Sense>) -> &'static [Hint] {
-    match simulated {
+fn hints(link: &Link) -> &'static [Hint] {
+    match link.simulated() {
         Some(Sense::Depth) => &[
             ("Mouse", "move a hand"),
             ("Left button", "dig"),

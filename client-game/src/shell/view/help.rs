@@ -1,17 +1,17 @@
-//! A game's controls, along the bottom of the screen.
+//! A game's controls, along the table's edge.
 
 use glam::{Vec2, vec2};
-use tabletide_protocol::Sense;
 
 use super::{PANEL, QUIET};
 use crate::canvas::{Canvas, Ink, Patch, Type};
 use crate::games::{GAMES, Hint};
 use crate::input::{Bindings, Role};
+use crate::link::Link;
 
 const STYLE: Type = Type::medium(14.0).flush_left();
 const PADDING: f32 = 7.0;
 const GAP: f32 = 16.0;
-const ROW_HEIGHT: f32 = 29.0;
+const ROW_HEIGHT: f32 = 25.0;
 const SHELL_HINTS: &[Hint] = &[("Esc", "pause"), ("F11", "full screen"), ("H", "show or hide this")];
 const PAUSE: [(&[Role], &str); 1] = [(&[Role::Menu], "pause")];
 
@@ -42,24 +42,24 @@ impl Help {
         Self { players: rows.collect() }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, screen: Vec2, game: usize, simulated: Option<Sense>) {
-        let (own, players) = ((GAMES[game].about.hints)(simulated), &self.players[game]);
+    /// In a seat's space. Without `has_keys` it is one row, for people at a table.
+    pub fn draw(&self, canvas: &mut Canvas, game: usize, link: &Link, has_keys: bool) {
         let rows = || {
-            let [own, shell] = [own, SHELL_HINTS].map(|hints| entries(hints, &[]));
-            [own].into_iter().chain(players.iter().map(|row| entries(&[], row))).chain([shell])
+            let keys = self.players[game].iter().map(|row| entries(&[], row)).chain([entries(SHELL_HINTS, &[])]);
+            [entries((GAMES[game].about.hints)(link), &[])].into_iter().chain(keys.filter(|_| has_keys))
         };
         let widest = rows().map(|row| width(canvas, row)).fold(0.0, f32::max);
-        let size = vec2(widest + 2.0 * GAP, rows().count() as f32 * ROW_HEIGHT + GAP);
-        let centre = vec2(screen.x / 2.0, screen.y - size.y / 2.0 - 14.0);
+        let size = vec2(widest + 2.0 * GAP, rows().count() as f32 * ROW_HEIGHT + PADDING);
+        let centre = vec2(0.0, -size.y / 2.0 - 6.0);
         canvas.patch(Patch::panel(centre, size, 14.0), PANEL.faded(0.88));
         for (index, row) in rows().enumerate() {
             let mut pen = centre
-                + vec2(-width(canvas, row.clone()), GAP - size.y) / 2.0
+                + vec2(-width(canvas, row.clone()), PADDING - size.y) / 2.0
                 + Vec2::Y * (index as f32 + 0.5) * ROW_HEIGHT;
             for (keys, action) in row {
                 let cap = cap_width(canvas, keys);
                 if !keys.is_empty() {
-                    let face = Patch::panel(pen + Vec2::X * (cap - PADDING) / 2.0, vec2(cap - PADDING, 23.0), 6.0);
+                    let face = Patch::panel(pen + Vec2::X * (cap - PADDING) / 2.0, vec2(cap - PADDING, 21.0), 6.0);
                     canvas.patch(face, Ink::WHITE.faded(0.16));
                     canvas.text(keys, pen + Vec2::X * PADDING, STYLE, Ink::WHITE);
                 }

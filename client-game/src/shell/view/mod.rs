@@ -7,6 +7,7 @@ mod pause;
 
 use anyhow::Result;
 use glam::vec2;
+use tabletide_rules::Seat;
 
 use super::button::Button;
 use super::menu::Choice;
@@ -54,17 +55,26 @@ impl ShellView {
                 Screen::Playing => shell.latches.iter().for_each(|latch| pause::draw_latch(canvas, latch)),
                 Screen::Paused(seat) => pause::draw_menu(canvas, shell, seat),
             });
+            self.draw_help(canvas, shell, link);
         });
         canvas.trim();
-        let help_opacity = match shell.screen {
-            Screen::Playing => shell.help_s / APPEARS_S,
-            Screen::Paused(_) => 1.0,
-            Screen::Attract | Screen::Launcher => 0.0,
+        if let Some(trouble) = &link.trouble {
+            canvas.on_screen(|canvas, size| notices::trouble(canvas, size / 2.0, trouble));
+        }
+    }
+
+    /// A real table lists the keys only when it is paused, or H has asked for them.
+    fn draw_help(&self, canvas: &mut Canvas, shell: &Shell, link: &Link) {
+        let (opacity, has_keys) = match shell.screen {
+            Screen::Playing => (shell.help_s / APPEARS_S, link.simulated().is_some() || shell.help_s.is_infinite()),
+            Screen::Paused(_) => (1.0, true),
+            Screen::Attract | Screen::Launcher => return,
         };
-        canvas.on_screen(|canvas, size| {
-            canvas.faded(help_opacity, |canvas| self.help.draw(canvas, size, shell.game, link.simulated()));
-            link.trouble.iter().for_each(|trouble| notices::trouble(canvas, size / 2.0, trouble));
-        });
+        for seat in [Seat::Bottom].into_iter().chain((!has_keys).then_some(Seat::Top)) {
+            canvas.within(shell.board.board_from_seat(seat), |canvas| {
+                canvas.faded(opacity, |canvas| self.help.draw(canvas, shell.game, link, has_keys));
+            });
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The pause menu, and the corners that open it.
+//! The pause menu, and the signs that open it.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -15,29 +15,29 @@ use crate::shell::{Shell, VOLUME_STEPS};
 const LATCH_RADIUS: f32 = 21.0;
 
 pub(super) fn draw_latch(canvas: &mut Canvas, latch: &Latch) {
-    let (Latch { corner, spot, .. }, opened) = (latch, latch.open_s / APPEARS_S);
-    canvas.within(corner.board_from_button, |canvas| {
-        let to_spot = corner.board_from_button.inverse().transform_point2(spot.centre());
+    let (Latch { sign, spot, .. }, opened) = (latch, latch.open_s / APPEARS_S);
+    canvas.within(sign.board_from_button, |canvas| {
+        let to_spot = sign.board_from_button.inverse().transform_point2(spot.centre());
         canvas.faded(opened, |canvas| {
             canvas.patch(Patch::bar(Vec2::ZERO, to_spot, 2.0 * LATCH_RADIUS + 12.0), PANEL.faded(0.9));
             for share in [0.35, 0.5, 0.65] {
                 canvas.line(
-                    [vec2(4.0, -8.0), vec2(-4.0, 0.0), vec2(4.0, 8.0)].map(|at| at + to_spot * share),
+                    [vec2(-4.0, -8.0), vec2(4.0, 0.0), vec2(-4.0, 8.0)].map(|at| at + to_spot * share),
                     false,
                     3.0,
                     TIDE,
                 );
             }
         });
-        canvas.faded(corner.glow.max(opened), |canvas| {
+        canvas.faded(sign.glow.max(opened), |canvas| {
             let words = if opened > 0.0 { "Move here to pause" } else { "Hold to pause" };
-            let place = vec2(if opened > 0.0 { to_spot.x } else { -40.0 }, -50.0);
+            let place = vec2(if opened > 0.0 { to_spot.x } else { 0.0 }, -50.0);
             let width = canvas.width(words, Type::medium(15.0));
             canvas.patch(Patch::panel(place, vec2(width + 24.0, 28.0), 14.0), PANEL.faded(0.9));
             canvas.text(words, place, Type::medium(15.0), Ink::WHITE);
         });
     });
-    draw_pause_sign(canvas, corner, 0.55 + 0.45 * corner.glow);
+    draw_pause_sign(canvas, sign, 0.7 + 0.3 * sign.glow);
     draw_pause_sign(canvas, spot, opened);
 }
 
