@@ -34,6 +34,9 @@ impl Brush {
     }
 
     pub(super) fn quad(&mut self, vertices: [Vertex; 4]) {
+        if vertices.iter().all(|vertex| vertex.color == [0; 4]) {
+            return;
+        }
         self.mesh.vertices.clear();
         self.mesh.vertices.extend(vertices);
         gl_use_material(&self.material);

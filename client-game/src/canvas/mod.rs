@@ -22,7 +22,6 @@ pub(crate) use text::Type;
 const CORNERS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
 /// What `pen.frag` takes in place of a patch's line.
 const GLOW: f32 = -1.0;
-const GLYPH: f32 = -2.0;
 const EDGE_PX: f32 = 1.2;
 /// Longer than any screen.
 const ENDLESS_PX: f32 = 16384.0;
@@ -45,6 +44,7 @@ pub(crate) struct Canvas {
     opacity: f32,
     brush: Brush,
     font: Font,
+    lettering: Brush,
     ribs: Vec<Rib>,
     triangulator: Triangulator,
 }
@@ -68,7 +68,8 @@ impl Canvas {
             screen_from_pen: Affine2::IDENTITY,
             pixels_per_unit: 1.0,
             opacity: 1.0,
-            brush: Brush::new(include_str!("pen.frag"), Some(&font.atlas))?,
+            brush: Brush::new(include_str!("pen.frag"), None)?,
+            lettering: Brush::new(include_str!("glyph.frag"), Some(&font.atlas))?,
             font,
             ribs: Vec::new(),
             triangulator: Triangulator::default(),

@@ -1,13 +1,11 @@
 #version 100
-// All that the canvas draws, in one shader so that it is one call.
+// Patches, lines and glows, in one shader so that they are one call.
 precision highp float;
 
 varying vec2 uv;
 varying vec4 colour;
 varying vec4 form;
 varying float extra;
-
-uniform sampler2D Texture;
 
 // uv is in pixels from the centre. form is half the width, half the height, the corners' radius and the softness.
 float rounded(float line) {
@@ -25,19 +23,6 @@ float glow() {
     return within * within * within;
 }
 
-// uv is in the atlas. form.x is how many pixels the atlas's whole range of distances spans.
-float glyph() {
-    return clamp((texture2D(Texture, uv).a - 0.5) * form.x + 0.5, 0.0, 1.0);
-}
-
 void main() {
-    float cover;
-    if (extra > -0.5) {
-        cover = rounded(extra);
-    } else if (extra > -1.5) {
-        cover = glow();
-    } else {
-        cover = glyph();
-    }
-    gl_FragColor = colour * cover;
+    gl_FragColor = colour * (extra > -0.5 ? rounded(extra) : glow());
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use glam::{Vec2, Vec4, vec2};
 
 use super::font::{RANGE_EM, Weight};
-use super::{CORNERS, Canvas, GLYPH, Ink};
+use super::{CORNERS, Canvas, Ink};
 
 const CAPITAL_HEIGHT_EM: f32 = 0.727;
 
@@ -45,12 +45,12 @@ impl Canvas {
     /// `position` is halfway up the capitals.
     pub fn text(&mut self, text: &str, position: Vec2, style: Type, ink: Ink) {
         let mut pen = position + vec2(-style.anchor * self.width(text, style), CAPITAL_HEIGHT_EM / 2.0 * style.size);
-        let form = Vec4::splat(RANGE_EM * style.size * self.pixels_per_unit);
+        let range_px = RANGE_EM * style.size * self.pixels_per_unit;
         for character in text.chars() {
             let glyph = self.font.glyph(character, style.weight);
-            self.brush.quad(CORNERS.map(|corner| (corner + 1.0) / 2.0).map(|share| {
+            self.lettering.quad(CORNERS.map(|corner| (corner + 1.0) / 2.0).map(|share| {
                 let at = pen + (glyph.corner + glyph.size * share) * style.size;
-                self.vertex(at, glyph.atlas_corner + glyph.atlas_size * share, ink, form, GLYPH)
+                self.vertex(at, glyph.atlas_corner + glyph.atlas_size * share, ink, Vec4::ZERO, range_px)
             }));
             pen.x += (glyph.advance + style.tracking_em) * style.size;
         }

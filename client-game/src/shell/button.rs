@@ -4,8 +4,8 @@ use glam::{Affine2, Vec2};
 use tabletide_protocol::{Phase, State, Touch, TouchKind};
 use tabletide_rules::Board;
 
-/// A hand that is faster is only passing.
-const PASSING_MM_S: f32 = 250.0;
+/// A hand or a finger that is faster is passing, or digging.
+const PASSING_MM_S: f32 = 100.0;
 /// The middle of a hand is a coarser thing to aim than a finger.
 const HAND_MARGIN: f32 = 14.0;
 const DRAINS_S: f32 = 0.25;
@@ -23,17 +23,22 @@ pub(super) struct Pointers<'a> {
 }
 
 impl Pointers<'_> {
+    /// Those that linger.
     pub fn fingers(&self) -> impl Iterator<Item = Vec2> {
-        let fingers = self.table.touches().filter(|touch| touch.kind != TouchKind::Object);
+        let fingers = self.table.touches().filter(|touch| touch.kind != TouchKind::Object && lingers(touch.velocity));
         fingers.map(|touch| self.board.point(touch.position))
     }
 
     /// Those that linger over the sand, unless they point with a finger.
     fn hands(&self) -> impl Iterator<Item = Vec2> {
-        let lingering = self.table.shapes().filter(|shape| Vec2::from(shape.velocity).length() < PASSING_MM_S);
+        let lingering = self.table.shapes().filter(|shape| lingers(shape.velocity));
         let blunt = lingering.filter(|shape| self.table.touches().all(|touch| touch.shape != Some(shape.id)));
         blunt.filter_map(|shape| Some(self.board.point(shape.hand?.position)))
     }
+}
+
+fn lingers(velocity: [f32; 2]) -> bool {
+    Vec2::from(velocity).length() < PASSING_MM_S
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

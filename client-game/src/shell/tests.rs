@@ -179,7 +179,17 @@ fn a_finger_that_holds_a_sign_and_slides_pauses() {
 
 #[test]
 fn a_stray_hand_cannot_pause() {
-    let strays: [fn(&mut Room, Vec2, Vec2); 6] = [
+    let strays: [fn(&mut Room, Vec2, Vec2); 7] = [
+        |room, sign, spot| {
+            for position in [sign, spot].map(Vec2::into) {
+                room.show(Shape {
+                    hand: Some(Hand { position, height_mm: 20.0 }),
+                    velocity: [120.0, 0.0],
+                    ..Shape::default()
+                });
+                room.wait(2.0);
+            }
+        },
         |room, sign, _| room.hover(sign, 20.0),
         |room, sign, spot| [sign, spot].into_iter().cycle().take(40).for_each(|place| room.tap(place)),
         |room, sign, spot| (0..=60).for_each(|step| room.hover(sign.lerp(spot, step as f32 / 40.0), FRAME_S)),

@@ -7,6 +7,7 @@ mod field;
 mod fireworks;
 mod guns;
 mod power_ups;
+mod sand;
 mod signs;
 mod sounds;
 
@@ -20,6 +21,7 @@ use crate::link::Link;
 use crate::session::Session;
 use field::Field;
 use fireworks::Fireworks;
+use sand::Sand;
 
 const YELLOW: Ink = Ink::hex(0xffdd3c);
 const FLAME: Ink = Ink::hex(0xff8a24);
@@ -31,6 +33,7 @@ fn ink(side: Side) -> Ink {
 
 pub(super) struct CannonsView {
     field: Field,
+    sand: Sand,
     fireworks: Fireworks,
 }
 
@@ -54,7 +57,7 @@ impl View for CannonsView {
     };
 
     fn new() -> Result<Self> {
-        Ok(Self { field: Field::new()?, fireworks: Fireworks::default() })
+        Ok(Self { field: Field::new()?, sand: Sand::new()?, fireworks: Fireworks::default() })
     }
 
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, session: &Session<Cannons>, link: &Link) {
@@ -68,7 +71,8 @@ impl View for CannonsView {
         self.fireworks.advance(game, stage);
 
         canvas.within(game.board.table_from_board, |canvas| {
-            self.field.draw(canvas, game, stage.elapsed_s);
+            self.field.draw(canvas, game.board.size, stage.elapsed_s);
+            self.sand.draw(canvas, game.sand_walls(), game.board.size);
             signs::draw_sides(canvas, game, sees_hands(link));
         });
         hands::draw(canvas, link.table());

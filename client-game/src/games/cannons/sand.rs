@@ -1,0 +1,78 @@
+//! Hands the walls of sand to their shader, and draws it only on the tiles that have any.
+
+use anyhow::Result;
+use glam::{USizeVec2, Vec2};
+use macroquad::texture::{FilterMode, Texture2D};
+use tabletide_rules::cannons::SandWalls;
+
+use crate::canvas::{Brush, Canvas, Ink};
+
+const SAMPLES: USizeVec2 = SandWalls::SAMPLES;
+/// Along each side of the texture, as `sand.frag` has it.
+const TEXELS: usize = 128;
+const _: () = assert!(SAMPLES.x < TEXELS && SAMPLES.y < TEXELS);
+/// In samples: a tile's side, and how far a wall's shadow reaches.
+const TILE: usize = 5;
+const SHADOW: usize = 3;
+
+pub(super) struct Sand {
+    brush: Brush,
+    texture: Texture2D,
+    texels: Vec<[u8; 4]>,
+    /// Each one's first sample.
+    tiles: Vec<USizeVec2>,
+    surveys: u64,
+}
+
+impl Sand {
+    pub fn new() -> Result<Self> {
+        let texels = vec![[0; 4]; TEXELS * TEXELS];
+        let texture = Texture2D::from_rgba8(TEXELS as u16, TEXELS as u16, texels.as_flattened());
+        texture.set_filter(FilterMode::Nearest);
+        let (brush, tiles) =
+            (Brush::new(include_str!("sand.frag"), Some(&texture))?, Vec::with_capacity(TEXELS * TEXELS / TILE / TILE));
+        Ok(Self { brush, texture, texels, tiles, surveys: 0 })
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, walls: &SandWalls, size: Vec2) {
+        let spacing = size / (SAMPLES - 1).as_vec2();
+        if std::mem::replace(&mut self.surveys, walls.surveys()) != walls.surveys() {
+            self.tiles.clear();
+            if !walls.rises_mm().is_empty() {
+                self.upload(walls.rises_mm(), spacing);
+            }
+        }
+        for tile in &self.tiles {
+            let middle = tile.as_vec2() + TILE as f32 / 2.0;
+            canvas.stamp(
+                &mut self.brush,
+                middle * spacing,
+                TILE as f32 * spacing,
+                Ink::WHITE,
+                (middle, spacing).into(),
+            );
+        }
+    }
+
+    fn upload(&mut self, rises_mm: &[f32], spacing: Vec2) {
+        let rise = |sample: USizeVec2| rises_mm[sample.y.min(SAMPLES.y - 1) * SAMPLES.x + sample.x.min(SAMPLES.x - 1)];
+        for sample in grid(SAMPLES + 1) {
+            let across = |step: USizeVec2| rise(sample + step) - rise(sample.saturating_sub(step));
+            let slope = Vec2::new(across(USizeVec2::X), across(USizeVec2::Y)) / (2.0 * spacing);
+            let [high, low] = ((32768.0 + 32.0 * rise(sample)) as u16).to_be_bytes();
+            let [along_x, along_y] = (128.5 + 64.0 * slope).to_array().map(|part| part as u8);
+            self.texels[sample.y * TEXELS + sample.x] = [high, low, along_x, along_y];
+        }
+        self.texture.update_from_bytes(TEXELS as u32, TEXELS as u32, self.texels.as_flattened());
+
+        let is_near_wall = |tile: &USizeVec2| {
+            let first = tile.saturating_sub(USizeVec2::splat(SHADOW));
+            grid(USizeVec2::splat(TILE + 2 * SHADOW + 1)).any(|offset| rise(first + offset) > 0.0)
+        };
+        self.tiles.extend(grid((SAMPLES + TILE - 2) / TILE).map(|tile| tile * TILE).filter(is_near_wall));
+    }
+}
+
+fn grid(size: USizeVec2) -> impl Iterator<Item = USizeVec2> {
+    (0..size.y).flat_map(move |row| (0..size.x).map(move |column| USizeVec2::new(column, row)))
+}
