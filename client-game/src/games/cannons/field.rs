@@ -21,8 +21,8 @@ impl Field {
 
     pub fn react(&mut self, event: &Event) {
         self.flash = self.flash.max(match event {
-            Event::Destroyed { .. } => 0.7,
-            Event::SetOff { kind: PowerUpKind::ScatterBomb, .. } => 0.3,
+            Event::Destroyed { .. } => 0.4,
+            Event::SetOff { kind: PowerUpKind::ScatterBomb, .. } => 0.12,
             _ => 0.0,
         });
     }

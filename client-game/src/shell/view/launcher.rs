@@ -37,7 +37,7 @@ pub(super) fn draw(canvas: &mut Canvas, shell: &Shell, link: &Link, backdrop: &m
             });
         });
     }
-    canvas.within(board.table_from_board.inverse(), |canvas| hands::draw(canvas, table));
+    canvas.within(board.table_from_board.inverse(), |canvas| canvas.faded(0.5, |canvas| hands::draw(canvas, table)));
 }
 
 fn draw_waves(canvas: &mut Canvas) {
