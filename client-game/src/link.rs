@@ -78,8 +78,8 @@ impl Link {
                 }
                 Event::Message(Message::Status(status)) => {
                     let lost = status.sources.iter().find(|source| source.state == SourceState::Lost);
-                    self.trouble = lost
-                        .map(|lost| Trouble::new(&format!("The sensor “{}” is lost", lost.name), &lost.text, false));
+                    let heading = |name: &str| format!("The sensor “{name}” is lost");
+                    self.trouble = lost.map(|lost| Trouble::new(&heading(&lost.name), &lost.text, false));
                 }
                 Event::Message(Message::Heights(_)) => self.sand_changes += 1,
                 Event::Message(Message::Shapes(_)) => self.frames += 1,

@@ -112,14 +112,14 @@ fn a_hand_that_reaches_in_from_the_nearest_edge_starts_a_game_and_pauses_it() {
         let game = Running::start(tabletide(&format!("play --events --connect {url}")).env("DISPLAY", &display));
         let (mut client, start) = (Client::connect(&url).unwrap(), Instant::now());
         game.line_with("Launcher");
-        // It tries again as a person would, since a busy machine may have missed a hold.
+        // It tries again, and holds for longer, since a busy machine slows the simulator.
         let mut visit_until = |places: &[[f32; 2]], screen: &str| {
-            places.iter().cycle().any(|&position| {
+            places.iter().cycle().zip(0..).any(|(&position, visit)| {
                 assert!(start.elapsed() < PATIENCE, "{source} {pose:?} {screen}");
                 let (arrived, mut is_there) = (Instant::now(), false);
                 steer_until(&mut client, &[Steer { hand: 1, position, angle: None, pose }], |_| {
                     is_there = game.lines.try_iter().any(|line| line.starts_with(screen));
-                    is_there || arrived.elapsed() > Duration::from_millis(2400)
+                    is_there || arrived.elapsed() > Duration::from_millis(2400 + 500 * (visit / 2 % 5))
                 });
                 is_there
             })

@@ -98,9 +98,8 @@ impl Game for Cannons {
         let [red, blue] = Side::BOTH.map(|side| self.health(side));
         let standing = self.winner.map_or("no winner yet".into(), |side| format!("{} wins", side.name()));
         let (seconds, fired, blocked, hash) = (self.played_s, self.fired, self.blocked, self.state_hash());
-        format!(
-            "{standing} after {seconds:.1} s: red {red}, blue {blue}, {fired} shots fired, {blocked} blocks, state {hash:016x}"
-        )
+        let tally = format!("red {red}, blue {blue}, {fired} shots fired, {blocked} blocks");
+        format!("{standing} after {seconds:.1} s: {tally}, state {hash:016x}")
     }
 }
 

@@ -35,7 +35,8 @@ void main() {
     float steepness = max(length(sand.yz), 0.05);
     float inside = sand.x / steepness;
     float terrace = sand.x / CONTOUR_MM;
-    float contour = beyond(0.7 - abs(fract(terrace + 0.5) - 0.5) * CONTOUR_MM / steepness) * smoothstep(0.05, 0.15, steepness);
+    float contour = beyond(0.7 - abs(fract(terrace + 0.5) - 0.5) * CONTOUR_MM / steepness);
+    contour *= smoothstep(0.05, 0.15, steepness);
     float sun = dot(sand.yz, vec2(0.5, 0.6)) / (0.6 + steepness);
     vec3 dune = mix(vec3(0.42, 0.24, 0.24), vec3(0.95, 0.72, 0.4), clamp(terrace / 6.0, 0.0, 1.0)) * (1.0 + 0.6 * sun);
     dune = mix(dune, RIM, max(0.45 * contour, beyond(2.2 - inside)));

@@ -10,11 +10,13 @@ varying float extra;  // pixels per unit
 void main() {
     vec2 at = uv / 150.0;
     float seconds = form.z;
-    vec3 phases = vec3(dot(at, vec2(0.9, 0.5)), dot(at, vec2(-0.4, 1.1)), dot(at, vec2(1.3, -1.2))) + vec3(0.23, -0.17, 0.31) * seconds;
+    vec3 phases = vec3(dot(at, vec2(0.9, 0.5)), dot(at, vec2(-0.4, 1.1)), dot(at, vec2(1.3, -1.2)));
+    phases += vec3(0.23, -0.17, 0.31) * seconds;
     float from_middle = length(at);
     float level = 2.2 * from_middle + dot(sin(phases), vec3(0.8, 0.7, 0.3)) - 0.25 * seconds;
     vec3 rates = cos(phases) * vec3(0.8, 0.7, 0.3);
-    vec2 rise = 2.2 * at / max(from_middle, 0.01) + vec2(dot(rates, vec3(0.9, -0.4, 1.3)), dot(rates, vec3(0.5, 1.1, -1.2)));
+    vec2 rise = 2.2 * at / max(from_middle, 0.01);
+    rise += vec2(dot(rates, vec3(0.9, -0.4, 1.3)), dot(rates, vec3(0.5, 1.1, -1.2)));
 
     float band = fract(level);
     float off_px = min(band, 1.0 - band) / max(length(rise), 0.05) * 150.0 * extra;
