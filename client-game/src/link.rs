@@ -28,6 +28,11 @@ pub(crate) struct Link {
     hushed_at: Option<Instant>,
 }
 
+/// What kind of simulated table can be steered, if any.
+pub(crate) fn simulated(table: &State) -> Option<Sense> {
+    table.sources().iter().find(|source| source.steerable).map(|source| source.senses)
+}
+
 impl Trouble {
     fn new(heading: &str, detail: &str, is_daemon: bool) -> Self {
         let [heading, detail] =
@@ -46,9 +51,8 @@ impl Link {
         self.client.state()
     }
 
-    /// What kind of simulated table can be steered, if any.
     pub fn simulated(&self) -> Option<Sense> {
-        self.table().sources().iter().find(|source| source.steerable).map(|source| source.senses)
+        simulated(self.table())
     }
 
     /// While this is called, the simulator's hands do not play by themselves, and so press no buttons.

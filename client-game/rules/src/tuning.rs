@@ -28,7 +28,7 @@ macro_rules! tuning {
 
         impl Default for Tuning {
             fn default() -> Self {
-                Self { $($name: $usual,)+ }
+                <Self as $crate::Tuning>::with(|_| None)
             }
         }
 

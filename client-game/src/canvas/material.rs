@@ -29,7 +29,7 @@ pub(crate) struct Brush {
 
 impl Brush {
     pub fn new(fragment: &str, texture: Option<&Texture2D>) -> Result<Self> {
-        let mesh = Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: texture.cloned() };
+        let mesh = Mesh { vertices: Vec::new(), indices: super::TRIANGLES.into(), texture: texture.cloned() };
         Ok(Self { material: material(fragment, &[])?, mesh })
     }
 

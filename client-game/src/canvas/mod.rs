@@ -19,7 +19,9 @@ pub(crate) use material::{Brush, blending, material};
 pub(crate) use patch::Patch;
 pub(crate) use text::Type;
 
-const CORNERS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
+pub(crate) const CORNERS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
+/// The two triangles of a quad, as indices into its corners.
+pub(crate) const TRIANGLES: [u16; 6] = [0, 1, 2, 0, 2, 3];
 /// What `pen.frag` takes in place of a patch's line.
 const GLOW: f32 = -1.0;
 const EDGE_PX: f32 = 1.2;

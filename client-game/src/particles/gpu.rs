@@ -7,7 +7,7 @@ use macroquad::window::{InternalGlContext, get_internal_gl};
 
 use super::Manner;
 use super::ring::{Birth, Ring};
-use crate::canvas::{blending, screen_size};
+use crate::canvas::{CORNERS, TRIANGLES, blending, screen_size};
 
 #[repr(C)]
 struct Uniforms {
@@ -45,13 +45,13 @@ pub(super) fn pipeline() -> Result<Pipeline> {
 }
 
 pub(super) fn buffers(capacity: usize) -> Bindings {
-    let (corners, indices): ([f32; 8], [u16; 6]) = ([-1.0, -1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 1.0], [0, 1, 2, 0, 2, 3]);
+    let corners = CORNERS.map(|corner| corner.to_array());
     with_gl(|InternalGlContext { quad_context: gl, .. }| Bindings {
         vertex_buffers: vec![
             gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&corners)),
             gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Birth>(capacity)),
         ],
-        index_buffer: gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices)),
+        index_buffer: gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&TRIANGLES)),
         images: Vec::new(),
     })
 }
@@ -71,7 +71,7 @@ pub(super) fn draw(pipeline: &Pipeline, buffers: &Bindings, ring: &mut Ring, man
         gl.apply_pipeline(pipeline);
         gl.apply_bindings(buffers);
         gl.apply_uniforms(UniformsSource::table(&uniforms));
-        gl.draw(0, 6, ring.births.len() as i32);
+        gl.draw(0, TRIANGLES.len() as i32, ring.births.len() as i32);
         gl.end_render_pass();
     });
 }

@@ -26,8 +26,8 @@ void main() {
     vec2 velocity = start.zw * slowed;
     vec2 centre = start.xy + start.zw * (1.0 - slowed) / drag;
 
-    // The dead and the unborn have no area, and so cost no pixels.
-    float radius = life.z * mix(growth, 1.0, left * left * left) * step(0.0, age) * step(age, life.y);
+    // The dead have no area, and so cost no pixels.
+    float radius = life.z * mix(growth, 1.0, left * left * left) * step(age, life.y);
     float speed = length(velocity);
     vec2 along = speed > 0.001 ? velocity / speed : vec2(1.0, 0.0);
     float reach = radius + speed * blur_s * sign(radius);

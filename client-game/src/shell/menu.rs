@@ -98,7 +98,7 @@ impl Menu {
 
     /// The tilts are as the player sees them.
     pub fn steer(&mut self, stick: Stick, earlier: Stick) -> Option<Choice> {
-        if self.buttons.is_empty() || stick.is_idle() {
+        if stick.is_idle() {
             return None;
         }
         self.shows_focus = true;

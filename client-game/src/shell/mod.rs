@@ -13,6 +13,7 @@ use tabletide_rules::{Board, Input, PLAYERS, Seat, Stick};
 
 use crate::games::GAMES;
 use crate::input::Desk;
+use crate::link::simulated;
 use crate::settings::Settings;
 use button::Pointers;
 use latch::Latch;
@@ -152,7 +153,7 @@ impl Shell {
             _ => Vec2::from(touch.velocity).length() > LIVELY_MM_S,
         };
         let is_sensed = input.touches.iter().any(is_lively) || table.shapes().any(|shape| shape.still_s < LIVELY_S);
-        let is_play = self.screen == Screen::Attract && table.sources().iter().any(|source| source.steerable);
+        let is_play = self.screen == Screen::Attract && simulated(table).is_some();
         let is_pressed = desk.has_clicked || desk.has_typed || input.sticks != self.sticks;
         is_pressed || (is_sensed && !is_play) || (desk.has_moved && self.screen != Screen::Attract)
     }
@@ -179,7 +180,6 @@ impl Shell {
             if *is_spent {
                 *stick = Stick::default();
             }
-            stick.menu = false;
         }
     }
 

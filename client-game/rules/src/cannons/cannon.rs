@@ -64,7 +64,7 @@ impl Cannon {
 
     /// Whether the holder now has it. A person can take it from a bot.
     pub(super) fn grab(&mut self, holder: Holder) -> bool {
-        if self.holder.is_none_or(|old| old == Holder::Bot && holder != old) {
+        if self.holder.is_none_or(|old| old == Holder::Bot) {
             (self.holder, self.power) = (Some(holder), 0.0);
         }
         self.holder == Some(holder)

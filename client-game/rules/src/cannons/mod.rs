@@ -23,7 +23,7 @@ pub use base::Base;
 use bot::{Bot, Outlook};
 pub use cannon::{Cannon, Holder};
 use course::Course;
-pub use course::SandWalls;
+pub use course::{SandWalls, samples};
 use crew::Crew;
 pub use event::{Event, Surface};
 pub use power_up::{PowerUp, PowerUpKind};

@@ -60,8 +60,8 @@ mod tests {
 
     #[test]
     fn a_base_turns_from_green_to_red_and_flashes_white_and_red_at_two_points() {
-        let rear = Cannons::new(1, false, Default::default()).bases[0];
-        let seen = |health: u32| [0.1, 0.3].map(|seconds| tint(&Base { health, ..rear }, seconds));
+        let flank = Cannons::new(1, false, Default::default()).bases[0];
+        let seen = |health: u32| [0.1, 0.3].map(|seconds| tint(&Base { health, ..flank }, seconds));
         assert_eq!([20, 3, 2, 1].map(seen), [[GREEN; 2], [RED; 2], [Ink::WHITE, RED], [Ink::WHITE, RED]]);
         let redness = (4..=20).map(|health| seen(health)[0].0).map(|colour| colour.x - colour.y);
         assert!(redness.is_sorted_by(|hurt, less_hurt| hurt > less_hurt));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{USizeVec2, Vec2};
 use macroquad::texture::{FilterMode, Texture2D};
-use tabletide_rules::cannons::SandWalls;
+use tabletide_rules::cannons::{SandWalls, samples};
 
 use crate::canvas::{Brush, Canvas, Ink};
 
@@ -56,7 +56,7 @@ impl Sand {
 
     fn upload(&mut self, rises_mm: &[f32], spacing: Vec2) {
         let rise = |sample: USizeVec2| rises_mm[sample.y.min(SAMPLES.y - 1) * SAMPLES.x + sample.x.min(SAMPLES.x - 1)];
-        for sample in grid(SAMPLES + 1) {
+        for sample in samples(SAMPLES + 1) {
             let across = |step: USizeVec2| rise(sample + step) - rise(sample.saturating_sub(step));
             let slope = Vec2::new(across(USizeVec2::X), across(USizeVec2::Y)) / (2.0 * spacing);
             let [high, low] = ((32768.0 + 32.0 * rise(sample)) as u16).to_be_bytes();
@@ -67,12 +67,8 @@ impl Sand {
 
         let is_near_wall = |tile: &USizeVec2| {
             let first = tile.saturating_sub(USizeVec2::splat(SHADOW));
-            grid(USizeVec2::splat(TILE + 2 * SHADOW + 1)).any(|offset| rise(first + offset) > 0.0)
+            samples(USizeVec2::splat(TILE + 2 * SHADOW + 1)).any(|offset| rise(first + offset) > 0.0)
         };
-        self.tiles.extend(grid((SAMPLES + TILE - 2) / TILE).map(|tile| tile * TILE).filter(is_near_wall));
+        self.tiles.extend(samples((SAMPLES + TILE - 2) / TILE).map(|tile| tile * TILE).filter(is_near_wall));
     }
-}
-
-fn grid(size: USizeVec2) -> impl Iterator<Item = USizeVec2> {
-    (0..size.y).flat_map(move |row| (0..size.x).map(move |column| USizeVec2::new(column, row)))
 }

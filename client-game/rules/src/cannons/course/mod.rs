@@ -16,7 +16,7 @@ use edge::{Edge, Owner};
 use grid::Grid;
 use hands::Hands;
 pub(super) use pushes::Trapped;
-pub use sand::SandWalls;
+pub use sand::{SandWalls, samples};
 
 /// The sand is read ten times a second.
 const STEPS_PER_SURVEY: u64 = 12;

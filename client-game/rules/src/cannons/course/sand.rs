@@ -43,7 +43,7 @@ impl SandWalls {
     pub(super) fn keep_clear(&mut self, board: &Board, fixtures: impl Iterator<Item = Edge> + Clone) {
         self.spacing = board.size / (SAMPLES - 1).as_vec2();
         let clearance = |at: Vec2| fixtures.clone().map(|edge| edge.distance(at) - CLEARING).fold(f32::MAX, f32::min);
-        self.clearances = samples().map(|sample| clearance(sample.as_vec2() * self.spacing)).collect();
+        self.clearances = samples(SAMPLES).map(|sample| clearance(sample.as_vec2() * self.spacing)).collect();
     }
 
     pub(super) fn survey(&mut self, sand: Option<&HeightMap>, board: &Board, wall_height_mm: f32) {
@@ -52,7 +52,7 @@ impl SandWalls {
         rises_mm.clear();
         let Some(sand) = sand else { return grid.fill(board.size, std::iter::empty()) };
         let on_table = |sample: USizeVec2| board.table_from_board.transform_point2(sample.as_vec2() * *spacing);
-        rises_mm.extend(samples().map(|sample| sand.height_at(on_table(sample).into())));
+        rises_mm.extend(samples(SAMPLES).map(|sample| sand.height_at(on_table(sample).into())));
 
         sorted.clone_from(rises_mm);
         let rank = (sorted.len() as f32 * (1.0 - MOST_WALL_SHARE)) as usize;
@@ -61,7 +61,7 @@ impl SandWalls {
         for (rise, &clearance) in rises_mm.iter_mut().zip(&*clearances) {
             *rise = (*rise - foot_mm).min(clearance);
         }
-        let cells = samples().filter(|sample| sample.cmplt(SAMPLES - 1).all());
+        let cells = samples(SAMPLES - 1);
         grid.fill(board.size, cells.flat_map(triangles).filter_map(|triangle| foot(rises_mm, triangle, *spacing)));
     }
 
@@ -77,8 +77,9 @@ impl SandWalls {
     }
 }
 
-fn samples() -> impl Iterator<Item = USizeVec2> {
-    (0..SAMPLES.y).flat_map(|row| (0..SAMPLES.x).map(move |column| USizeVec2::new(column, row)))
+/// Every column and row below `size`, row by row.
+pub fn samples(size: USizeVec2) -> impl Iterator<Item = USizeVec2> {
+    (0..size.y).flat_map(move |row| (0..size.x).map(move |column| USizeVec2::new(column, row)))
 }
 
 fn rise(rises_mm: &[f32], sample: USizeVec2) -> f32 {
