@@ -8,11 +8,7 @@ use crate::harness::*;
 /// Damages a copy of a recording, and expects `export` and `serve` to refuse it with these words.
 #[track_caller]
 fn assert_refused(damage: impl Fn(&Path), words: &[&str]) {
-    let (folder, original) = (tempfile::tempdir().unwrap(), root().join("recordings/sandbox"));
-    fs::create_dir(folder.path().join("depth")).unwrap();
-    for name in ["camera.toml", "table.toml", "depth/000000.png", "depth/000001.png", "depth/000002.png"] {
-        fs::copy(original.join(name), folder.path().join(name)).unwrap();
-    }
+    let folder = sandbox_recording(3);
     damage(folder.path());
     let files = fs::read_dir(folder.path()).unwrap().count();
     for command in ["export . --config table.toml --out out", "serve --config table.toml --listen 127.0.0.1:0"] {

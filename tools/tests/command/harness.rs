@@ -15,6 +15,17 @@ pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
+/// A copy of the first frames of recordings/sandbox.
+pub fn sandbox_recording(frames: usize) -> tempfile::TempDir {
+    let (folder, original) = (tempfile::tempdir().unwrap(), root().join("recordings/sandbox"));
+    std::fs::create_dir(folder.path().join("depth")).unwrap();
+    let frames = (0..frames).map(|frame| format!("depth/{frame:06}.png"));
+    for name in frames.chain(["camera.toml".into(), "table.toml".into()]) {
+        std::fs::copy(original.join(&name), folder.path().join(name)).unwrap();
+    }
+    folder
+}
+
 /// In the project's root, and without a display.
 pub fn tabletide(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tabletide"));

@@ -57,14 +57,17 @@ fn assert_terrain_is_shown(serve: &str) {
     let mut points: Vec<_> = (0..40 * 30).map(point).collect();
     points.sort_by(|a, b| map.height_at(*a).total_cmp(&map.height_at(*b)));
     let warm = |points: &[[f32; 2]]| points.iter().filter(|&&point| picture.warmth(map, point) > 0.0).count();
-    let (low, high) = (warm(&points[..100]), warm(&points[1000..1100]));
-    assert!(low < 25 && high > 75, "{low} {high}");
+    // Marbles of every colour gather in the hollows, so far more of those is looked at than they can cover.
+    let (low, high) = (warm(&points[..240]), warm(&points[1000..1100]));
+    assert!(low < 60 && high > 75, "{low} {high}");
 }
 
 #[test]
 #[ignore = "needs Xvfb and Mesa"]
 fn the_window_shows_the_simulated_sand() {
-    assert_terrain_is_shown("--config recordings/sandbox/table.toml");
+    // The first frame alone, because later ones have fingers that dig and drop ever more marbles.
+    let still = sandbox_recording(1);
+    assert_terrain_is_shown(&format!("--config {}", still.path().join("table.toml").display()));
 }
 
 #[test]
