@@ -1,4 +1,8 @@
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, RangeInclusive};
+
+pub const FOCAL_PX: RangeInclusive<f32> = 10.0..=100_000.0;
+pub const CENTRE_PX: RangeInclusive<f32> = -10_000.0..=10_000.0;
+pub const DISTORTION: RangeInclusive<f32> = -100.0..=100.0;
 
 /// A camera's intrinsics, as OpenCV has them: (0, 0) is the centre of the top left pixel.
 #[derive(Debug, Clone, Copy, PartialEq)]

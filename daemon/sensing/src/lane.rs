@@ -6,7 +6,7 @@ use tabletide_protocol::{Heights, Message, Shape, Shapes, Table, Tile, Touch, To
 use crate::depth::DepthLane;
 use crate::infrared::InfraredLane;
 use crate::settings::{Sensor, TableSettings};
-use crate::tuio::TuioLane;
+use crate::touch::TouchLane;
 
 /// An input that the lane could make nothing of. The lane is as it was, and takes the next one.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -66,7 +66,7 @@ pub struct Lane {
 enum Stage {
     Depth(Box<DepthLane>),
     Infrared(Box<InfraredLane>),
-    Tuio(Box<TuioLane>),
+    Touch(Box<TouchLane>),
 }
 
 impl Lane {
@@ -75,7 +75,7 @@ impl Lane {
         let stage = match sensor {
             Sensor::Depth(depth) => Stage::Depth(Box::new(DepthLane::new(*table, depth.clone()))),
             Sensor::Infrared(infrared) => Stage::Infrared(Box::new(InfraredLane::new(*table, infrared.clone()))),
-            Sensor::Touch(corners) => Stage::Tuio(Box::new(TuioLane::new(table.table(false).size_mm, *corners))),
+            Sensor::Touch(touch) => Stage::Touch(Box::new(TouchLane::new(table.table(false).size_mm, touch))),
         };
         Self { name: name.into(), frames: 0, ids: Ids::of_lane(number), stage }
     }
@@ -85,16 +85,17 @@ impl Lane {
         let findings = match (&mut self.stage, &input.reading) {
             (Stage::Depth(lane), Reading::Depth(image)) => lane.process(time_us, image, ids)?,
             (Stage::Infrared(lane), Reading::Infrared(image)) => lane.process(time_us, image, ids)?,
-            (Stage::Tuio(lane), Reading::Tuio { sender, packet }) => lane.process(time_us, *sender, packet, ids)?,
             (Stage::Depth(lane), Reading::Lost) => lane.lose(),
             (Stage::Infrared(lane), Reading::Lost) => lane.lose(),
-            (Stage::Tuio(lane), Reading::Lost) => lane.lose(),
+            (Stage::Touch(lane), reading) => lane.process(time_us, reading, ids)?,
             _ => return Err(SensingError::WrongKind),
         };
-        Ok(self.messages(time_us, findings))
+        let messages = self.messages(time_us, findings);
+        self.frames += u64::from(!messages.is_empty() || input.reading != Reading::Tick);
+        Ok(messages)
     }
 
-    fn messages(&mut self, time_us: u64, Findings { table, tiles, shapes, touches }: Findings) -> Vec<Message> {
+    fn messages(&self, time_us: u64, Findings { table, tiles, shapes, touches }: Findings) -> Vec<Message> {
         let (frame, more, sensor) = (self.frames, false, || self.name.clone());
         let messages = [
             table.map(Message::Table),
@@ -103,7 +104,6 @@ impl Lane {
             (!touches.is_empty())
                 .then(|| Message::Touches(Touches { frame, time_us, more, sensor: sensor(), events: touches })),
         ];
-        self.frames += 1;
         messages.into_iter().flatten().collect()
     }
 }

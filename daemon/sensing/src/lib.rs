@@ -14,12 +14,16 @@ mod raster;
 mod settings;
 mod statistics;
 mod tiles;
+mod touch;
 mod tracking;
-mod tuio;
 mod vector;
 
 pub use contours::contours;
 pub use lane::{Lane, SensingError};
+pub use outline::ellipse;
 pub use quad::BadCorners;
-pub use settings::{DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings};
+pub use settings::{
+    DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings, Timeouts,
+    TouchSettings,
+};
 pub use tiles::TileSet;

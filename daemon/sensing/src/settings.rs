@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use tabletide_input::Lens;
-use tabletide_protocol::{Ring, Sense, Table};
+use tabletide_protocol::{Point, Ring, Sense, Table};
 
 use crate::quad::{BadCorners, check_convex};
 
@@ -41,8 +41,7 @@ impl TableSettings {
 pub enum Sensor {
     Depth(DepthSettings),
     Infrared(InfraredSettings),
-    /// The corners are in the tracker's own coordinates, which run from 0 to 1.
-    Touch(Option<ImageCorners>),
+    Touch(TouchSettings),
 }
 
 impl Sensor {
@@ -92,6 +91,35 @@ pub struct InfraredSettings {
 impl Default for InfraredSettings {
     fn default() -> Self {
         Self { corners: None, image_px: None, objects: Objects::Bright, lens: None, mask_mm: vec![], fingertips: true }
+    }
+}
+
+/// The corners are applied first, then the flips, the turns and the region.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct TouchSettings {
+    /// In the tracker's own coordinates, which run from 0 to 1.
+    pub corners: Option<ImageCorners>,
+    pub flips_x: bool,
+    pub flips_y: bool,
+    /// Clockwise.
+    pub quarter_turns: u8,
+    /// The top left and the bottom right of the part of the table that it covers.
+    pub region_mm: Option<[Point; 2]>,
+    pub timeouts: Timeouts,
+}
+
+/// How long a touch lasts that its tracker has stopped listing.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Timeouts {
+    pub finger_s: f32,
+    pub blob_s: f32,
+    pub object_s: f32,
+}
+
+impl Default for Timeouts {
+    /// Trackers need not repeat what has not changed: a finger soon trembles, a palm later, and a token never.
+    fn default() -> Self {
+        Self { finger_s: 3.0, blob_s: 30.0, object_s: f32::INFINITY }
     }
 }
 

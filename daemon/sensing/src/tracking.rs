@@ -6,6 +6,7 @@ use glam::Vec2;
 use tabletide_protocol::{Point, Ring, Shape, ring};
 
 use crate::lane::Ids;
+use crate::outline::spread;
 
 /// A slap is about this fast.
 const FASTEST_MM_S: f32 = 3000.0;
@@ -14,7 +15,7 @@ const LONGEST_GUESS_S: f32 = 0.1;
 /// Evens out speeds, at the price of this much lag.
 const SPEED_LAG_S: f32 = 0.03;
 /// More than a resting hand trembles.
-const STILL_WITHIN_MM: f32 = 6.0;
+pub(crate) const STILL_WITHIN_MM: f32 = 6.0;
 /// Lost readings nibble at an outline, so stillness is judged on a mean of about this many frames.
 const CALM_FRAMES: f32 = 5.0;
 /// Once a shape has been still for this long, a speed below this is only noise.
@@ -168,14 +169,7 @@ fn lies_along(ring: &[Point], other: &[Point], within_mm: f32) -> bool {
 impl Bearing {
     fn of(shape: &Shape) -> Self {
         let centre = Vec2::from(ring::centroid(&shape.outline));
-        let [mut xx, mut yy, mut xy] = [0.0; 3];
-        for (a, b) in ring::edges(&shape.outline) {
-            let (a, b) = (Vec2::from(a) - centre, Vec2::from(b) - centre);
-            let weight = a.perp_dot(b);
-            xx += weight * (a.x * a.x + a.x * b.x + b.x * b.x);
-            yy += weight * (a.y * a.y + a.y * b.y + b.y * b.y);
-            xy += weight * (2.0 * a.x * a.y + a.x * b.y + b.x * a.y + 2.0 * b.x * b.y);
-        }
+        let [xx, yy, xy] = spread(&shape.outline, centre);
         let elongated = Vec2::new(xx - yy, xy).length() > LEAST_ELONGATION * (xx + yy);
         Self {
             centre,

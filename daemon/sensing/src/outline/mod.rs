@@ -1,14 +1,19 @@
 //! From a raster to simple polygons with holes.
 
 mod crossing;
+mod ellipse;
 mod mask;
+mod mend;
 mod simplify;
 mod trace;
 
 use glam::Vec2;
 use tabletide_protocol::Point;
 
+pub use ellipse::ellipse;
+pub(crate) use ellipse::spread;
 pub(crate) use mask::Mask;
+pub(crate) use mend::mend;
 pub(crate) use simplify::Simplifier;
 pub(crate) use trace::{LeastArea, Region, Tracer};
 

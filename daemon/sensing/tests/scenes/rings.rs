@@ -33,7 +33,7 @@ fn image<T: Copy + Default>(size: [usize; 2], pixels: impl Iterator<Item = T>) -
 
 /// Compares every edge with every other, unlike the engine.
 #[track_caller]
-fn assert_polygon(outline: &Ring, holes: &[Ring]) {
+pub fn assert_polygon(outline: &Ring, holes: &[Ring]) {
     let rings = || std::iter::once(outline).chain(holes);
     assert!(rings().all(|each| each.len() >= 3 && each.as_flattened().iter().all(|number| number.is_finite())));
     assert!(ring::area(outline) > 0.0 && rings().map(Vec::len).sum::<usize>() <= 1024);

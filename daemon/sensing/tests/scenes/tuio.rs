@@ -1,72 +1,22 @@
-//! TUIO 1.1, as trackers send it and as nothing should.
+//! TUIO 1.1, as trackers send it and as nothing should, and what all touch sources share.
 
 use std::collections::BTreeSet;
+use std::f32::consts::PI;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rosc::OscType::{Float, Int};
-use rosc::{OscBundle, OscMessage, OscPacket, OscType};
-use tabletide_input::{Input, Reading};
-use tabletide_protocol::Phase::{self, Cancel, Down, Move, Up};
-use tabletide_protocol::{Message, Point, Touch, TouchKind};
-use tabletide_sensing::{ImageCorners, Lane, SensingError, Sensor};
+use rosc::OscType::Int;
+use tabletide_input::{Contact, Reading};
+use tabletide_protocol::Phase::{Cancel, Down, Move, Up};
+use tabletide_protocol::{Touch, TouchKind, ring};
+use tabletide_sensing::{ImageCorners, Timeouts, TouchSettings};
 
-use crate::rig::{distance, table, turn};
-
-struct Listener {
-    lane: Lane,
-    time_us: u64,
-}
-
-impl Listener {
-    fn new(corners: Option<[[f32; 2]; 4]>) -> Self {
-        let sensor = Sensor::Touch(corners.map(|corners| ImageCorners::new(corners).unwrap()));
-        Self { lane: Lane::new(2, "touch", &table(), &sensor), time_us: 0 }
-    }
-
-    fn take(&mut self, reading: Reading) -> Result<Vec<Touch>, SensingError> {
-        self.time_us += 16_000;
-        let messages = self.lane.process(&Input { time_us: self.time_us, reading })?;
-        Ok(messages
-            .into_iter()
-            .flat_map(|each| if let Message::Touches(all) = each { all.events } else { vec![] })
-            .collect())
-    }
-
-    fn hear(&mut self, port: u16, packet: Vec<u8>) -> Result<Vec<Touch>, SensingError> {
-        self.take(Reading::Tuio { sender: ([127, 0, 0, 1], port).into(), packet })
-    }
-
-    fn phases(&mut self, port: u16, packet: Vec<u8>) -> Vec<Phase> {
-        self.hear(port, packet).unwrap().iter().map(|touch| touch.phase).collect()
-    }
-}
-
-fn bundle(content: Vec<OscPacket>) -> OscPacket {
-    OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content })
-}
-
-/// One frame of a profile. Each set begins with its session's id.
-fn frame(profile: &str, number: i32, sets: Vec<Vec<OscType>>) -> Vec<u8> {
-    let message = |command: &str, values: Vec<OscType>| {
-        OscPacket::Message(OscMessage {
-            addr: format!("/tuio/{profile}"),
-            args: [vec![command.into()], values].concat(),
-        })
-    };
-    let alive = message("alive", sets.iter().map(|set| set[0].clone()).collect());
-    let sets = sets.into_iter().map(|set| message("set", set));
-    let messages = [alive].into_iter().chain(sets).chain([message("fseq", vec![Int(number)])]);
-    rosc::encoder::encode(&bundle(messages.collect())).unwrap()
-}
-
-fn cursors(number: i32, cursors: &[(i32, Point)]) -> Vec<u8> {
-    frame("2Dcur", number, cursors.iter().map(|&(id, [x, y])| vec![Int(id), Float(x), Float(y)]).collect())
-}
+use crate::listener::*;
+use crate::rig::{distance, turn};
 
 #[test]
 fn a_cursor_goes_down_moves_and_lifts_in_table_space() {
-    let mut listener = Listener::new(None);
+    let mut listener = Listener::default();
     let packets = [
         cursors(1, &[(7, [0.25, 0.4])]),
         cursors(2, &[(7, [0.25, 0.4])]),
@@ -81,19 +31,19 @@ fn a_cursor_goes_down_moves_and_lifts_in_table_space() {
 
 #[test]
 fn a_tagged_object_has_its_symbol_and_corners_turn_its_angle() {
-    let mut listener = Listener::new(Some([[1.0, 1.0], [0.0, 1.0], [0.0, 0.0], [1.0, 0.0]]));
-    let set = vec![Int(3), Int(42), Float(0.1), Float(0.2), Float(0.5)];
+    let mut listener = Listener::new(TouchSettings {
+        corners: Some(ImageCorners::new([[1.0, 1.0], [0.0, 1.0], [0.0, 0.0], [1.0, 0.0]]).unwrap()),
+        ..Default::default()
+    });
+    let set = set(&[3, 42], &[0.1, 0.2, 0.5]);
     let touch = listener.hear(1, frame("2Dobj", 1, vec![set])).unwrap()[0];
     assert_eq!((touch.kind, touch.symbol), (TouchKind::Object, Some(42)));
-    assert!(
-        distance(touch.position, [900.0, 600.0]) < 0.01
-            && turn(touch.angle.unwrap(), 0.5 + std::f32::consts::PI) < 0.01
-    );
+    assert!(distance(touch.position, [900.0, 600.0]) < 0.01 && turn(touch.angle.unwrap(), 0.5 + PI) < 0.01);
 }
 
 #[test]
 fn an_overtaken_packet_is_ignored_and_a_restarted_tracker_cancels() {
-    let mut listener = Listener::new(None);
+    let mut listener = Listener::default();
     assert_eq!(listener.phases(1, cursors(500, &[(1, [0.5, 0.5])])), [Down]);
     assert_eq!(listener.phases(1, cursors(499, &[])), []);
     assert_eq!(listener.phases(1, cursors(1, &[(1, [0.1, 0.1])])), [Cancel, Down]);
@@ -101,7 +51,7 @@ fn an_overtaken_packet_is_ignored_and_a_restarted_tracker_cancels() {
 
 #[test]
 fn two_trackers_may_use_the_same_session_ids() {
-    let mut listener = Listener::new(None);
+    let mut listener = Listener::default();
     assert_eq!(listener.phases(1, cursors(1, &[(1, [0.5, 0.5])])), [Down]);
     assert_eq!(listener.phases(2, cursors(1, &[(1, [0.1, 0.1])])), [Down]);
     assert_eq!(listener.hear(1, cursors(2, &[])).unwrap()[0].position, [500.0, 375.0]);
@@ -109,17 +59,112 @@ fn two_trackers_may_use_the_same_session_ids() {
 
 #[test]
 fn touches_senders_and_nesting_are_limited() {
-    let mut listener = Listener::new(None);
+    let mut listener = Listener::default();
     let crowd: Vec<_> = (0..600).map(|id| (id, [0.5, 0.5])).collect();
     assert_eq!([1, 2].map(|port| listener.phases(port, cursors(1, &crowd)).len()), [600, 424]);
 
-    let mut listener = Listener::new(None);
+    let mut listener = Listener::default();
     assert_eq!((0..70).filter(|&port| listener.hear(port, cursors(1, &[(1, [0.5, 0.5])])).is_ok()).count(), 64);
 
     let inner = rosc::decoder::decode_udp(&cursors(1, &[])).unwrap().1;
     let nested =
         |depth| rosc::encoder::encode(&(1..depth).fold(inner.clone(), |packet, _| bundle(vec![packet]))).unwrap();
     assert_eq!([8, 9].map(|depth| listener.hear(1, nested(depth)).is_ok()), [true, false]);
+}
+
+#[test]
+fn a_tracker_is_flipped_then_turned_then_fitted_to_its_region() {
+    let region_mm = Some([[500.0, 0.0], [1000.0, 500.0]]);
+    for (flips_x, flips_y, quarter_turns, position, angle) in [
+        (false, false, 0, [550.0, 100.0], 0.5),
+        (true, false, 0, [950.0, 100.0], PI - 0.5),
+        (false, true, 0, [550.0, 400.0], -0.5),
+        (false, false, 1, [900.0, 50.0], 0.5 + PI / 2.0),
+        (true, false, 3, [600.0, 50.0], PI / 2.0 - 0.5),
+    ] {
+        let mut listener =
+            Listener::new(TouchSettings { flips_x, flips_y, quarter_turns, region_mm, ..Default::default() });
+        let touch = listener.hear(1, frame("2Dobj", 1, vec![set(&[3, 42], &[0.1, 0.2, 0.5])])).unwrap()[0];
+        assert!(distance(touch.position, position) < 0.01 && turn(touch.angle.unwrap(), angle) < 0.01, "{touch:?}");
+    }
+}
+
+#[test]
+fn a_blob_is_an_ellipse_that_moves_stops_and_goes() {
+    let mut listener = Listener::default();
+    let blob = |number, x| frame("2Dblb", number, vec![set(&[4], &[x, 0.5, PI / 2.0, 0.2, 0.08, 0.0])]);
+    let touch = listener.hear(1, blob(1, 0.3)).unwrap()[0];
+    let shape = listener.shapes[0].clone();
+    assert_eq!(
+        (touch.kind, touch.shape, &shape.contacts),
+        (TouchKind::Blob, Some(shape.id), &vec![shape.outline.clone()])
+    );
+    assert!((ring::area(&shape.outline) / (PI * 100.0 * 30.0) - 1.0).abs() < 0.02);
+    assert!(ring::contains(&shape.outline, [300.0, 470.0]) && !ring::contains(&shape.outline, [335.0, 375.0]));
+
+    (1..20).for_each(|step| _ = listener.hear(1, blob(1 + step, 0.3 + 0.008 * step as f32)));
+    assert!(listener.shapes[0].id == shape.id && distance(listener.shapes[0].velocity, [500.0, 0.0]) < 5.0);
+    assert_eq!(listener.wait(2.0), []);
+    assert!(listener.shapes[0].velocity == [0.0; 2] && listener.shapes[0].still_s >= 2.0);
+    assert_eq!(listener.phases(1, frame("2Dblb", 30, vec![])), [Up]);
+    assert_eq!(listener.shapes, []);
+}
+
+#[test]
+fn a_blob_that_repeats_a_cursor_is_that_fingers_shape() {
+    let blob = |number| frame("2Dblb", number, vec![set(&[7], &[0.5, 0.5, 0.0, 0.02, 0.02, 0.0])]);
+    let mut listener = Listener::default();
+    let finger = listener.hear(1, cursors(1, &[(7, [0.5, 0.5])])).unwrap()[0];
+    assert_eq!((listener.phases(1, blob(1)), listener.shapes[0].id), (vec![], finger.id));
+    assert_eq!(listener.hear(1, cursors(2, &[(7, [0.6, 0.5])])).unwrap()[0].shape, Some(finger.id));
+    assert_eq!([cursors(3, &[]), blob(3)].map(|packet| listener.phases(1, packet)), [vec![Up], vec![]]);
+    assert_eq!(listener.shapes, []);
+
+    assert_eq!(
+        [blob(1), cursors(1, &[(7, [0.5, 0.5])])].map(|packet| listener.phases(2, packet)),
+        [vec![Down], vec![Down, Cancel]]
+    );
+}
+
+#[test]
+fn a_finger_whose_lift_is_lost_is_cancelled_but_not_a_token_or_a_finger_that_is_listed() {
+    let mut listener = Listener::new(TouchSettings {
+        timeouts: Timeouts { finger_s: 2.0, ..Default::default() },
+        ..Default::default()
+    });
+    let stuck = listener.hear(1, cursors(1, &[(1, [0.5, 0.5])])).unwrap()[0];
+    listener.hear(1, frame("2Dobj", 1, vec![set(&[2, 42], &[0.1, 0.2, 0.5])])).unwrap();
+    listener.hear(2, cursors(1, &[(1, [0.1, 0.1])])).unwrap();
+    let still_alive = || packet(vec![message("/tuio/2Dcur", vec!["alive".into(), Int(1)])]);
+    let mut second = || [listener.wait(1.0), listener.hear(2, still_alive()).unwrap()].concat();
+    assert_eq!([second(), second()], [vec![], vec![Touch { phase: Cancel, ..stuck }]]);
+    assert!((0..3600).all(|_| second().is_empty()));
+
+    let back = listener.hear(1, still_alive()).unwrap()[0];
+    assert!(back.phase == Down && back.id != stuck.id && back.position == stuck.position);
+}
+
+#[test]
+fn a_connection_that_closes_takes_only_its_own_touches_and_shapes() {
+    let mut listener = Listener::default();
+    let blob = || frame("2Dblb", 1, vec![set(&[4], &[0.5, 0.5, 0.0, 0.1, 0.1, 0.0])]);
+    let [first, second] = [1, 2].map(|port| listener.hear(port, blob()).unwrap()[0]);
+    let gone = listener.take(Reading::Hangup { sender: ([127, 0, 0, 1], 1).into() }).unwrap();
+    assert_eq!((gone, listener.shapes.len()), (vec![Touch { phase: Cancel, ..first }], 1));
+    assert_eq!(
+        (listener.take(Reading::Lost).unwrap(), listener.shapes.len()),
+        (vec![Touch { phase: Cancel, ..second }], 0)
+    );
+}
+
+#[test]
+fn a_screens_finger_that_turns_out_to_be_a_palm_is_cancelled() {
+    let mut listener = Listener::default();
+    let finger = Contact { id: 5, position: [0.25, 0.4], angle: Some(0.0), is_palm: false };
+    let frames = [vec![finger], vec![Contact { is_palm: true, ..finger }], vec![]];
+    let events = frames.map(|contacts| listener.take(Reading::Contacts(contacts)).unwrap()).concat();
+    let story: Vec<_> = events.iter().map(|touch| (touch.phase, touch.position, touch.angle)).collect();
+    assert_eq!(story, [Down, Cancel].map(|phase| (phase, [250.0, 300.0], Some(0.0))));
 }
 
 proptest! {
@@ -132,7 +177,7 @@ proptest! {
             60,
         )
     ) {
-        let (mut listener, mut events) = (Listener::new(None), Vec::new());
+        let (mut listener, mut events) = (Listener::default(), Vec::new());
         for (port, number, sets, damage, cut) in packets {
             let mut packet = cursors(number, &sets);
             for (at, byte) in damage {

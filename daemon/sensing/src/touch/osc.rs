@@ -1,8 +1,8 @@
 //! Walks OSC bundles. rosc overflows its stack on deep ones and accepts cut ones, so it is given one message at a time.
 
 use rosc::{OscMessage, OscPacket};
+use tabletide_input::MAX_PACKET_BYTES;
 
-const MAX_PACKET_BYTES: usize = 64 << 10;
 const MAX_NESTING: usize = 8;
 
 /// All of a packet's messages in order, or none. Time tags are ignored, because trackers' clocks are often wrong.

@@ -1,0 +1,113 @@
+//! TUIO packets and a touch screen's contacts, to touches and shapes.
+
+mod body;
+mod frame;
+mod osc;
+mod sender;
+mod session;
+mod surface;
+mod tuio1;
+mod tuio2;
+mod values;
+
+use std::net::SocketAddr;
+
+use tabletide_input::Reading;
+use tabletide_protocol::Shape;
+
+use crate::lane::{Findings, Ids, SensingError};
+use crate::outline::MAX_REGIONS;
+use crate::settings::{Timeouts, TouchSettings};
+use frame::Frame;
+use sender::Sender;
+use session::Outlet;
+use surface::Surface;
+
+const MAX_SENDERS: usize = 64;
+
+pub(crate) struct TouchLane {
+    surface: Surface,
+    timeouts: Timeouts,
+    senders: Senders,
+    down: usize,
+}
+
+/// Two trackers may use the same session ids. The one heard most recently is last.
+#[derive(Default)]
+struct Senders(Vec<(Origin, Sender)>);
+
+/// A touch screen has neither.
+#[derive(Default)]
+struct Origin {
+    address: Option<SocketAddr>,
+    name: Option<String>,
+}
+
+impl TouchLane {
+    pub fn new(size_mm: [f32; 2], settings: &TouchSettings) -> Self {
+        Self {
+            surface: Surface::new(size_mm, settings),
+            timeouts: settings.timeouts,
+            senders: Senders::default(),
+            down: 0,
+        }
+    }
+
+    pub fn process(&mut self, time_us: u64, reading: &Reading, ids: &mut Ids) -> Result<Findings, SensingError> {
+        let Self { surface, timeouts, senders, down } = self;
+        let mut outlet = Outlet { time_us, surface, ids, down, events: Vec::new(), has_changed_shapes: false };
+        match reading {
+            Reading::Tuio { sender, packet } => {
+                let (name, frames) = frames(packet).map_err(SensingError::BadPacket)?;
+                senders.find(Origin { address: Some(*sender), name })?.take(frames, &mut outlet);
+            }
+            Reading::Contacts(all) => senders.find(Origin::default())?.take(vec![Frame::of_screen(all)], &mut outlet),
+            Reading::Tick => {
+                senders.0.iter_mut().for_each(|(_, sender)| sender.expire(*timeouts, &mut outlet));
+                // Shapes say how long they have been still.
+                outlet.has_changed_shapes |= senders.bodies().next().is_some();
+            }
+            Reading::Hangup { sender } => senders.cancel(|origin| origin.address == Some(*sender), &mut outlet),
+            Reading::Lost => senders.cancel(|_| true, &mut outlet),
+            Reading::Depth(_) | Reading::Infrared(_) => return Err(SensingError::WrongKind),
+        }
+        let shapes = outlet.has_changed_shapes.then(|| senders.shapes(time_us));
+        Ok(Findings { touches: outlet.events, shapes, ..Findings::default() })
+    }
+}
+
+fn frames(packet: &[u8]) -> Result<(Option<String>, Vec<Frame>), &'static str> {
+    let messages = osc::messages(packet)?;
+    let ((old_name, mut frames), (name, more)) = (tuio1::frames(&messages), tuio2::frames(&messages));
+    frames.extend(more);
+    if frames.is_empty() { Err("it holds nothing of TUIO") } else { Ok((name.or(old_name), frames)) }
+}
+
+impl Senders {
+    /// Makes room for a new one if need be. Not every packet of a tracker has its name.
+    fn find(&mut self, Origin { address, name }: Origin) -> Result<&mut Sender, SensingError> {
+        let is_same =
+            |known: &Origin| known.address == address && (name.is_none() || known.name.is_none() || known.name == name);
+        let known = self.0.iter().rposition(|(known, _)| is_same(known)).map(|index| self.0.remove(index));
+        if self.0.len() == MAX_SENDERS {
+            let idle = self.0.iter().position(|(_, sender)| sender.is_idle());
+            self.0.remove(idle.ok_or(SensingError::BadPacket("64 other senders have touches down"))?);
+        }
+        let (known, sender) = known.unwrap_or_default();
+        Ok(&mut self.0.push_mut((Origin { address, name: name.or(known.name) }, sender)).1)
+    }
+
+    fn cancel(&mut self, is_gone: impl Fn(&Origin) -> bool, outlet: &mut Outlet) {
+        self.0.extract_if(.., |(origin, _)| is_gone(origin)).for_each(|(_, sender)| sender.cancel(outlet));
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = (u64, &body::Body)> {
+        self.0.iter().flat_map(|(_, sender)| sender.sessions()).filter_map(|session| session.body())
+    }
+
+    fn shapes(&self, time_us: u64) -> Vec<Shape> {
+        let mut bodies: Vec<_> = self.bodies().collect();
+        bodies.sort_by(|a, b| b.1.area_mm2.total_cmp(&a.1.area_mm2).then(a.0.cmp(&b.0)));
+        bodies.iter().take(MAX_REGIONS).map(|(id, body)| body.shape(*id, time_us)).collect()
+    }
+}

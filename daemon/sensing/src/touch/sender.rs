@@ -1,0 +1,150 @@
+//! What one tracker has said so far.
+
+use std::collections::BTreeMap;
+
+use tabletide_protocol::{Phase, TouchKind};
+
+use super::frame::{Fact, Frame, Profile};
+use super::session::{Outlet, Session};
+use crate::fingers::MAX_TOUCHES;
+use crate::outline::MAX_REGIONS;
+use crate::settings::Timeouts;
+use crate::tracking::seconds_between;
+
+/// A frame number this little below the last belongs to a packet that was overtaken.
+const LATE_WITHIN_FRAMES: i64 = 100;
+/// No packet is overtaken by this long: a lower number after such a pause is a restart.
+const RESTART_AFTER_S: f32 = 0.5;
+/// Each touch may have a blob that repeats it.
+const MAX_SESSIONS: usize = 2 * MAX_TOUCHES;
+
+#[derive(Debug, Default)]
+pub(super) struct Sender {
+    /// Each profile's last frame number, and when it came.
+    sequences: BTreeMap<Profile, (i64, u64)>,
+    sessions: BTreeMap<(Profile, i64), Session>,
+}
+
+impl Sender {
+    pub fn sessions(&self) -> impl Iterator<Item = &Session> {
+        self.sessions.values()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.sessions().all(|session| session.touch().is_none())
+    }
+
+    /// Takes the frames of one packet. What they say of one moment is shown together.
+    pub fn take(&mut self, frames: Vec<Frame>, outlet: &mut Outlet) {
+        let mut unshown = Vec::new();
+        for Frame { profile, alive, facts, number } in frames {
+            if unshown.contains(&profile) {
+                self.show(outlet);
+                unshown.clear();
+            }
+            if self.is_in_order(profile, number, outlet) {
+                unshown.push(profile);
+                self.hear(profile, facts, outlet);
+                if let Some(alive) = alive {
+                    self.keep_only(profile, alive, Phase::Up, outlet);
+                }
+            }
+        }
+        self.show(outlet);
+    }
+
+    /// Cancels what has not been listed for too long.
+    pub fn expire(&mut self, timeouts: Timeouts, outlet: &mut Outlet) {
+        for session in self.sessions.values_mut() {
+            let (Some(touch), Some(listed_us)) = (session.touch(), session.listed_us) else { continue };
+            let timeout_s = match touch.kind {
+                TouchKind::Finger => timeouts.finger_s,
+                TouchKind::Object => timeouts.object_s,
+                TouchKind::Blob => timeouts.blob_s,
+            };
+            if seconds_between(listed_us, outlet.time_us) >= timeout_s {
+                session.end(Phase::Cancel, outlet);
+                session.listed_us = None;
+            }
+        }
+    }
+
+    pub fn cancel(mut self, outlet: &mut Outlet) {
+        self.sessions.values_mut().for_each(|session| session.end(Phase::Cancel, outlet));
+    }
+
+    /// False for a frame that was overtaken. A tracker that has restarted has its touches cancelled.
+    fn is_in_order(&mut self, profile: Profile, number: Option<i64>, outlet: &mut Outlet) -> bool {
+        let Some(number) = number.filter(|&number| number > 0) else { return true };
+        if let Some(&(last, at_us)) = self.sequences.get(&profile).filter(|&&(last, _)| number < last) {
+            if last - number <= LATE_WITHIN_FRAMES && seconds_between(at_us, outlet.time_us) < RESTART_AFTER_S {
+                return false;
+            }
+            self.keep_only(profile, Vec::new(), Phase::Cancel, outlet);
+        }
+        self.sequences.insert(profile, (number, outlet.time_us));
+        true
+    }
+
+    fn hear(&mut self, profile: Profile, facts: Vec<(i64, Fact)>, outlet: &Outlet) {
+        let mut contours = self.sessions().filter(|session| session.has_contour()).count();
+        for (id, fact) in facts {
+            let Some(session) = self.session(profile, id) else { continue };
+            if matches!(fact, Fact::Hull(_) | Fact::Contour(_)) && !session.has_contour() {
+                contours += 1;
+                if contours > MAX_REGIONS {
+                    continue;
+                }
+            }
+            session.listed_us = session.listed_us.and(Some(outlet.time_us));
+            session.hear(fact, outlet.surface);
+        }
+    }
+
+    fn keep_only(&mut self, profile: Profile, mut alive: Vec<i64>, ending: Phase, outlet: &mut Outlet) {
+        alive.sort_unstable();
+        let is_gone = |key: &(Profile, i64), _: &mut Session| key.0 == profile && alive.binary_search(&key.1).is_err();
+        let gone: Vec<_> = self.sessions.extract_if(.., is_gone).collect();
+        for ((_, id), mut session) in gone {
+            // A touch's last position can come in the frame that ends it.
+            if session.touch().is_some() {
+                session.show(outlet);
+            }
+            session.end(ending, outlet);
+            if let Some(host) = self.host(id).filter(|_| session.is_echo) {
+                (host.bounds, host.has_news) = (None, true);
+            }
+        }
+        for id in alive {
+            if let Some(session) = self.session(profile, id) {
+                session.listed_us = Some(outlet.time_us);
+                session.has_news |= session.touch().is_none();
+            }
+        }
+    }
+
+    fn show(&mut self, outlet: &mut Outlet) {
+        let blobs = self.sessions.iter().filter(|((profile, _), _)| *profile == Profile::Blobs);
+        let blobs: Vec<_> = blobs.map(|(&(_, id), blob)| (id, blob.bounds)).collect();
+        for (id, bounds) in blobs {
+            let Some(host) = self.host(id) else { continue };
+            host.has_news |= std::mem::replace(&mut host.bounds, bounds) != bounds;
+            self.sessions.entry((Profile::Blobs, id)).and_modify(|blob| (blob.is_echo, blob.has_news) = (true, true));
+        }
+        let listed = self.sessions.values_mut().filter(|session| session.listed_us.is_some());
+        listed.for_each(|session| session.show(outlet));
+    }
+
+    /// The cursor or the object that a blob with this id repeats.
+    fn host(&mut self, id: i64) -> Option<&mut Session> {
+        let mut keys = [(Profile::Cursors, id), (Profile::Objects, id)].into_iter();
+        let key = keys.find(|key| self.sessions.get(key).is_some_and(|session| session.listed_us.is_some()))?;
+        self.sessions.get_mut(&key)
+    }
+
+    /// A new one if there is room.
+    fn session(&mut self, profile: Profile, id: i64) -> Option<&mut Session> {
+        let has_room = self.sessions.len() < MAX_SESSIONS || self.sessions.contains_key(&(profile, id));
+        has_room.then(|| self.sessions.entry((profile, id)).or_default())
+    }
+}
