@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tabletide_protocol::{Client, Event, Message, Pose, Request, Sense, SourceState, State, Steer, Touch};
+use tabletide_protocol::{Client, Event, Message, Pose, Request, Sense, Source, SourceState, State, Steer, Touch};
 
 const MOST_DETAIL_CHARS: usize = 110;
 /// The simulator starts to play by itself 8 s after it was last steered.
@@ -34,6 +34,18 @@ pub(crate) fn simulated(table: &State) -> Option<Sense> {
 }
 
 impl Trouble {
+    /// A tracker that has said nothing yet may only be untouched.
+    fn of_source(source: &Source) -> Option<Self> {
+        let heading = match source.state {
+            SourceState::Lost => format!("The sensor “{}” is lost", source.name),
+            SourceState::Waiting if source.senses != Sense::Touch => {
+                format!("Waiting for the sensor “{}”", source.name)
+            }
+            _ => return None,
+        };
+        Some(Self::new(&heading, &source.text, false))
+    }
+
     fn new(heading: &str, detail: &str, is_daemon: bool) -> Self {
         let [heading, detail] =
             [heading, detail].map(|text| text.replace(char::is_control, " ").chars().take(MOST_DETAIL_CHARS).collect());
@@ -81,9 +93,7 @@ impl Link {
                     }
                 }
                 Event::Message(Message::Status(status)) => {
-                    let lost = status.sources.iter().find(|source| source.state == SourceState::Lost);
-                    let heading = |name: &str| format!("The sensor “{name}” is lost");
-                    self.trouble = lost.map(|lost| Trouble::new(&heading(&lost.name), &lost.text, false));
+                    self.trouble = status.sources.iter().find_map(Trouble::of_source);
                 }
                 Event::Message(Message::Heights(_)) => self.sand_changes += 1,
                 Event::Message(Message::Shapes(_)) => self.frames += 1,

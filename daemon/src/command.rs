@@ -12,7 +12,7 @@ use crate::{Config, Daemon};
 #[derive(Debug, clap::Parser)]
 #[command(name = "tabletide-daemon", version)]
 pub struct ServeArgs {
-    /// What to serve instead of the config's cameras: a folder recording, `simulator` or `simulator:glass`
+    /// What to serve instead of the config's cameras: a recording (folder, .bag, .db3 or video), `simulator` or `simulator:glass`
     input: Option<String>,
     /// The table's settings
     #[arg(long, value_name = "FILE")]

@@ -10,10 +10,12 @@ use tabletide_sensing::Lane;
 
 use crate::config::{Config, SensorConfig};
 use crate::counters::Counters;
-use crate::feed::{Clock, Feed, Station};
+use crate::feed::{Clock, Feed};
 use crate::hub::Hub;
 use crate::server::{Access, Listener, Service};
 use crate::sources::{self, Source};
+use crate::station::Station;
+use crate::tuio_out;
 
 /// A running daemon. Dropping it closes its clients and ends its threads.
 pub struct Daemon {
@@ -28,31 +30,37 @@ impl Daemon {
         Self::start_with(config, sources::open)
     }
 
-    /// Like [`start`](Self::start), with sources of the caller's own. `open` may fill in a sensor's calibration.
+    /// Like [`start`](Self::start), with sources of the caller's own.
+    /// `open` gets the sensors that one source feeds, and may fill in their calibration.
     pub fn start_with(
         mut config: Config,
-        mut open: impl FnMut(&mut SensorConfig, &mut Config) -> Result<Source>,
+        mut open: impl FnMut(&mut [SensorConfig], &mut Config) -> Result<Source>,
     ) -> Result<Self> {
         ensure!(
             !config.sensors.is_empty(),
-            "there is no sensor to serve\n  give a --config with [depth], [infrared] or [touch], a folder recording, or `simulator`"
+            "there is no sensor to serve\n  give a --config with [depth], [infrared] or [touch], a recording, or `simulator`"
         );
         let (access, listener) = (Access::new(&config.server)?, Listener::bind(config.server.listen)?);
         let mut sensors = std::mem::take(&mut config.sensors);
-        let sources: Vec<Source> = sensors.iter_mut().map(|sensor| open(sensor, &mut config)).collect::<Result<_>>()?;
+        let mut statuses = Vec::new();
+        let mut sources = Vec::new();
+        for fed in sensors.chunk_by_mut(sources::is_shared) {
+            let source = open(fed, &mut config)?;
+            let (first, steerable) = (statuses.len(), source.steering.is_some());
+            statuses.extend(
+                fed.iter().map(|each| tabletide_protocol::Source { steerable, ..each.status(SourceState::Waiting) }),
+            );
+            sources.push((first..statuses.len(), source));
+        }
         config.sensors = sensors;
 
-        let statuses = config.sensors.iter().zip(&sources).map(|(sensor, source)| tabletide_protocol::Source {
-            steerable: source.steering.is_some(),
-            ..sensor.status(SourceState::Waiting)
-        });
         let (clock, counters) = (Clock::start(), Arc::new(Counters::new(config.sensors.len())));
-        let hub = Arc::new(Hub::new(config.table_at_start(), statuses.collect(), clock.started_unix_us));
+        let hub = Arc::new(Hub::new(config.table_at_start(), statuses, clock.started_unix_us));
         let mut daemon =
             Self { address: listener.address, hub: hub.clone(), stations: Vec::new(), threads: Vec::new() };
-        let steering = sources.iter().filter_map(|source| source.steering.clone()).collect();
+        let steering = sources.iter().filter_map(|(_, source)| source.steering.clone()).collect();
 
-        for (index, (sensor, source)) in config.sensors.iter().zip(sources).enumerate() {
+        for (index, sensor) in config.sensors.iter().enumerate() {
             if !sensor.sensor.is_calibrated() {
                 tracing::warn!(
                     "{} is not calibrated, so its whole view is the table; give its corners in the config",
@@ -62,9 +70,14 @@ impl Daemon {
             let lane = Lane::new(index as u8, &sensor.name, &config.table, &sensor.sensor);
             let station = Arc::new(Station::new(index, sensor, lane, hub.clone(), counters.clone()));
             daemon.stations.push(station.clone());
-            let feed = Feed::new(station.clone(), clock);
             daemon.spawn(format!("lane-{index}"), move || station.work())?;
-            daemon.spawn(format!("source-{index}"), move || (source.run)(feed))?;
+        }
+        if !config.tuio_out.is_empty() {
+            daemon.spawn("tuio-out".into(), tuio_out::prepare(&config.tuio_out, &hub, clock)?)?;
+        }
+        for (fed, source) in sources {
+            let feed = Feed::new(daemon.stations[fed.clone()].to_vec(), clock);
+            daemon.spawn(format!("source-{}", fed.start), move || (source.run)(feed))?;
         }
         let serve = listener.prepare(Service { hub, access, counters, steering })?;
         daemon.spawn("server".into(), serve)?;

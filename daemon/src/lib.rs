@@ -4,15 +4,21 @@ mod command;
 mod config;
 mod counters;
 mod daemon;
+#[cfg(target_os = "linux")]
+mod devices;
 mod feed;
-mod folder;
 mod hub;
+mod recording;
 mod server;
 mod sources;
+mod station;
+mod tuio_out;
 
 pub use command::ServeArgs;
 pub use config::{Config, SensorConfig};
 pub use daemon::Daemon;
+#[cfg(target_os = "linux")]
+pub use devices::DevicesArgs;
 pub use feed::Feed;
-pub use folder::{Folder, Reel};
+pub use recording::{Recording, Reel};
 pub use sources::Source;

@@ -1,69 +1,15 @@
-//! From a source to its lane, and on to the hub.
+//! One sensor's lane, between its source and the hub, and the state that `status` shows for it.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use tabletide_input::{Input, Reading};
-use tabletide_protocol::SourceState;
+use tabletide_protocol::{Sense, SourceState};
 use tabletide_sensing::{Lane, SensingError};
 
 use crate::config::SensorConfig;
 use crate::counters::{Counters, SensorCounters};
 use crate::hub::Hub;
-
-/// The one clock of all sensors.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Clock {
-    start: Instant,
-    pub started_unix_us: u64,
-}
-
-impl Clock {
-    pub fn start() -> Self {
-        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        Self { start: Instant::now(), started_unix_us: since_1970.as_micros() as u64 }
-    }
-}
-
-/// What a source delivers into.
-pub struct Feed {
-    station: Arc<Station>,
-    clock: Clock,
-}
-
-impl Feed {
-    pub(crate) fn new(station: Arc<Station>, clock: Clock) -> Self {
-        Self { station, clock }
-    }
-
-    pub fn now_us(&self) -> u64 {
-        self.clock.start.elapsed().as_micros() as u64
-    }
-
-    /// Sleeps until a time on the daemon's clock. Returns false, at once, if the daemon is stopping.
-    pub fn sleep_until(&self, time_us: u64) -> bool {
-        let pause = Duration::from_micros(time_us.saturating_sub(self.now_us()));
-        let slept = self.station.stopping.wait_timeout_while(lock(&self.station.tray), pause, |tray| !tray.is_stopping);
-        !slept.unwrap_or_else(PoisonError::into_inner).0.is_stopping
-    }
-
-    /// A packet is processed here and now, so none is lost. An image is left for the lane, where the newest wins.
-    pub fn deliver(&self, input: Input) {
-        if matches!(input.reading, Reading::Tuio { .. }) {
-            return self.station.process(&input);
-        }
-        if lock(&self.station.tray).waiting.replace(input).is_some() {
-            self.station.counters().skipped.add();
-        }
-        self.station.arrived.notify_one();
-    }
-
-    /// Clears what the source showed, and tells the clients why. The next input makes it live again.
-    pub fn lose(&self, reason: &str) {
-        lock(&self.station.tray).waiting = None;
-        self.station.lose(&mut lock(&self.station.lane), self.now_us(), reason);
-    }
-}
 
 #[derive(Default)]
 struct Tray {
@@ -73,15 +19,18 @@ struct Tray {
 
 struct Worker {
     lane: Lane,
-    state: SourceState,
     time_us: u64,
+    state: SourceState,
+    /// Why it is not live.
+    trouble: String,
+    note: String,
 }
 
-/// One sensor's lane, with the tray in which its next image waits.
 pub(crate) struct Station {
     index: usize,
     sensor: SensorConfig,
-    lane: Mutex<Worker>,
+    worker: Mutex<Worker>,
+    /// Where the next image waits.
     tray: Mutex<Tray>,
     arrived: Condvar,
     stopping: Condvar,
@@ -91,9 +40,24 @@ pub(crate) struct Station {
 
 impl Station {
     pub fn new(index: usize, sensor: &SensorConfig, lane: Lane, hub: Arc<Hub>, counters: Arc<Counters>) -> Self {
-        let (lane, (tray, arrived, stopping)) =
-            (Mutex::new(Worker { lane, state: SourceState::Waiting, time_us: 0 }), Default::default());
-        Self { index, sensor: sensor.clone(), lane, tray, arrived, stopping, hub, counters }
+        let (trouble, note, tray, arrived, stopping) = Default::default();
+        let worker = Mutex::new(Worker { lane, time_us: 0, state: SourceState::Waiting, trouble, note });
+        Self { index, sensor: sensor.clone(), worker, tray, arrived, stopping, hub, counters }
+    }
+
+    pub fn sense(&self) -> Sense {
+        self.sensor.sensor.sense()
+    }
+
+    /// Touches are processed here and now, so none is lost. An image is left for the lane, where the newest wins.
+    pub fn take(&self, input: Input) {
+        if self.sense() == Sense::Touch {
+            return self.process(&input);
+        }
+        if lock(&self.tray).waiting.replace(input).is_some() {
+            self.counters().skipped.add();
+        }
+        self.arrived.notify_one();
     }
 
     /// Processes images until the daemon stops.
@@ -105,10 +69,40 @@ impl Station {
         }
     }
 
+    /// Returns false, at once, if the daemon is stopping.
+    pub fn sleep(&self, pause: Duration) -> bool {
+        let slept = self.stopping.wait_timeout_while(lock(&self.tray), pause, |tray| !tray.is_stopping);
+        !slept.unwrap_or_else(PoisonError::into_inner).0.is_stopping
+    }
+
     pub fn stop(&self) {
         lock(&self.tray).is_stopping = true;
         self.arrived.notify_all();
         self.stopping.notify_all();
+    }
+
+    pub fn lose(&self, time_us: u64, reason: &str) {
+        lock(&self.tray).waiting = None;
+        let worker = &mut lock(&self.worker);
+        let state = if worker.state == SourceState::Waiting { SourceState::Waiting } else { SourceState::Lost };
+        self.fail(worker, state, time_us, reason);
+    }
+
+    pub fn go_live(&self) {
+        self.succeed(&mut lock(&self.worker));
+    }
+
+    pub fn note(&self, note: &str) {
+        let (worker, note) = (&mut lock(&self.worker), one_line(note));
+        if note == std::mem::replace(&mut worker.note, note.clone()) {
+            return;
+        }
+        if !note.is_empty() {
+            tracing::warn!("{}: {note}", self.sensor.name);
+        }
+        if worker.state == SourceState::Live {
+            self.say_live(worker);
+        }
     }
 
     fn counters(&self) -> &SensorCounters {
@@ -116,7 +110,7 @@ impl Station {
     }
 
     fn process(&self, input: &Input) {
-        let mut worker = lock(&self.lane);
+        let worker = &mut lock(&self.worker);
         // An image that was taken from the tray just before its source was lost is older than that loss.
         if input.time_us < worker.time_us {
             return;
@@ -124,9 +118,9 @@ impl Station {
         worker.time_us = input.time_us;
         match worker.lane.process(input) {
             Ok(messages) => {
-                self.counters().processed.add();
-                if std::mem::replace(&mut worker.state, SourceState::Live) != SourceState::Live {
-                    self.hub.set_state(self.index, SourceState::Live, self.sensor.status(SourceState::Live).text);
+                if !matches!(input.reading, Reading::Tick | Reading::Hangup { .. }) {
+                    self.counters().processed.add();
+                    self.succeed(worker);
                 }
                 self.hub.publish(messages);
             }
@@ -137,21 +131,47 @@ impl Station {
             }
             Err(error) => {
                 self.counters().rejected.add();
-                self.lose(&mut worker, input.time_us, &error.to_string());
+                self.fail(worker, SourceState::Lost, input.time_us, &error.to_string());
             }
         }
     }
 
-    fn lose(&self, worker: &mut Worker, time_us: u64, reason: &str) {
-        if std::mem::replace(&mut worker.state, SourceState::Lost) != SourceState::Lost {
-            tracing::warn!("{} is lost: {reason}", self.sensor.name);
-            worker.time_us = worker.time_us.max(time_us);
-            self.hub.publish(
-                worker.lane.process(&Input { time_us: worker.time_us, reading: Reading::Lost }).unwrap_or_default(),
-            );
-            self.hub.set_state(self.index, SourceState::Lost, reason.lines().next().unwrap_or_default().into());
+    fn succeed(&self, worker: &mut Worker) {
+        if std::mem::replace(&mut worker.state, SourceState::Live) != SourceState::Live {
+            if !std::mem::take(&mut worker.trouble).is_empty() {
+                tracing::info!("{} is live", self.sensor.name);
+            }
+            self.say_live(worker);
         }
     }
+
+    fn say_live(&self, worker: &Worker) {
+        let live = self.sensor.status(SourceState::Live).text;
+        let text = if worker.note.is_empty() { live } else { format!("{live}; {}", worker.note) };
+        self.hub.set_state(self.index, SourceState::Live, text);
+    }
+
+    fn fail(&self, worker: &mut Worker, state: SourceState, time_us: u64, reason: &str) {
+        let (was, reason) = (std::mem::replace(&mut worker.state, state), one_line(reason));
+        worker.time_us = worker.time_us.max(time_us);
+        if was == SourceState::Live {
+            let lost = Input { time_us: worker.time_us, reading: Reading::Lost };
+            self.hub.publish(worker.lane.process(&lost).unwrap_or_default());
+        }
+        if (was, &worker.trouble) != (state, &reason) {
+            let word = if state == SourceState::Lost { "lost" } else { "waiting" };
+            tracing::warn!("{} is {word}: {reason}", self.sensor.name);
+            self.hub.set_state(self.index, state, reason.clone());
+            worker.trouble = reason;
+        }
+    }
+}
+
+/// Reasons quote devices and other programs, whose words must not forge a line of the log or steer a terminal.
+pub(crate) fn one_line(text: &str) -> String {
+    const MAX_CHARS: usize = 500;
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(MAX_CHARS).collect();
+    lines.join("; ").chars().take(MAX_CHARS).map(|each| if each.is_control() { ' ' } else { each }).collect()
 }
 
 /// One thread's panic must not take the others with it.

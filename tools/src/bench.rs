@@ -5,7 +5,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::ProgressIterator;
 
 use crate::recording::{Recording, RecordingArgs};
@@ -33,7 +33,7 @@ impl BenchArgs {
             black_box(lanes[*lane].process(input)?);
             times_ms.push(start.elapsed().as_nanos() as f64 / 1e6);
         }
-        let (frames, first_ms) = (times_ms.len(), times_ms[0]);
+        let (frames, first_ms) = (times_ms.len(), *times_ms.first().context("the recording has no frames")?);
         times_ms.sort_by(f64::total_cmp);
         let [median_ms, p99_ms] = [0.5, 0.99].map(|share| times_ms[(frames as f64 * share).ceil() as usize - 1]);
         let report = if self.json {

@@ -35,10 +35,10 @@ impl ExportArgs {
             .prefix(".tabletide-export-")
             .tempdir_in(nearest_folder)
             .with_context(cannot_write)?;
-        write(&recording, draft.path())
+        let frames = write(&recording, draft.path())
             .map_err(|error| if error.is::<std::io::Error>() { error.context(cannot_write()) } else { error })?;
         publish(draft.path(), out).with_context(cannot_write)?;
-        Ok(writeln!(std::io::stdout(), "exported {} frame(s) to {}", recording.frames(), out.display())?)
+        Ok(writeln!(std::io::stdout(), "exported {frames} frame(s) to {}", out.display())?)
     }
 }
 
@@ -59,7 +59,8 @@ fn check_replaceable(out: &Path) -> Result<()> {
     Ok(())
 }
 
-fn write(recording: &Recording, folder: &Path) -> Result<()> {
+/// Returns the number of frames.
+fn write(recording: &Recording, folder: &Path) -> Result<usize> {
     let (config, mut lanes, mut state) = (recording.config(), recording.lanes(), State::default());
     let mut log = BufWriter::new(File::create(folder.join(MESSAGES))?);
     let mut take = |state: &mut State, message: Message| {
@@ -82,9 +83,10 @@ fn write(recording: &Recording, folder: &Path) -> Result<()> {
         Message::Status(Status { sources: config.sensors.iter().map(|each| each.status(SourceState::Live)).collect() }),
     )?;
 
-    let mut height_maps = 0;
+    let (mut frames, mut height_maps) = (0, 0);
     for input in recording.inputs().progress_with(recording.progress("exporting")) {
         let (lane, input) = input?;
+        frames += 1;
         for message in lanes[lane].process(&input)? {
             take(&mut state, message)?;
         }
@@ -94,7 +96,8 @@ fn write(recording: &Recording, folder: &Path) -> Result<()> {
             height_maps += 1;
         }
     }
-    Ok(log.flush()?)
+    log.flush()?;
+    Ok(frames)
 }
 
 fn publish(draft: &Path, out: &Path) -> std::io::Result<()> {

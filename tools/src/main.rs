@@ -24,6 +24,8 @@ enum Command {
     Serve(tabletide_daemon::ServeArgs),
     Play(tabletide_game::PlayArgs),
     Watch(watch::WatchArgs),
+    #[cfg(target_os = "linux")]
+    Devices(tabletide_daemon::DevicesArgs),
     Export(export::ExportArgs),
     Bench(bench::BenchArgs),
 }
@@ -47,6 +49,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(serve) => serve.run()?,
         Command::Play(play) => play.run()?,
         Command::Watch(watch) => watch.run()?,
+        #[cfg(target_os = "linux")]
+        Command::Devices(devices) => devices.run()?,
         Command::Export(export) => export.run()?,
         Command::Bench(bench) => bench.run()?,
     }

@@ -5,24 +5,24 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
-use tabletide_input::{Lens, MAX_IMAGE_SIDE};
+use tabletide_input::{DISTORTION, FOCAL_PX, Lens, MAX_IMAGE_SIDE};
 use tabletide_protocol::MAX_GRID_SIDE;
 use tabletide_sensing::{DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings};
 use toml::Spanned;
 
+use super::camera::{CameraConfig, PIXEL_FORMATS};
+use super::touch::{OutKeys, TouchKeys};
 use super::{Config, SensorConfig, ServerConfig};
 use tabletide_toml_file::{TomlFile, number, numbers};
 
-/// With these limits, `status` always fits in one message.
-const MAX_TOUCH_SOURCES: usize = 16;
+/// With this limit, `status` always fits in one message.
 const MAX_NAME_CHARS: usize = 40;
-const ANY: std::ops::RangeInclusive<f32> = -100_000.0..=100_000.0;
+pub(super) const ANY: std::ops::RangeInclusive<f32> = -100_000.0..=100_000.0;
 /// Heights travel as tenths of a millimetre in an `i16`.
 const HEIGHT_MM: std::ops::RangeInclusive<f32> = -3000.0..=3000.0;
 
-type Given<T> = Option<Spanned<T>>;
-type Points = Vec<Vec<f32>>;
+pub(super) type Given<T> = Option<Spanned<T>>;
+pub(super) type Points = Vec<Vec<f32>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +31,7 @@ struct Keys {
     depth: Option<DepthKeys>,
     infrared: Option<InfraredKeys>,
     touch: Option<TouchKeys>,
+    tuio_out: Option<OutKeys>,
     server: Option<ServerKeys>,
 }
 
@@ -48,6 +49,10 @@ struct TableKeys {
 struct DepthKeys {
     name: Given<String>,
     source: Option<String>,
+    mode: Given<String>,
+    serial: Given<String>,
+    preset: Given<String>,
+    emitter: Option<bool>,
     corners_mm: Given<Points>,
     smoothing_mm: Given<f32>,
     fingertips: Option<bool>,
@@ -58,6 +63,13 @@ struct DepthKeys {
 struct InfraredKeys {
     name: Given<String>,
     source: Option<String>,
+    mode: Given<String>,
+    serial: Given<String>,
+    preset: Given<String>,
+    emitter: Option<bool>,
+    format: Given<String>,
+    exposure: Option<i32>,
+    gain: Option<i32>,
     corners_px: Given<Points>,
     image_px: Given<Vec<f32>>,
     objects: Given<String>,
@@ -77,45 +89,6 @@ struct LensKeys {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [touch] section")]
-struct TouchKeys {
-    sources: Spanned<Vec<TouchEntry>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct TrackerKeys {
-    url: String,
-    name: Given<String>,
-    corners: Given<Points>,
-}
-
-/// A URL, or a table with one. serde's `untagged` would lose both the line and the reason of an error.
-struct TouchEntry(TrackerKeys);
-
-impl<'de> Deserialize<'de> for TouchEntry {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> serde::de::Visitor<'de> for Either {
-            type Value = TrackerKeys;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("a URL, or { url, name, corners }")
-            }
-
-            fn visit_str<E>(self, url: &str) -> Result<TrackerKeys, E> {
-                Ok(TrackerKeys { url: url.into(), name: None, corners: None })
-            }
-
-            fn visit_map<M: serde::de::MapAccess<'de>>(self, map: M) -> Result<TrackerKeys, M::Error> {
-                TrackerKeys::deserialize(MapAccessDeserializer::new(map))
-            }
-        }
-        deserializer.deserialize_any(Either).map(Self)
-    }
-}
-
-#[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [server] section")]
 struct ServerKeys {
     listen: Given<String>,
@@ -128,41 +101,44 @@ struct ServerKeys {
 pub(super) fn load(path: &Path) -> Result<Config> {
     let (file, folder) = (TomlFile::read(path)?, path.parent().unwrap_or(Path::new("")));
     let keys: Keys = file.parse()?;
+    let table = keys.table.map(|keys| table(&file, &keys)).transpose()?.unwrap_or_default();
     let mut sensors = Vec::new();
-    let mut add = |given_name: &Given<String>, default_name: String, source: Option<String>, sensor: Sensor| {
-        let name = file.check_if_given("name", given_name, |text| name(text))?.unwrap_or(default_name);
+    let mut add = |given_name: &Given<String>, default_name: &str, source: &Option<String>, sensor, camera| {
+        let name = file.check_if_given("name", given_name, |text| name(text))?.unwrap_or(default_name.into());
         if sensors.iter().any(|other: &SensorConfig| other.name == name) {
             bail!("{}: two sensors are named {name:?}\n  give one of them another `name`", path.display());
         }
-        sensors.push(SensorConfig { name, source, relative_to: folder.into(), sensor });
+        sensors.push(SensorConfig { name, sensor, source: source.clone(), camera, relative_to: folder.into() });
         Ok(())
     };
     if let Some(keys) = keys.depth {
-        add(&keys.name, "depth".into(), keys.source.clone(), Sensor::Depth(depth(&file, &keys)?))?;
+        let camera = CameraConfig::read(&file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?;
+        add(&keys.name, "depth", &keys.source, Sensor::Depth(depth(&file, &keys)?), camera)?;
     }
     if let Some(keys) = keys.infrared {
-        add(&keys.name, "infrared".into(), keys.source.clone(), Sensor::Infrared(infrared(&file, &keys)?))?;
+        let camera = CameraConfig {
+            format: keys.format.as_ref().map(|typed| file.one_of("format", typed, PIXEL_FORMATS)).transpose()?,
+            exposure: keys.exposure,
+            gain: keys.gain,
+            ..CameraConfig::read(&file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?
+        };
+        add(&keys.name, "infrared", &keys.source, Sensor::Infrared(infrared(&file, &keys)?), camera)?;
     }
-    if let Some(TouchKeys { sources }) = keys.touch {
-        if sources.get_ref().len() > MAX_TOUCH_SOURCES {
-            return Err(file.error(&sources.span(), format!("touch.sources: the limit is {MAX_TOUCH_SOURCES} sources")));
-        }
-        for (number, TouchEntry(keys)) in (1..).zip(sources.into_inner()) {
-            let corners = file.check_if_given("touch.sources.corners", &keys.corners, |points| {
-                Ok(ImageCorners::new(corners(points)?)?)
-            })?;
-            let default_name = if number == 1 { "touch".into() } else { format!("touch{number}") };
-            add(&keys.name, default_name, Some(keys.url), Sensor::Touch(corners))?;
-        }
+    let trackers = keys.touch.map(|keys| keys.trackers(&file, table.size_mm)).transpose()?.unwrap_or_default();
+    for (number, (keys, settings)) in (1..).zip(&trackers) {
+        let default_name = if number == 1 { "touch".into() } else { format!("touch{number}") };
+        add(&keys.name, &default_name, &Some(keys.url.clone()), Sensor::Touch(*settings), CameraConfig::default())?;
     }
-    if keys.table.is_none() && sensors.iter().any(|each| each.sensor.is_calibrated()) {
+    if table.size_mm.is_none() && sensors.iter().any(|each| each.sensor.is_calibrated()) {
         bail!(
             "{}: the key `table.size_mm` is missing\n  add a [table] section with size_mm = [width, height]",
             path.display()
         );
     }
+    let urls: Vec<&str> = trackers.iter().map(|(keys, _)| keys.url.as_str()).collect();
     Ok(Config {
-        table: keys.table.map(|keys| table(&file, &keys)).transpose()?.unwrap_or_default(),
+        table,
+        tuio_out: keys.tuio_out.map(|keys| keys.targets(&file, &urls)).transpose()?.unwrap_or_default(),
         server: keys.server.map(|keys| server(&file, keys, folder)).transpose()?.unwrap_or_default(),
         sensors,
     })
@@ -211,8 +187,8 @@ fn infrared(file: &TomlFile, keys: &InfraredKeys) -> Result<InfraredSettings> {
         polygons.iter().map(polygon).collect()
     })?;
     let lens = file.check_if_given("infrared.lens", &keys.lens, |lens| {
-        let ([fx, fy], [cx, cy]) = (numbers(&[lens.fx, lens.fy], super::FOCAL_PX)?, numbers(&[lens.cx, lens.cy], ANY)?);
-        Ok(Lens { fx, fy, cx, cy, distortion: numbers(&lens.distortion, super::DISTORTION)? })
+        let ([fx, fy], [cx, cy]) = (numbers(&[lens.fx, lens.fy], FOCAL_PX)?, numbers(&[lens.cx, lens.cy], ANY)?);
+        Ok(Lens { fx, fy, cx, cy, distortion: numbers(&lens.distortion, DISTORTION)? })
     })?;
     Ok(InfraredSettings {
         corners: file.check_if_given("infrared.corners_px", &keys.corners_px, |points| {
@@ -264,7 +240,7 @@ fn counts(pair: &[f32], most: u32) -> Result<[u32; 2]> {
     Ok(pair.map(|count| count as u32))
 }
 
-fn corners<const N: usize>(points: &Points) -> Result<[[f32; N]; 4]> {
+pub(super) fn corners<const N: usize>(points: &Points) -> Result<[[f32; N]; 4]> {
     let checked: Vec<[f32; N]> = points.iter().map(|point| numbers(point, ANY)).collect::<Result<_>>()?;
     checked.try_into().map_err(|_| anyhow!("expected 4 corners, but found {}", points.len()))
 }

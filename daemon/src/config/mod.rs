@@ -1,26 +1,27 @@
 //! The table's settings, checked.
 
+mod camera;
 mod file;
+mod touch;
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use tabletide_protocol::{Sense, Source, SourceState, Table};
 use tabletide_sensing::{Sensor, TableSettings};
 
-use crate::folder::Folder;
+use crate::tuio_out::Target;
+pub(crate) use camera::{CameraConfig, PIXEL_FORMATS, PixelFormat};
 pub(crate) use file::address;
-
-pub(crate) const FOCAL_PX: RangeInclusive<f32> = 10.0..=100_000.0;
-pub(crate) const DISTORTION: RangeInclusive<f32> = -100.0..=100.0;
+pub(crate) use touch::udp_address;
 
 #[derive(Debug, Clone, Default)]
 pub struct Config {
     pub table: TableSettings,
     /// Depth, then infrared, then touch.
     pub sensors: Vec<SensorConfig>,
+    pub(crate) tuio_out: Vec<Target>,
     pub(crate) server: ServerConfig,
 }
 
@@ -29,7 +30,8 @@ pub struct SensorConfig {
     pub name: String,
     pub sensor: Sensor,
     pub(crate) source: Option<String>,
-    /// Where a source that is a relative path starts.
+    pub(crate) camera: CameraConfig,
+    /// Where a source that is a relative path starts, and where a command runs.
     pub(crate) relative_to: PathBuf,
 }
 
@@ -55,18 +57,23 @@ impl Config {
         Ok(config)
     }
 
-    /// Makes the cameras read a folder recording or the simulator, instead of their own sources.
+    /// Makes the cameras read a recording or the simulator, instead of their own sources.
     pub fn use_input(&mut self, input: &str) -> Result<()> {
         let has = |sense| self.sensors.iter().any(|each| each.sensor.sense() == sense);
         let senses = match input {
             "simulator" if has(Sense::Infrared) => vec![Sense::Depth, Sense::Infrared],
             "simulator" => vec![Sense::Depth],
             "simulator:glass" => vec![Sense::Infrared],
-            path => Folder::senses(Path::new(path))?,
+            device if !crate::sources::is_path(device) => bail!(
+                "{device:?} is not a recording, and only the config file can name a camera or a command\n  \
+                 make it the `source` of [depth] or [infrared], and give the file with --config"
+            ),
+            path => crate::recording::senses(Path::new(path))?,
         };
         self.use_cameras(&senses, input)?;
         for camera in self.sensors.iter_mut().filter(|each| senses.contains(&each.sensor.sense())) {
             (camera.source, camera.relative_to) = (Some(input.into()), PathBuf::new());
+            camera.camera = CameraConfig::default();
         }
         Ok(())
     }
@@ -81,6 +88,7 @@ impl Config {
                 name: name.into(),
                 sensor,
                 source: None,
+                camera: CameraConfig::default(),
                 relative_to: PathBuf::new(),
             });
             self.sensors.splice(..0, cameras);

@@ -14,7 +14,7 @@ use tabletide_protocol::{
 use tabletide_sensing::TileSet;
 use tokio::sync::{Notify, watch};
 
-use crate::feed::lock;
+use crate::station::lock;
 pub(crate) use outbox::Wishes;
 use outbox::{Outbox, OwedHeights};
 pub(crate) use packet::{Packet, Tracing};
@@ -45,6 +45,8 @@ struct Client {
     wishes: Wishes,
     outbox: Outbox,
     signals: Arc<Signals>,
+    /// A part of the daemon itself, which is not counted.
+    is_within: bool,
 }
 
 #[derive(Default)]
@@ -88,13 +90,21 @@ impl Hub {
     /// The sources, and how many clients there are.
     pub fn overview(&self) -> (Vec<Source>, usize) {
         let shared = lock(&self.shared);
-        (shared.state.sources().to_vec(), shared.clients.len())
+        (shared.state.sources().to_vec(), shared.outside_clients())
     }
 
     /// `None` if there are too many clients already.
     pub fn join(self: &Arc<Self>, wishes: Wishes) -> Option<Membership> {
-        let mut shared = lock(&self.shared);
-        let table = shared.state.table().filter(|_| shared.clients.len() < MAX_CLIENTS)?.clone();
+        let shared = &mut lock(&self.shared);
+        (shared.outside_clients() < MAX_CLIENTS).then(|| self.admit(shared, wishes, false))
+    }
+
+    pub fn join_from_within(self: &Arc<Self>, wishes: Wishes) -> Membership {
+        self.admit(&mut lock(&self.shared), wishes, true)
+    }
+
+    fn admit(self: &Arc<Self>, shared: &mut Shared, wishes: Wishes, is_within: bool) -> Membership {
+        let table = shared.state.table().expect("the hub begins with a table").clone();
         let version = env!("CARGO_PKG_VERSION").into();
         let hello = Hello {
             protocol: PROTOCOL,
@@ -123,8 +133,8 @@ impl Hub {
         let (id, signals) = (shared.joined, Arc::new(Signals::default()));
         signals.has_news.notify_one();
         shared.joined += 1;
-        shared.clients.insert(id, Client { wishes, outbox, signals: signals.clone() });
-        Some(Membership { hub: self.clone(), id, wishes, signals })
+        shared.clients.insert(id, Client { wishes, outbox, signals: signals.clone(), is_within });
+        Membership { hub: self.clone(), id, wishes, signals }
     }
 
     /// Tells the server and every client's task to end.
@@ -139,11 +149,15 @@ impl Hub {
 }
 
 impl Shared {
+    fn outside_clients(&self) -> usize {
+        self.clients.values().filter(|client| !client.is_within).count()
+    }
+
     fn publish(&mut self, packets: &[Arc<Packet>]) {
         for packet in packets {
             self.note(packet);
             let changes_sand = matches!(packet.message, Message::Heights(_));
-            for Client { wishes, outbox, signals } in self.clients.values_mut() {
+            for Client { wishes, outbox, signals, .. } in self.clients.values_mut() {
                 let changes_contours = changes_sand && wishes.contours_at_mm.is_some();
                 outbox.has_stale_contours |= changes_contours;
                 if wishes.include(&packet.message) {

@@ -1,18 +1,18 @@
 //! Folder recordings: `depth/*.png` and/or `infrared/*.png`, with `camera.toml`.
 
-mod picture;
-
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use tabletide_input::{DepthImage, Input, Lens, Reading};
+use tabletide_input::{CENTRE_PX, DISTORTION, DepthImage, FOCAL_PX, Lens, Reading, UNIT_MM};
 use tabletide_protocol::Sense;
+use tabletide_toml_file::{TomlFile, number, numbers};
 use toml::Spanned;
 
-use crate::config::{Config, DISTORTION, FOCAL_PX};
-use picture::Picture;
-use tabletide_toml_file::{TomlFile, number, numbers};
+use super::picture::{self, Picture};
+use super::{Film, Reel, Shot, Shots};
 
 const CAMERAS: [(Sense, &str); 2] = [(Sense::Depth, "depth"), (Sense::Infrared, "infrared")];
 
@@ -28,16 +28,7 @@ struct CameraKeys {
     distortion: Option<Spanned<Vec<f32>>>,
 }
 
-/// A recording, with the settings that it is to be processed with.
-pub struct Folder {
-    /// Its sensors are the recording's cameras, in the order of `reels`.
-    pub config: Config,
-    pub reels: Vec<Reel>,
-}
-
-/// One camera's frames.
-pub struct Reel {
-    pub fps: f64,
+struct Pictures {
     files: Vec<PathBuf>,
     /// The lens and the unit in millimetres, if the frames are depth.
     depth: Option<(Lens, f32)>,
@@ -45,66 +36,51 @@ pub struct Reel {
     form: ([usize; 2], bool),
 }
 
-impl Folder {
-    pub fn open(path: &Path, mut config: Config) -> Result<Self> {
-        config.sensors.retain(|each| each.sensor.sense() != Sense::Touch);
-        config.use_cameras(&Self::senses(path)?, &path.display().to_string())?;
-        let reels = config.sensors.iter().map(|each| Reel::open(path, each.sensor.sense())).collect::<Result<_>>()?;
-        Ok(Self { config, reels })
-    }
+pub(super) fn senses(path: &Path) -> Result<Vec<Sense>> {
+    let senses: Vec<Sense> =
+        CAMERAS.iter().filter(|(_, name)| path.join(name).is_dir()).map(|&(sense, _)| sense).collect();
+    let what = "a folder recording has camera.toml, and depth/*.png or infrared/*.png";
+    ensure!(!senses.is_empty(), "{} is not a recording\n  {what}", path.display());
+    Ok(senses)
+}
 
-    pub(crate) fn senses(path: &Path) -> Result<Vec<Sense>> {
-        let what = "a folder recording has camera.toml, and depth/*.png or infrared/*.png";
-        ensure!(!path.is_file(), "{} is a file, not a folder\n  {what}", path.display());
-        ensure!(path.is_dir(), "there is no folder {}\n  {what}", path.display());
-        let senses: Vec<Sense> =
-            CAMERAS.iter().filter(|(_, name)| path.join(name).is_dir()).map(|&(sense, _)| sense).collect();
-        ensure!(!senses.is_empty(), "{} is not a recording\n  {what}", path.display());
-        Ok(senses)
+/// Checks every frame's header and ending, so that most faults show before any work is done.
+pub(super) fn open(folder: &Path, sense: Sense) -> Result<Reel> {
+    let frames = folder.join(CAMERAS[usize::from(sense != Sense::Depth)].1);
+    let files = png_files(&frames).with_context(|| format!("cannot list {}", frames.display()))?;
+    let first = files.first().with_context(|| format!("{} holds no PNG files", frames.display()))?;
+    let form = open_picture(first)
+        .map(|first| (first.size(), first.is_sixteen_bit()))
+        .with_context(|| first.display().to_string())?;
+    let (fps, depth) = camera(&folder.join("camera.toml"), sense)?;
+    let pictures = Pictures { files, depth, form };
+    for path in &pictures.files {
+        let check = || {
+            let picture = pictures.picture(path)?;
+            if picture::ends_properly(path)? { Ok(()) } else { picture.infrared().map(drop) }
+        };
+        check().with_context(|| path.display().to_string())?;
+    }
+    Ok(Reel { fps, frames: Some(pictures.files.len()), film: Box::new(pictures) })
+}
+
+impl Film for Pictures {
+    fn shots(&self) -> Shots<'_> {
+        Box::new(self.files.iter().map(|path| {
+            let reading = self.picture(path).and_then(|picture| match self.depth {
+                Some((lens, unit_mm)) => {
+                    Ok(Reading::Depth(DepthImage { image: picture.sixteen_bit()?, lens, unit_mm }))
+                }
+                None => picture.infrared().map(Reading::Infrared),
+            });
+            Ok(Shot { stamp_s: None, reading: reading.with_context(|| path.display().to_string())? })
+        }))
     }
 }
 
-impl Reel {
-    /// Checks every frame's header and ending, so that most faults show before any work is done.
-    pub(crate) fn open(folder: &Path, sense: Sense) -> Result<Self> {
-        let frames = folder.join(CAMERAS[usize::from(sense != Sense::Depth)].1);
-        let files = png_files(&frames).with_context(|| format!("cannot list {}", frames.display()))?;
-        let first = files.first().with_context(|| format!("{} holds no PNG files", frames.display()))?;
-        let form = Picture::open(first)
-            .map(|first| (first.size(), first.is_sixteen_bit()))
-            .with_context(|| first.display().to_string())?;
-        let (fps, depth) = camera(&folder.join("camera.toml"), sense)?;
-        let reel = Self { fps, files, depth, form };
-        for path in &reel.files {
-            let check = || {
-                let picture = reel.picture(path)?;
-                if picture::ends_properly(path)? { Ok(()) } else { picture.infrared().map(drop) }
-            };
-            check().with_context(|| path.display().to_string())?;
-        }
-        Ok(reel)
-    }
-
-    pub fn frames(&self) -> usize {
-        self.files.len()
-    }
-
-    pub fn time_us(&self, frame: u64) -> u64 {
-        (frame as f64 * 1e6 / self.fps).round() as u64
-    }
-
-    /// Past the last frame it starts again, while time goes on.
-    pub fn read(&self, frame: u64) -> Result<Input> {
-        let path = &self.files[(frame % self.files.len() as u64) as usize];
-        let reading = self.picture(path).and_then(|picture| match self.depth {
-            Some((lens, unit_mm)) => Ok(Reading::Depth(DepthImage { image: picture.sixteen_bit()?, lens, unit_mm })),
-            None => picture.infrared().map(Reading::Infrared),
-        });
-        Ok(Input { time_us: self.time_us(frame), reading: reading.with_context(|| path.display().to_string())? })
-    }
-
-    fn picture(&self, path: &Path) -> Result<Picture> {
-        let picture = Picture::open(path)?;
+impl Pictures {
+    fn picture(&self, path: &Path) -> Result<Picture<BufReader<File>>> {
+        let picture = open_picture(path)?;
         if self.depth.is_some() {
             picture.check_is_depth()?;
         }
@@ -119,6 +95,10 @@ impl Reel {
         );
         Ok(picture)
     }
+}
+
+fn open_picture(path: &Path) -> Result<Picture<BufReader<File>>> {
+    Picture::new(BufReader::new(File::open(path)?))
 }
 
 /// In natural order, so that 10 follows 9. Hidden files, such as those that macOS adds to a copy, are left out.
@@ -152,11 +132,11 @@ fn camera(path: &Path, sense: Sense) -> Result<(f64, Option<(Lens, f32)>)> {
     let lens = Lens {
         fx: needed("fx", &keys.fx, FOCAL_PX)?,
         fy: needed("fy", &keys.fy, FOCAL_PX)?,
-        cx: needed("cx", &keys.cx, -10_000.0..=10_000.0)?,
-        cy: needed("cy", &keys.cy, -10_000.0..=10_000.0)?,
+        cx: needed("cx", &keys.cx, CENTRE_PX)?,
+        cy: needed("cy", &keys.cy, CENTRE_PX)?,
         distortion: file
             .check_if_given("distortion", &keys.distortion, |five| numbers(five, DISTORTION))?
             .unwrap_or_default(),
     };
-    Ok((fps, Some((lens, needed("depth_unit_mm", &keys.depth_unit_mm, 0.05..=10.0)?))))
+    Ok((fps, Some((lens, needed("depth_unit_mm", &keys.depth_unit_mm, UNIT_MM)?))))
 }

@@ -1,7 +1,7 @@
-//! Reads the PNG files of a folder recording.
+//! Reads a camera frame that was stored as a PNG.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -11,12 +11,12 @@ use tabletide_input::{Image, InfraredImage};
 /// The chunk that ends every PNG, with its checksum.
 const END: &[u8; 8] = b"IEND\xae\x42\x60\x82";
 
-/// A file whose header has been read.
-pub(super) struct Picture(png::Reader<BufReader<File>>);
+/// One whose header has been read.
+pub(super) struct Picture<R: BufRead + Seek>(png::Reader<R>);
 
-impl Picture {
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
+impl<R: BufRead + Seek> Picture<R> {
+    pub fn new(png: R) -> Result<Self> {
+        let mut decoder = png::Decoder::new(png);
         decoder.set_transformations(Transformations::EXPAND);
         let (width, height) = decoder.read_header_info().map_err(explain)?.size();
         tabletide_input::check_size([width as usize, height as usize])?;

@@ -1,12 +1,19 @@
 //! Where inputs come from. A new kind of source is one module and one line of [`KINDS`].
 
-mod folder;
+#[cfg(target_os = "linux")]
+pub(crate) mod capture;
+mod player;
+#[cfg(target_os = "linux")]
+pub(crate) mod screen;
 mod simulator;
-mod udp;
+mod tuio;
+#[cfg(target_os = "linux")]
+pub(crate) mod v4l2;
 
 use std::sync::mpsc::SyncSender;
 
 use anyhow::{Context, Result, bail};
+use tabletide_protocol::Sense::{Depth, Infrared, Touch};
 use tabletide_protocol::{Sense, Steer};
 
 use crate::config::{Config, SensorConfig};
@@ -26,28 +33,99 @@ impl Source {
 }
 
 struct Kind {
-    for_cameras: bool,
-    /// How it is written in a config.
-    example: &'static str,
-    claims: fn(&str) -> bool,
-    open: fn(&str, &mut SensorConfig, &mut Config) -> Result<Source>,
+    /// How it is written in a config. Up to its colon, that is also how it is recognised.
+    form: &'static str,
+    senses: &'static [Sense],
+    /// The camera's keys that it heeds.
+    keys: &'static [&'static str],
+    /// Whether a depth and an infrared sensor that both name it get their images from one device.
+    is_shared: bool,
+    /// It is given what follows the colon.
+    open: Open,
 }
 
-const KINDS: [Kind; 3] = [
-    Kind { for_cameras: true, example: "\"simulator\"", claims: simulator::claims, open: simulator::open },
-    Kind { for_cameras: true, example: "the path of a folder recording", claims: folder::claims, open: folder::open },
-    Kind { for_cameras: false, example: "\"udp://127.0.0.1:3333\"", claims: udp::claims, open: udp::open },
+type Open = fn(&str, &mut [SensorConfig], &mut Config) -> Result<Source>;
+
+const CAMERAS: &[Sense] = &[Depth, Infrared];
+const PATH: &str = "PATH";
+
+const KINDS: &[Kind] = &[
+    #[cfg(target_os = "linux")]
+    Kind::new("realsense", CAMERAS, capture::realsense::open)
+        .heeding(&["mode", "serial", "preset", "emitter"])
+        .shared(),
+    #[cfg(target_os = "linux")]
+    Kind::new("v4l2:/dev/video0", &[Infrared], v4l2::open).heeding(&["mode", "format", "exposure", "gain"]),
+    #[cfg(target_os = "linux")]
+    Kind::new("exec:COMMAND", CAMERAS, capture::open).shared(),
+    Kind::new("simulator", CAMERAS, simulator::open),
+    Kind::new(PATH, CAMERAS, player::open),
+    Kind::new("udp://127.0.0.1:3333", &[Touch], tuio::udp::open),
+    Kind::new("tcp://HOST:PORT", &[Touch], tuio::tcp::connect),
+    Kind::new("tcp-listen://ADDRESS:PORT", &[Touch], tuio::tcp::listen),
+    Kind::new("ws://HOST:PORT", &[Touch], tuio::websocket::open),
+    #[cfg(target_os = "linux")]
+    Kind::new("evdev:/dev/input/event0", &[Touch], screen::open),
 ];
 
-pub(crate) fn open(sensor: &mut SensorConfig, config: &mut Config) -> Result<Source> {
-    let is_camera = sensor.sensor.sense() != Sense::Touch;
-    let (mut kinds, name) = (KINDS.iter().filter(|kind| kind.for_cameras == is_camera), sensor.name.clone());
-    let choices = kinds.clone().map(|kind| kind.example).collect::<Vec<_>>().join(", or ");
-    let Some(source) = sensor.source.clone() else {
-        bail!("{name}: the key `source` is missing\n  set it to {choices}; or name one after `serve`");
+impl Kind {
+    const fn new(form: &'static str, senses: &'static [Sense], open: Open) -> Self {
+        Self { form, senses, keys: &[], is_shared: false, open }
+    }
+
+    const fn heeding(self, keys: &'static [&'static str]) -> Self {
+        Self { keys, ..self }
+    }
+
+    const fn shared(self) -> Self {
+        Self { is_shared: true, ..self }
+    }
+
+    fn of(source: &str) -> Option<&'static Self> {
+        KINDS.iter().find(|kind| kind.form.split(':').next() == Some(split(source).0))
+    }
+}
+
+/// The word that names a source's kind, and the rest. One letter and a colon is a drive.
+fn split(source: &str) -> (&str, &str) {
+    let is_scheme = |word: &str| word.len() > 1 && word.chars().all(|each| each.is_alphanumeric() || each == '-');
+    match source.split_once(':') {
+        Some((word, rest)) if is_scheme(word) => (word, rest),
+        _ if matches!(source, "realsense" | "simulator") => (source, ""),
+        _ => (PATH, source),
+    }
+}
+
+pub(crate) fn is_path(source: &str) -> bool {
+    split(source).0 == PATH
+}
+
+/// Two RealSenses are told apart by their serial numbers.
+pub(crate) fn is_shared(first: &SensorConfig, second: &SensorConfig) -> bool {
+    let serials = first.camera.serial.as_ref().zip(second.camera.serial.as_ref());
+    first.source == second.source
+        && first.source.as_deref().and_then(Kind::of).is_some_and(|kind| kind.is_shared)
+        && serials.is_none_or(|(first, second)| first == second)
+}
+
+pub(crate) fn open(sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {
+    let (name, sense) = (sensors[0].name.clone(), sensors[0].sensor.sense());
+    let forms = KINDS.iter().filter(|kind| kind.senses.contains(&sense)).map(|kind| match kind.form {
+        PATH => "the path of a recording".into(),
+        form => format!("{form:?}"),
+    });
+    let choices = forms.collect::<Vec<_>>().join(", ");
+    let Some(source) = sensors[0].source.clone() else {
+        bail!("{name}: the key `source` is missing\n  set it to one of {choices}; or name a recording after `serve`");
     };
-    let Some(kind) = kinds.find(|kind| (kind.claims)(&source)) else {
-        bail!("{name}: this version cannot read the source {source:?}\n  use {choices}");
+    let suits = |kind: &&Kind| sensors.iter().all(|each| kind.senses.contains(&each.sensor.sense()));
+    let Some(kind) = Kind::of(&source).filter(suits) else {
+        bail!("{name}: cannot read the source {source:?}\n  use one of {choices}");
     };
-    (kind.open)(&source, sensor, config).context(name)
+    for sensor in &*sensors {
+        for key in sensor.camera.keys().filter(|key| !kind.keys.contains(key)) {
+            tracing::warn!("{}: `{key}` has no effect on the source {source:?}", sensor.name);
+        }
+    }
+    (kind.open)(split(&source).1, sensors, config).context(name)
 }

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use anyhow::{Result, bail};
-use tabletide_input::{Input, Reading};
+use tabletide_input::Reading;
 use tabletide_protocol::Steer;
 use tabletide_sensing::{DepthCorners, ImageCorners, Objects, Sensor};
 use tabletide_simulator::{Glass, GlassSetup, Mark, Sandbox, SandboxSetup};
@@ -16,16 +16,12 @@ const GLASS_FPS: u64 = 60;
 /// Requests beyond this many between two frames are dropped.
 const STEERING_QUEUE: usize = 256;
 
-pub(super) fn claims(source: &str) -> bool {
-    matches!(source, "simulator" | "simulator:glass")
-}
-
 /// A simulated camera knows where its table is, so it needs no corners. It uses the config's if there are any.
-pub(super) fn open(source: &str, sensor: &mut SensorConfig, config: &mut Config) -> Result<Source> {
+pub(super) fn open(table: &str, sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {
     let size_mm = config.table_at_start().size_mm;
     config.table.size_mm = Some(size_mm);
-    match &mut sensor.sensor {
-        Sensor::Depth(settings) if source == "simulator" => {
+    match &mut sensors[0].sensor {
+        Sensor::Depth(settings) if table.is_empty() => {
             let mut sandbox = Sandbox::new(SandboxSetup { size_mm, ..SandboxSetup::default() })?;
             sandbox.hands.play_when_idle(1);
             settings.corners.get_or_insert(DepthCorners::new(sandbox.corners_mm())?);
@@ -35,7 +31,7 @@ pub(super) fn open(source: &str, sensor: &mut SensorConfig, config: &mut Config)
                 Reading::Depth(sandbox.capture())
             }))
         }
-        Sensor::Infrared(settings) => {
+        Sensor::Infrared(settings) if matches!(table, "" | "glass") => {
             let mut glass = Glass::new(GlassSetup {
                 size_mm,
                 is_front_lit: settings.objects == Objects::Dark,
@@ -55,7 +51,7 @@ pub(super) fn open(source: &str, sensor: &mut SensorConfig, config: &mut Config)
                 Reading::Infrared(glass.capture())
             }))
         }
-        _ => bail!("{source} has no depth camera\n  use \"simulator\""),
+        _ => bail!("simulator:{table} has no such camera\n  use \"simulator\""),
     }
 }
 
@@ -71,7 +67,7 @@ fn in_real_time(fps: u64, mut next_frame: impl FnMut(mpsc::TryIter<Steer>, f32) 
         let mut due_us = 0;
         while feed.sleep_until(due_us) {
             let reading = next_frame(steers.try_iter(), 1.0 / fps as f32);
-            feed.deliver(Input { time_us: feed.now_us(), reading });
+            feed.deliver_now(reading);
             due_us = feed.now_us().max(due_us + 1_000_000 / fps);
         }
     });

@@ -5,7 +5,6 @@ use std::net::TcpListener;
 use tabletide_protocol::{Client, Event, Phase};
 
 use crate::harness::*;
-use crate::touch::touches;
 
 #[test]
 fn a_lost_daemon_cancels_the_touches_and_is_found_again() {

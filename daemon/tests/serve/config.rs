@@ -6,6 +6,8 @@ use crate::harness::*;
 
 /// Every key of the first version of the format. It must load in all later ones.
 const FIRST_VERSION: &str = include_str!("../samples/config-1.toml");
+/// The keys for cameras, trackers and TUIO out.
+const SECOND_VERSION: &str = include_str!("../samples/config-2.toml");
 
 fn load(bytes: &[u8]) -> Result<String, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -28,6 +30,46 @@ fn every_key_of_the_first_version_is_read() {
         "origins: [\"http://localhost:5173\"], hosts: [\"table.local\"]",
     ] {
         assert!(config.contains(part), "{part} is not in {config}");
+    }
+}
+
+#[test]
+fn every_key_of_the_second_version_is_read() {
+    let config = load(SECOND_VERSION.as_bytes()).unwrap();
+    for part in [
+        "[640, 480], fps: 30 }), serial: Some(\"728612070259\"), preset: Some(\"high_accuracy\"), emitter: Some(true)",
+        "format: Some(Mjpeg), exposure: Some(80), gain: Some(12)",
+        "flips_x: false, flips_y: true, quarter_turns: 3, region_mm: Some([[500.0, 0.0], [1000.0, 750.0]])",
+        "finger_s: 1.5, blob_s: inf, object_s: 600.0",
+        "3334, version: One, has_shapes: true",
+        "3335, version: Two, has_shapes: false",
+    ] {
+        assert!(config.contains(part), "{part} is not in {config}");
+    }
+    for (right, wrong, message) in [
+        ("640x480@30", "640x480", ":7: mode: \"640x480\" is not a mode"),
+        (
+            "high_accuracy",
+            "high accuracy",
+            ":8: unknown preset `high accuracy`\n  the nearest known preset is `high_accuracy`",
+        ),
+        ("1.5", "0", ":19: touch.timeout_s.finger: 0 would cancel every touch at once"),
+        ("270", "45", ":22: touch.sources.rotation: 45 is not 0, 90, 180 or 270"),
+        (
+            "[[500, 0], [1000, 750]]",
+            "[[0.5, 0], [1, 1]]",
+            ":22: touch.sources.region_mm: expected [[left, top], [right, bottom]], in millimetres",
+        ),
+        ("[[500, 0], [1000, 750]]", "[[500, 0], [1500, 750]]", "does not lie within the table"),
+        ("\"2.0\"", "3", ":26: tuio_out.targets.version: 3 is neither"),
+        (
+            "evdev:/dev/input/event5",
+            "udp://0.0.0.0:3335",
+            ":26: tuio_out.targets: 127.0.0.1:3335 is one of touch.sources",
+        ),
+    ] {
+        let error = load(SECOND_VERSION.replacen(right, wrong, 1).as_bytes()).unwrap_err();
+        assert!(error.contains(message), "{error}");
     }
 }
 

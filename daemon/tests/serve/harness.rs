@@ -2,12 +2,13 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpStream, UdpSocket};
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use rosc::OscType::{Float, Int};
 use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 use tabletide_daemon::{Config, Daemon};
-use tabletide_protocol::{Client, Event, Format, Message, State};
+use tabletide_protocol::{Client, Event, Format, Message, State, Touch};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::handshake::HandshakeError;
 use tungstenite::{Message as Frame, WebSocket};
@@ -121,18 +122,42 @@ impl Tracker {
         format!("[table]\nsize_mm = [1000, 750]\n[touch]\nsources = ['udp://{}']\n", self.socket.peer_addr().unwrap())
     }
 
-    pub fn send(&mut self, cursors: &[(i32, [f32; 2])]) {
+    pub fn send(&mut self, all: &[(i32, [f32; 2])]) {
         self.frame += 1;
-        let message = |command: &str, values: Vec<OscType>| {
-            let args = [vec![command.into()], values].concat();
-            OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args })
-        };
-        let set = |&(id, [x, y]): &(i32, [f32; 2])| {
-            message("set", [Int(id)].into_iter().chain([x, y, 0.0, 0.0, 0.0].map(Float)).collect())
-        };
-        let mut content = vec![message("alive", cursors.iter().map(|&(id, _)| Int(id)).collect())];
-        content.extend(cursors.iter().map(set).chain([message("fseq", vec![Int(self.frame)])]));
-        let bundle = OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content });
-        self.socket.send(&rosc::encoder::encode(&bundle).unwrap()).unwrap();
+        self.socket.send(&cursors(self.frame, all)).unwrap();
+    }
+}
+
+pub fn cursors(frame: i32, all: &[(i32, [f32; 2])]) -> Vec<u8> {
+    let message = |command: &str, values: Vec<OscType>| {
+        let args = [vec![command.into()], values].concat();
+        OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args })
+    };
+    let set = |&(id, [x, y]): &(i32, [f32; 2])| {
+        message("set", [Int(id)].into_iter().chain([x, y, 0.0, 0.0, 0.0].map(Float)).collect())
+    };
+    let mut content = vec![message("alive", all.iter().map(|&(id, _)| Int(id)).collect())];
+    content.extend(all.iter().map(set).chain([message("fseq", vec![Int(frame)])]));
+    rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content })).unwrap()
+}
+
+pub fn touches(events: Vec<Event>) -> Vec<Touch> {
+    let of = |event| if let Event::Message(Message::Touches(touches)) = event { touches.events } else { vec![] };
+    events.into_iter().flat_map(of).collect()
+}
+
+/// A script in tests/peers, run by the Python that `TABLETIDE_PYTHON` names.
+pub fn python(script: &str) -> Command {
+    let mut python = Command::new(std::env::var_os("TABLETIDE_PYTHON").unwrap_or("python3".into()));
+    python.arg(format!("{}/tests/peers/{script}", env!("CARGO_MANIFEST_DIR")));
+    python
+}
+
+/// It is ended when this is dropped.
+pub struct Peer(pub Child);
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }

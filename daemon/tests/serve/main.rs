@@ -4,5 +4,8 @@ mod access;
 mod client;
 mod config;
 mod harness;
+mod recordings;
 mod stream;
 mod touch;
+mod transports;
+mod tuio_out;

@@ -1,13 +1,8 @@
 //! TUIO over UDP.
 
-use tabletide_protocol::{Event, Message, Phase, Touch};
+use tabletide_protocol::{Phase, SourceState};
 
 use crate::harness::*;
-
-pub fn touches(events: Vec<Event>) -> Vec<Touch> {
-    let of = |event| if let Event::Message(Message::Touches(touches)) = event { touches.events } else { vec![] };
-    events.into_iter().flat_map(of).collect()
-}
 
 #[test]
 fn a_bad_packet_is_counted_and_the_touch_lives_on() {
@@ -39,4 +34,32 @@ fn a_stalled_client_is_closed_with_1013_while_another_gets_every_touch() {
         id += 100;
     }
     assert_eq!((close_code(&mut stalled), client.is_connected()), (1013, true));
+}
+
+#[test]
+fn a_finger_whose_tracker_falls_silent_is_cancelled_while_another_tracker_goes_on() {
+    let (mut left, mut right) = (Tracker::new(), Tracker::new());
+    let entry =
+        |tracker: &Tracker, keys| format!("{{ url = 'udp://{}', {keys} }}", tracker.socket.peer_addr().unwrap());
+    let sources = [
+        entry(&left, "region_mm = [[0, 0], [500, 750]]"),
+        entry(&right, "region_mm = [[500, 0], [1000, 750]], flip = 'x'"),
+    ];
+    let daemon = start(
+        &format!("[table]\nsize_mm = [1000, 750]\n[touch]\ntimeout_s.finger = 2\nsources = [{}]", sources.join(",")),
+        "",
+    );
+    let mut client = connect(&daemon, "");
+    left.send(&[(7, [0.25, 0.4])]);
+    right.send(&[(7, [0.25, 0.4])]);
+    until(&mut client, |state| state.touches().map(|touch| touch.position).eq([[125.0, 300.0], [875.0, 300.0]]));
+    let events = until(&mut client, |state| {
+        right.send(&[(7, [0.25, 0.4])]);
+        state.touches().count() == 1
+    });
+    assert_eq!(
+        touches(events).iter().map(|touch| (touch.phase, touch.position)).collect::<Vec<_>>(),
+        [(Phase::Cancel, [125.0, 300.0])]
+    );
+    assert!(client.state().sources().iter().all(|source| source.state == SourceState::Live));
 }

@@ -100,6 +100,25 @@ fn a_port_in_use() {
 }
 
 #[test]
+fn a_command_that_is_not_in_the_config_is_not_run() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(fail(tabletide("serve exec:>ran").current_dir(folder.path())).contains("only the config file can name"));
+    assert!(
+        fail(tabletide("export exec:>ran --out out").current_dir(folder.path())).contains("there is no folder or file")
+    );
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_video_without_ffmpeg() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("hands.avi"), "").unwrap();
+    assert!(
+        fail(tabletide("bench hands.avi").current_dir(folder.path()).env("PATH", ".")).contains("apt install ffmpeg")
+    );
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     for words in ["play chess", "export recordings/glass", "demo --seconds soon"] {
         assert_eq!(tabletide(words).output().unwrap().status.code(), Some(2), "{words}");

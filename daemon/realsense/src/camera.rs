@@ -1,0 +1,156 @@
+//! One RealSense: which it is, what it can do, and its options.
+
+use std::fmt;
+
+use anyhow::{Context as _, Result};
+use realsense_rust::context::Context;
+use realsense_rust::device::Device;
+use realsense_rust::kind::{Rs2CameraInfo, Rs2Format, Rs2Option, Rs2StreamKind};
+use realsense_rust::sensor::Sensor;
+use realsense_rust::stream_profile::StreamProfile;
+use tabletide_input::{Mode, REALSENSE_PRESETS};
+
+use crate::Wishes;
+
+/// What a D435 measures best at.
+const DEFAULT_MODE: Mode = Mode { size: [848, 480], fps: 30 };
+pub const DEPTH: Stream = (Rs2StreamKind::Depth, Rs2Format::Z16);
+pub const INFRARED: Stream = (Rs2StreamKind::Infrared, Rs2Format::Y8);
+
+pub type Stream = (Rs2StreamKind, Rs2Format);
+
+pub struct Camera {
+    device: Device,
+    /// The one that gives depth and infrared.
+    sensor: Sensor,
+    pub serial: String,
+}
+
+impl Camera {
+    /// In the order of their serial numbers, which does not depend on the ports that they are in.
+    pub fn all(context: &Context) -> Vec<Self> {
+        let camera = |device: Device| {
+            let has_depth =
+                |sensor: &Sensor| sensor.stream_profiles().iter().any(|each| each.kind() == Rs2StreamKind::Depth);
+            let (sensor, serial) =
+                (device.sensors().into_iter().find(has_depth)?, info(&device, Rs2CameraInfo::SerialNumber));
+            Some(Self { device, sensor, serial })
+        };
+        let mut cameras: Vec<Self> = context.query_devices(Default::default()).into_iter().filter_map(camera).collect();
+        cameras.sort_by(|a, b| a.serial.cmp(&b.serial));
+        cameras
+    }
+
+    pub fn choose(cameras: Vec<Self>, serial: Option<&str>) -> Result<Self, String> {
+        let present = cameras.iter().map(|camera| camera.serial.as_str()).collect::<Vec<_>>().join(", ");
+        cameras.into_iter().find(|camera| serial.is_none_or(|serial| serial == camera.serial)).ok_or_else(|| {
+            match serial {
+                Some(serial) if !present.is_empty() => {
+                    format!("the RealSense {serial} is not plugged in, but {present} is")
+                }
+                _ => "no RealSense is plugged in; if one is, `tabletide devices` says what is wrong".into(),
+            }
+        })
+    }
+
+    pub fn reset(self) {
+        self.device.hardware_reset();
+    }
+
+    /// Of those that all the wanted streams have.
+    pub fn nearest_mode(&self, wishes: &Wishes) -> Result<Mode> {
+        let (wanted, offers) =
+            (wishes.mode.unwrap_or(DEFAULT_MODE), streams(wishes).map(|stream| self.modes(stream)).collect::<Vec<_>>());
+        let shared = offers.iter().flatten().filter(|mode| offers.iter().all(|modes| modes.contains(mode)));
+        let nearest = shared.min_by(|a, b| a.distance(wanted).total_cmp(&b.distance(wanted)));
+        nearest.copied().with_context(|| {
+            format!("it has no mode with these streams{}", if self.is_on_usb2() { " on USB 2" } else { "" })
+        })
+    }
+
+    pub fn remark_on(&self, mode: Mode, wishes: &Wishes) -> Option<String> {
+        match wishes.mode.unwrap_or(DEFAULT_MODE) {
+            wanted if wanted == mode => None,
+            wanted if self.is_on_usb2() => {
+                Some(format!("on USB 2 it has no mode {wanted}, so {mode} is used; use a USB 3 port and cable"))
+            }
+            wanted => wishes.mode.map(|_| format!("it has no mode {wanted}, so {mode} is used")),
+        }
+    }
+
+    /// Returns what could not be done. The preset comes first, since it changes the other options.
+    pub fn set_up(&mut self, wishes: &Wishes) -> Vec<String> {
+        let preset = REALSENSE_PRESETS.iter().position(|&name| Some(name) == wishes.preset.as_deref());
+        let has = |option| self.sensor.supports_option(option) && wishes.playback.is_none();
+        let options = [
+            ("preset", Rs2Option::VisualPreset, preset.map(|number| number as f32)),
+            (
+                "emitter",
+                Rs2Option::EmitterEnabled,
+                wishes.emitter.or(has(Rs2Option::EmitterEnabled).then_some(wishes.depth)).map(f32::from),
+            ),
+            // Depth is better with automatic exposure. Infrared alone is better with none.
+            (
+                "exposure",
+                Rs2Option::EnableAutoExposure,
+                has(Rs2Option::EnableAutoExposure).then_some(wishes.depth.into()),
+            ),
+        ];
+        let set = |(name, option, value): (&str, _, Option<f32>)| {
+            self.sensor.set_option(option, value?).err().map(|error| format!("its {name} cannot be set: {error}"))
+        };
+        options.into_iter().filter_map(set).collect()
+    }
+
+    /// 0 if it does not say. Asking a frame instead leaks memory.
+    pub fn unit_m(&self) -> f32 {
+        self.sensor.get_option(Rs2Option::DepthUnits).unwrap_or(0.0)
+    }
+
+    /// The left one is 1 on a stereo camera, and the only one is 0 on others.
+    pub fn index(&self, stream: Stream) -> Option<usize> {
+        self.profiles(stream).map(|profile| profile.index()).min()
+    }
+
+    fn profiles(&self, stream: Stream) -> impl Iterator<Item = StreamProfile> {
+        self.sensor.stream_profiles().into_iter().filter(move |profile| (profile.kind(), profile.format()) == stream)
+    }
+
+    /// realsense-rust tells a profile's size only with its intrinsics.
+    fn modes(&self, stream: Stream) -> Vec<Mode> {
+        let mode = |profile: StreamProfile| {
+            let size = profile.intrinsics().ok().map(|lens| [lens.width() as u32, lens.height() as u32])?;
+            Some(Mode { size, fps: profile.framerate() as u32 })
+        };
+        self.profiles(stream).filter_map(mode).collect()
+    }
+
+    fn is_on_usb2(&self) -> bool {
+        info(&self.device, Rs2CameraInfo::UsbTypeDescriptor).starts_with('2')
+    }
+}
+
+impl fmt::Display for Camera {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let (name, serial) = (info(&self.device, Rs2CameraInfo::Name), &self.serial);
+        write!(formatter, "{name}\n  source = \"realsense\"\n  serial = {serial:?}")?;
+        for (name, modes) in [("depth", self.modes(DEPTH)), ("infrared", self.modes(INFRARED))] {
+            if !modes.is_empty() {
+                write!(formatter, "\n  {name}: {}", Mode::list(modes).join(" "))?;
+            }
+        }
+        formatter.write_str(if self.is_on_usb2() {
+            "\n  it is on USB 2, which has fewer modes; use a USB 3 port and cable"
+        } else {
+            ""
+        })
+    }
+}
+
+pub fn streams(wishes: &Wishes) -> impl Iterator<Item = Stream> {
+    wishes.depth.then_some(DEPTH).into_iter().chain(wishes.infrared.then_some(INFRARED))
+}
+
+fn info(device: &Device, what: Rs2CameraInfo) -> String {
+    device.info(what).unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
+}

@@ -1,0 +1,95 @@
+//! The live path, on the library's software device.
+
+mod software;
+
+use std::time::Duration;
+
+use realsense_rust::kind::Rs2Option;
+use tabletide_input::{InfraredImage, Lens};
+
+use super::*;
+use software::SoftwareCamera;
+
+/// The first records that a capture gives while `camera` streams in `mode`.
+fn records(context: &Context, camera: &SoftwareCamera, mode: &str, flags: &str) -> Vec<Record> {
+    let (wishes, (done, is_done)) =
+        (Wishes::parse_from(format!("_ {flags}").split(' ')), std::sync::mpsc::channel::<()>());
+    let mut records = Vec::new();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let is_wanted = |_: &u8| {
+                is_done.recv_timeout(Duration::from_millis(30)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
+            };
+            (1..250).cycle().take_while(is_wanted).for_each(|number| camera.show(mode, number));
+        });
+        let outcome = capture(context, Camera::all(context), &wishes, &mut |record| {
+            records.push(record);
+            ensure!(records.len() < 20, "enough");
+            Ok(())
+        });
+        drop(done);
+        assert!(outcome.as_ref().err().is_none_or(|error| error.to_string() == "enough"), "{outcome:?}");
+    });
+    records
+}
+
+fn option(context: &Context, option: Rs2Option) -> f32 {
+    context.query_devices(Default::default())[0].sensors()[0].get_option(option).unwrap()
+}
+
+#[test]
+fn both_streams_come_unpadded_with_the_cameras_own_lens_and_unit_and_no_frame_twice() {
+    let context = Context::new().unwrap();
+    let camera = SoftwareCamera::plug_in(&context, c"111", c"3.2", &["32x16@30", "16x8@30"]);
+    let (mut depth, mut infrared) = (Vec::new(), Vec::new());
+    for record in records(&context, &camera, "16x8@30", "--depth --infrared --mode=16x8@30 --preset=high_density") {
+        match record {
+            Record::Depth(frame) => {
+                assert_eq!(
+                    (frame.lens, frame.unit_mm),
+                    (Lens { fx: 20.0, fy: 21.0, cx: 7.5, cy: 3.5, distortion: [0.25; 5] }, 0.1)
+                );
+                assert_eq!(frame.image.pixels(), [frame.image.pixels()[0]; 16 * 8]);
+                depth.push(frame.image.pixels()[0] as u8);
+            }
+            Record::Infrared(InfraredImage::Eight(image)) => {
+                assert_eq!(image.pixels(), [image.pixels()[0]; 16 * 8]);
+                infrared.push(image.pixels()[0]);
+            }
+            other => assert_eq!(other, Record::Note(String::new())),
+        }
+    }
+    assert!(
+        [&depth, &infrared].iter().all(|numbers| numbers.len() > 2 && numbers.windows(2).all(|two| two[0] != two[1])),
+        "{depth:?} {infrared:?}"
+    );
+    assert_eq!([Rs2Option::VisualPreset, Rs2Option::EmitterEnabled].map(|each| option(&context, each)), [4.0, 1.0]);
+}
+
+#[test]
+fn on_usb_2_the_nearest_mode_is_used_with_a_warning_and_infrared_alone_has_no_dots() {
+    let context = Context::new().unwrap();
+    let camera = SoftwareCamera::plug_in(&context, c"111", c"2.1", &["848x480@6", "640x360@30", "480x270@60"]);
+    let records = records(&context, &camera, "640x360@30", "--infrared");
+    let warning = "on USB 2 it has no mode 848x480@30, so 640x360@30 is used; use a USB 3 port and cable";
+    assert_eq!(records[0], Record::Note(warning.into()));
+    assert!(records[1..].iter().all(|record| matches!(record, Record::Infrared(image) if image.size() == [640, 360])));
+    assert_eq!(option(&context, Rs2Option::EmitterEnabled), 0.0);
+    assert!(
+        Camera::all(&context)[0].to_string().contains("serial = \"111\"\n  depth: 848x480@6 640x360@30 480x270@60\n")
+    );
+}
+
+#[test]
+fn a_camera_is_chosen_by_its_serial_number_or_waited_for() {
+    let context = Context::new().unwrap();
+    let _other = SoftwareCamera::plug_in(&context, c"111", c"3.2", &["32x16@30"]);
+    let camera = SoftwareCamera::plug_in(&context, c"222", c"3.2", &["16x8@30"]);
+    let absent = Record::Wait("the RealSense 333 is not plugged in, but 111, 222 is".into());
+    assert_eq!(records(&context, &camera, "", "--depth --serial=333"), [absent]);
+    assert!(
+        matches!(&records(&context, &camera, "", "--depth --reset")[..], [Record::Wait(text)] if text.contains("being reset"))
+    );
+    let records = records(&context, &camera, "16x8@30", "--depth --serial=222");
+    assert!(matches!(&records[1], Record::Depth(frame) if frame.image.size() == [16, 8]));
+}

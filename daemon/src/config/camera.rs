@@ -1,0 +1,81 @@
+//! The keys that set up a RealSense or a V4L2 camera.
+
+use anyhow::{Result, ensure};
+use tabletide_input::{Mode, REALSENSE_PRESETS};
+use tabletide_toml_file::TomlFile;
+
+use super::file::Given;
+
+/// How a V4L2 camera packs its pixels, the most welcome first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum PixelFormat {
+    Grey,
+    Touch,
+    Y16,
+    Yuyv,
+    Mjpeg,
+}
+
+pub(crate) const PIXEL_FORMATS: [(&str, PixelFormat); 6] = [
+    ("GREY", PixelFormat::Grey),
+    ("TU08", PixelFormat::Touch),
+    ("Y16", PixelFormat::Y16),
+    ("YUYV", PixelFormat::Yuyv),
+    ("MJPEG", PixelFormat::Mjpeg),
+    ("MJPG", PixelFormat::Mjpeg),
+];
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct CameraConfig {
+    pub mode: Option<Mode>,
+    pub serial: Option<String>,
+    pub preset: Option<&'static str>,
+    pub emitter: Option<bool>,
+    pub format: Option<PixelFormat>,
+    pub exposure: Option<i32>,
+    pub gain: Option<i32>,
+}
+
+impl CameraConfig {
+    /// The keys that both kinds of camera have.
+    pub(super) fn read(
+        file: &TomlFile,
+        mode: &Given<String>,
+        serial: &Given<String>,
+        preset: &Given<String>,
+        emitter: Option<bool>,
+    ) -> Result<Self> {
+        let presets = REALSENSE_PRESETS.map(|name| (name, name));
+        Ok(Self {
+            mode: file.check_if_given("mode", mode, |text| Ok(text.parse()?))?,
+            serial: file.check_if_given("serial", serial, |text| {
+                let is_serial = !text.trim().is_empty() && text.trim().chars().all(|each| each.is_ascii_alphanumeric());
+                ensure!(is_serial, "{text:?} is not a serial number\n  `tabletide devices` lists them");
+                Ok(text.trim().into())
+            })?,
+            preset: preset.as_ref().map(|typed| file.one_of("preset", typed, presets)).transpose()?,
+            emitter,
+            ..Self::default()
+        })
+    }
+
+    /// The names of the keys that were given.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> {
+        let given = [
+            ("mode", self.mode.is_some()),
+            ("serial", self.serial.is_some()),
+            ("preset", self.preset.is_some()),
+            ("emitter", self.emitter.is_some()),
+            ("format", self.format.is_some()),
+            ("exposure", self.exposure.is_some()),
+            ("gain", self.gain.is_some()),
+        ];
+        given.into_iter().filter(|&(_, is_given)| is_given).map(|(key, _)| key)
+    }
+}
+
+impl PixelFormat {
+    pub fn name(self) -> &'static str {
+        PIXEL_FORMATS.iter().find(|&&(_, format)| format == self).map_or("", |&(name, _)| name)
+    }
+}

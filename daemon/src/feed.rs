@@ -1,0 +1,98 @@
+//! What a source sees of the daemon: a clock, and a place to put its inputs and its troubles.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use tabletide_input::{Input, Reading};
+use tabletide_protocol::Sense;
+
+use crate::station::Station;
+
+/// The one clock of all sensors.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Clock {
+    start: Instant,
+    pub started_unix_us: u64,
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        Self { start: Instant::now(), started_unix_us: since_1970.as_micros() as u64 }
+    }
+}
+
+/// What a source delivers into.
+#[derive(Clone)]
+pub struct Feed {
+    /// One, or two for a camera that gives both depth and infrared.
+    stations: Vec<Arc<Station>>,
+    pub(crate) clock: Clock,
+}
+
+impl Feed {
+    pub(crate) fn new(stations: Vec<Arc<Station>>, clock: Clock) -> Self {
+        Self { stations, clock }
+    }
+
+    pub fn now_us(&self) -> u64 {
+        self.clock.start.elapsed().as_micros() as u64
+    }
+
+    /// Sleeps until a time on the daemon's clock. Returns false, at once, if the daemon is stopping.
+    pub fn sleep_until(&self, time_us: u64) -> bool {
+        self.sleep(Duration::from_micros(time_us.saturating_sub(self.now_us())))
+    }
+
+    pub(crate) fn sleep(&self, pause: Duration) -> bool {
+        self.stations[0].sleep(pause)
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.sleep(Duration::ZERO)
+    }
+
+    /// Returns false for a kind of image that no sensor was set up for.
+    pub fn deliver(&self, input: Input) -> bool {
+        let sense = match input.reading {
+            Reading::Depth(_) => Sense::Depth,
+            Reading::Infrared(_) => Sense::Infrared,
+            _ => Sense::Touch,
+        };
+        self.stations.iter().find(|station| station.sense() == sense).map(|station| station.take(input)).is_some()
+    }
+
+    pub(crate) fn deliver_now(&self, reading: Reading) -> bool {
+        self.deliver(Input { time_us: self.now_us(), reading })
+    }
+
+    /// Clears what the source showed, and tells the clients why. The next input makes it live again.
+    /// A source that has never been live is still `waiting`.
+    pub fn lose(&self, reason: &str) {
+        self.stations.iter().for_each(|station| station.lose(self.now_us(), reason));
+    }
+
+    /// For a source that is sound even while it has nothing to say.
+    pub(crate) fn go_live(&self) {
+        self.stations.iter().for_each(|station| station.go_live());
+    }
+
+    /// What `status` says besides that the source is live. An empty one takes it back.
+    pub(crate) fn note(&self, note: &str) {
+        self.stations.iter().for_each(|station| station.note(note));
+    }
+
+    /// Reads a device until the daemon stops, and opens it again whenever that fails.
+    pub(crate) fn keep_trying(&self, mut read: impl FnMut() -> anyhow::Result<()>) {
+        while let Err(error) = read() {
+            self.lose(&format!("{error:#}"));
+            if !self.sleep(RETRY_AFTER) {
+                return;
+            }
+        }
+    }
+}
+
+pub(crate) const RETRY_AFTER: Duration = Duration::from_millis(500);
+/// How soon a quiet source notices that the daemon is stopping.
+pub(crate) const PATIENCE: Duration = Duration::from_millis(100);

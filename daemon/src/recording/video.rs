@@ -1,0 +1,119 @@
+//! Video files, which ffmpeg decodes to infrared images.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{BufReader, ErrorKind, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use anyhow::{Context, Error, Result, anyhow, bail};
+use tabletide_input::{Image, InfraredImage, Reading};
+
+use super::{Film, Reel, Shot, Shots};
+use crate::station::one_line;
+
+/// ffmpeg makes a video of nearly anything, even of a text file, so the name has to say that it is one.
+pub(super) const EXTENSIONS: [&str; 16] = [
+    "avi", "flv", "h264", "m2ts", "m4v", "mjpeg", "mjpg", "mkv", "mov", "mp4", "mpeg", "mpg", "ogv", "webm", "wmv",
+    "y4m",
+];
+
+/// Only the file is opened, whatever a playlist in it names.
+const BEFORE_INPUT: &str = "-nostdin -loglevel error -protocol_whitelist file -i";
+/// Each frame once, in grey of as many bits as it needs. `-strict` allows 16 of them.
+const AFTER_INPUT: &str = "-map 0:v:0 -fps_mode passthrough -vf format=gray|gray16le -strict -1 -f yuv4mpegpipe -";
+const NO_FRAMES: &str = "it has no frames";
+
+struct Video(PathBuf);
+
+pub(super) fn open(path: &Path) -> Result<Reel> {
+    let rate = Decoding::start(path)?.frames.get_framerate();
+    let fps = (rate.num as f64 / rate.den.max(1) as f64).clamp(0.01, 1000.0);
+    Ok(Reel { fps, frames: None, film: Box::new(Video(path.into())) })
+}
+
+impl Film for Video {
+    fn shots(&self) -> Shots<'_> {
+        let mut decoding = Some(Decoding::start(&self.0));
+        Box::new(std::iter::from_fn(move || {
+            let next = decoding.take()?.and_then(|mut going| {
+                let image = going.next()?;
+                decoding = Some(Ok(going));
+                Ok(image)
+            });
+            next.map(|image| Some(Shot { stamp_s: None, reading: Reading::Infrared(image?) })).transpose()
+        }))
+    }
+}
+
+struct Decoding {
+    frames: y4m::Decoder<BufReader<ChildStdout>>,
+    ffmpeg: Ffmpeg,
+    has_begun: bool,
+}
+
+impl Decoding {
+    fn start(path: &Path) -> Result<Self> {
+        let (mut ffmpeg, output) = Ffmpeg::start(path)?;
+        let frames = y4m::decode(BufReader::new(output)).map_err(|_| ffmpeg.complaint())?;
+        tabletide_input::check_size([frames.get_width(), frames.get_height()]).context(path.display().to_string())?;
+        Ok(Self { frames, ffmpeg, has_begun: false })
+    }
+
+    fn next(&mut self) -> Result<Option<InfraredImage>> {
+        let (size, is_eight_bit) =
+            ([self.frames.get_width(), self.frames.get_height()], self.frames.get_bit_depth() == 8);
+        let has_begun = std::mem::replace(&mut self.has_begun, true);
+        Ok(Some(match self.frames.read_frame() {
+            Ok(frame) if is_eight_bit => {
+                InfraredImage::Eight(Image::from_rows(size, 0, frame.get_y_plane(), u8::from_le_bytes)?)
+            }
+            Ok(frame) => InfraredImage::Sixteen(Image::from_rows(size, 0, frame.get_y_plane(), u16::from_le_bytes)?),
+            Err(y4m::Error::EOF) if has_begun && self.ffmpeg.child.wait()?.success() => return Ok(None),
+            Err(_) => return Err(self.ffmpeg.complaint()),
+        }))
+    }
+}
+
+/// It is ended when this is dropped.
+struct Ffmpeg {
+    child: Child,
+    /// A file, since a pipe that nobody reads would stall it.
+    errors: File,
+    path: PathBuf,
+}
+
+impl Ffmpeg {
+    fn start(path: &Path) -> Result<(Self, ChildStdout)> {
+        let (errors, mut input) = (tempfile::tempfile()?, OsString::from("file:"));
+        input.push(path);
+        let mut command = Command::new("ffmpeg");
+        command.args(BEFORE_INPUT.split(' ')).arg(input).args(AFTER_INPUT.split(' '));
+        let mut child = match command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(errors.try_clone()?).spawn() {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                bail!(
+                    "{} is a video, and reading one needs ffmpeg\n  install it: on Debian, apt install ffmpeg",
+                    path.display()
+                )
+            }
+            spawned => spawned.context("cannot start ffmpeg")?,
+        };
+        let output = child.stdout.take().expect("it was piped");
+        Ok((Self { child, errors, path: path.into() }, output))
+    }
+
+    fn complaint(&mut self) -> Error {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+        let mut said = Vec::new();
+        let _ = self.errors.rewind().and_then(|()| (&self.errors).take(300).read_to_end(&mut said));
+        let said = one_line(&String::from_utf8_lossy(&said));
+        anyhow!("ffmpeg cannot read {}: {}", self.path.display(), if said.is_empty() { NO_FRAMES } else { &said })
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        // Either fails only if it has already gone.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}

@@ -1,0 +1,71 @@
+//! Cameras in a process of their own, which the daemon starts, watches, and starts again.
+
+mod process;
+pub(crate) mod realsense;
+mod watch;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::Source;
+use crate::config::{Config, SensorConfig};
+use crate::feed::Feed;
+use watch::Ending;
+
+/// The pause before a restart doubles from the first to the longest.
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// A process that gave this many frames was sound, and the pauses begin anew.
+const SOUND_AFTER_FRAMES: u64 = 10;
+
+/// What to run, and what its failures mean.
+trait Program {
+    fn command(&mut self) -> Command;
+
+    /// What `status` is to say.
+    fn explain(&mut self, ending: Ending) -> String {
+        ending.reason
+    }
+}
+
+/// `exec:COMMAND`, which a shell runs in the config's folder.
+pub(super) fn open(command: &str, sensors: &mut [SensorConfig], _: &mut Config) -> Result<Source> {
+    ensure!(!command.trim().is_empty(), "no command follows \"exec:\"\n  write it as in \"exec:python3 camera.py\"");
+    let shell = Shell { command: command.into(), folder: Path::new(".").join(&sensors[0].relative_to) };
+    Ok(Source::new(move |feed| supervise(shell, &feed)))
+}
+
+struct Shell {
+    command: String,
+    folder: std::path::PathBuf,
+}
+
+impl Program for Shell {
+    fn command(&mut self) -> Command {
+        let mut shell = Command::new("/bin/sh");
+        shell.arg("-c").arg(&self.command).current_dir(&self.folder);
+        shell
+    }
+}
+
+fn supervise(mut program: impl Program, feed: &Feed) {
+    let (mut pause, mut last_errors) = (FIRST_PAUSE, Vec::new());
+    while let Some(mut ending) = watch::run(program.command(), feed) {
+        if ending.frames >= SOUND_AFTER_FRAMES {
+            pause = FIRST_PAUSE;
+        }
+        // The same traceback every two seconds would bury the log.
+        if ending.errors != last_errors {
+            last_errors = std::mem::take(&mut ending.errors);
+            last_errors.iter().for_each(|line| tracing::warn!("the capture process said: {line}"));
+        }
+        feed.lose(&program.explain(ending));
+        if !feed.sleep(pause) {
+            return;
+        }
+        pause = LONGEST_PAUSE.min(2 * pause);
+    }
+}

@@ -1,0 +1,106 @@
+//! A child process whose output can be read with a deadline, and which leaves nothing behind.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use nix::fcntl::{FcntlArg, fcntl};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{Signal, killpg};
+use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
+use nix::unistd::Pid;
+
+use crate::station::one_line;
+
+/// Room for a whole frame, so that it crosses in one piece. It is the most that Linux grants by default.
+const PIPE_BYTES: i32 = 1 << 20;
+/// Of what it writes to standard error, this much of the end is kept.
+const KEPT_ERROR_BYTES: usize = 2048;
+/// A process that is stuck in a USB driver does not die even of SIGKILL until the driver lets go.
+const DIES_WITHIN: Duration = Duration::from_secs(1);
+
+pub(super) struct Process {
+    /// Its standard input stays open, so that it can tell when the daemon has gone.
+    child: Option<Child>,
+    id: Pid,
+    pub output: ChildStdout,
+    errors: Option<ChildStderr>,
+    last_errors: Vec<u8>,
+}
+
+impl Process {
+    /// In a group of its own, so that whatever a script has started is ended with it.
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn()?;
+        let (id, output, errors) =
+            (Pid::from_raw(child.id() as i32), child.stdout.take().expect("it was piped"), child.stderr.take());
+        // A smaller pipe is only slower.
+        let _ = fcntl(output.as_raw_fd(), FcntlArg::F_SETPIPE_SZ(PIPE_BYTES));
+        Ok(Self { child: Some(child), id, output, errors, last_errors: Vec::new() })
+    }
+
+    /// Whether reading `output` would not block. It may return false early.
+    pub fn has_output(&mut self, patience: Duration) -> bool {
+        let pipes = std::iter::once(self.output.as_fd()).chain(self.errors.as_ref().map(AsFd::as_fd));
+        let mut pipes: Vec<_> = pipes.map(|pipe| PollFd::new(pipe, PollFlags::POLLIN)).collect();
+        // It fails only when a signal interrupts it.
+        let _ = poll(&mut pipes, PollTimeout::from(patience.as_millis() as u16));
+        let [has_output, has_errors] = [0, 1].map(|index| pipes.get(index).and_then(|pipe| pipe.any()) == Some(true));
+        if has_errors {
+            self.keep_errors();
+        }
+        has_output
+    }
+
+    /// What has become of it, unless it is running. It is not reaped, so its id stays its own.
+    pub fn fate(&self) -> Option<String> {
+        let flags = WaitPidFlag::WEXITED | WaitPidFlag::WSTOPPED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
+        match waitid(Id::Pid(self.id), flags) {
+            Ok(WaitStatus::StillAlive) => None,
+            Ok(WaitStatus::Exited(_, code)) => Some(format!("exited with {code}")),
+            Ok(WaitStatus::Signaled(_, signal, _)) => Some(format!("was killed by {signal}")),
+            Ok(WaitStatus::Stopped(_, signal)) => Some(format!("was stopped by {signal}")),
+            _ => Some("has ended".into()),
+        }
+    }
+
+    pub fn await_fate(&self, patience: Duration) -> Option<String> {
+        let start = Instant::now();
+        while self.fate().is_none() && start.elapsed() < patience {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        self.fate()
+    }
+
+    /// The last lines of its standard error.
+    pub fn errors(&mut self) -> Vec<String> {
+        self.has_output(Duration::ZERO);
+        String::from_utf8_lossy(&self.last_errors).lines().map(one_line).filter(|line| !line.is_empty()).collect()
+    }
+
+    fn keep_errors(&mut self) {
+        let mut buffer = vec![0; 64 << 10];
+        match self.errors.as_mut().map(|errors| errors.read(&mut buffer)) {
+            Some(Ok(length @ 1..)) => self.last_errors.extend(&buffer[..length]),
+            _ => self.errors = None,
+        }
+        self.last_errors.drain(..self.last_errors.len().saturating_sub(KEPT_ERROR_BYTES));
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Each of these fails only if it has already gone.
+        let _ = killpg(self.id, Signal::SIGKILL);
+        let (Some(mut child), start) = (self.child.take(), Instant::now()) else { return };
+        while let Ok(None) = child.try_wait() {
+            if start.elapsed() > DIES_WITHIN {
+                return drop(std::thread::spawn(move || child.wait()));
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A RealSense, through the capture process `tabletide-realsense`.
+
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use tabletide_protocol::Sense;
+
+use super::process::Process;
+use super::watch::{Cause, Ending};
+use super::{Program, supervise};
+use crate::config::{Config, SensorConfig};
+use crate::sources::Source;
+
+const PROGRAM: &str = "tabletide-realsense";
+const NOT_INSTALLED: &str = "tabletide-realsense is not installed; docs/sensors.md has the commands that build it";
+const LISTS_WITHIN: Duration = Duration::from_secs(15);
+
+/// After so many runs in a row in which the camera was there and gave nothing, it is reset, and again now and then.
+const RESET_AFTER_RUNS: u32 = 2;
+const RESET_EVERY_RUNS: u32 = 20;
+const REPLUG_AFTER_RUNS: u32 = 4;
+
+/// The one that `TABLETIDE_REALSENSE` names, or the one beside this program, or the one on the `PATH`.
+fn program() -> PathBuf {
+    let beside = || Some(std::env::current_exe().ok()?.with_file_name(PROGRAM)).filter(|path| path.is_file());
+    std::env::var_os("TABLETIDE_REALSENSE").map(PathBuf::from).or_else(beside).unwrap_or(PROGRAM.into())
+}
+
+/// What the capture process says of the cameras that it finds.
+pub(crate) fn list() -> Vec<String> {
+    let mut process = match Process::start(Command::new(program()).arg("--list")) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return vec![NOT_INSTALLED.into()],
+        Err(error) => return vec![format!("cannot start {PROGRAM}: {error}")],
+        Ok(process) => process,
+    };
+    if process.await_fate(LISTS_WITHIN).is_none() {
+        return vec![format!("{PROGRAM} hangs; unplug the camera and plug it in again")];
+    }
+    let listed: Vec<String> = BufReader::new(&mut process.output).lines().map_while(Result::ok).collect();
+    [listed, process.errors()].concat()
+}
+
+pub fn open(rest: &str, sensors: &mut [SensorConfig], _: &mut Config) -> Result<Source> {
+    ensure!(rest.is_empty(), "nothing may follow \"realsense\"\n  choose a camera with the key `serial`");
+    let stream =
+        |sensor: &SensorConfig| if sensor.sensor.sense() == Sense::Depth { "--depth" } else { "--infrared" }.into();
+    let mut arguments: Vec<String> = sensors.iter().map(stream).collect();
+    let mut set = |key: &str, value: fn(&SensorConfig) -> Option<String>| {
+        let mut values: Vec<String> = sensors.iter().filter_map(value).collect();
+        values.dedup();
+        ensure!(values.len() < 2, "[depth] and [infrared] are one camera, but differ in `{key}`\n  give it only once");
+        arguments.extend(values.first().map(|value| format!("--{key}={value}")));
+        Ok(())
+    };
+    set("serial", |sensor| sensor.camera.serial.clone())?;
+    set("mode", |sensor| sensor.camera.mode.map(|mode| mode.to_string()))?;
+    set("preset", |sensor| sensor.camera.preset.map(String::from))?;
+    set("emitter", |sensor| sensor.camera.emitter.map(|is_on| is_on.to_string()))?;
+    Ok(Source::new(move |feed| supervise(RealSense { arguments, fruitless_runs: 0, is_reset_due: false }, &feed)))
+}
+
+struct RealSense {
+    arguments: Vec<String>,
+    fruitless_runs: u32,
+    is_reset_due: bool,
+}
+
+impl Program for RealSense {
+    fn command(&mut self) -> Command {
+        let mut command = Command::new(program());
+        command.args(&self.arguments).args(std::mem::take(&mut self.is_reset_due).then_some("--reset"));
+        command
+    }
+
+    fn explain(&mut self, ending: Ending) -> String {
+        // A camera also vanishes while it is being reset, so only a later absence is the replug that was asked for.
+        if ending.frames > 0 || (ending.cause == Cause::NoCamera && self.fruitless_runs >= REPLUG_AFTER_RUNS) {
+            self.fruitless_runs = 0;
+        } else if ending.cause == Cause::Fault {
+            self.fruitless_runs += 1;
+            self.is_reset_due = self.fruitless_runs % RESET_EVERY_RUNS == RESET_AFTER_RUNS;
+        }
+        match self.fruitless_runs {
+            _ if ending.cause == Cause::NoProgram => NOT_INSTALLED.into(),
+            REPLUG_AFTER_RUNS.. => {
+                format!("a reset did not help, so unplug the camera and plug it in again ({})", ending.reason)
+            }
+            _ => ending.reason,
+        }
+    }
+}

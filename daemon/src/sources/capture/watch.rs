@@ -1,0 +1,152 @@
+//! One run of a capture process: its frames go to the lanes, until it dies, falls silent or talks nonsense.
+
+use std::io::{self, ErrorKind, Read};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use tabletide_input::Reading;
+use tabletide_input::pipe::{PipeError, Reader, Record};
+
+use super::process::Process;
+use crate::feed::{Feed, PATIENCE};
+
+/// Time to load its libraries and to start the camera.
+const STARTS_WITHIN: Duration = Duration::from_secs(10);
+/// After this long without a frame clients are told, or after three of its recent gaps if the camera is slow.
+const LATE_AFTER: Duration = Duration::from_millis(400);
+/// After this much longer it is ended.
+const HUNG_AFTER: Duration = Duration::from_millis(1500);
+
+pub(super) struct Ending {
+    pub frames: u64,
+    pub reason: String,
+    pub cause: Cause,
+    /// The last lines of its standard error.
+    pub errors: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    NoProgram,
+    /// The process said so, and is not at fault.
+    NoCamera,
+    Fault,
+}
+
+/// `None` when the daemon stops.
+pub(super) fn run(mut command: Command, feed: &Feed) -> Option<Ending> {
+    let process = match Process::start(&mut command) {
+        Ok(process) => process,
+        Err(error) => {
+            let reason = format!("cannot start {}: {error}", command.get_program().display());
+            let cause = if error.kind() == ErrorKind::NotFound { Cause::NoProgram } else { Cause::Fault };
+            return Some(Ending { frames: 0, reason, cause, errors: Vec::new() });
+        }
+    };
+    feed.note("");
+    let watch =
+        Watch { process, feed, since: Instant::now(), pulses: [None; 2], frames: 0, absence: None, has_strays: false };
+    let mut reader = Reader::new(watch);
+    let error = loop {
+        if let Err(error) = reader.read().and_then(|record| Ok(reader.input().take_in(record)?)) {
+            break error;
+        }
+    };
+    feed.is_running().then(|| reader.input().ending(error))
+}
+
+struct Watch<'a> {
+    process: Process,
+    feed: &'a Feed,
+    /// When it started, or last said that it is waiting.
+    since: Instant,
+    /// Of depth and of infrared, since either may fail alone.
+    pulses: [Option<Pulse>; 2],
+    frames: u64,
+    absence: Option<String>,
+    /// It has sent a kind of image that was not asked for.
+    has_strays: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Pulse {
+    last: Instant,
+    /// The longest recent one.
+    gap: Duration,
+}
+
+impl Watch<'_> {
+    fn take_in(&mut self, record: Record) -> io::Result<()> {
+        match record {
+            Record::Depth(image) => self.deliver(0, Reading::Depth(image)),
+            Record::Infrared(image) => self.deliver(1, Reading::Infrared(image)),
+            Record::Note(text) => self.feed.note(&text),
+            Record::Wait(text) => {
+                self.feed.lose(&text);
+                (self.since, self.pulses, self.absence) = (Instant::now(), [None; 2], Some(text));
+            }
+            Record::Unknown => {}
+        }
+        self.overdue().map(drop)
+    }
+
+    fn deliver(&mut self, stream: usize, reading: Reading) {
+        if !self.feed.deliver_now(reading) {
+            self.has_strays = true;
+            return;
+        }
+        let gap =
+            self.pulses[stream].map_or(Duration::ZERO, |Pulse { last, gap }| last.elapsed().max(gap.mul_f32(0.9)));
+        (self.pulses[stream], self.absence) = (Some(Pulse { last: Instant::now(), gap }), None);
+        self.frames += 1;
+    }
+
+    /// Whether frames are late. It is an error if they are so late that the process has hung.
+    fn overdue(&self) -> io::Result<bool> {
+        let lateness = |pulse: &Pulse| pulse.last.elapsed().saturating_sub(LATE_AFTER.max(3 * pulse.gap));
+        let fault = match self.pulses.iter().flatten().map(lateness).max() {
+            Some(late) if late < HUNG_AFTER => return Ok(!late.is_zero()),
+            Some(_) => "has hung".into(),
+            None if self.since.elapsed() < STARTS_WITHIN => return Ok(false),
+            None if self.has_strays => {
+                "sends the other kind of image: depth is for [depth], and infrared for [infrared]".into()
+            }
+            None => format!("gave no frame within {} s", STARTS_WITHIN.as_secs()),
+        };
+        Err(io::Error::other::<String>(fault))
+    }
+
+    fn ending(&mut self, error: PipeError) -> Ending {
+        let (fault, has_ended) = match error {
+            PipeError::Io(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                (self.process.await_fate(PATIENCE).unwrap_or("closed its output".into()), true)
+            }
+            PipeError::Io(error) => (error.to_string(), false),
+            error => (format!("is not understood: {error}"), false),
+        };
+        let (errors, absence) = (self.process.errors(), self.absence.take().filter(|_| has_ended));
+        let last_words = errors.last().filter(|_| has_ended).map(|line| format!(": {line}")).unwrap_or_default();
+        let cause = if absence.is_some() { Cause::NoCamera } else { Cause::Fault };
+        let reason = absence.unwrap_or(format!("the capture process {fault}{last_words}"));
+        Ending { frames: self.frames, reason, cause, errors }
+    }
+}
+
+impl Read for Watch<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.feed.is_running() {
+            // Asked first, so that nothing is missed that it wrote just before it ended.
+            let fate = self.process.fate();
+            if self.process.has_output(if fate.is_some() { Duration::ZERO } else { PATIENCE }) {
+                return self.process.output.read(buffer);
+            }
+            if fate.is_some() {
+                break;
+            }
+            if self.overdue()? {
+                self.feed.lose("the camera has stopped sending frames");
+            }
+        }
+        Ok(0)
+    }
+}

@@ -1,0 +1,99 @@
+//! Infrared cameras, through Video4Linux.
+
+mod exposure;
+mod modes;
+mod pixels;
+
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use linuxvideo::format::PixFormat;
+use linuxvideo::stream::ReadStream;
+use linuxvideo::{Device, Fract};
+use tabletide_input::{Mode, Reading};
+use tabletide_sensing::Sensor;
+
+use super::Source;
+use crate::config::{CameraConfig, Config, SensorConfig};
+use crate::devices::{explain, has_input};
+use crate::feed::Feed;
+pub(crate) use exposure::ranges;
+pub(crate) use modes::{Offer, offers};
+use pixels::Layout;
+
+/// Every camera has something near it, and it is fine enough for fingertips on a table of a metre.
+pub(crate) const DEFAULT_MODE: Mode = Mode { size: [640, 480], fps: 60 };
+const STARTS_WITHIN: Duration = Duration::from_secs(5);
+const HUNG_AFTER: Duration = Duration::from_millis(1500);
+/// A new exposure takes a few frames to show, and the engine learns the table from the first that it gets.
+const SETTLING_FRAMES: u32 = 5;
+
+pub(super) fn open(path: &str, sensors: &mut [SensorConfig], _: &mut Config) -> Result<Source> {
+    ensure!(!path.is_empty(), "no device follows \"v4l2:\"\n  `tabletide devices` lists them");
+    let (path, camera) = (sensors[0].relative_to.join(path), sensors[0].camera.clone());
+    let measured_px = if let Sensor::Infrared(settings) = &sensors[0].sensor { settings.image_px } else { None };
+    let wanted = camera.mode.unwrap_or(Mode { size: measured_px.unwrap_or(DEFAULT_MODE.size), ..DEFAULT_MODE });
+    Ok(Source::new(move |feed| feed.keep_trying(|| capture(&path, &camera, wanted, &feed))))
+}
+
+fn capture(path: &Path, camera: &CameraConfig, wanted: Mode, feed: &Feed) -> Result<()> {
+    let open = || Device::open(path).map_err(|error| explain(path, error));
+    let (device, mut controls) = (open()?, open()?);
+    let (mut stream, layout, mode) = start(device, path, camera, wanted)?;
+    // Only now, since some cameras go back to automatic when they start.
+    let mut notes = exposure::hold_still(&mut controls, camera);
+    notes.extend(
+        camera
+            .mode
+            .filter(|&wanted| wanted != mode)
+            .map(|wanted| format!("it has no mode {wanted}, so {mode} is used")),
+    );
+    feed.note(&notes.join("; "));
+
+    let (mut deadline, mut frames, mut fault) = (Instant::now() + STARTS_WITHIN, 0, None);
+    while feed.is_running() {
+        if has_input(stream.as_fd()) {
+            let image = stream.dequeue(|buffer| Ok((!buffer.is_error()).then(|| layout.decode(&buffer))));
+            match image.map_err(|error| explain(path, error))? {
+                Some(Ok(image)) => {
+                    (deadline, frames, fault) = (Instant::now() + HUNG_AFTER, SETTLING_FRAMES.min(frames + 1), None);
+                    if frames == SETTLING_FRAMES {
+                        feed.deliver_now(Reading::Infrared(image));
+                    }
+                }
+                // USB spoils a frame now and then.
+                spoilt => fault = spoilt.and_then(Result::err),
+            }
+        }
+        if Instant::now() > deadline {
+            bail!(
+                "{} gives no frames{}",
+                path.display(),
+                fault.map(|fault| format!(" that can be read: {fault}")).unwrap_or_default()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn start(device: Device, path: &Path, camera: &CameraConfig, wanted: Mode) -> Result<(ReadStream, Layout, Mode)> {
+    let usable =
+        offers(&device, wanted).into_iter().filter(|offer| camera.format.is_none_or(|only| only == offer.format));
+    let cost = |offer: &Offer| offer.mode.distance(wanted);
+    let offer = usable.min_by(|a, b| cost(a).total_cmp(&cost(b)).then(a.format.cmp(&b.format))).with_context(|| {
+        let formats = camera.format.map_or("GREY, TU08, Y16, YUYV or MJPEG", |only| only.name());
+        format!("{} gives no images as {formats}\n  `tabletide devices` lists what each camera gives", path.display())
+    })?;
+    let ([width, height], explain) = (offer.mode.size, |error| explain(path, error));
+    let capture = device.video_capture(PixFormat::new(width, height, offer.code)).map_err(explain)?;
+    // A device with a rate of its own, such as the SUR40, refuses.
+    let interval = capture.set_frame_interval(Fract::new(1, offer.mode.fps.max(1))).ok();
+    let (set, fps) = (capture.format(), interval.and_then(modes::fps).unwrap_or(offer.mode.fps));
+    ensure!(set.pixel_format() == offer.code, "{} refuses the format {}", path.display(), offer.format.name());
+    let size = [set.width(), set.height()];
+    let layout =
+        Layout { format: offer.format, size: size.map(|side| side as usize), stride: set.bytes_per_line() as usize };
+    Ok((capture.into_stream().map_err(explain)?, layout, Mode { size, fps }))
+}

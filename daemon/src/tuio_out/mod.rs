@@ -1,0 +1,118 @@
+//! Sends what the daemon senses as TUIO, over UDP.
+
+mod bundles;
+mod scene;
+mod tuio1;
+mod tuio2;
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tabletide_protocol::Format;
+
+use crate::counters::Counter;
+use crate::feed::Clock;
+use crate::hub::{Hub, Membership, Wishes};
+use scene::{Frame, Scene};
+
+/// UDP loses packets and receivers come late, so everything is said again this often.
+const REPEAT_EVERY: Duration = Duration::from_millis(500);
+const WISHES: Wishes =
+    Wishes { format: Format::Bincode, heights: false, shapes: true, touches: true, contours_at_mm: None };
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Target {
+    pub address: SocketAddr,
+    pub version: Version,
+    pub has_shapes: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Version {
+    One,
+    Two,
+}
+
+/// How the source's name begins in every packet. No other daemon has it.
+pub(crate) fn own_name(clock: Clock) -> String {
+    format!("tabletide:{}@", clock.started_unix_us % 1_000_000_000)
+}
+
+/// Returns the work of a thread, which ends when the hub is closed.
+pub(crate) fn prepare(targets: &[Target], hub: &Arc<Hub>, clock: Clock) -> Result<impl FnOnce() + Send + use<>> {
+    let mut outputs = targets.iter().map(|&target| Output::open(target, clock)).collect::<Result<Vec<_>>>()?;
+    let (runtime, hub) = (tokio::runtime::Builder::new_current_thread().enable_time().build()?, hub.clone());
+    let mut membership = hub.join_from_within(WISHES);
+    Ok(move || {
+        runtime.block_on(async {
+            loop {
+                let is_closed = tokio::select! {
+                    () = relay(&membership, &mut outputs) => false,
+                    () = hub.closed() => true,
+                };
+                // TUIO has no cancel, so all that can be said is that nothing is there any more.
+                outputs.iter_mut().for_each(|output| output.send(Scene::clear));
+                if is_closed {
+                    return;
+                }
+                membership = hub.join_from_within(WISHES);
+            }
+        });
+    })
+}
+
+/// Returns if it has fallen too far behind.
+async fn relay(membership: &Membership, outputs: &mut [Output]) {
+    let mut repeat = tokio::time::interval(REPEAT_EVERY);
+    repeat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    loop {
+        tokio::select! {
+            () = membership.news() => {
+                let packets = membership.take().packets;
+                outputs.iter_mut().for_each(|output| output.send(|scene| scene.take(packets.iter().map(|each| &each.message))));
+            }
+            _ = repeat.tick() => outputs.iter_mut().for_each(|output| output.send(Scene::repeat)),
+            () = membership.overflow() => return,
+        }
+    }
+}
+
+struct Output {
+    target: Target,
+    socket: UdpSocket,
+    name: String,
+    scene: Scene,
+    failures: Counter,
+}
+
+impl Output {
+    fn open(target: Target, clock: Clock) -> Result<Self> {
+        let own: SocketAddr = match target.address {
+            address if address.ip().is_loopback() => (address.ip(), 0).into(),
+            SocketAddr::V4(_) => (Ipv4Addr::UNSPECIFIED, 0).into(),
+            SocketAddr::V6(_) => (Ipv6Addr::UNSPECIFIED, 0).into(),
+        };
+        let socket = UdpSocket::bind(own).with_context(|| format!("cannot send TUIO to {}", target.address))?;
+        socket.set_broadcast(true)?;
+        // Receivers tell sources apart by the whole name, and some cannot read one without an IPv4 address.
+        let name = format!("{}{}", own_name(clock), Ipv4Addr::LOCALHOST);
+        Ok(Self { target, socket, name, scene: Scene::new(target.has_shapes), failures: Counter::default() })
+    }
+
+    fn send(&mut self, change: impl FnOnce(&mut Scene) -> Vec<Frame>) {
+        for frame in change(&mut self.scene) {
+            let packets = match self.target.version {
+                Version::One => tuio1::packets(&frame, &self.name),
+                Version::Two => tuio2::packets(&frame, &self.name),
+            };
+            let sent = packets.iter().try_for_each(|packet| self.socket.send_to(packet, self.target.address).map(drop));
+            if let Err(error) = sent
+                && let Some(count) = self.failures.add()
+            {
+                tracing::warn!("cannot send TUIO to {}: {error} ({count} frames lost so far)", self.target.address);
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+"""Writes and reads RealSense files with pyrealsense2. The library's version decides between .bag and .db3.
+
+write FILE [raw]    records three frames of a pattern from a software camera
+read FILE           writes every depth frame to standard output: the lens and the unit as float32, then the pixels
+"""
+
+import struct
+import sys
+import time
+
+import numpy as np
+import pyrealsense2 as rs
+
+WIDTH, HEIGHT, FPS = 32, 24, 15
+STREAMS = [(rs.stream.depth, 0, rs.format.z16, np.uint16), (rs.stream.infrared, 1, rs.format.y8, np.uint8)]
+
+
+def stream(kind, index, pixel_format, dtype):
+    lens = rs.intrinsics()
+    lens.width, lens.height, lens.fx, lens.fy, lens.ppx, lens.ppy = WIDTH, HEIGHT, 30.25, 30.5, 15.75, 11.125
+    lens.model, lens.coeffs = rs.distortion.brown_conrady, [0.125, -0.0625, 0, 0, 0]
+    made = rs.video_stream()
+    made.type, made.index, made.uid, made.fmt, made.bpp = kind, index, index, pixel_format, dtype().itemsize
+    made.width, made.height, made.fps, made.intrinsics = WIDTH, HEIGHT, FPS, lens
+    return made
+
+
+def write(path, compression="compressed"):
+    device = rs.software_device()
+    sensor = device.add_sensor("Stereo Module")
+    profiles = [sensor.add_video_stream(stream(*each)) for each in STREAMS]
+    sensor.add_read_only_option(rs.option.depth_units, 0.00025)
+    recorder = rs.recorder(path, device, compression != "raw")
+    sensor.open(profiles)
+    sensor.start(lambda _: None)
+    # The camera drops frame 2.
+    for number in (0, 1, 3):
+        for profile, (*_, dtype) in zip(profiles, STREAMS):
+            frame = rs.software_video_frame()
+            frame.pixels = (4000 + 10 * number + np.arange(WIDTH * HEIGHT)).astype(dtype)
+            frame.bpp, frame.stride = dtype().itemsize, WIDTH * dtype().itemsize
+            frame.timestamp, frame.domain = 5000 + number * 1000 / FPS, rs.timestamp_domain.hardware_clock
+            frame.frame_number, frame.profile, frame.depth_units = number + 1, profile.as_video_stream_profile(), 0.00025
+            sensor.on_video_frame(frame)
+        time.sleep(0.1)
+    sensor.stop()
+    sensor.close()
+    del recorder
+
+
+def read(path):
+    pipeline, config, seen = rs.pipeline(), rs.config(), set()
+    config.enable_device_from_file(path, repeat_playback=False)
+    config.enable_stream(rs.stream.depth)
+    device = pipeline.start(config).get_device()
+    device.as_playback().set_real_time(False)
+    unit_mm = round(device.query_sensors()[0].get_option(rs.option.depth_units) * 1e6) / 1e3 or 1.0
+    while (arrival := pipeline.try_wait_for_frames(2000))[0]:
+        frame = arrival[1].get_depth_frame()
+        if frame.frame_number not in seen:
+            seen.add(frame.frame_number)
+            lens = frame.profile.as_video_stream_profile().intrinsics
+            numbers = struct.pack("<10f", lens.fx, lens.fy, lens.ppx, lens.ppy, *lens.coeffs, unit_mm)
+            sys.stdout.buffer.write(numbers + np.asanyarray(frame.get_data()).tobytes())
+
+
+{"write": write, "read": read}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,119 @@
+//! RealSense files and videos.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tabletide_daemon::{Config, Recording};
+use tabletide_input::{InfraredImage, Input, Lens, Reading};
+use tabletide_protocol::{Event, Message};
+
+use crate::harness::*;
+
+/// The pattern of peers/realsense_files.py, as each version of librealsense records it.
+const SAMPLES: [&str; 4] = ["realsense-2.56.bag", "realsense-2.58.1.db3", "realsense-2.58.4.db3", "realsense-2.59.db3"];
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)
+}
+
+/// Each camera's inputs.
+fn read(path: &Path) -> Result<Vec<Vec<Input>>, String> {
+    let recording = Recording::open(path, Config::default());
+    recording
+        .and_then(|all| all.reels.iter().map(|reel| reel.inputs().collect()).collect())
+        .map_err(|error| format!("{error:#}"))
+}
+
+#[test]
+fn each_kind_of_realsense_file_gives_its_pixels_lens_unit_and_times() {
+    let lens = Lens { fx: 30.25, fy: 30.5, cx: 15.75, cy: 11.125, distortion: [0.125, -0.0625, 0.0, 0.0, 0.0] };
+    for name in SAMPLES {
+        let reels = read(&sample(name)).unwrap();
+        assert_eq!(reels.iter().map(Vec::len).collect::<Vec<_>>(), [3, 3], "{name}");
+        for (index, (number, time_us)) in [(0, 0), (1, 66_667), (3, 200_000)].into_iter().enumerate() {
+            let (depth, infrared, pixels) = (&reels[0][index], &reels[1][index], (4000 + 10 * number..).take(32 * 24));
+            assert_eq!([depth.time_us, infrared.time_us], [time_us; 2], "{name}");
+            let (Reading::Depth(depth), Reading::Infrared(InfraredImage::Eight(infrared))) =
+                (&depth.reading, &infrared.reading)
+            else {
+                panic!("{name}");
+            };
+            assert_eq!((depth.lens, depth.unit_mm, depth.image.size()), (lens, 0.25, [32, 24]), "{name}");
+            assert!(pixels.clone().eq(depth.image.pixels().iter().copied()), "{name}");
+            assert!(pixels.map(|level| level as u8).eq(infrared.pixels().iter().copied()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_realsense_file_that_is_cut_or_damaged_is_refused_without_a_panic() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    for name in SAMPLES {
+        let (whole, copy) = (std::fs::read(sample(name)).unwrap(), folder.path().join(name));
+        for length in (0..whole.len() - 4096).step_by(499) {
+            std::fs::write(&copy, &whole[..length]).unwrap();
+            assert!(read(&copy).unwrap_err().contains(name), "{length}");
+        }
+        let refusals = (0..300).filter(|_| {
+            let mut damaged = whole.clone();
+            (0..10).for_each(|_| damaged[random.usize(..whole.len())] = random.u8(..));
+            std::fs::write(&copy, damaged).unwrap();
+            read(&copy).is_err()
+        });
+        assert!(refusals.count() > 0);
+    }
+}
+
+#[track_caller]
+fn assert_read_as_by_pyrealsense2(path: &Path) {
+    let mut ours = Vec::new();
+    for input in &read(path).unwrap()[0] {
+        let Reading::Depth(depth) = &input.reading else { panic!() };
+        let Lens { fx, fy, cx, cy, distortion } = depth.lens;
+        ours.extend([fx, fy, cx, cy].into_iter().chain(distortion).chain([depth.unit_mm]).flat_map(f32::to_le_bytes));
+        ours.extend(depth.image.pixels().iter().flat_map(|pixel| pixel.to_le_bytes()));
+    }
+    let theirs = python("realsense_files.py").arg("read").arg(path).output().unwrap();
+    assert!(ours == theirs.stdout, "{path:?} {}", String::from_utf8_lossy(&theirs.stderr));
+}
+
+#[test]
+#[ignore = "needs pyrealsense2"]
+fn depth_is_bit_for_bit_what_pyrealsense2_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let fresh = folder.path().join("fresh.db3");
+    assert!(python("realsense_files.py").arg("write").arg(&fresh).arg("raw").status().unwrap().success());
+    SAMPLES.map(sample).iter().chain([&fresh]).for_each(|path| assert_read_as_by_pyrealsense2(path));
+}
+
+#[test]
+#[ignore = "needs pyrealsense2, and real frames in the folder that TABLETIDE_REAL_FRAMES names"]
+fn a_real_d435_is_bit_for_bit_what_pyrealsense2_reads() {
+    assert_read_as_by_pyrealsense2(&Path::new(&std::env::var("TABLETIDE_REAL_FRAMES").unwrap()).join("d435.bag"));
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_gives_the_frames_that_it_was_made_of_and_is_served_round_and_round() {
+    let (folder, original) = (tempfile::tempdir().unwrap(), sample("../../../recordings/glass"));
+    let encode = |name: &str, format: &str| {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args("-v error -framerate 8 -i".split(' ')).arg(original.join("infrared/%06d.png"));
+        assert!(
+            ffmpeg.args(["-c:v", "ffv1", "-pix_fmt", format]).arg(folder.path().join(name)).status().unwrap().success()
+        );
+        folder.path().join(name)
+    };
+    let video = encode("-it's: 100%.MKV", "gray");
+    assert!(read(&video) == read(&original));
+    let deep = read(&encode("deep.mkv", "gray16le")).unwrap();
+    assert!(matches!(deep[0][0].reading, Reading::Infrared(InfraredImage::Sixteen(_))));
+
+    let daemon = start(&format!("[infrared]\nsource = {video:?}"), "");
+    let mut client = connect(&daemon, "");
+    let is_past_its_end = |event: &Event| matches!(event, Event::Message(Message::Shapes(shapes)) if shapes.frame > 12);
+    assert!((0..200).any(|_| client.wait(PATIENCE / 200).iter().any(is_past_its_end)));
+    std::fs::write(&video, "no video").unwrap();
+    assert!(read(&video).unwrap_err().starts_with("ffmpeg cannot read "));
+    await_console(&daemon, "infrared: ffmpeg cannot read ");
+}

@@ -1,0 +1,201 @@
+//! Capture processes that die, hang, and find no camera.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::Signal;
+use tabletide_input::pipe::{Record, Writer};
+use tabletide_input::{DepthImage, Image, InfraredImage, Lens};
+use tabletide_protocol::SourceState::{Live, Lost, Waiting};
+use tabletide_protocol::{Message, Phase};
+
+use crate::harness::*;
+
+/// A camera made of a shell and files. It notes each start, with its process's id and its arguments.
+const CAMERA: &str = r#"#!/bin/sh
+cd "$(dirname "$0")"
+echo $$ "$@" >> starts
+[ -e absent ] && exec cat absent
+[ -e broken ] && echo "it is broken" >&2 && exit 3
+[ -e hanging ] && cat empty && rm hanging && exec sleep 1000
+cat empty; sleep 0.1
+while cat frame; do sleep 0.01; done
+"#;
+
+fn write(path: &Path, records: &[Record]) {
+    let mut pipe = Writer::new(fs::File::create(path).unwrap()).unwrap();
+    records.iter().for_each(|record| pipe.write(record).unwrap());
+}
+
+/// The infrared camera sees a fingertip. `moods` are files that the camera heeds.
+fn start(config: &str, moods: &[&str]) -> Served {
+    Served::start(config, |serve, folder| {
+        let depth = Image::from_rows([64, 48], 0, &[0; 64 * 48], |[_]| 1000).unwrap();
+        let lens = Lens { fx: 60.0, fy: 60.0, cx: 31.5, cy: 23.5, distortion: [0.0; 5] };
+        let (depth, mut glass) =
+            (Record::Depth(DepthImage::new(depth, lens, 1.0).unwrap()), Image::new([320, 240]).unwrap());
+        glass.pixels_mut().fill(40);
+        write(&folder.join("empty"), &[depth.clone(), Record::Infrared(InfraredImage::Eight(glass.clone()))]);
+        (118..123).for_each(|y| glass.pixels_mut()[y * 320..][158..163].fill(200));
+        write(&folder.join("frame"), &[depth, Record::Infrared(InfraredImage::Eight(glass))]);
+        moods.iter().for_each(|mood| write(&folder.join(mood), &[Record::Wait("no camera\n\x1b[2Jhere".into())]));
+        fs::write(folder.join("camera"), CAMERA).unwrap();
+        fs::set_permissions(folder.join("camera"), fs::Permissions::from_mode(0o755)).unwrap();
+        serve.env("TABLETIDE_REALSENSE", folder.join("camera"));
+    })
+}
+
+fn starts(served: &Served) -> Vec<(u32, String)> {
+    let text = fs::read_to_string(served.folder.path().join("starts")).unwrap();
+    let parts = text.lines().map(|line| line.split_once(' ').unwrap_or((line, "")));
+    parts.map(|(id, arguments)| (id.parse().unwrap(), arguments.into())).collect()
+}
+
+fn running(served: &Served) -> u32 {
+    starts(served).last().unwrap().0
+}
+
+const EXEC: &str = "[depth]\nsource = 'exec:exec ./camera'";
+
+#[test]
+fn a_game_hears_that_the_capture_process_was_killed_or_stopped_and_gets_frames_again() {
+    let mut served = start(EXEC, &[]);
+    let game = Running::start(&mut tabletide(&format!("play --headless --connect {}", served.url)));
+    game.line_with("frames/s");
+    for (blow, words) in [(Signal::SIGKILL, "was killed by SIGKILL"), (Signal::SIGSTOP, "was stopped by SIGSTOP")] {
+        served.await_status(Live, "");
+        let victim = running(&served);
+        fs::write(served.folder.path().join("broken"), "").unwrap();
+        signal(victim, blow);
+        served.await_status(Lost, words);
+        game.line_with("The sensor “depth” is lost");
+        fs::remove_file(served.folder.path().join("broken")).unwrap();
+        served.await_status(Live, "");
+        served.await_frames("depth", 3);
+        game.line_with("frames/s");
+        assert!(!Path::new(&format!("/proc/{victim}")).exists());
+    }
+}
+
+#[test]
+fn a_process_that_hangs_is_reported_and_then_replaced() {
+    let mut served = start(EXEC, &["hanging"]);
+    served.await_status(Lost, "has stopped sending frames");
+    served.await_status(Lost, "the capture process has hung");
+    served.await_status(Live, "");
+    assert_eq!(starts(&served).len(), 2);
+}
+
+#[test]
+fn a_lost_camera_cancels_its_touches_and_clears_its_shapes() {
+    let mut served = start("[infrared]\nsource = 'exec:./camera'", &[]);
+    served.until(|message| matches!(message, Message::Touches(_)));
+    assert_eq!(served.client.state().shapes().count(), 1);
+    fs::write(served.folder.path().join("broken"), "").unwrap();
+    signal(running(&served), Signal::SIGKILL);
+    let messages = served.await_status(Lost, "exited with 3: it is broken");
+    assert!(
+        messages
+            .iter()
+            .any(|each| matches!(each, Message::Touches(touches) if touches.events[0].phase == Phase::Cancel))
+    );
+    assert_eq!((served.client.state().touches().count(), served.client.state().shapes().count()), (0, 0));
+}
+
+#[test]
+fn a_command_that_is_missing_or_prints_text_is_waited_for_with_the_reason() {
+    for (command, words) in
+        [("./kamera", "exited with 127: /bin/sh: "), ("echo starting up; sleep 1000", "it wrote \"starting\"")]
+    {
+        start(&format!("[depth]\nsource = 'exec:{command}'"), &[]).await_status(Waiting, words);
+    }
+}
+
+#[test]
+fn a_missing_device_is_waited_for() {
+    start("[infrared]\nsource = 'v4l2:video'\n[touch]\nsources = ['evdev:event']", &[])
+        .await_status(Waiting, "is not plugged in");
+    start("[infrared]\nsource = 'v4l2:frame'\n[touch]\nsources = ['evdev:frame']", &[])
+        .await_status(Waiting, "is not that kind of device");
+    let mut served = Served::start("[depth]\nsource = 'realsense'", |serve, folder| {
+        _ = serve.env("TABLETIDE_REALSENSE", folder.join("none"))
+    });
+    served.await_status(Waiting, "tabletide-realsense is not installed");
+}
+
+#[test]
+fn a_realsense_is_waited_for_then_reset_and_at_last_to_be_replugged() {
+    let config = "[depth]\nsource = 'realsense'\nserial = '42'\npreset = 'Hand'\n[infrared]\nsource = 'realsense'\nemitter = false";
+    let mut served = start(config, &["absent", "broken"]);
+    served.await_status(Waiting, "no camera;  [2Jhere");
+    fs::rename(served.folder.path().join("absent"), served.folder.path().join("later")).unwrap();
+    served.await_status(Waiting, "unplug the camera and plug it in again");
+    let mut arguments: Vec<String> = starts(&served).into_iter().map(|(_, arguments)| arguments).collect();
+    arguments.dedup();
+    let usual = "--depth --infrared --serial=42 --preset=hand --emitter=false";
+    assert_eq!(arguments, [usual, &format!("{usual} --reset"), usual]);
+
+    fs::rename(served.folder.path().join("later"), served.folder.path().join("absent")).unwrap();
+    served.await_status(Waiting, "no camera");
+    ["broken", "absent"].iter().for_each(|mood| fs::remove_file(served.folder.path().join(mood)).unwrap());
+    served.await_status(Live, "");
+}
+
+#[test]
+fn restarts_leave_no_descriptor_thread_or_child_behind_and_nor_does_the_daemons_end() {
+    let mut served = start(EXEC, &[]);
+    let daemon = served.daemon.child.id();
+    let mut restart = || {
+        served.await_status(Live, "");
+        served.await_frames("depth", 12);
+        let held = ["fd", "task"].map(|kind| fs::read_dir(format!("/proc/{daemon}/{kind}")).unwrap().count());
+        signal(running(&served), Signal::SIGKILL);
+        served.await_status(Lost, "SIGKILL");
+        held
+    };
+    let held: Vec<_> = (0..20).map(|_| restart()).collect();
+    assert_eq!(held, [held[0]; 20]);
+    served.await_status(Live, "");
+    served.daemon.child.kill().unwrap();
+    let (is_alive, start) =
+        (|id| fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| !line.is_empty()), Instant::now());
+    assert!(starts(&served).iter().take(20).all(|(id, _)| !Path::new(&format!("/proc/{id}")).exists()));
+    while is_alive(running(&served)) {
+        assert!(start.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_example_in_the_docs_feeds_the_daemon() {
+    let mut served = Served::start("[depth]\nsource = 'exec:python3 camera.py'", |_, folder| {
+        fs::copy(root().join("docs/camera.py"), folder.join("camera.py")).unwrap();
+    });
+    served.await_frames("depth", 5);
+    assert!(served.client.state().heights().unwrap().cells().iter().all(|&tenths| tenths == 0));
+}
+
+#[test]
+#[ignore = "needs tabletide-realsense, built beside the command"]
+fn the_capture_process_plays_a_bag_as_a_camera_and_is_restarted_at_its_end() {
+    let program = Path::new(env!("CARGO_BIN_EXE_tabletide")).with_file_name("tabletide-realsense");
+    let script = format!(
+        "#!/bin/sh\nexec {program:?} --playback {:?} \"$@\"",
+        root().join("daemon/tests/samples/realsense-2.56.bag")
+    );
+    let config = "[depth]\nsource = 'realsense'\nmode = '64x48@15'\n[infrared]\nsource = 'realsense'";
+    let mut served = Served::start(config, |serve, folder| {
+        fs::write(folder.join("camera"), script).unwrap();
+        fs::set_permissions(folder.join("camera"), fs::Permissions::from_mode(0o755)).unwrap();
+        serve.env("TABLETIDE_REALSENSE", folder.join("camera"));
+    });
+    for _ in 0..2 {
+        served.await_status(Live, "it has no mode 64x48@15, so 32x24@15 is used");
+        served.await_status(Lost, "has hung");
+    }
+    let listing = succeed(tabletide("devices").env("TABLETIDE_REALSENSE", served.folder.path().join("camera")));
+    assert!(listing.contains("    depth: 32x24@15\n    infrared: 32x24@15\n"), "{listing}");
+}
