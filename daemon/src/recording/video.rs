@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{BufReader, ErrorKind, Read, Seek};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -27,9 +27,7 @@ const NO_FRAMES: &str = "it has no frames";
 struct Video(PathBuf);
 
 pub(super) fn open(path: &Path) -> Result<Reel> {
-    let rate = Decoding::start(path)?.frames.get_framerate();
-    let fps = (rate.num as f64 / rate.den.max(1) as f64).clamp(0.01, 1000.0);
-    Ok(Reel { fps, frames: None, film: Box::new(Video(path.into())) })
+    Ok(Reel { fps: Decoding::start(path)?.header.fps, frames: None, film: Box::new(Video(path.into())) })
 }
 
 impl Film for Video {
@@ -46,31 +44,52 @@ impl Film for Video {
     }
 }
 
+/// The first line of YUV4MPEG, such as `YUV4MPEG2 W640 H480 F30000:1001 Ip Cmono16`. The y4m crate refuses 16 bits.
+struct Header {
+    size: [usize; 2],
+    fps: f64,
+    is_eight_bit: bool,
+}
+
+impl Header {
+    fn parse(line: &str) -> Option<Self> {
+        let field = |letter: char| line.split_whitespace().skip(1).find_map(|word| word.strip_prefix(letter));
+        let (frames, seconds) = field('F')?.split_once(':')?;
+        let fps = frames.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?.max(1.0);
+        let size = [field('W')?.parse().ok()?, field('H')?.parse().ok()?];
+        Some(Self { size, fps: fps.clamp(0.01, 1000.0), is_eight_bit: field('C')? == "mono" })
+    }
+}
+
 struct Decoding {
-    frames: y4m::Decoder<BufReader<ChildStdout>>,
+    output: BufReader<ChildStdout>,
+    header: Header,
     ffmpeg: Ffmpeg,
     has_begun: bool,
 }
 
 impl Decoding {
     fn start(path: &Path) -> Result<Self> {
-        let (mut ffmpeg, output) = Ffmpeg::start(path)?;
-        let frames = y4m::decode(BufReader::new(output)).map_err(|_| ffmpeg.complaint())?;
-        tabletide_input::check_size([frames.get_width(), frames.get_height()]).context(path.display().to_string())?;
-        Ok(Self { frames, ffmpeg, has_begun: false })
+        let ((mut ffmpeg, mut output), mut line) = (Ffmpeg::start(path)?, String::new());
+        output.read_line(&mut line)?;
+        let header = Header::parse(&line).ok_or_else(|| ffmpeg.complaint())?;
+        tabletide_input::check_size(header.size).context(path.display().to_string())?;
+        Ok(Self { output, header, ffmpeg, has_begun: false })
     }
 
+    /// Each frame follows a line of its own.
     fn next(&mut self) -> Result<Option<InfraredImage>> {
-        let (size, is_eight_bit) =
-            ([self.frames.get_width(), self.frames.get_height()], self.frames.get_bit_depth() == 8);
-        let has_begun = std::mem::replace(&mut self.has_begun, true);
-        Ok(Some(match self.frames.read_frame() {
-            Ok(frame) if is_eight_bit => {
-                InfraredImage::Eight(Image::from_rows(size, 0, frame.get_y_plane(), u8::from_le_bytes)?)
-            }
-            Ok(frame) => InfraredImage::Sixteen(Image::from_rows(size, 0, frame.get_y_plane(), u16::from_le_bytes)?),
-            Err(y4m::Error::EOF) if has_begun && self.ffmpeg.child.wait()?.success() => return Ok(None),
-            Err(_) => return Err(self.ffmpeg.complaint()),
+        let Header { size, is_eight_bit, .. } = self.header;
+        if self.output.skip_until(b'\n')? == 0 && self.has_begun && self.ffmpeg.child.wait()?.success() {
+            return Ok(None);
+        }
+        let mut bytes = vec![0; size[0] * size[1] * if is_eight_bit { 1 } else { 2 }];
+        self.output.read_exact(&mut bytes).map_err(|_| self.ffmpeg.complaint())?;
+        self.has_begun = true;
+        Ok(Some(if is_eight_bit {
+            InfraredImage::Eight(Image::from_rows(size, 0, &bytes, u8::from_le_bytes)?)
+        } else {
+            InfraredImage::Sixteen(Image::from_rows(size, 0, &bytes, u16::from_le_bytes)?)
         }))
     }
 }
@@ -84,7 +103,7 @@ struct Ffmpeg {
 }
 
 impl Ffmpeg {
-    fn start(path: &Path) -> Result<(Self, ChildStdout)> {
+    fn start(path: &Path) -> Result<(Self, BufReader<ChildStdout>)> {
         let (errors, mut input) = (tempfile::tempfile()?, OsString::from("file:"));
         input.push(path);
         let mut command = Command::new("ffmpeg");
@@ -98,7 +117,7 @@ impl Ffmpeg {
             }
             spawned => spawned.context("cannot start ffmpeg")?,
         };
-        let output = child.stdout.take().expect("it was piped");
+        let output = BufReader::new(child.stdout.take().expect("it was piped"));
         Ok((Self { child, errors, path: path.into() }, output))
     }
 

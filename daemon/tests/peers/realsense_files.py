@@ -40,7 +40,11 @@ def write(path, compression="compressed"):
             frame.pixels = (4000 + 10 * number + np.arange(WIDTH * HEIGHT)).astype(dtype)
             frame.bpp, frame.stride = dtype().itemsize, WIDTH * dtype().itemsize
             frame.timestamp, frame.domain = 5000 + number * 1000 / FPS, rs.timestamp_domain.hardware_clock
-            frame.frame_number, frame.profile, frame.depth_units = number + 1, profile.as_video_stream_profile(), 0.00025
+            frame.frame_number, frame.profile, frame.depth_units = (
+                number + 1,
+                profile.as_video_stream_profile(),
+                0.00025,
+            )
             sensor.on_video_frame(frame)
         time.sleep(0.1)
     sensor.stop()

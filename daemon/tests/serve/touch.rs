@@ -45,10 +45,7 @@ fn a_finger_whose_tracker_falls_silent_is_cancelled_while_another_tracker_goes_o
         entry(&left, "region_mm = [[0, 0], [500, 750]]"),
         entry(&right, "region_mm = [[500, 0], [1000, 750]], flip = 'x'"),
     ];
-    let daemon = start(
-        &format!("[table]\nsize_mm = [1000, 750]\n[touch]\ntimeout_s.finger = 2\nsources = [{}]", sources.join(",")),
-        "",
-    );
+    let daemon = start(&format!("[table]\nsize_mm = [1000, 750]\n[touch]\nsources = [{}]", sources.join(",")), "");
     let mut client = connect(&daemon, "");
     left.send(&[(7, [0.25, 0.4])]);
     right.send(&[(7, [0.25, 0.4])]);

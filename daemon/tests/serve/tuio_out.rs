@@ -17,7 +17,10 @@ fn a_second_daemon_gets_every_touch_in_either_version_however_many_and_however_s
     for version in ["1.1", "2.0"] {
         let (mut tracker, relay) = (Tracker::new(), Tracker::new());
         let second = start(&relay.config(), "");
-        let first = start(&(tracker.config() + &target(&relay, &format!("version = {version}"))), "");
+        let first = start(
+            &(tracker.config() + "timeout_s.finger = inf\n" + &target(&relay, &format!("version = {version}"))),
+            "",
+        );
         let mut client = connect(&second, "");
         let crowd: Vec<_> = (0..200).map(|id| (id, [id as f32 / 256.0, 0.5])).collect();
         tracker.send(&[(900, [0.5, 0.25])]);

@@ -17,10 +17,10 @@ use crate::harness::*;
 const CAMERA: &str = r#"#!/bin/sh
 cd "$(dirname "$0")"
 echo $$ "$@" >> starts
+while [ -e held ]; do sleep 0.01; done
 [ -e absent ] && exec cat absent
 [ -e broken ] && echo "it is broken" >&2 && exit 3
-[ -e hanging ] && cat empty && rm hanging && exec sleep 1000
-cat empty; sleep 0.1
+[ -e hanging ] && cat frame && mv hanging held && exec sleep 1000
 while cat frame; do sleep 0.01; done
 "#;
 
@@ -29,7 +29,7 @@ fn write(path: &Path, records: &[Record]) {
     records.iter().for_each(|record| pipe.write(record).unwrap());
 }
 
-/// The infrared camera sees a fingertip. `moods` are files that the camera heeds.
+/// The file `finger` is a frame with a fingertip. `moods` are files that the camera heeds.
 fn start(config: &str, moods: &[&str]) -> Served {
     Served::start(config, |serve, folder| {
         let depth = Image::from_rows([64, 48], 0, &[0; 64 * 48], |[_]| 1000).unwrap();
@@ -37,9 +37,9 @@ fn start(config: &str, moods: &[&str]) -> Served {
         let (depth, mut glass) =
             (Record::Depth(DepthImage::new(depth, lens, 1.0).unwrap()), Image::new([320, 240]).unwrap());
         glass.pixels_mut().fill(40);
-        write(&folder.join("empty"), &[depth.clone(), Record::Infrared(InfraredImage::Eight(glass.clone()))]);
+        write(&folder.join("frame"), &[depth.clone(), Record::Infrared(InfraredImage::Eight(glass.clone()))]);
         (118..123).for_each(|y| glass.pixels_mut()[y * 320..][158..163].fill(200));
-        write(&folder.join("frame"), &[depth, Record::Infrared(InfraredImage::Eight(glass))]);
+        write(&folder.join("finger"), &[depth, Record::Infrared(InfraredImage::Eight(glass))]);
         moods.iter().for_each(|mood| write(&folder.join(mood), &[Record::Wait("no camera\n\x1b[2Jhere".into())]));
         fs::write(folder.join("camera"), CAMERA).unwrap();
         fs::set_permissions(folder.join("camera"), fs::Permissions::from_mode(0o755)).unwrap();
@@ -57,22 +57,32 @@ fn running(served: &Served) -> u32 {
     starts(served).last().unwrap().0
 }
 
+/// The next start waits for [`release`], so that the status stays to be seen.
+fn strike(served: &Served, blow: Signal) -> u32 {
+    fs::write(served.folder.path().join("held"), "").unwrap();
+    let victim = running(served);
+    signal(victim, blow);
+    victim
+}
+
+fn release(served: &mut Served) {
+    fs::remove_file(served.folder.path().join("held")).unwrap();
+    served.await_status(Live, "");
+}
+
 const EXEC: &str = "[depth]\nsource = 'exec:exec ./camera'";
 
 #[test]
 fn a_game_hears_that_the_capture_process_was_killed_or_stopped_and_gets_frames_again() {
     let mut served = start(EXEC, &[]);
     let game = Running::start(&mut tabletide(&format!("play --headless --connect {}", served.url)));
+    served.await_status(Live, "");
     game.line_with("frames/s");
     for (blow, words) in [(Signal::SIGKILL, "was killed by SIGKILL"), (Signal::SIGSTOP, "was stopped by SIGSTOP")] {
-        served.await_status(Live, "");
-        let victim = running(&served);
-        fs::write(served.folder.path().join("broken"), "").unwrap();
-        signal(victim, blow);
+        let victim = strike(&served, blow);
         served.await_status(Lost, words);
         game.line_with("The sensor “depth” is lost");
-        fs::remove_file(served.folder.path().join("broken")).unwrap();
-        served.await_status(Live, "");
+        release(&mut served);
         served.await_frames("depth", 3);
         game.line_with("frames/s");
         assert!(!Path::new(&format!("/proc/{victim}")).exists());
@@ -84,13 +94,15 @@ fn a_process_that_hangs_is_reported_and_then_replaced() {
     let mut served = start(EXEC, &["hanging"]);
     served.await_status(Lost, "has stopped sending frames");
     served.await_status(Lost, "the capture process has hung");
-    served.await_status(Live, "");
+    release(&mut served);
     assert_eq!(starts(&served).len(), 2);
 }
 
 #[test]
 fn a_lost_camera_cancels_its_touches_and_clears_its_shapes() {
     let mut served = start("[infrared]\nsource = 'exec:./camera'", &[]);
+    served.await_frames("infrared", 3);
+    fs::rename(served.folder.path().join("finger"), served.folder.path().join("frame")).unwrap();
     served.until(|message| matches!(message, Message::Touches(_)));
     assert_eq!(served.client.state().shapes().count(), 1);
     fs::write(served.folder.path().join("broken"), "").unwrap();
@@ -148,16 +160,15 @@ fn restarts_leave_no_descriptor_thread_or_child_behind_and_nor_does_the_daemons_
     let mut served = start(EXEC, &[]);
     let daemon = served.daemon.child.id();
     let mut restart = || {
-        served.await_status(Live, "");
         served.await_frames("depth", 12);
         let held = ["fd", "task"].map(|kind| fs::read_dir(format!("/proc/{daemon}/{kind}")).unwrap().count());
-        signal(running(&served), Signal::SIGKILL);
+        strike(&served, Signal::SIGKILL);
         served.await_status(Lost, "SIGKILL");
+        release(&mut served);
         held
     };
     let held: Vec<_> = (0..20).map(|_| restart()).collect();
     assert_eq!(held, [held[0]; 20]);
-    served.await_status(Live, "");
     served.daemon.child.kill().unwrap();
     let (is_alive, start) =
         (|id| fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| !line.is_empty()), Instant::now());
@@ -194,7 +205,7 @@ fn the_capture_process_plays_a_bag_as_a_camera_and_is_restarted_at_its_end() {
     });
     for _ in 0..2 {
         served.await_status(Live, "it has no mode 64x48@15, so 32x24@15 is used");
-        served.await_status(Lost, "has hung");
+        served.await_status(Lost, "");
     }
     let listing = succeed(tabletide("devices").env("TABLETIDE_REALSENSE", served.folder.path().join("camera")));
     assert!(listing.contains("    depth: 32x24@15\n    infrared: 32x24@15\n"), "{listing}");

@@ -130,14 +130,13 @@ fn a_camera_gives_each_format_with_its_gain_held_and_may_be_unplugged() {
 fn devices_lists_what_is_attached_and_says_what_is_wrong_with_permissions() {
     let screen = Screen::plug_in();
     let listing = succeed(&mut tabletide("devices"));
-    println!("{listing}");
     for words in [
         "source = \"v4l2:/dev/video0\"",
         "    GREY: 3840x2160@",
         "  Test screen\n    sources = [\"evdev:/dev/input/event",
         "10 fingers, with",
     ] {
-        assert!(listing.contains(words), "{words}");
+        assert!(listing.contains(words), "{words} is not in {listing}");
     }
     std::os::unix::fs::chown(
         "/dev/video0",
@@ -147,7 +146,6 @@ fn devices_lists_what_is_attached_and_says_what_is_wrong_with_permissions() {
     .unwrap();
     fs::set_permissions("/dev/video0", std::os::unix::fs::PermissionsExt::from_mode(0o660)).unwrap();
     let listing = succeed(tabletide("devices").uid(NOBODY).gid(NOBODY));
-    println!("{listing}");
     assert!(
         listing.contains("no permission to open /dev/video0\n    join its group with `sudo usermod -aG video nobody`")
     );
