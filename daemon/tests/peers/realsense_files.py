@@ -35,7 +35,7 @@ def write(path, compression="compressed"):
     sensor.start(lambda _: None)
     # The camera drops frame 2.
     for number in (0, 1, 3):
-        for profile, (*_, dtype) in zip(profiles, STREAMS):
+        for profile, (*_, dtype) in zip(profiles, STREAMS, strict=True):
             frame = rs.software_video_frame()
             frame.pixels = (4000 + 10 * number + np.arange(WIDTH * HEIGHT)).astype(dtype)
             frame.bpp, frame.stride = dtype().itemsize, WIDTH * dtype().itemsize
