@@ -39,7 +39,9 @@ impl Need {
             Self::Sand => (&[Sense::Depth], "Needs a depth camera over sand"),
             Self::Outlines => (&[Sense::Depth, Sense::Infrared], "Needs a camera to see hands"),
         };
-        let sources = table.sources();
-        (!sources.is_empty() && !sources.iter().any(|source| senses.contains(&source.senses))).then_some(complaint)
+        // Only some trackers send outlines, and `status` does not say which.
+        let is_shown = matches!(self, Self::Outlines) && table.shapes().next().is_some();
+        let has_sensor = table.sources().iter().any(|source| senses.contains(&source.senses));
+        (!table.sources().is_empty() && !has_sensor && !is_shown).then_some(complaint)
     }
 }

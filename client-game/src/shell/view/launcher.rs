@@ -20,7 +20,8 @@ pub(super) fn draw(canvas: &mut Canvas, shell: &Shell, link: &Link, backdrop: &m
         None if table.sources().iter().any(|source| source.senses == Sense::Depth) => "Hold a hand over a game",
         None => "Touch a game",
     };
-    for seat in [Seat::Bottom, Seat::Top] {
+    // The notice of a trouble takes the title's place.
+    for seat in [Seat::Bottom, Seat::Top].into_iter().filter(|_| link.trouble.is_none()) {
         canvas.within(facing(board, seat), |canvas| {
             canvas.text("TABLETIDE", vec2(0.0, 68.0), Type::heavy(62.0).spaced(0.1), Ink::WHITE);
             canvas.text(advice, vec2(0.0, 122.0), Type::medium(19.0), QUIET);

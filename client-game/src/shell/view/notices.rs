@@ -25,7 +25,7 @@ pub(super) fn trouble(canvas: &mut Canvas, centre: Vec2, trouble: &Trouble) {
     let advice = if trouble.is_daemon {
         "The game picks up as soon as “tabletide serve” is running."
     } else {
-        "The game picks up when it is back."
+        "The game picks up as soon as it works."
     };
     let lines = [
         (&*trouble.heading, Type::heavy(27.0), Ink::WHITE, -14.0),
