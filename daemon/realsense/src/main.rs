@@ -6,8 +6,10 @@ mod frames;
 mod tests;
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{IsTerminal, Write};
 use std::os::fd::AsFd;
+use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -50,29 +52,34 @@ struct Wishes {
     playback: Option<OsString>,
 }
 
-/// It never returns, since dropping a pipeline is one of the places where the library hangs.
-fn main() {
-    let outcome = run(&Wishes::parse());
-    if let Err(error) = &outcome {
-        eprintln!("error: {error:#}");
-    }
-    std::process::exit(outcome.is_err().into());
+fn main() -> ExitCode {
+    let Err(error) = run(&Wishes::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }
 
 fn run(wishes: &Wishes) -> Result<()> {
+    let output = &mut take_stdout()?;
+    // The library can hang while it is torn down.
     let context = Box::leak(Box::new(Context::new()?));
     let _playback = wishes.playback.as_ref().map(|file| context.add_device(file)).transpose()?;
-    let (cameras, mut stdout) = (Camera::all(context), std::io::stdout());
+    let cameras = Camera::all(context);
     if wishes.list {
-        return Ok(cameras.iter().try_for_each(|camera| writeln!(stdout, "{camera}"))?);
+        return Ok(cameras.iter().try_for_each(|camera| writeln!(output, "{camera}"))?);
     }
     ensure!(
-        !stdout.is_terminal(),
+        !output.is_terminal(),
         "its output is for the daemon\n  set source = \"realsense\" in the config, or try --list"
     );
-    // Standard output itself would look for line ends in every frame.
-    let mut pipe = Writer::new(std::fs::File::from(stdout.as_fd().try_clone_to_owned()?))?;
+    let mut pipe = Writer::new(output)?;
     capture(context, cameras, wishes, &mut |record| Ok(pipe.write(&record)?))
+}
+
+/// Whatever the library prints then goes to standard error, and the daemon sees the pipe close even if exiting hangs.
+fn take_stdout() -> Result<File> {
+    let output = std::io::stdout().as_fd().try_clone_to_owned()?;
+    nix::unistd::dup2(nix::libc::STDERR_FILENO, nix::libc::STDOUT_FILENO)?;
+    Ok(output.into())
 }
 
 /// Returns when there is no camera to be had, after saying why.

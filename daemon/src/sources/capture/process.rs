@@ -32,7 +32,11 @@ pub(super) struct Process {
 
 impl Process {
     /// In a group of its own, so that whatever a script has started is ended with it.
+    #[allow(unsafe_code)]
     pub fn start(command: &mut Command) -> io::Result<Self> {
+        // One that has hung would not notice that the daemon was killed, and would keep the camera from the next.
+        // SAFETY: it is one system call, which neither allocates nor locks.
+        unsafe { command.pre_exec(|| Ok(nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?)) };
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn()?;
         let (id, output, errors) =
