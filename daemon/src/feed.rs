@@ -72,6 +72,11 @@ impl Feed {
         self.stations.iter().for_each(|station| station.lose(self.now_us(), reason));
     }
 
+    /// Like [`lose`](Self::lose), for one of a camera's two kinds of image.
+    pub(crate) fn lose_only(&self, sense: Sense, reason: &str) {
+        self.stations.iter().filter(|each| each.sense() == sense).for_each(|each| each.lose(self.now_us(), reason));
+    }
+
     /// For a source that is sound even while it has nothing to say.
     pub(crate) fn go_live(&self) {
         self.stations.iter().for_each(|station| station.go_live());

@@ -95,6 +95,8 @@ impl Camera {
                 Rs2Option::EnableAutoExposure,
                 has(Rs2Option::EnableAutoExposure).then_some(wishes.depth.into()),
             ),
+            ("exposure", Rs2Option::Exposure, wishes.exposure),
+            ("gain", Rs2Option::Gain, wishes.gain),
         ];
         let set = |(name, option, value): (&str, _, Option<f32>)| {
             self.sensor.set_option(option, value?).err().map(|error| format!("its {name} cannot be set: {error}"))

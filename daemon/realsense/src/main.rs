@@ -41,6 +41,11 @@ struct Wishes {
     /// Whether it projects its dots [default: only for depth]
     #[arg(long)]
     emitter: Option<bool>,
+    /// In microseconds [default: automatic with depth, and otherwise as the camera has it]
+    #[arg(long)]
+    exposure: Option<f32>,
+    #[arg(long)]
+    gain: Option<f32>,
     /// Reset the camera instead
     #[arg(long)]
     reset: bool,
@@ -89,6 +94,7 @@ fn capture(
     wishes: &Wishes,
     send: &mut impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
+    let has_choice = cameras.len() > 1 && wishes.serial.is_none();
     let mut camera = match Camera::choose(cameras, wishes.serial.as_deref()) {
         Ok(camera) => camera,
         Err(absence) => return send(Record::Wait(absence)),
@@ -98,11 +104,13 @@ fn capture(
         return send(Record::Wait("the camera gave no frames, and is being reset".into()));
     }
     let mode = camera.nearest_mode(wishes)?;
-    let notes: Vec<String> = camera.remark_on(mode, wishes).into_iter().chain(camera.set_up(wishes)).collect();
+    let mut notes: Vec<String> = camera.remark_on(mode, wishes).into_iter().chain(camera.set_up(wishes)).collect();
+    notes
+        .extend(has_choice.then(|| format!("there are others, so keep to this one with serial = {:?}", camera.serial)));
     send(Record::Note(notes.join("; ")))?;
     let Err(error) = frames::relay(context, &camera, mode, wishes, send);
-    // A reset would take it from under the other program.
-    if error.to_string().contains("busy") {
+    // A reset would take it from under the other program. The library's two back ends each have their words for it.
+    if ["busy", "failed to set power state"].iter().any(|words| error.to_string().to_lowercase().contains(words)) {
         send(Record::Wait("another program is using the RealSense".into()))
     } else {
         Err(error)

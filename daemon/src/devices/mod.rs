@@ -7,8 +7,8 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use evdev::AbsoluteAxisCode;
 use evdev::raw_stream::RawDevice;
+use evdev::{AbsoluteAxisCode, PropType};
 use tabletide_input::Mode;
 
 use crate::sources::capture::realsense;
@@ -56,6 +56,9 @@ fn cameras() -> Vec<String> {
     let camera = |folder: PathBuf| {
         let path = Path::new("/dev").join(folder.file_name()?);
         let details = match linuxvideo::Device::open(&path) {
+            Ok(device) if device.supported_buf_types() == linuxvideo::BufTypes::VIDEO_CAPTURE_MPLANE => {
+                vec!["it is multi-planar, which cannot be read; feed it through `exec:`".into()]
+            }
             // Most cameras have a second node, for what they know about each frame.
             Ok(device) if !device.supported_buf_types().contains(linuxvideo::BufTypes::VIDEO_CAPTURE) => return None,
             Ok(device) => {
@@ -86,7 +89,9 @@ fn screens() -> Vec<String> {
             .fold(0, |high: u128, word| high << usize::BITS | u128::from_str_radix(word, 16).unwrap_or(0));
         let path = Path::new("/dev/input")
             .join(folder.file_name().filter(|_| axes >> AbsoluteAxisCode::ABS_MT_POSITION_X.0 & 1 == 1)?);
+        let properties = u64::from_str_radix(&read(&folder.join("device/properties")), 16).unwrap_or(0);
         let details = match RawDevice::open(&path).map(|device| screen::describe(&device)) {
+            _ if properties >> PropType::POINTER.0 & 1 == 1 => vec!["it is a touchpad, not a screen".into()],
             Ok(Some(about)) => vec![
                 format!("sources = [{:?}]", format!("evdev:{}", lasting_name(&path, "/dev/input").display())),
                 about,

@@ -67,6 +67,9 @@ fn kind(path: &Path) -> Result<Kind> {
     Ok(match extension.as_str() {
         _ if path.is_dir() => Kind::Folder,
         _ if !path.exists() => bail!("there is no folder or file {}\n  {WHAT}", path.display()),
+        _ if path.starts_with("/dev") && !path.is_file() => {
+            bail!("{0} is a device\n  in the config, write source = \"v4l2:{0}\"", path.display())
+        }
         "bag" | "db3" => Kind::RealSense,
         other if video::EXTENSIONS.contains(&other) => Kind::Video,
         _ => bail!("{} is not a recording\n  {WHAT}", path.display()),
@@ -101,14 +104,9 @@ impl Reel {
     }
 
     pub(crate) fn numbered(&self) -> impl Iterator<Item = (u64, Result<Reading>)> {
-        self.film.shots().scan((0, None), |(next, last_s), shot| {
-            let stamp_s = shot.as_ref().ok().and_then(|shot| shot.stamp_s);
-            let gap_s = stamp_s.zip(std::mem::replace(last_s, stamp_s)).map(|(now, last)| now - last);
-            let dropped =
-                gap_s.filter(|&gap_s| gap_s <= LONGEST_GAP_S).map_or(0.0, |gap_s| (gap_s * self.fps).round() - 1.0);
-            let frame = *next + dropped as u64;
-            *next = frame + 1;
-            Some((frame, shot.map(|shot| shot.reading)))
+        let mut counter = FrameCounter { fps: self.fps, next: 0, last: None };
+        self.film.shots().map(move |shot| {
+            (counter.count(shot.as_ref().ok().and_then(|shot| shot.stamp_s)), shot.map(|shot| shot.reading))
         })
     }
 
@@ -119,4 +117,34 @@ impl Reel {
     pub(crate) fn frame_at(&self, time_us: u64) -> u64 {
         (time_us as f64 * self.fps / 1e6) as u64
     }
+}
+
+/// Numbers frames by the camera's clock.
+struct FrameCounter {
+    fps: f64,
+    next: u64,
+    /// The last stamp, and where it lay among the frames. That is not rounded, or jitter would add up.
+    last: Option<(f64, f64)>,
+}
+
+impl FrameCounter {
+    fn count(&mut self, stamp_s: Option<f64>) -> u64 {
+        let place = match (stamp_s, self.last) {
+            (Some(now_s), Some((last_s, place))) if (0.0..=LONGEST_GAP_S).contains(&(now_s - last_s)) => {
+                place + (now_s - last_s) * self.fps
+            }
+            _ => self.next as f64,
+        };
+        // A frame is late far more often than early.
+        let frame = self.next.max((place + 0.25) as u64);
+        (self.next, self.last) = (frame + 1, stamp_s.map(|stamp_s| (stamp_s, place)));
+        frame
+    }
+}
+
+#[test]
+fn late_frames_do_not_stretch_a_recording_but_dropped_ones_are_counted() {
+    let mut counter = FrameCounter { fps: 10.0, next: 0, last: None };
+    let stamps_s = [5.0, 5.16, 5.2, 5.36, 5.4, 5.69, 900.0];
+    assert_eq!(stamps_s.map(|stamp_s| counter.count(Some(stamp_s))), [0, 1, 2, 3, 4, 7, 8]);
 }

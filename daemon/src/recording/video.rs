@@ -81,6 +81,9 @@ impl Decoding {
     fn next(&mut self) -> Result<Option<InfraredImage>> {
         let Header { size, is_eight_bit, .. } = self.header;
         if self.output.skip_until(b'\n')? == 0 && self.has_begun && self.ffmpeg.child.wait()?.success() {
+            if let Some(said) = self.ffmpeg.said() {
+                tracing::warn!("{} may be cut or damaged: {said}", self.ffmpeg.path.display());
+            }
             return Ok(None);
         }
         let mut bytes = vec![0; size[0] * size[1] * if is_eight_bit { 1 } else { 2 }];
@@ -123,10 +126,14 @@ impl Ffmpeg {
 
     fn complaint(&mut self) -> Error {
         let _ = self.child.kill().and_then(|()| self.child.wait());
+        let said = self.said().unwrap_or(NO_FRAMES.into());
+        anyhow!("ffmpeg cannot read {}: {said}", self.path.display())
+    }
+
+    fn said(&mut self) -> Option<String> {
         let mut said = Vec::new();
-        let _ = self.errors.rewind().and_then(|()| (&self.errors).take(300).read_to_end(&mut said));
-        let said = one_line(&String::from_utf8_lossy(&said));
-        anyhow!("ffmpeg cannot read {}: {}", self.path.display(), if said.is_empty() { NO_FRAMES } else { &said })
+        self.errors.rewind().and_then(|()| (&self.errors).take(300).read_to_end(&mut said)).ok()?;
+        Some(one_line(&String::from_utf8_lossy(&said))).filter(|said| !said.is_empty())
     }
 }
 

@@ -52,7 +52,7 @@ const PATH: &str = "PATH";
 const KINDS: &[Kind] = &[
     #[cfg(target_os = "linux")]
     Kind::new("realsense", CAMERAS, capture::realsense::open)
-        .heeding(&["mode", "serial", "preset", "emitter"])
+        .heeding(&["mode", "serial", "preset", "emitter", "exposure", "gain"])
         .shared(),
     #[cfg(target_os = "linux")]
     Kind::new("v4l2:/dev/video0", &[Infrared], v4l2::open).heeding(&["mode", "format", "exposure", "gain"]),

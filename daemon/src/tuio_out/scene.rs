@@ -57,14 +57,26 @@ pub(super) struct Scene {
     /// Those that the next frame is to describe.
     changed: BTreeSet<u64>,
     has_news: [bool; 3],
+    /// The touches that have moved since everything was last repeated.
+    moved: BTreeSet<u64>,
     last_id: i32,
     last_frame: i32,
 }
 
 impl Scene {
     pub fn new(has_shapes: bool) -> Self {
-        let (sessions, shapes_of_sensor, changed, has_news) = Default::default();
-        Self { has_shapes, size_mm: [1.0; 2], sessions, shapes_of_sensor, changed, has_news, last_id: 0, last_frame: 0 }
+        let (sessions, shapes_of_sensor, changed, has_news, moved) = Default::default();
+        Self {
+            has_shapes,
+            size_mm: [1.0; 2],
+            sessions,
+            shapes_of_sensor,
+            changed,
+            has_news,
+            moved,
+            last_id: 0,
+            last_frame: 0,
+        }
     }
 
     pub fn take<'a>(&mut self, messages: impl Iterator<Item = &'a Message>) -> Vec<Frame> {
@@ -91,6 +103,10 @@ impl Scene {
     }
 
     pub fn repeat(&mut self) -> Vec<Frame> {
+        // A touch that stops has no event to say so.
+        let moved = std::mem::take(&mut self.moved);
+        let resting = self.sessions.iter_mut().filter(|(id, _)| !moved.contains(id));
+        resting.filter_map(|(_, session)| session.pointer.as_mut()).for_each(|pointer| pointer.velocity = [0.0; 2]);
         (self.changed, self.has_news) = (self.sessions.keys().copied().collect(), [true; 3]);
         vec![self.frame()]
     }
@@ -120,6 +136,7 @@ impl Scene {
         let place = |pointer: Pointer| (pointer.position, pointer.angle, pointer.symbol);
         if let Some(Pointer { kind, .. }) = pointer.or(old).filter(|_| old.map(place) != pointer.map(place)) {
             self.change(id, kind, |session| session.pointer = pointer);
+            self.moved.insert(id);
         }
     }
 

@@ -98,6 +98,20 @@ fn its_own_packets_are_not_taken_in_when_something_passes_them_back() {
 }
 
 #[test]
+fn a_finger_that_has_stopped_is_repeated_without_its_speed() {
+    let (mut tracker, receiver) = (Tracker::new(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let out = format!("timeout_s.finger = inf\n[tuio_out]\ntargets = ['udp://{}']", receiver.local_addr().unwrap());
+    let (_daemon, mut packet) = (start(&(tracker.config() + &out), ""), [0; 1472]);
+    [0.25, 0.5].into_iter().for_each(|x| tracker.send(&[(7, [x, 0.5])]));
+    receiver.set_read_timeout(Some(PATIENCE)).unwrap();
+    let at_rest = [0.5_f32, 0.5, 0.0, 0.0, 0.0].map(f32::to_be_bytes).concat();
+    assert!((0..30).any(|_| {
+        let length = receiver.recv(&mut packet).unwrap();
+        packet[..length].windows(at_rest.len()).any(|numbers| numbers == at_rest)
+    }));
+}
+
+#[test]
 #[ignore = "needs python-tuio and Kivy"]
 fn what_python_tuio_sends_comes_out_in_kivy() {
     let (input, output) = (Tracker::new(), Tracker::new());

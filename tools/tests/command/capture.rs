@@ -99,6 +99,18 @@ fn a_process_that_hangs_is_reported_and_then_replaced() {
 }
 
 #[test]
+fn a_stream_that_never_starts_is_reported_while_the_other_goes_on() {
+    let source = "source = 'exec:until [ -e depth ]; do sleep 0.01; done; while cat depth; do sleep 0.03; done'";
+    let mut served = start(&format!("[depth]\n{source}\n[infrared]\n{source}"), &[]);
+    let frame = fs::read(served.folder.path().join("frame")).unwrap();
+    let infrared = frame.windows(4).position(|tag| tag == b"IR08").unwrap();
+    fs::write(served.folder.path().join("depth"), &frame[..infrared]).unwrap();
+    served
+        .until(|message| matches!(message, Message::Status(status) if status.sources[1].text.ends_with("no infrared")));
+    served.await_frames("depth", 3);
+}
+
+#[test]
 fn a_lost_camera_cancels_its_touches_and_clears_its_shapes() {
     let mut served = start("[infrared]\nsource = 'exec:./camera'", &[]);
     served.await_frames("infrared", 3);
@@ -134,7 +146,7 @@ fn a_missing_device_is_waited_for() {
     let mut served = Served::start("[depth]\nsource = 'realsense'", |serve, folder| {
         _ = serve.env("TABLETIDE_REALSENSE", folder.join("none"))
     });
-    served.await_status(Waiting, "tabletide-realsense is not installed");
+    served.await_status(Waiting, "none, which TABLETIDE_REALSENSE names");
 }
 
 #[test]

@@ -20,30 +20,55 @@ pub(super) struct Contour {
     pub is_only_a_hull: bool,
     /// In table space, the outer one first.
     rings: Vec<Ring>,
-    /// The same as a simple polygon, with where the session was at the time.
-    mended: Option<(Option<Polygon>, Option<Spot>)>,
+    /// The same as a simple polygon, once it has been asked for.
+    mended: Option<Option<Polygon>>,
+    journey: Option<Journey>,
+}
+
+/// How a session has moved since it gave its contour.
+#[derive(Debug, Clone, Copy)]
+struct Journey {
+    from: Vec2,
+    now: Spot,
+    turn: f32,
 }
 
 impl Contour {
     pub fn new(outer: Ring, is_only_a_hull: bool) -> Self {
         let step = outer.len().div_ceil(MAX_POINTS);
-        Self { is_only_a_hull, rings: vec![outer.into_iter().step_by(step).collect()], mended: None }
+        Self { is_only_a_hull, rings: vec![outer.into_iter().step_by(step).collect()], mended: None, journey: None }
     }
 
+    /// The first hole of a later frame replaces the earlier ones.
     pub fn add_hole(&mut self, hole: Ring) {
+        if let Some(shown) = self.moved() {
+            *self = Self::new(shown.outline, self.is_only_a_hull);
+        }
         if self.rings.iter().map(Vec::len).sum::<usize>() + hole.len() <= MAX_POINTS {
             self.rings.push(hole);
             self.mended = None;
         }
     }
 
-    pub fn polygon(&mut self, now: Option<Spot>) -> Option<Polygon> {
-        let (polygon, then) = self.mended.get_or_insert_with(|| (mend(&self.rings), now));
-        let mut polygon = polygon.clone()?;
-        if let Some((now, then)) = now.zip(*then).filter(|(now, then)| now != then) {
-            let turn = Vec2::from_angle(turn_between(then, now));
+    /// `is_ellipse` says that the session's angle is only that of its bounds.
+    pub fn polygon(&mut self, now: Option<Spot>, is_ellipse: bool) -> Option<Polygon> {
+        self.mended.get_or_insert_with(|| mend(&self.rings));
+        if let Some(now) = now {
+            let journey = self.journey.get_or_insert(Journey { from: now.position, now, turn: 0.0 });
+            let was = std::mem::replace(&mut journey.now, now);
+            journey.turn += if is_ellipse { least_turn_between(was, now) } else { turn_between(was, now) };
+        }
+        self.moved()
+    }
+
+    fn moved(&self) -> Option<Polygon> {
+        let mut polygon = self.mended.clone()??;
+        if let Some(Journey { from, now, turn }) =
+            self.journey.filter(|way| (way.from, 0.0) != (way.now.position, way.turn))
+        {
+            let turn = Vec2::from_angle(turn);
             for point in polygon.outline.iter_mut().chain(polygon.holes.iter_mut().flatten()) {
-                *point = (now.position + turn.rotate(Vec2::from(*point) - then.position)).into();
+                *point = (now.position + turn.rotate(Vec2::from(*point) - from)).into();
             }
         }
         Some(polygon)
@@ -76,11 +101,9 @@ impl Body {
         let (seconds, rested) = (seconds_between(old.moved_us, time_us), old.rest.0);
         let swing_mm = turn_between(rested, spot).abs() * area_mm2.sqrt() / 2.0;
         let is_resting = spot.position.distance(rested.position).max(swing_mm) < STILL_WITHIN_MM;
-        // An ellipse looks the same after half a turn, which a tracker may make from one frame to the next.
-        let turn = (turn_between(old.spot, spot) + PI / 2.0).rem_euclid(PI) - PI / 2.0;
         Self {
             velocity: eased_speed(old.velocity, spot.position - old.spot.position, seconds),
-            spin: eased_speed(old.spin, turn, seconds),
+            spin: eased_speed(old.spin, least_turn_between(old.spot, spot), seconds),
             rest: if is_resting { old.rest } else { fresh.rest },
             ..fresh
         }
@@ -107,4 +130,9 @@ impl Body {
 
 fn turn_between(was: Spot, now: Spot) -> f32 {
     was.angle.zip(now.angle).map_or(0.0, |(was, now)| (now - was + PI).rem_euclid(TAU) - PI)
+}
+
+/// An ellipse looks the same after half a turn, which a tracker may make from one frame to the next.
+fn least_turn_between(was: Spot, now: Spot) -> f32 {
+    (turn_between(was, now) + PI / 2.0).rem_euclid(PI) - PI / 2.0
 }

@@ -13,7 +13,7 @@ mod values;
 use std::net::SocketAddr;
 
 use tabletide_input::Reading;
-use tabletide_protocol::Shape;
+use tabletide_protocol::{Phase, Shape, Touch};
 
 use crate::lane::{Findings, Ids, SensingError};
 use crate::outline::MAX_REGIONS;
@@ -59,16 +59,19 @@ impl TouchLane {
         match reading {
             Reading::Tuio { sender, packet } => {
                 let (name, frames) = frames(packet).map_err(SensingError::BadPacket)?;
-                senders.find(Origin { address: Some(*sender), name })?.take(frames, &mut outlet);
+                senders.find(Origin { address: Some(*sender), name }, &mut outlet)?.take(frames, &mut outlet);
+                senders.cancel_former_self(*sender, &mut outlet);
             }
-            Reading::Contacts(all) => senders.find(Origin::default())?.take(vec![Frame::of_screen(all)], &mut outlet),
+            Reading::Contacts(all) => {
+                senders.find(Origin::default(), &mut outlet)?.take(vec![Frame::of_screen(all)], &mut outlet);
+            }
             Reading::Tick => {
                 senders.0.iter_mut().for_each(|(_, sender)| sender.expire(*timeouts, &mut outlet));
                 // Shapes say how long they have been still.
                 outlet.has_changed_shapes |= senders.bodies().next().is_some();
             }
-            Reading::Hangup { sender } => senders.cancel(|origin| origin.address == Some(*sender), &mut outlet),
-            Reading::Lost => senders.cancel(|_| true, &mut outlet),
+            Reading::Hangup { sender } => senders.cancel(|origin, _| origin.address == Some(*sender), &mut outlet),
+            Reading::Lost => senders.cancel(|_, _| true, &mut outlet),
             Reading::Depth(_) | Reading::Infrared(_) => return Err(SensingError::WrongKind),
         }
         let shapes = outlet.has_changed_shapes.then(|| senders.shapes(time_us));
@@ -85,20 +88,34 @@ fn frames(packet: &[u8]) -> Result<(Option<String>, Vec<Frame>), &'static str> {
 
 impl Senders {
     /// Makes room for a new one if need be. Not every packet of a tracker has its name.
-    fn find(&mut self, Origin { address, name }: Origin) -> Result<&mut Sender, SensingError> {
+    fn find(&mut self, Origin { address, name }: Origin, outlet: &mut Outlet) -> Result<&mut Sender, SensingError> {
         let is_same =
             |known: &Origin| known.address == address && (name.is_none() || known.name.is_none() || known.name == name);
         let known = self.0.iter().rposition(|(known, _)| is_same(known)).map(|index| self.0.remove(index));
         if self.0.len() == MAX_SENDERS {
             let idle = self.0.iter().position(|(_, sender)| sender.is_idle());
-            self.0.remove(idle.ok_or(SensingError::BadPacket("64 other senders have touches down"))?);
+            let spare = idle.or(self.0[0].1.is_silent(outlet.time_us).then_some(0));
+            self.0.remove(spare.ok_or(SensingError::BadPacket("64 other senders have touches down"))?).1.cancel(outlet);
         }
         let (known, sender) = known.unwrap_or_default();
         Ok(&mut self.0.push_mut((Origin { address, name: name.or(known.name) }, sender)).1)
     }
 
-    fn cancel(&mut self, is_gone: impl Fn(&Origin) -> bool, outlet: &mut Outlet) {
-        self.0.extract_if(.., |(origin, _)| is_gone(origin)).for_each(|(_, sender)| sender.cancel(outlet));
+    /// UDP does not tell that a tracker has restarted on another port, but its tokens do, by appearing twice.
+    fn cancel_former_self(&mut self, address: SocketAddr, outlet: &mut Outlet) {
+        let is_new_token = |touch: &&Touch| touch.phase == Phase::Down && touch.symbol.is_some();
+        let (tokens, time_us) =
+            (outlet.events.iter().filter(is_new_token).copied().collect::<Vec<_>>(), outlet.time_us);
+        let is_former = |origin: &Origin, sender: &Sender| {
+            origin.address.is_some_and(|other| other.ip() == address.ip())
+                && sender.is_silent(time_us)
+                && tokens.iter().any(|token| sender.has_twin_of(token))
+        };
+        self.cancel(is_former, outlet);
+    }
+
+    fn cancel(&mut self, is_gone: impl Fn(&Origin, &Sender) -> bool, outlet: &mut Outlet) {
+        self.0.extract_if(.., |(origin, sender)| is_gone(origin, sender)).for_each(|(_, sender)| sender.cancel(outlet));
     }
 
     fn bodies(&self) -> impl Iterator<Item = (u64, &body::Body)> {

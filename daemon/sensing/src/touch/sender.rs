@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tabletide_protocol::{Phase, TouchKind};
+use glam::Vec2;
+use tabletide_protocol::{Phase, Touch, TouchKind};
 
 use super::frame::{Fact, Frame, Profile};
 use super::session::{Outlet, Session};
@@ -15,6 +16,8 @@ use crate::tracking::seconds_between;
 const LATE_WITHIN_FRAMES: i64 = 100;
 /// No packet is overtaken by this long: a lower number after such a pause is a restart.
 const RESTART_AFTER_S: f32 = 0.5;
+/// No two tokens lie this close.
+const SAME_PLACE_MM: f32 = 10.0;
 /// Each touch may have a blob that repeats it.
 const MAX_SESSIONS: usize = 2 * MAX_TOUCHES;
 
@@ -23,6 +26,7 @@ pub(super) struct Sender {
     /// Each profile's last frame number, and when it came.
     sequences: BTreeMap<Profile, (i64, u64)>,
     sessions: BTreeMap<(Profile, i64), Session>,
+    heard_us: u64,
 }
 
 impl Sender {
@@ -34,9 +38,22 @@ impl Sender {
         self.sessions().all(|session| session.touch().is_none())
     }
 
+    /// Long enough to have been restarted.
+    pub fn is_silent(&self, time_us: u64) -> bool {
+        seconds_between(self.heard_us, time_us) >= RESTART_AFTER_S
+    }
+
+    pub fn has_twin_of(&self, token: &Touch) -> bool {
+        let is_near = |touch: &Touch| Vec2::from(touch.position).distance(token.position.into()) < SAME_PLACE_MM;
+        self.sessions().filter_map(Session::touch).any(|touch| touch.symbol == token.symbol && is_near(touch))
+    }
+
     /// Takes the frames of one packet. What they say of one moment is shown together.
     pub fn take(&mut self, frames: Vec<Frame>, outlet: &mut Outlet) {
         let mut unshown = Vec::new();
+        let is_unfinished =
+            frames.last().is_some_and(|last| last.profile == Profile::Everything && last.alive.is_none());
+        self.heard_us = outlet.time_us;
         for Frame { profile, alive, facts, number } in frames {
             if unshown.contains(&profile) {
                 self.show(outlet);
@@ -50,11 +67,14 @@ impl Sender {
                 }
             }
         }
-        self.show(outlet);
+        if !is_unfinished {
+            self.show(outlet);
+        }
     }
 
-    /// Cancels what has not been listed for too long.
+    /// Cancels what has not been listed for too long, and shows a split frame whose last part has not come.
     pub fn expire(&mut self, timeouts: Timeouts, outlet: &mut Outlet) {
+        self.show(outlet);
         for session in self.sessions.values_mut() {
             let (Some(touch), Some(listed_us)) = (session.touch(), session.listed_us) else { continue };
             let timeout_s = match touch.kind {
@@ -80,13 +100,15 @@ impl Sender {
             if last - number <= LATE_WITHIN_FRAMES && seconds_between(at_us, outlet.time_us) < RESTART_AFTER_S {
                 return false;
             }
-            self.keep_only(profile, Vec::new(), Phase::Cancel, outlet);
+            let outlived: Vec<_> = self.sequences.extract_if(.., |_, &mut (last, _)| number < last).collect();
+            outlived.into_iter().for_each(|(profile, _)| self.keep_only(profile, Vec::new(), Phase::Cancel, outlet));
         }
         self.sequences.insert(profile, (number, outlet.time_us));
         true
     }
 
-    fn hear(&mut self, profile: Profile, facts: Vec<(i64, Fact)>, outlet: &Outlet) {
+    fn hear(&mut self, profile: Profile, mut facts: Vec<(i64, Fact)>, outlet: &Outlet) {
+        facts.sort_by_key(|(_, fact)| matches!(fact, Fact::Hole(_)));
         let mut contours = self.sessions().filter(|session| session.has_contour()).count();
         for (id, fact) in facts {
             let Some(session) = self.session(profile, id) else { continue };

@@ -82,7 +82,8 @@ impl Session {
         let (kind, spot) = self.what_and_where();
         let spot = spot.map(|spot| outlet.surface.place(spot));
         let ellipse = || Some(Polygon { outline: outlet.surface.ellipse(self.bounds?)?, holes: Vec::new() });
-        let polygon = self.contour.as_mut().and_then(|contour| contour.polygon(spot)).or_else(ellipse);
+        let is_ellipse = self.object.or(self.finger).is_none();
+        let polygon = self.contour.as_mut().and_then(|contour| contour.polygon(spot, is_ellipse)).or_else(ellipse);
         let middle = |polygon: &Polygon| outlet.surface.confine(ring::centroid(&polygon.outline).into());
         let Some(spot) = spot.or_else(|| Some(Spot { position: middle(polygon.as_ref()?), angle: None })) else {
             return;

@@ -145,6 +145,26 @@ fn a_finger_whose_lift_is_lost_is_cancelled_but_not_a_token_or_a_finger_that_is_
 }
 
 #[test]
+fn a_tracker_that_restarts_leaves_no_tokens_behind_on_the_same_port_or_another() {
+    let token = |symbol, x| set(&[symbol, symbol], &[x, 0.2, 0.5]);
+    let mut listener = Listener::default();
+    listener.hear(1, frame("2Dobj", 500, vec![token(4, 0.1), token(5, 0.3)])).unwrap();
+    listener.wait(5.0);
+    assert_eq!(listener.phases(2, frame("2Dobj", 1, vec![token(4, 0.9)])), [Down]);
+    assert_eq!(listener.phases(3, frame("2Dobj", 500, vec![token(4, 0.1)])), [Down, Cancel, Cancel]);
+    listener.hear(3, cursors(501, &[])).unwrap();
+    assert_eq!(listener.phases(3, cursors(1, &[])), [Cancel]);
+}
+
+#[test]
+fn trackers_that_died_with_tokens_down_make_room_for_a_new_one() {
+    let token = |symbol: u16| frame("2Dobj", 1, vec![set(&[1, symbol.into()], &[0.5, 0.5, 0.0])]);
+    let mut listener = Listener::default();
+    (0..64).for_each(|port| assert_eq!(listener.phases(port, token(port)), [Down]));
+    assert_eq!(listener.phases(64, token(64)), [Cancel, Down]);
+}
+
+#[test]
 fn a_connection_that_closes_takes_only_its_own_touches_and_shapes() {
     let mut listener = Listener::default();
     let blob = || frame("2Dblb", 1, vec![set(&[4], &[0.5, 0.5, 0.0, 0.1, 0.1, 0.0])]);

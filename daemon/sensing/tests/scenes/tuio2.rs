@@ -83,8 +83,26 @@ fn a_contour_with_a_hole_outranks_the_hull_and_the_bounds_and_follows_them() {
     assert_eq!([&shape.outline, &shape.holes[0]].map(|each| ring::area(each).round()), [36_000.0, -3600.0]);
     assert_eq!(shape.contacts, [shape.outline, shape.holes[0].clone()]);
 
-    listener.hear(1, part(2, &[bounds(1, [0.7, 0.4], PI)], Some(&[1]))).unwrap();
+    // The angle of an ellipse wraps round at half a turn.
+    for (number, angle) in (2..).zip([PI / 3.0, 2.0 * PI / 3.0, 0.0]) {
+        listener.hear(1, part(number, &[bounds(1, [0.7, 0.4], angle)], Some(&[1]))).unwrap();
+    }
     assert!(distance(listener.shapes[0].outline[0], [800.0, 450.0]) < 0.1, "{:?}", listener.shapes[0]);
+}
+
+#[test]
+fn a_contour_its_holes_and_its_bounds_may_come_in_any_order_and_apart() {
+    let hole = |top: f32| contour("icg", 1, &[[0.22, top], [0.28, top], [0.28, top + 0.04], [0.22, top + 0.04]]);
+    let mut listener = Listener::default();
+    let mut hear = |number, components: &[OscPacket], alive| {
+        listener.hear(1, part(number, components, alive)).unwrap();
+        (listener.shapes[0].outline[0].map(f32::round), listener.shapes[0].holes.len())
+    };
+    assert_eq!(hear(1, &[hole(0.3), hole(0.4), contour("ocg", 1, &ELL)], Some(&[1])), ([200.0, 150.0], 2));
+    assert_eq!(hear(2, &[bounds(1, [0.3, 0.4], 0.0), hole(0.5)], Some(&[1])), ([200.0, 150.0], 1));
+    assert_eq!(hear(3, &[bounds(1, [0.4, 0.4], 0.0)], Some(&[1])), ([300.0, 150.0], 1));
+    hear(4, &[contour("ocg", 1, &ELL.map(|[x, y]| [x + 0.2, y]))], None);
+    assert_eq!(hear(4, &[bounds(1, [0.5, 0.4], 0.0)], Some(&[1])), ([400.0, 150.0], 0));
 }
 
 #[test]

@@ -10,15 +10,14 @@ use tabletide_protocol::Sense;
 
 use super::process::Process;
 use super::watch::{Cause, Ending};
-use super::{Program, supervise};
+use super::{Program, SOUND_AFTER_FRAMES, supervise};
 use crate::config::{Config, SensorConfig};
 use crate::sources::Source;
 
 const PROGRAM: &str = "tabletide-realsense";
-const NOT_INSTALLED: &str = "tabletide-realsense is not installed; docs/sensors.md has the commands that build it";
 const LISTS_WITHIN: Duration = Duration::from_secs(15);
 
-/// After so many runs in a row in which the camera was there and gave nothing, it is reset, and again now and then.
+/// After so many runs in a row in which the camera was there and gave next to nothing, it is reset, and again now and then.
 const RESET_AFTER_RUNS: u32 = 2;
 const RESET_EVERY_RUNS: u32 = 20;
 const REPLUG_AFTER_RUNS: u32 = 4;
@@ -29,10 +28,17 @@ fn program() -> PathBuf {
     std::env::var_os("TABLETIDE_REALSENSE").map(PathBuf::from).or_else(beside).unwrap_or(PROGRAM.into())
 }
 
+fn not_installed() -> String {
+    match std::env::var_os("TABLETIDE_REALSENSE") {
+        Some(path) => format!("{PROGRAM} is not installed at {}, which TABLETIDE_REALSENSE names", path.display()),
+        None => format!("{PROGRAM} is not installed; docs/sensors.md has the commands that build it"),
+    }
+}
+
 /// What the capture process says of the cameras that it finds.
 pub(crate) fn list() -> Vec<String> {
     let mut process = match Process::start(Command::new(program()).arg("--list")) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return vec![NOT_INSTALLED.into()],
+        Err(error) if error.kind() == ErrorKind::NotFound => return vec![not_installed()],
         Err(error) => return vec![format!("cannot start {PROGRAM}: {error}")],
         Ok(process) => process,
     };
@@ -59,6 +65,8 @@ pub fn open(rest: &str, sensors: &mut [SensorConfig], _: &mut Config) -> Result<
     set("mode", |sensor| sensor.camera.mode.map(|mode| mode.to_string()))?;
     set("preset", |sensor| sensor.camera.preset.map(String::from))?;
     set("emitter", |sensor| sensor.camera.emitter.map(|is_on| is_on.to_string()))?;
+    set("exposure", |sensor| sensor.camera.exposure.map(|microseconds| microseconds.to_string()))?;
+    set("gain", |sensor| sensor.camera.gain.map(|gain| gain.to_string()))?;
     Ok(Source::new(move |feed| supervise(RealSense { arguments, fruitless_runs: 0, is_reset_due: false }, &feed)))
 }
 
@@ -77,14 +85,15 @@ impl Program for RealSense {
 
     fn explain(&mut self, ending: Ending) -> String {
         // A camera also vanishes while it is being reset, so only a later absence is the replug that was asked for.
-        if ending.frames > 0 || (ending.cause == Cause::NoCamera && self.fruitless_runs >= REPLUG_AFTER_RUNS) {
+        let is_replugged = ending.cause == Cause::NoCamera && self.fruitless_runs >= REPLUG_AFTER_RUNS;
+        if ending.frames >= SOUND_AFTER_FRAMES || is_replugged || ending.cause == Cause::CannotStart {
             self.fruitless_runs = 0;
         } else if ending.cause == Cause::Fault {
             self.fruitless_runs += 1;
             self.is_reset_due = self.fruitless_runs % RESET_EVERY_RUNS == RESET_AFTER_RUNS;
         }
         match self.fruitless_runs {
-            _ if ending.cause == Cause::NoProgram => NOT_INSTALLED.into(),
+            _ if ending.cause == Cause::NoProgram => not_installed(),
             REPLUG_AFTER_RUNS.. => {
                 format!("a reset did not help, so unplug the camera and plug it in again ({})", ending.reason)
             }

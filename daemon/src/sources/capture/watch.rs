@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use tabletide_input::Reading;
 use tabletide_input::pipe::{PipeError, Reader, Record};
+use tabletide_protocol::Sense;
 
 use super::process::Process;
 use crate::feed::{Feed, PATIENCE};
@@ -16,6 +17,7 @@ const STARTS_WITHIN: Duration = Duration::from_secs(10);
 const LATE_AFTER: Duration = Duration::from_millis(400);
 /// After this much longer it is ended.
 const HUNG_AFTER: Duration = Duration::from_millis(1500);
+const STREAMS: [(Sense, &str); 2] = [(Sense::Depth, "depth"), (Sense::Infrared, "infrared")];
 
 pub(super) struct Ending {
     pub frames: u64,
@@ -28,6 +30,8 @@ pub(super) struct Ending {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cause {
     NoProgram,
+    /// It is there, but may not be run or lacks a library.
+    CannotStart,
     /// The process said so, and is not at fault.
     NoCamera,
     Fault,
@@ -39,7 +43,7 @@ pub(super) fn run(mut command: Command, feed: &Feed) -> Option<Ending> {
         Ok(process) => process,
         Err(error) => {
             let reason = format!("cannot start {}: {error}", command.get_program().display());
-            let cause = if error.kind() == ErrorKind::NotFound { Cause::NoProgram } else { Cause::Fault };
+            let cause = if error.kind() == ErrorKind::NotFound { Cause::NoProgram } else { Cause::CannotStart };
             return Some(Ending { frames: 0, reason, cause, errors: Vec::new() });
         }
     };
@@ -87,7 +91,7 @@ impl Watch<'_> {
             }
             Record::Unknown => {}
         }
-        self.overdue().map(drop)
+        self.check_pulses()
     }
 
     fn deliver(&mut self, stream: usize, reading: Reading) {
@@ -101,19 +105,26 @@ impl Watch<'_> {
         self.frames += 1;
     }
 
-    /// Whether frames are late. It is an error if they are so late that the process has hung.
-    fn overdue(&self) -> io::Result<bool> {
-        let lateness = |pulse: &Pulse| pulse.last.elapsed().saturating_sub(LATE_AFTER.max(3 * pulse.gap));
-        let fault = match self.pulses.iter().flatten().map(lateness).max() {
-            Some(late) if late < HUNG_AFTER => return Ok(!late.is_zero()),
-            Some(_) => "has hung".into(),
-            None if self.since.elapsed() < STARTS_WITHIN => return Ok(false),
-            None if self.has_strays => {
+    /// Tells clients of each stream that is late. It is an error if one is so late that the process has hung.
+    fn check_pulses(&self) -> io::Result<()> {
+        let is_starting = self.since.elapsed() < STARTS_WITHIN;
+        if self.pulses.iter().all(Option::is_none) && !is_starting {
+            return Err(io::Error::other(if self.has_strays {
                 "sends the other kind of image: depth is for [depth], and infrared for [infrared]".into()
+            } else {
+                format!("gave no frame within {} s", STARTS_WITHIN.as_secs())
+            }));
+        }
+        for (pulse, (sense, name)) in self.pulses.iter().zip(STREAMS) {
+            match pulse.map(|Pulse { last, gap }| last.elapsed().saturating_sub(LATE_AFTER.max(3 * gap))) {
+                Some(late) if late >= HUNG_AFTER => return Err(io::Error::other("has hung")),
+                Some(late) if !late.is_zero() => self.feed.lose_only(sense, "the camera has stopped sending frames"),
+                // A restart would take the other stream away, again and again.
+                None if !is_starting => self.feed.lose_only(sense, &format!("the capture process sends no {name}")),
+                _ => {}
             }
-            None => format!("gave no frame within {} s", STARTS_WITHIN.as_secs()),
-        };
-        Err(io::Error::other::<String>(fault))
+        }
+        Ok(())
     }
 
     fn ending(&mut self, error: PipeError) -> Ending {
@@ -126,7 +137,12 @@ impl Watch<'_> {
         };
         let (errors, absence) = (self.process.errors(), self.absence.take().filter(|_| has_ended));
         let last_words = errors.last().filter(|_| has_ended).map(|line| format!(": {line}")).unwrap_or_default();
-        let cause = if absence.is_some() { Cause::NoCamera } else { Cause::Fault };
+        let cause = match fault.as_str() {
+            _ if absence.is_some() => Cause::NoCamera,
+            // How a shell and the dynamic loader say so.
+            "exited with 126" | "exited with 127" => Cause::CannotStart,
+            _ => Cause::Fault,
+        };
         let reason = absence.unwrap_or(format!("the capture process {fault}{last_words}"));
         Ending { frames: self.frames, reason, cause, errors }
     }
@@ -143,9 +159,7 @@ impl Read for Watch<'_> {
             if fate.is_some() {
                 break;
             }
-            if self.overdue()? {
-                self.feed.lose("the camera has stopped sending frames");
-            }
+            self.check_pulses()?;
         }
         Ok(0)
     }

@@ -50,6 +50,9 @@ fn capture(path: &Path, camera: &CameraConfig, wanted: Mode, feed: &Feed) -> Res
             .filter(|&wanted| wanted != mode)
             .map(|wanted| format!("it has no mode {wanted}, so {mode} is used")),
     );
+    if camera.mode.is_none() && wanted.size != DEFAULT_MODE.size && wanted.size != mode.size {
+        notes.push(format!("it has no mode with the size of image_px, so {mode} is used"));
+    }
     feed.note(&notes.join("; "));
 
     let (mut deadline, mut frames, mut fault) = (Instant::now() + STARTS_WITHIN, 0, None);
