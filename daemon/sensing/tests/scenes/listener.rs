@@ -11,6 +11,8 @@ use crate::rig::table;
 pub struct Listener {
     lane: Lane,
     time_us: u64,
+    /// From one input to the next.
+    pub pace_us: u64,
     /// As a client holds them.
     pub shapes: Vec<Shape>,
 }
@@ -23,11 +25,16 @@ impl Default for Listener {
 
 impl Listener {
     pub fn new(settings: TouchSettings) -> Self {
-        Self { lane: Lane::new(2, "touch", &table(), &Sensor::Touch(settings)), time_us: 0, shapes: Vec::new() }
+        Self {
+            lane: Lane::new(2, "touch", &table(), &Sensor::Touch(settings)),
+            time_us: 0,
+            pace_us: 16_000,
+            shapes: Vec::new(),
+        }
     }
 
     pub fn take(&mut self, reading: Reading) -> Result<Vec<Touch>, SensingError> {
-        self.time_us += 16_000;
+        self.time_us += self.pace_us;
         let mut events = Vec::new();
         for message in self.lane.process(&Input { time_us: self.time_us, reading })? {
             match message {

@@ -64,6 +64,7 @@ fn touches_senders_and_nesting_are_limited() {
     assert_eq!([1, 2].map(|port| listener.phases(port, cursors(1, &crowd)).len()), [600, 424]);
 
     let mut listener = Listener::default();
+    listener.pace_us = 1000;
     assert_eq!((0..70).filter(|&port| listener.hear(port, cursors(1, &[(1, [0.5, 0.5])])).is_ok()).count(), 64);
 
     let inner = rosc::decoder::decode_udp(&cursors(1, &[])).unwrap().1;
