@@ -45,6 +45,13 @@ pub enum Reading {
     Lost,
 }
 
+impl Reading {
+    /// Whether it says what is on the table, as opposed to how the sensor is doing.
+    pub fn is_frame(&self) -> bool {
+        !matches!(self, Self::Hangup { .. } | Self::Tick | Self::Lost)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Contact {
     pub id: i32,

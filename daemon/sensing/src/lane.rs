@@ -5,6 +5,7 @@ use tabletide_protocol::{Heights, Message, Shape, Shapes, Table, Tile, Touch, To
 
 use crate::depth::DepthLane;
 use crate::infrared::InfraredLane;
+use crate::memory::Memory;
 use crate::settings::{Sensor, TableSettings};
 use crate::touch::TouchLane;
 
@@ -69,15 +70,40 @@ enum Stage {
     Touch(Box<TouchLane>),
 }
 
+impl Stage {
+    fn new(table: &TableSettings, sensor: &Sensor, memory: Option<Memory>) -> Self {
+        match sensor {
+            Sensor::Depth(depth) => {
+                let sand = if let Some(Memory::Sand(sand)) = memory { Some(sand) } else { None };
+                Self::Depth(Box::new(DepthLane::new(*table, depth.clone(), sand)))
+            }
+            Sensor::Infrared(infrared) => {
+                let empty = if let Some(Memory::Background(empty)) = memory { Some(empty) } else { None };
+                Self::Infrared(Box::new(InfraredLane::new(*table, infrared.clone(), empty)))
+            }
+            Sensor::Touch(touch) => Self::Touch(Box::new(TouchLane::new(table.table(false).size_mm, touch))),
+        }
+    }
+}
+
 impl Lane {
     /// Each lane of a table needs its own `number`.
     pub fn new(number: u8, name: &str, table: &TableSettings, sensor: &Sensor) -> Self {
-        let stage = match sensor {
-            Sensor::Depth(depth) => Stage::Depth(Box::new(DepthLane::new(*table, depth.clone()))),
-            Sensor::Infrared(infrared) => Stage::Infrared(Box::new(InfraredLane::new(*table, infrared.clone()))),
-            Sensor::Touch(touch) => Stage::Touch(Box::new(TouchLane::new(table.table(false).size_mm, touch))),
-        };
-        Self { name: name.into(), frames: 0, ids: Ids::of_lane(number), stage }
+        Self { name: name.into(), frames: 0, ids: Ids::of_lane(number), stage: Stage::new(table, sensor, None) }
+    }
+
+    /// Starts again, though frames and ids count on. Give it [`Reading::Lost`] first, or its touches never end.
+    /// A camera's memory is used if it suits the next image. A tracker's is inputs, which the caller gives it.
+    pub fn restart(&mut self, table: &TableSettings, sensor: &Sensor, memory: Option<Memory>) {
+        self.stage = Stage::new(table, sensor, memory);
+    }
+
+    pub fn memory(&self) -> Option<Memory> {
+        match &self.stage {
+            Stage::Depth(lane) => lane.memory().map(Memory::Sand),
+            Stage::Infrared(lane) => lane.memory().map(Memory::Background),
+            Stage::Touch(lane) => Some(lane.memory()).filter(|all| !all.is_empty()).map(Memory::Touches),
+        }
     }
 
     pub fn process(&mut self, input: &Input) -> Result<Vec<Message>, SensingError> {

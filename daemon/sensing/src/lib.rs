@@ -8,6 +8,7 @@ mod depth;
 mod fingers;
 mod infrared;
 mod lane;
+mod memory;
 mod outline;
 mod quad;
 mod raster;
@@ -20,6 +21,7 @@ mod vector;
 
 pub use contours::contours;
 pub use lane::{Lane, SensingError};
+pub use memory::{Memory, SandMemory};
 pub use outline::ellipse;
 pub use quad::BadCorners;
 pub use settings::{

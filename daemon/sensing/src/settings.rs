@@ -139,6 +139,10 @@ impl ImageCorners {
         let corners = corners.map(Vec2::from);
         check_convex(corners).map(|()| Self(corners))
     }
+
+    pub fn given(&self) -> [[f32; 2]; 4] {
+        self.0.map(Into::into)
+    }
 }
 
 /// The table's corners in camera space, projected onto their best-fitting plane.
@@ -147,6 +151,7 @@ pub struct DepthCorners {
     pub(crate) corners: [Vec3; 4],
     /// The plane's normal, toward the camera.
     pub(crate) up: Vec3,
+    given_mm: [[f32; 3]; 4],
 }
 
 impl DepthCorners {
@@ -175,6 +180,11 @@ impl DepthCorners {
         if up.dot(a - centre).abs() > MOST_TWIST * a.distance(c) {
             return Err(BadCorners::Twisted);
         }
-        Ok(Self { corners: corners.map(|corner| corner - up * up.dot(corner - centre)), up })
+        Ok(Self { corners: corners.map(|corner| corner - up * up.dot(corner - centre)), up, given_mm: corners_mm })
+    }
+
+    /// Before they were projected, so that they give the same bits again.
+    pub fn given_mm(&self) -> [[f32; 3]; 4] {
+        self.given_mm
     }
 }

@@ -38,17 +38,17 @@ impl Drift {
         Self { marks: Vec::new(), gain: 1.0, gains: Vec::new() }
     }
 
-    pub fn new(view: &View, image: &Image<u16>, tallies: &Raster<Tally>) -> Self {
+    pub fn new(view: &View, image: &Image<u16>, tallies: &Raster<Tally>, gain: f32) -> Self {
         let distance = view.placement.distance_mm() / view.unit_mm;
         let mark = |block: At| {
             let first = f32::from(view.pixel(image, block, PIXEL));
             let is_fixed =
                 first > f32::from(tallies[block].exit[PIXEL]) && DISTANCE_SHARES.contains(&(first / distance));
-            is_fixed.then_some(Mark { block, first, readings: 1.0 })
+            is_fixed.then_some(Mark { block, first: first / gain, readings: 1.0 })
         };
         let marks: Vec<Mark> = Area::whole(tallies.size()).places().filter_map(mark).collect();
         let stride = marks.len().div_ceil(MOST_MARKS).max(1);
-        Self { marks: marks.into_iter().step_by(stride).collect(), ..Self::none() }
+        Self { marks: marks.into_iter().step_by(stride).collect(), gain, gains: Vec::new() }
     }
 
     /// Takes one more look at the marks. The gain lags as much as the sand's mean does, so that the two cancel.

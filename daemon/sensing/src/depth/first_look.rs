@@ -15,7 +15,7 @@ const SAND_SLOPE: f32 = 1.5;
 const ROUNDS: usize = 3;
 /// A reading within this share of where its ray leaves the table is of the wall, and says nothing of the sand.
 const WALL_SHARE: f32 = 0.08;
-const LEAST_SAND_SHARE: f32 = 0.01;
+pub(super) const LEAST_SAND_SHARE: f32 = 0.01;
 
 pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut Arms) -> Result<(), SensingError> {
     let (seen, sand_share) = readings(view, image, sand);
@@ -27,7 +27,7 @@ pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut
     let mut guess = seen.clone();
     fill(&mut guess);
     wear_down(&mut guess, SAND_SLOPE * view.pixel_mm / view.unit_mm);
-    sand.assume(view, |at| guess[at], |_| false);
+    sand.assume(view, |at| guess[at], |_| 0.0);
     for _ in 0..ROUNDS {
         sand.survey(view, image);
         arms.find(view, image, sand);
@@ -35,17 +35,17 @@ pub(super) fn learn(view: &View, image: &Image<u16>, sand: &mut Sand, arms: &mut
         let is_open_sand = |at| is_sand(at) && seen[at] < (1.0 - WALL_SHARE) * f32::from(sand.exit_at(at));
         guess = Raster::from_fn(seen.size(), |at| if is_open_sand(at) { seen[at] } else { f32::NAN });
         fill(&mut guess);
-        sand.assume(view, |at| if is_sand(at) { seen[at] } else { guess[at] }, is_sand);
+        sand.assume(view, |at| if is_sand(at) { seen[at] } else { guess[at] }, |at| is_sand(at).into());
         if !arms.cover().cells.contains(&true) {
             break;
         }
     }
-    sand.begin(view, image);
+    sand.begin(view, image, 1.0);
     Ok(())
 }
 
 /// Each pixel's depth, or NaN if it is not known; and the share of them that could be sand.
-fn readings(view: &View, image: &Image<u16>, sand: &Sand) -> (Raster<f32>, f32) {
+pub(super) fn readings(view: &View, image: &Image<u16>, sand: &Sand) -> (Raster<f32>, f32) {
     let (mut seen, mut read) = (Raster::new(view.size_px(), f32::NAN), 0_u32);
     for block in Area::whole(view.blocks.size()).places() {
         let sight = &view.blocks[block];

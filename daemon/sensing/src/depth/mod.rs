@@ -15,6 +15,7 @@ mod hand;
 mod memory;
 mod noise;
 mod placement;
+mod recall;
 mod relief;
 mod sand;
 mod shown;
@@ -27,7 +28,8 @@ use tabletide_protocol::{MAX_GRID_SIDE, Shape, Table};
 
 use crate::fingers::{Feel, Fingers, Tip};
 use crate::lane::{Findings, Ids, SensingError};
-use crate::settings::{DepthSettings, TableSettings};
+use crate::memory::SandMemory;
+use crate::settings::{DepthCorners, DepthSettings, TableSettings};
 use crate::tracking::Tracker;
 use arms::Arms;
 use footprint::{Footprint, Footprints};
@@ -53,12 +55,15 @@ pub(crate) struct DepthLane {
     table: TableSettings,
     settings: DepthSettings,
     scene: Option<Scene>,
+    /// Until there is a scene to use it.
+    recalled: Option<SandMemory>,
     tracker: Tracker,
     fingers: Fingers,
 }
 
 /// Everything that depends on the camera's mode.
 struct Scene {
+    corners: DepthCorners,
     view: View,
     sand: Sand,
     arms: Arms,
@@ -67,21 +72,32 @@ struct Scene {
 }
 
 impl DepthLane {
-    pub fn new(table: TableSettings, settings: DepthSettings) -> Self {
-        Self { table, settings, scene: None, tracker: Tracker::default(), fingers: Fingers::default() }
+    pub fn new(table: TableSettings, settings: DepthSettings, recalled: Option<SandMemory>) -> Self {
+        Self { table, settings, scene: None, recalled, tracker: Tracker::default(), fingers: Fingers::default() }
+    }
+
+    pub fn memory(&self) -> Option<SandMemory> {
+        let Some(Scene { corners, view, sand, .. }) = &self.scene else { return self.recalled.clone() };
+        let corners = self.settings.corners.is_none().then_some(*corners);
+        sand.is_known().then(|| SandMemory { depth: recall::picture(view, sand), drift: sand.drift(), corners })
     }
 
     pub fn process(&mut self, time_us: u64, depth: &DepthImage, ids: &mut Ids) -> Result<Findings, SensingError> {
-        let mut table = None;
-        let Scene { view, sand, arms, grid, footprints } = match &mut self.scene {
+        let (image, mut table) = (&depth.image, None);
+        let Scene { view, sand, arms, grid, footprints, .. } = match &mut self.scene {
             Some(scene) if scene.view.suits(depth) => scene,
             other => {
-                let (scene, measured) = Scene::new(&self.table, &self.settings, depth)?;
+                let recalled = self.recalled.take().filter(|recalled| view::mode(&recalled.depth) == view::mode(depth));
+                let corners = self.settings.corners.or(recalled.as_ref().and_then(|recalled| recalled.corners));
+                let (mut scene, measured) =
+                    Scene::new(&self.table, &DepthSettings { corners, ..self.settings }, depth)?;
+                if let Some(recalled) = recalled {
+                    recall::learn(&scene.view, &recalled, image, &mut scene.sand);
+                }
                 table = Some(measured).filter(|measured| *measured != self.table.table(true) || other.is_some());
                 other.insert(scene)
             }
         };
-        let image = &depth.image;
 
         if !sand.is_known()
             && let Err(error) = first_look::learn(view, image, sand, arms)
@@ -142,6 +158,6 @@ impl Scene {
         let measured = Table { size_mm: placement.size_mm.to_array(), grid: Some(cells), ..table.table(true) };
         let grid = Grid::new(&view, cells.map(|side| side as usize), settings.smoothing_mm);
         let (sand, arms, footprints) = (Sand::new(&view), Arms::new(&view), Footprints::new(&view, &grid));
-        Ok((Self { view, sand, arms, grid, footprints }, measured))
+        Ok((Self { corners, view, sand, arms, grid, footprints }, measured))
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub fn new(DepthCorners { corners, up }: DepthCorners, size_mm: Option<[f32; 2]>) -> Self {
+    pub fn new(DepthCorners { corners, up, .. }: DepthCorners, size_mm: Option<[f32; 2]>) -> Self {
         let [a, b, c, d] = corners;
         let sides_from_camera = Mat3::from_cols(b - a, d - a, up).inverse();
         let twist = (sides_from_camera * (a - b + c - d)).truncate();

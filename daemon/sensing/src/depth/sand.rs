@@ -78,7 +78,7 @@ impl Sand {
             let ray = view.blocks[[x / SIDE, y / SIDE]].ray(y % SIDE * SIDE + x % SIDE);
             view.placement.eye_height_mm() / (-view.placement.up.dot(ray)).max(1e-3) / view.unit_mm
         };
-        sand.assume(view, level, |_| false);
+        sand.assume(view, level, |_| 0.0);
         sand
     }
 
@@ -110,24 +110,29 @@ impl Sand {
         self.noise.pixel
     }
 
-    /// Starts again from a depth for each pixel of the view.
-    pub fn assume(&mut self, view: &View, depth: impl Fn(At) -> f32, is_measured: impl Fn(At) -> bool) {
+    /// What readings have been multiplied by since the camera started.
+    pub fn drift(&self) -> f32 {
+        self.drift.gain
+    }
+
+    /// Starts again from a depth for each pixel of the view, and the number of frames that it is worth.
+    pub fn assume(&mut self, view: &View, depth: impl Fn(At) -> f32, weight: impl Fn(At) -> f32) {
         for block in Area::whole(self.means.size()).places() {
             let (mean, exits) = (&mut self.means[block], &self.tallies[block].exit);
             for (pixel, &exit) in exits.iter().enumerate() {
                 let at = pixel_at(block, pixel);
-                (mean.depth[pixel], mean.weight[pixel]) =
-                    (confine(depth(at), 1.0, exit.into()), is_measured(at).into());
+                (mean.depth[pixel], mean.weight[pixel]) = (confine(depth(at), 1.0, exit.into()), weight(at));
             }
-            let age = f32::from(mean.weight.contains(&1.0));
+            let age = mean.weight.into_iter().fold(0.0, f32::max);
             self.shown.set(block, &mean.depth, age);
             vectorised!(simd => self.rebase(simd, view, block, age));
         }
     }
 
-    /// Marks what was assumed last as learned from this image.
-    pub fn begin(&mut self, view: &View, image: &Image<u16>) {
-        (self.drift, self.is_known) = (Drift::new(view, image, &self.tallies), true);
+    /// Marks what was assumed last as learned, at the time of this image, from a camera that has drifted so far.
+    pub fn begin(&mut self, view: &View, image: &Image<u16>, drift: f32) {
+        (self.drift, self.is_known) = (Drift::new(view, image, &self.tallies, drift), true);
+        self.shown.depths.cells.iter_mut().for_each(|depth| *depth /= drift);
     }
 
     /// Compares the image with what is expected, and tallies it.

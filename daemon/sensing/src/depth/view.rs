@@ -44,7 +44,14 @@ pub(super) struct View {
     origin: At,
     /// Twice the distance between samples in the image, so that two pixels of every three can be taken.
     half_steps: usize,
-    mode: ([usize; 2], Lens),
+    mode: Mode,
+}
+
+/// A camera's resolution, lens and unit.
+type Mode = ([usize; 2], Lens, f32);
+
+pub(super) fn mode(depth: &DepthImage) -> Mode {
+    (depth.image.size(), depth.lens, depth.unit_mm)
 }
 
 /// What is fixed about a block.
@@ -106,13 +113,27 @@ impl View {
             blocks,
             origin: low.to_array().map(|part| part as usize),
             half_steps: (2.0 * step) as usize,
-            mode: (depth.image.size(), camera),
+            mode: mode(depth),
         })
     }
 
     /// Whether the camera is still in the mode that this view was made for.
     pub fn suits(&self, depth: &DepthImage) -> bool {
-        self.mode == (depth.image.size(), depth.lens) && self.unit_mm == depth.unit_mm
+        self.mode == mode(depth)
+    }
+
+    /// An image of the camera's in which the view would read these. A pixel between samples repeats the last.
+    pub fn image_of(&self, readings: &Raster<u16>) -> DepthImage {
+        let (size, lens, unit_mm) = self.mode;
+        let mut image = Image::new(size).expect("the camera has given an image of this size");
+        let sample = |pixel: usize| (2 * pixel + 1) / self.half_steps;
+        let columns: Vec<usize> = (0..self.offset(readings.width)).map(sample).collect();
+        let rows = image.pixels_mut().chunks_exact_mut(size[0]).skip(self.origin[1]);
+        for (y, row) in rows.take(self.offset(readings.height)).enumerate() {
+            let samples = readings.row(sample(y));
+            row[self.origin[0]..].iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = samples[x]);
+        }
+        DepthImage { image, lens, unit_mm }
     }
 
     pub fn size_px(&self) -> At {

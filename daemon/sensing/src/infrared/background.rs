@@ -51,7 +51,8 @@ pub(super) struct Background {
 }
 
 impl Background {
-    pub fn new(picture: Picture, placement: &Placement, objects: Objects) -> Self {
+    /// `is_learned` if the picture is itself the mean of many.
+    pub fn new(picture: Picture, is_learned: bool, placement: &Placement, objects: Objects) -> Self {
         let size = placement.open.size();
         let cells = picture.pixels.iter().map(|&pixel| i16::from(pixel) * STEPS).collect();
         let mut background = Self {
@@ -66,7 +67,7 @@ impl Background {
             is_held: Raster::new(size, false),
             reversed_s: Raster::new(size, 0.0),
             daylight: Daylight::new(&placement.open),
-            frame: 0,
+            frame: if is_learned { EAGER_FRAMES } else { 0 },
         };
         vectorised!(simd => block_means(simd, picture, &mut background.empty));
         background.daylight.measure_level(&background.empty);

@@ -43,6 +43,8 @@ pub(crate) struct InfraredLane {
     settings: InfraredSettings,
     developer: Developer,
     scene: Option<Scene>,
+    /// The empty table, until there is a scene to use it.
+    recalled: Option<InfraredImage>,
     tracker: Tracker,
     fingers: Fingers,
 }
@@ -59,33 +61,32 @@ struct Scene {
 }
 
 impl InfraredLane {
-    pub fn new(table: TableSettings, settings: InfraredSettings) -> Self {
+    pub fn new(table: TableSettings, settings: InfraredSettings, recalled: Option<InfraredImage>) -> Self {
         let (developer, tracker, fingers) = Default::default();
-        Self { table, settings, developer, scene: None, tracker, fingers }
+        Self { table, settings, developer, scene: None, recalled, tracker, fingers }
+    }
+
+    pub fn memory(&self) -> Option<InfraredImage> {
+        let Some(Scene { background, placement, .. }) = &self.scene else { return self.recalled.clone() };
+        Some(self.developer.image_of(&background.pixels, placement.image_px))
     }
 
     pub fn process(&mut self, time_us: u64, image: &InfraredImage, ids: &mut Ids) -> Result<Findings, SensingError> {
-        let (picture, rescaled) = self.developer.develop(image);
         let mut table = None;
         let scene = match &mut self.scene {
             Some(scene) if scene.placement.image_px == image.size() => scene,
             other => {
                 let placement = Placement::new(&self.table, &self.settings, image.size())?;
                 table = self.table.size_mm.is_none().then(|| Table::of_size(placement.size_mm.to_array()));
-                let (background, glow) =
-                    (Background::new(picture, &placement, self.settings.objects), Glow::new(&placement));
-                let (tracer, simplifier) = (Tracer::sparse(picture.size), Simplifier::default());
-                other.insert(Scene {
-                    placement,
-                    background,
-                    glow,
-                    sleepers: Sleepers::default(),
-                    tracer,
-                    simplifier,
-                    time_us,
-                })
+                let recalled = self.recalled.take().filter(|empty| empty.size() == image.size());
+                let (empty, _) = self.developer.develop(recalled.as_ref().unwrap_or(image));
+                let background = Background::new(empty, recalled.is_some(), &placement, self.settings.objects);
+                let (glow, tracer) = (Glow::new(&placement), Tracer::sparse(empty.size));
+                let (sleepers, simplifier) = Default::default();
+                other.insert(Scene { placement, background, glow, sleepers, tracer, simplifier, time_us })
             }
         };
+        let (picture, rescaled) = self.developer.develop(image);
         let seconds = seconds_between(std::mem::replace(&mut scene.time_us, time_us), time_us);
         let pixel_mm = scene.placement.pixel_mm;
 

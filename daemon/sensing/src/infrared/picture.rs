@@ -3,7 +3,8 @@
 use tabletide_input::{Image, InfraredImage};
 
 use super::SIDE;
-use crate::raster::At;
+use super::background::STEPS;
+use crate::raster::{At, Raster};
 use crate::vector::vectorised;
 
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +49,15 @@ impl Developer {
         (Picture { size, pixels: &self.buffer }, rescaled)
     }
 
+    /// The camera's image that would develop into a background.
+    pub fn image_of(&self, background: &Raster<i16>, size: At) -> InfraredImage {
+        let level = |steps: i16| ((steps + STEPS / 2) / STEPS) as u8;
+        match self.shift {
+            None => InfraredImage::Eight(crop(background, size, level)),
+            Some(shift) => InfraredImage::Sixteen(crop(background, size, |steps| u16::from(level(steps)) << shift)),
+        }
+    }
+
     #[inline(always)]
     fn pad<T: Copy>(&mut self, image: &Image<T>, [width, height]: At, level: impl Fn(T) -> u8) {
         self.buffer.resize(width * height, 0);
@@ -59,4 +69,12 @@ impl Developer {
             beyond.fill(inside[inside.len() - 1]);
         }
     }
+}
+
+fn crop<T: Copy + Default>(background: &Raster<i16>, size: At, pixel: impl Fn(i16) -> T) -> Image<T> {
+    let mut image = Image::new(size).expect("the camera has given an image of this size");
+    for (y, row) in image.pixels_mut().chunks_exact_mut(size[0]).enumerate() {
+        row.iter_mut().zip(background.row(y)).for_each(|(out, &steps)| *out = pixel(steps));
+    }
+    image
 }

@@ -3,6 +3,7 @@
 mod body;
 mod frame;
 mod osc;
+mod recall;
 mod sender;
 mod session;
 mod surface;
@@ -51,6 +52,14 @@ impl TouchLane {
             senders: Senders::default(),
             down: 0,
         }
+    }
+
+    pub fn memory(&self) -> Vec<Reading> {
+        let retell = |(origin, sender): &(Origin, Sender)| match origin.address {
+            Some(address) => recall::packets(address, origin.name.as_deref(), sender),
+            None => vec![recall::contacts(sender)],
+        };
+        self.senders.0.iter().filter(|(_, sender)| !sender.is_idle()).flat_map(retell).collect()
     }
 
     pub fn process(&mut self, time_us: u64, reading: &Reading, ids: &mut Ids) -> Result<Findings, SensingError> {

@@ -34,6 +34,12 @@ impl Sender {
         self.sessions.values()
     }
 
+    /// With their ids.
+    pub fn listed(&self, profile: Profile) -> impl Iterator<Item = (i64, &Session)> + Clone {
+        let all = self.sessions.range((profile, i64::MIN)..=(profile, i64::MAX));
+        all.filter(|(_, session)| session.listed_us.is_some()).map(|(&(_, id), session)| (id, session))
+    }
+
     pub fn is_idle(&self) -> bool {
         self.sessions().all(|session| session.touch().is_none())
     }
