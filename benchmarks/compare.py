@@ -22,7 +22,7 @@ ROUNDS = 7
 def simulate(folder: Path, table: str, width: int, height: int) -> tuple[Path, list[Image]]:
     recording = folder / f"{table}-{width}"
     size = ["--image-px", str(width), str(height)]
-    subprocess.run([ROOT / "target/release/examples/simulate", table, recording, *size], check=True)
+    subprocess.run([ROOT / "target/release/examples/frames", table, recording, *size], check=True)
     return recording, [
         np.asarray(cv2.imread(str(file), cv2.IMREAD_UNCHANGED)) for file in sorted(recording.glob("*/*.png"))
     ]
@@ -101,7 +101,7 @@ def memory(recording: Path) -> None:
 
 
 def main() -> None:
-    subprocess.run(["cargo", "build", "--release", "--bin", "tabletide", "--example", "simulate"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "build", "--release", "--bin", "tabletide", "--example", "frames"], cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as name:
         sand = [simulate(Path(name), "sandbox", *size) for size in ((848, 480), (1280, 720), (424, 240))]
         glass = [simulate(Path(name), "glass", *size) for size in ((1024, 768), (2048, 1536), (512, 384))]

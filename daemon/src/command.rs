@@ -2,17 +2,19 @@
 
 use std::io::IsTerminal;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tokio::sync::mpsc;
 
-use crate::{Config, Daemon};
+use crate::config::MAX_KEPT_MB;
+use crate::{Config, Daemon, Destination};
 
 /// Read the sensors, and stream what they see over WebSocket
 #[derive(Debug, clap::Parser)]
 #[command(name = "tabletide-daemon", version)]
 pub struct ServeArgs {
-    /// What to serve instead of the config's cameras: a recording (folder, .bag, .db3 or video), `simulator` or `simulator:glass`
+    /// What to serve instead of the config's cameras: a recording (.mcap, folder, .bag, .db3 or video), `simulator` or `simulator:glass`
     input: Option<String>,
     /// The table's settings
     #[arg(long, value_name = "FILE")]
@@ -20,6 +22,15 @@ pub struct ServeArgs {
     /// Where to listen, instead of the config's `server.listen` [default: 127.0.0.1:7878]
     #[arg(long, value_name = "ADDRESS:PORT")]
     listen: Option<SocketAddr>,
+    /// Record everything from the start to this MCAP file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Let --record replace a file
+    #[arg(long, requires = "record")]
+    force: bool,
+    /// Keep the last 30 seconds for `tabletide record --last`, in at most this many megabytes [default: 300]
+    #[arg(long, value_name = "MB", num_args = 0..=1, default_missing_value = "300", value_parser = megabytes)]
+    keep_last: Option<f32>,
     /// Log only warnings, and end when standard input closes: for a daemon that another program starts
     #[arg(long, hide = true)]
     as_child: bool,
@@ -32,35 +43,69 @@ impl ServeArgs {
         log.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
 
         let mut config = Config::load(self.config.as_deref())?;
-        config.server.listen = self.listen.unwrap_or(config.server.listen);
+        config.listen_on(self.listen);
+        config.keep_last_mb = self.keep_last.unwrap_or(config.keep_last_mb);
+        config.record_to = self.record.map(|path| Destination { path, may_replace: self.force });
         if let Some(input) = &self.input {
             config.use_input(input)?;
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let stop = runtime.block_on(async { stop_signal(self.as_child) }).context("cannot listen for signals")?;
-        let daemon = Daemon::start(config)?;
+        let mut orders = runtime.block_on(async { orders(self.as_child) }).context("cannot listen for signals")?;
+        let mut daemon = Daemon::start(config)?;
         // A script that asked for port 0 reads the address here. The daemon serves on even if nobody does.
         let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n", daemon.url()).as_bytes());
-        runtime.block_on(stop);
+        while let (Some(Order::Reload), Some(path)) = (runtime.block_on(orders.recv()), &self.config) {
+            reload(&mut daemon, path);
+        }
         Ok(())
     }
 }
 
+fn megabytes(typed: &str) -> Result<f32> {
+    tabletide_toml_file::number(typed.parse().context("it is not a number of megabytes")?, 0.0..=MAX_KEPT_MB)
+}
+
+fn reload(daemon: &mut Daemon, path: &Path) {
+    match Config::load(Some(path)).map(|config| daemon.reconfigure(&config)) {
+        Ok(true) => tracing::info!("the sensing settings have changed"),
+        Ok(false) => tracing::info!("the sensing settings are as they were; any others need a restart"),
+        Err(error) => tracing::warn!("the old settings stay: {}", crate::post::one_line(&format!("{error:#}"))),
+    }
+}
+
+enum Order {
+    Reload,
+    Stop,
+}
+
 /// Starts to listen at once, so that a signal during start-up is not fatal.
-fn stop_signal(with_stdin: bool) -> std::io::Result<impl Future<Output = ()>> {
-    let (closed, stdin_closed) = tokio::sync::oneshot::channel();
+fn orders(with_stdin: bool) -> std::io::Result<mpsc::UnboundedReceiver<Order>> {
+    let (sender, orders) = mpsc::unbounded_channel();
     if with_stdin {
-        std::thread::spawn(|| closed.send(std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).is_ok()));
+        let sender = sender.clone();
+        std::thread::spawn(move || {
+            let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+            sender.send(Order::Stop).is_ok()
+        });
     }
     #[cfg(unix)]
-    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    let (mut interrupt, mut terminate, mut hangup) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?)
+    };
     #[cfg(windows)]
-    let mut terminate = tokio::signal::windows::ctrl_close()?;
-    Ok(async move {
-        tokio::select! {
-            _ = tokio::signal::ctrl_c() => {}
-            _ = terminate.recv() => {}
-            Ok(_) = stdin_closed => {}
+    let (mut interrupt, mut terminate, mut hangup) = {
+        use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+        (ctrl_c()?, ctrl_close()?, ctrl_break()?)
+    };
+    tokio::spawn(async move {
+        loop {
+            let _ = sender.send(tokio::select! {
+                _ = interrupt.recv() => Order::Stop,
+                _ = terminate.recv() => Order::Stop,
+                _ = hangup.recv() => Order::Reload,
+            });
         }
-    })
+    });
+    Ok(orders)
 }

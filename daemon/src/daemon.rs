@@ -1,28 +1,28 @@
 //! Puts the parts together, and takes them apart again.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, ensure};
-use tabletide_protocol::SourceState;
-use tabletide_sensing::Lane;
 
+use crate::broadcast::{Broadcast, Threads};
 use crate::config::{Config, SensorConfig};
 use crate::counters::Counters;
 use crate::feed::{Clock, Feed};
 use crate::hub::Hub;
+use crate::post::Post;
+use crate::recorder::Recorder;
 use crate::server::{Access, Listener, Service};
 use crate::sources::{self, Source};
-use crate::station::Station;
-use crate::tuio_out;
+use crate::station::{self, Outputs, Station};
 
-/// A running daemon. Dropping it closes its clients and ends its threads.
+/// A running daemon. Dropping it ends its sensing, then its recordings, and then closes its clients.
 pub struct Daemon {
-    address: SocketAddr,
-    hub: Arc<Hub>,
+    config: Config,
+    clock: Clock,
     stations: Vec<Arc<Station>>,
-    threads: Vec<JoinHandle<()>>,
+    threads: Threads,
+    recorder: Arc<Recorder>,
+    broadcast: Broadcast,
 }
 
 impl Daemon {
@@ -40,68 +40,61 @@ impl Daemon {
             !config.sensors.is_empty(),
             "there is no sensor to serve\n  give a --config with [depth], [infrared] or [touch], a recording, or `simulator`"
         );
+        config.record_to.iter().try_for_each(|destination| destination.check())?;
         let (access, listener) = (Access::new(&config.server)?, Listener::bind(config.server.listen)?);
-        let mut sensors = std::mem::take(&mut config.sensors);
-        let mut statuses = Vec::new();
-        let mut sources = Vec::new();
+        let (mut sensors, mut sources, mut steerable) = (std::mem::take(&mut config.sensors), Vec::new(), Vec::new());
         for fed in sensors.chunk_by_mut(sources::is_shared) {
-            let source = open(fed, &mut config)?;
-            let (first, steerable) = (statuses.len(), source.steering.is_some());
-            statuses.extend(
-                fed.iter().map(|each| tabletide_protocol::Source { steerable, ..each.status(SourceState::Waiting) }),
-            );
-            sources.push((first..statuses.len(), source));
+            let (source, first) = (open(fed, &mut config)?, steerable.len());
+            steerable.resize(first + fed.len(), source.steering.is_some());
+            sources.push((first..steerable.len(), source));
         }
         config.sensors = sensors;
-
-        let (clock, counters) = (Clock::start(), Arc::new(Counters::new(config.sensors.len())));
-        let hub = Arc::new(Hub::new(config.table_at_start(), statuses, clock.started_unix_us));
-        let mut daemon =
-            Self { address: listener.address, hub: hub.clone(), stations: Vec::new(), threads: Vec::new() };
-        let steering = sources.iter().filter_map(|(_, source)| source.steering.clone()).collect();
-
-        for (index, sensor) in config.sensors.iter().enumerate() {
-            if !sensor.sensor.is_calibrated() {
-                tracing::warn!(
-                    "{} is not calibrated, so its whole view is the table; give its corners in the config",
-                    sensor.name
-                );
-            }
-            let lane = Lane::new(index as u8, &sensor.name, &config.table, &sensor.sensor);
-            let station = Arc::new(Station::new(index, sensor, lane, hub.clone(), counters.clone()));
-            daemon.stations.push(station.clone());
-            daemon.spawn(format!("lane-{index}"), move || station.work())?;
+        for sensor in config.sensors.iter().filter(|each| !each.sensor.is_calibrated()) {
+            tracing::warn!(
+                "{} is not calibrated, so its whole view is the table; give its corners in the config",
+                sensor.name
+            );
         }
-        if !config.tuio_out.is_empty() {
-            daemon.spawn("tuio-out".into(), tuio_out::prepare(&config.tuio_out, &hub, clock)?)?;
+
+        let posts: Vec<Post> = (0..).zip(steerable).map(|(index, is_it)| Post::new(index, &config, is_it)).collect();
+        let (clock, counters) = (Clock::start(), Arc::new(Counters::new(posts.len())));
+        let statuses = posts.iter().map(Post::status).collect();
+        let hub = Arc::new(Hub::new(config.table_at_start(), statuses, clock.started_unix_us));
+        let outputs = Outputs { hub: hub.clone(), tap: Arc::default(), counters: counters.clone() };
+        let stations: Vec<_> =
+            (0..).zip(posts).map(|(index, post)| Arc::new(Station::new(index, post, outputs.clone()))).collect();
+        let recorder = Recorder::start(&config, stations.clone(), outputs.tap, clock)?;
+        let steering = sources.iter().filter_map(|(_, source)| source.steering.clone()).collect();
+        let service = Service { hub, access, counters, steering, recorder: Some(recorder.clone()), is_patient: false };
+        let broadcast =
+            Broadcast::start(listener, service, &config.tuio_out, clock).inspect_err(|_| recorder.finish())?;
+
+        let mut daemon = Self { config, clock, stations, threads: Threads::default(), recorder, broadcast };
+        for (index, station) in daemon.stations.iter().cloned().enumerate() {
+            daemon.threads.spawn(&format!("lane-{index}"), move || station.work())?;
         }
         for (fed, source) in sources {
             let feed = Feed::new(daemon.stations[fed.clone()].to_vec(), clock);
-            daemon.spawn(format!("source-{}", fed.start), move || (source.run)(feed))?;
+            daemon.threads.spawn(&format!("source-{}", fed.start), move || (source.run)(feed))?;
         }
-        let serve = listener.prepare(Service { hub, access, counters, steering })?;
-        daemon.spawn("server".into(), serve)?;
-        tracing::info!("serving {}; the console is at http://{}/", daemon.url(), daemon.address);
         Ok(daemon)
     }
 
     pub fn url(&self) -> String {
-        format!("ws://{}/v1/stream", self.address)
+        self.broadcast.url()
     }
 
-    fn spawn(&mut self, name: String, work: impl FnOnce() + Send + 'static) -> Result<()> {
-        self.threads.push(thread::Builder::new().name(name).spawn(work)?);
-        Ok(())
+    /// Takes on the sensing settings that another config has for its sensors. Returns whether any differed.
+    pub fn reconfigure(&mut self, other: &Config) -> bool {
+        self.config = self.config.overlaid_with(other);
+        station::reconfigure(&self.stations, &self.config, self.clock.now_us())
     }
 }
 
 impl Drop for Daemon {
     fn drop(&mut self) {
-        self.hub.close();
         self.stations.iter().for_each(|station| station.stop());
-        for thread in self.threads.drain(..) {
-            // A thread that panicked has already said why.
-            let _ = thread.join();
-        }
+        drop(std::mem::take(&mut self.threads));
+        self.recorder.finish();
     }
 }

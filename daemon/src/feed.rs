@@ -20,6 +20,10 @@ impl Clock {
         let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         Self { start: Instant::now(), started_unix_us: since_1970.as_micros() as u64 }
     }
+
+    pub fn now_us(&self) -> u64 {
+        self.start.elapsed().as_micros() as u64
+    }
 }
 
 /// What a source delivers into.
@@ -36,7 +40,7 @@ impl Feed {
     }
 
     pub fn now_us(&self) -> u64 {
-        self.clock.start.elapsed().as_micros() as u64
+        self.clock.now_us()
     }
 
     /// Sleeps until a time on the daemon's clock. Returns false, at once, if the daemon is stopping.

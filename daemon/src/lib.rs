@@ -1,5 +1,6 @@
 //! The daemon: sources feed the engine's lanes, and the hub hands their messages to WebSocket clients.
 
+mod broadcast;
 mod command;
 mod config;
 mod counters;
@@ -8,7 +9,10 @@ mod daemon;
 mod devices;
 mod feed;
 mod hub;
+mod post;
+mod recorder;
 mod recording;
+mod replay;
 mod server;
 mod sources;
 mod station;
@@ -20,5 +24,6 @@ pub use daemon::Daemon;
 #[cfg(target_os = "linux")]
 pub use devices::DevicesArgs;
 pub use feed::Feed;
-pub use recording::{Recording, Reel};
+pub use recording::{Destination, Engine, Entries, Entry, Keyframe, Recording, Scribe};
+pub use replay::{Cue, Progress, Replay, ReplayOptions};
 pub use sources::Source;

@@ -1,15 +1,32 @@
-//! One sensor's lane, between its source and the hub, and the state that `status` shows for it.
+//! Where a live source's inputs meet their sensor's post, the hub and the recorder.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tabletide_input::{Input, Reading};
-use tabletide_protocol::{Sense, SourceState};
-use tabletide_sensing::{Lane, SensingError};
+use tabletide_protocol::Sense;
+use tabletide_sensing::SensingError;
 
-use crate::config::SensorConfig;
+use crate::config::Config;
 use crate::counters::{Counters, SensorCounters};
 use crate::hub::Hub;
+use crate::post::{self, News, Post};
+use crate::recorder::Tap;
+use crate::recording::{Entry, Keyframe};
+
+/// Where the findings of all stations go.
+#[derive(Clone)]
+pub(crate) struct Outputs {
+    pub hub: Arc<Hub>,
+    pub tap: Arc<Tap>,
+    pub counters: Arc<Counters>,
+}
+
+impl Outputs {
+    fn announce(&self, news: Vec<News>, cause: Entry) {
+        self.hub.tell(news, || self.tap.offer(cause));
+    }
+}
 
 #[derive(Default)]
 struct Tray {
@@ -17,42 +34,42 @@ struct Tray {
     is_stopping: bool,
 }
 
-struct Worker {
-    lane: Lane,
-    time_us: u64,
-    state: SourceState,
-    /// Why it is not live.
-    trouble: String,
-    note: String,
-}
-
 pub(crate) struct Station {
     index: usize,
-    sensor: SensorConfig,
-    worker: Mutex<Worker>,
+    name: String,
+    sense: Sense,
+    /// The tap is fed under this lock, so it gets what the lane got, in that order.
+    post: Mutex<Post>,
     /// Where the next image waits.
     tray: Mutex<Tray>,
     arrived: Condvar,
     stopping: Condvar,
-    hub: Arc<Hub>,
-    counters: Arc<Counters>,
+    outputs: Outputs,
 }
 
 impl Station {
-    pub fn new(index: usize, sensor: &SensorConfig, lane: Lane, hub: Arc<Hub>, counters: Arc<Counters>) -> Self {
-        let (trouble, note, tray, arrived, stopping) = Default::default();
-        let worker = Mutex::new(Worker { lane, time_us: 0, state: SourceState::Waiting, trouble, note });
-        Self { index, sensor: sensor.clone(), worker, tray, arrived, stopping, hub, counters }
+    pub fn new(index: usize, post: Post, outputs: Outputs) -> Self {
+        let (status, (tray, arrived, stopping)) = (post.status(), Default::default());
+        Self {
+            index,
+            name: status.name,
+            sense: status.senses,
+            post: Mutex::new(post),
+            tray,
+            arrived,
+            stopping,
+            outputs,
+        }
     }
 
     pub fn sense(&self) -> Sense {
-        self.sensor.sensor.sense()
+        self.sense
     }
 
     /// Touches are processed here and now, so none is lost. An image is left for the lane, where the newest wins.
     pub fn take(&self, input: Input) {
-        if self.sense() == Sense::Touch {
-            return self.process(&input);
+        if self.sense == Sense::Touch {
+            return self.process(input);
         }
         if lock(&self.tray).waiting.replace(input).is_some() {
             self.counters().skipped.add();
@@ -65,7 +82,7 @@ impl Station {
         loop {
             let woken = self.arrived.wait_while(lock(&self.tray), |tray| tray.waiting.is_none() && !tray.is_stopping);
             let Some(input) = woken.unwrap_or_else(PoisonError::into_inner).waiting.take() else { return };
-            self.process(&input);
+            self.process(input);
         }
     }
 
@@ -83,95 +100,69 @@ impl Station {
 
     pub fn lose(&self, time_us: u64, reason: &str) {
         lock(&self.tray).waiting = None;
-        let worker = &mut lock(&self.worker);
-        let state = if worker.state == SourceState::Waiting { SourceState::Waiting } else { SourceState::Lost };
-        self.fail(worker, state, time_us, reason);
+        let (mut post, mut news) = (lock(&self.post), Vec::new());
+        if post.lose(time_us, reason, &mut news) {
+            let input = Input { time_us: post.time_us(), reading: Reading::Lost };
+            self.outputs.announce(news, Entry::Input { sensor: self.index, input });
+        }
     }
 
     pub fn go_live(&self) {
-        self.succeed(&mut lock(&self.worker));
+        let (mut post, mut news) = (lock(&self.post), Vec::new());
+        if post.go_live(&mut news) {
+            self.outputs.announce(news, Entry::Live { sensor: self.index, time_us: post.time_us() });
+        }
     }
 
     pub fn note(&self, note: &str) {
-        let (worker, note) = (&mut lock(&self.worker), one_line(note));
-        if note == std::mem::replace(&mut worker.note, note.clone()) {
-            return;
-        }
-        if !note.is_empty() {
-            tracing::warn!("{}: {note}", self.sensor.name);
-        }
-        if worker.state == SourceState::Live {
-            self.say_live(worker);
-        }
+        let (mut post, mut news) = (lock(&self.post), Vec::new());
+        post.note(note, &mut news);
+        self.outputs.hub.tell(news, || {});
     }
 
     fn counters(&self) -> &SensorCounters {
-        &self.counters.sensors[self.index]
+        &self.outputs.counters.sensors[self.index]
     }
 
-    fn process(&self, input: &Input) {
-        let worker = &mut lock(&self.worker);
+    fn process(&self, input: Input) {
+        let (mut post, mut news) = (lock(&self.post), Vec::new());
         // An image that was taken from the tray just before its source was lost is older than that loss.
-        if input.time_us < worker.time_us {
+        if input.time_us < post.time_us() {
             return;
         }
-        worker.time_us = input.time_us;
-        match worker.lane.process(input) {
-            Ok(messages) => {
-                if !matches!(input.reading, Reading::Tick | Reading::Hangup { .. }) {
-                    self.counters().processed.add();
-                    self.succeed(worker);
-                }
-                self.hub.publish(messages);
-            }
-            Err(error @ SensingError::BadPacket(_)) => {
-                if let Some(count) = self.counters().rejected.add() {
-                    tracing::warn!("{}: {error} ({count} dropped so far)", self.sensor.name);
-                }
-            }
+        match post.take(&input, &mut news) {
+            Ok(()) if input.reading.is_frame() => _ = self.counters().processed.add(),
+            Ok(()) => {}
             Err(error) => {
-                self.counters().rejected.add();
-                self.fail(worker, SourceState::Lost, input.time_us, &error.to_string());
+                if let (Some(count), SensingError::BadPacket(_)) = (self.counters().rejected.add(), &error) {
+                    tracing::warn!("{}: {error} ({count} dropped so far)", self.name);
+                }
+                post.reject(&error, &mut news);
             }
         }
-    }
-
-    fn succeed(&self, worker: &mut Worker) {
-        if std::mem::replace(&mut worker.state, SourceState::Live) != SourceState::Live {
-            if !std::mem::take(&mut worker.trouble).is_empty() {
-                tracing::info!("{} is live", self.sensor.name);
-            }
-            self.say_live(worker);
-        }
-    }
-
-    fn say_live(&self, worker: &Worker) {
-        let live = self.sensor.status(SourceState::Live).text;
-        let text = if worker.note.is_empty() { live } else { format!("{live}; {}", worker.note) };
-        self.hub.set_state(self.index, SourceState::Live, text);
-    }
-
-    fn fail(&self, worker: &mut Worker, state: SourceState, time_us: u64, reason: &str) {
-        let (was, reason) = (std::mem::replace(&mut worker.state, state), one_line(reason));
-        worker.time_us = worker.time_us.max(time_us);
-        if was == SourceState::Live {
-            let lost = Input { time_us: worker.time_us, reading: Reading::Lost };
-            self.hub.publish(worker.lane.process(&lost).unwrap_or_default());
-        }
-        if (was, &worker.trouble) != (state, &reason) {
-            let word = if state == SourceState::Lost { "lost" } else { "waiting" };
-            tracing::warn!("{} is {word}: {reason}", self.sensor.name);
-            self.hub.set_state(self.index, state, reason.clone());
-            worker.trouble = reason;
-        }
+        self.outputs.announce(news, Entry::Input { sensor: self.index, input });
     }
 }
 
-/// Reasons quote devices and other programs, whose words must not forge a line of the log or steer a terminal.
-pub(crate) fn one_line(text: &str) -> String {
-    const MAX_CHARS: usize = 500;
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(MAX_CHARS).collect();
-    lines.join("; ").chars().take(MAX_CHARS).map(|each| if each.is_control() { ' ' } else { each }).collect()
+/// Gives the tap what all stations know, between two inputs of each.
+pub(crate) fn take_keyframe(stations: &[Arc<Station>], time_us: u64) {
+    let (mut keyframe, mut held) = (Keyframe::empty(time_us), Vec::new());
+    // Trackers come last, so no touch waits while a camera's memory is copied.
+    for station in stations {
+        held.push_mut(lock(&station.post)).add_to(&mut keyframe);
+    }
+    stations[0].outputs.tap.offer(Entry::Keyframe(Box::new(keyframe)));
+}
+
+/// Returns whether anything changed.
+pub(crate) fn reconfigure(stations: &[Arc<Station>], config: &Config, time_us: u64) -> bool {
+    let (mut posts, mut news) = (Vec::from_iter(stations.iter().map(|station| lock(&station.post))), Vec::new());
+    let has_changed = post::reconfigure(posts.iter_mut().map(|post| &mut **post), config, &mut news);
+    if has_changed {
+        let keyframe = Keyframe::of(posts.iter().map(|post| &**post), time_us);
+        stations[0].outputs.announce(news, Entry::Keyframe(Box::new(keyframe)));
+    }
+    has_changed
 }
 
 /// One thread's panic must not take the others with it.

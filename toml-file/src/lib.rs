@@ -29,7 +29,16 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { name: path.display().to_string(), text: read_small_text(path)? })
+        Ok(Self::of_text(path.display().to_string(), read_small_text(path)?))
+    }
+
+    /// `name` is what errors call it.
+    pub fn of_text(name: String, text: String) -> Self {
+        Self { name, text }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -129,4 +138,10 @@ pub fn number(value: f32, range: RangeInclusive<f32>) -> Result<f32> {
 pub fn numbers<const N: usize>(values: &[f32], range: RangeInclusive<f32>) -> Result<[f32; N]> {
     let checked: Vec<f32> = values.iter().map(|&value| number(value, range.clone())).collect::<Result<_>>()?;
     checked.try_into().map_err(|_| anyhow!("expected {N} numbers, but found {}", values.len()))
+}
+
+pub fn counts(pair: &[f32], range: RangeInclusive<u32>) -> Result<[u32; 2]> {
+    let pair: [f32; 2] = numbers(pair, *range.start() as f32..=*range.end() as f32)?;
+    ensure!(pair.iter().all(|count| count.fract() == 0.0), "both numbers must be whole");
+    Ok(pair.map(|count| count as u32))
 }

@@ -6,9 +6,8 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use indicatif::ProgressIterator;
 
-use crate::recording::{Recording, RecordingArgs};
+use crate::recording::{RecordingArgs, entries, progress};
 
 /// Time the engine on each frame of a recording, from raw image to finished messages
 #[derive(Debug, clap::Args)]
@@ -25,13 +24,15 @@ pub struct BenchArgs {
 
 impl BenchArgs {
     pub fn run(self) -> Result<()> {
-        let recording = Recording::open(&self.recording)?;
-        let inputs: Vec<_> = recording.inputs().progress_with(recording.progress("loading")).collect::<Result<_>>()?;
-        let (mut lanes, mut times_ms) = (recording.lanes(), Vec::with_capacity(inputs.len()));
-        for (lane, input) in inputs.iter().progress_with(recording.progress("timing")) {
+        let recording = self.recording.open()?;
+        let (keyframe, entries) = entries(&recording, "loading")?;
+        let entries: Vec<_> = entries.collect::<Result<_>>()?;
+        let (mut engine, mut times_ms) = (recording.engine(&keyframe), Vec::with_capacity(entries.len()));
+        for entry in progress("timing", Some(entries.len() as u64)).wrap_iter(entries.iter()) {
             let start = Instant::now();
-            black_box(lanes[*lane].process(input)?);
-            times_ms.push(start.elapsed().as_nanos() as f64 / 1e6);
+            engine.take(entry)?;
+            black_box(engine.messages());
+            times_ms.extend(entry.frame_of().map(|_| start.elapsed().as_nanos() as f64 / 1e6));
         }
         let (frames, first_ms) = (times_ms.len(), *times_ms.first().context("the recording has no frames")?);
         times_ms.sort_by(f64::total_cmp);

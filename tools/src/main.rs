@@ -1,9 +1,18 @@
 //! The `tabletide` command.
 
 mod bench;
+mod check;
+mod cut;
 mod demo;
+mod drawing;
 mod export;
+mod info;
+mod playthrough;
+mod record;
 mod recording;
+mod replay;
+mod simulate;
+mod warnings;
 mod watch;
 
 use std::process::ExitCode;
@@ -26,7 +35,14 @@ enum Command {
     Watch(watch::WatchArgs),
     #[cfg(target_os = "linux")]
     Devices(tabletide_daemon::DevicesArgs),
+    Record(record::RecordArgs),
+    Replay(replay::ReplayArgs),
+    Info(info::InfoArgs),
+    Cut(cut::CutArgs),
+    Convert(cut::ConvertArgs),
+    Check(check::CheckArgs),
     Export(export::ExportArgs),
+    Simulate(simulate::SimulateArgs),
     Bench(bench::BenchArgs),
 }
 
@@ -44,6 +60,10 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
+    // The daemon has a log of its own.
+    if !matches!(command, Command::Serve(_)) {
+        warnings::print();
+    }
     match command {
         Command::Demo(demo) => return demo.run(),
         Command::Serve(serve) => serve.run()?,
@@ -51,7 +71,14 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Watch(watch) => watch.run()?,
         #[cfg(target_os = "linux")]
         Command::Devices(devices) => devices.run()?,
+        Command::Record(record) => record.run()?,
+        Command::Replay(replay) => replay.run()?,
+        Command::Info(info) => info.run()?,
+        Command::Cut(cut) => cut.run()?,
+        Command::Convert(convert) => convert.run()?,
+        Command::Check(check) => return check.run(),
         Command::Export(export) => export.run()?,
+        Command::Simulate(simulate) => simulate.run()?,
         Command::Bench(bench) => bench.run()?,
     }
     Ok(ExitCode::SUCCESS)

@@ -1,68 +1,99 @@
-//! A recording on its way through the engine, as `export` and `bench` need it.
+//! The arguments that name a recording, a part of one, or a new one.
 
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use tabletide_daemon::Config;
-use tabletide_input::Input;
-use tabletide_sensing::Lane;
+use tabletide_daemon::{Config, Destination, Entry, Keyframe, Recording};
 
 #[derive(Debug, clap::Args)]
 pub struct RecordingArgs {
-    /// A folder with camera.toml and depth/*.png or infrared/*.png, a RealSense .bag or .db3, or a video
-    input: PathBuf,
-    /// The table's settings. Without them the camera's whole view is the table
+    /// An .mcap file, a folder with camera.toml and depth/*.png or infrared/*.png, a RealSense .bag or .db3, or a video
+    pub input: PathBuf,
+    /// The table's settings. Without them an .mcap file has its own, and otherwise the camera's whole view is the table
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
 
-pub struct Recording(tabletide_daemon::Recording);
+#[derive(Debug, Default, clap::Args)]
+pub struct PartArgs {
+    /// Begin this far into the recording, with what had been learned by then
+    #[arg(long, value_name = "SECONDS", value_parser = tabletide_game::seconds)]
+    start: Option<Duration>,
+    /// End this far into the recording
+    #[arg(long, value_name = "SECONDS", value_parser = tabletide_game::seconds)]
+    end: Option<Duration>,
+}
 
-impl Recording {
-    pub fn open(arguments: &RecordingArgs) -> Result<Self> {
-        let recording =
-            tabletide_daemon::Recording::open(&arguments.input, Config::load(arguments.config.as_deref())?)?;
-        for sensor in recording.config.sensors.iter().filter(|each| !each.sensor.is_calibrated()) {
-            eprintln!(
-                "warning: {} is not calibrated, so its whole view is the table; give its corners in a --config",
-                sensor.name
-            );
-        }
-        Ok(Self(recording))
+#[derive(Debug, clap::Args)]
+pub struct OutArgs {
+    /// The new recording
+    #[arg(long, value_name = "FILE.mcap")]
+    out: PathBuf,
+    /// Replace it if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl RecordingArgs {
+    pub fn config(&self) -> Result<Config> {
+        Config::load(self.config.as_deref())
     }
 
-    pub fn config(&self) -> &Config {
-        &self.0.config
+    pub fn open(&self) -> Result<Recording> {
+        open(&self.input, self.config()?)
     }
+}
 
-    /// One for each camera.
-    pub fn lanes(&self) -> Vec<Lane> {
-        let Config { table, sensors, .. } = self.config();
-        (0..).zip(sensors).map(|(number, each)| Lane::new(number, &each.name, table, &each.sensor)).collect()
+impl PartArgs {
+    pub fn range_us(&self) -> Result<Range<u64>> {
+        let micros = |time: Duration| time.as_micros().try_into().unwrap_or(u64::MAX);
+        let range_us = self.start.map_or(0, micros)..self.end.map_or(u64::MAX, micros);
+        ensure!(!range_us.is_empty(), "--end must come after --start\n  both count from the recording's beginning");
+        Ok(range_us)
     }
+}
 
-    /// Every frame in order of time, with the index of its lane. Each is read when it is asked for.
-    pub fn inputs(&self) -> impl Iterator<Item = Result<(usize, Input)>> {
-        let mut reels: Vec<_> = self.0.reels.iter().map(|reel| reel.inputs().peekable()).collect();
-        std::iter::from_fn(move || {
-            let heads = reels.iter_mut().enumerate();
-            let times =
-                heads.filter_map(|(lane, reel)| Some((reel.peek()?.as_ref().map_or(0, |input| input.time_us), lane)));
-            let (_, lane) = times.min()?;
-            Some(reels[lane].next()?.map(|input| (lane, input)))
-        })
+impl OutArgs {
+    pub fn destination(&self) -> Result<Destination> {
+        let destination = Destination { path: self.out.clone(), may_replace: self.force };
+        destination.check().map(|()| destination)
     }
+}
 
-    /// A bar on standard error, if that is a terminal, which goes away when it is dropped.
-    pub fn progress(&self, doing: &'static str) -> ProgressBar {
-        let frames: Option<u64> = self.0.reels.iter().map(|reel| reel.frames.map(|count| count as u64)).sum();
-        let template =
-            if frames.is_some() { "{msg} {wide_bar} {pos}/{len} frames, {eta} left" } else { "{msg} {pos} frames" };
-        let style = ProgressStyle::with_template(template).expect("the template is valid");
-        ProgressBar::with_draw_target(frames, ProgressDrawTarget::stderr())
-            .with_style(style)
-            .with_message(doing)
-            .with_finish(ProgressFinish::AndClear)
+pub fn open(path: &Path, config: Config) -> Result<Recording> {
+    let recording = Recording::open(path, config)?;
+    for sensor in recording.config.sensors.iter().filter(|each| !each.sensor.is_calibrated()) {
+        tracing::warn!(
+            "{} is not calibrated, so its whole view is the table; give its corners in a --config",
+            sensor.name
+        );
     }
+    Ok(recording)
+}
+
+pub fn seconds(time_us: u64) -> f64 {
+    time_us as f64 / 1e6
+}
+
+/// A bar on standard error, if that is a terminal, which goes away when it is dropped. Its position is in microseconds.
+pub fn progress(doing: &'static str, duration_us: Option<u64>) -> ProgressBar {
+    let template =
+        if duration_us.is_some() { "{msg} {wide_bar} {percent}%, {eta} left" } else { "{msg} {spinner} {elapsed}" };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    ProgressBar::with_draw_target(duration_us, ProgressDrawTarget::stderr())
+        .with_style(style)
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// All that a recording holds, with a bar.
+pub fn entries<'a>(
+    recording: &'a Recording,
+    doing: &'static str,
+) -> Result<(Keyframe, impl Iterator<Item = Result<Entry>> + 'a)> {
+    let ((keyframe, entries), bar) = (recording.read_toward(0)?, progress(doing, recording.duration_us()));
+    Ok((keyframe, entries.inspect(move |entry| entry.iter().for_each(|entry| bar.set_position(entry.time_us())))))
 }

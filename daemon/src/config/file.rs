@@ -12,8 +12,8 @@ use toml::Spanned;
 
 use super::camera::{CameraConfig, PIXEL_FORMATS};
 use super::touch::{OutKeys, TouchKeys};
-use super::{Config, SensorConfig, ServerConfig};
-use tabletide_toml_file::{TomlFile, number, numbers};
+use super::{Config, MAX_KEPT_MB, SensorConfig, ServerConfig};
+use tabletide_toml_file::{TomlFile, counts, number, numbers};
 
 /// With this limit, `status` always fits in one message.
 const MAX_NAME_CHARS: usize = 40;
@@ -33,6 +33,13 @@ struct Keys {
     touch: Option<TouchKeys>,
     tuio_out: Option<OutKeys>,
     server: Option<ServerKeys>,
+    recording: Option<RecordingKeys>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [recording] section")]
+struct RecordingKeys {
+    keep_last_mb: Given<f32>,
 }
 
 #[derive(Deserialize)]
@@ -99,32 +106,41 @@ struct ServerKeys {
 }
 
 pub(super) fn load(path: &Path) -> Result<Config> {
-    let (file, folder) = (TomlFile::read(path)?, path.parent().unwrap_or(Path::new("")));
-    let keys: Keys = file.parse()?;
-    let table = keys.table.map(|keys| table(&file, &keys)).transpose()?.unwrap_or_default();
+    let file = TomlFile::read(path)?;
+    config(&file, file.parse()?, path.parent().unwrap_or(Path::new("")))
+}
+
+/// Of settings that came in a recording, nothing that names a place is even looked up.
+pub(super) fn sensing_only(file: &TomlFile) -> Result<Config> {
+    let keys = Keys { tuio_out: None, server: None, recording: None, ..file.parse()? };
+    Ok(config(file, keys, Path::new(""))?.sensing_only())
+}
+
+fn config(file: &TomlFile, keys: Keys, folder: &Path) -> Result<Config> {
+    let table = keys.table.map(|keys| table(file, &keys)).transpose()?.unwrap_or_default();
     let mut sensors = Vec::new();
     let mut add = |given_name: &Given<String>, default_name: &str, source: &Option<String>, sensor, camera| {
         let name = file.check_if_given("name", given_name, |text| name(text))?.unwrap_or(default_name.into());
         if sensors.iter().any(|other: &SensorConfig| other.name == name) {
-            bail!("{}: two sensors are named {name:?}\n  give one of them another `name`", path.display());
+            bail!("{}: two sensors are named {name:?}\n  give one of them another `name`", file.name());
         }
         sensors.push(SensorConfig { name, sensor, source: source.clone(), camera, relative_to: folder.into() });
         Ok(())
     };
     if let Some(keys) = keys.depth {
-        let camera = CameraConfig::read(&file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?;
-        add(&keys.name, "depth", &keys.source, Sensor::Depth(depth(&file, &keys)?), camera)?;
+        let camera = CameraConfig::read(file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?;
+        add(&keys.name, "depth", &keys.source, Sensor::Depth(depth(file, &keys)?), camera)?;
     }
     if let Some(keys) = keys.infrared {
         let camera = CameraConfig {
             format: keys.format.as_ref().map(|typed| file.one_of("format", typed, PIXEL_FORMATS)).transpose()?,
             exposure: keys.exposure,
             gain: keys.gain,
-            ..CameraConfig::read(&file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?
+            ..CameraConfig::read(file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?
         };
-        add(&keys.name, "infrared", &keys.source, Sensor::Infrared(infrared(&file, &keys)?), camera)?;
+        add(&keys.name, "infrared", &keys.source, Sensor::Infrared(infrared(file, &keys)?), camera)?;
     }
-    let trackers = keys.touch.map(|keys| keys.trackers(&file, table.size_mm)).transpose()?.unwrap_or_default();
+    let trackers = keys.touch.map(|keys| keys.trackers(file, table.size_mm)).transpose()?.unwrap_or_default();
     for (number, (keys, settings)) in (1..).zip(&trackers) {
         let default_name = if number == 1 { "touch".into() } else { format!("touch{number}") };
         add(&keys.name, &default_name, &Some(keys.url.clone()), Sensor::Touch(*settings), CameraConfig::default())?;
@@ -132,14 +148,19 @@ pub(super) fn load(path: &Path) -> Result<Config> {
     if table.size_mm.is_none() && sensors.iter().any(|each| each.sensor.is_calibrated()) {
         bail!(
             "{}: the key `table.size_mm` is missing\n  add a [table] section with size_mm = [width, height]",
-            path.display()
+            file.name()
         );
     }
     let urls: Vec<&str> = trackers.iter().map(|(keys, _)| keys.url.as_str()).collect();
+    let keep_last_mb = keys.recording.and_then(|keys| keys.keep_last_mb);
     Ok(Config {
         table,
-        tuio_out: keys.tuio_out.map(|keys| keys.targets(&file, &urls)).transpose()?.unwrap_or_default(),
-        server: keys.server.map(|keys| server(&file, keys, folder)).transpose()?.unwrap_or_default(),
+        keep_last_mb: file
+            .check_if_given("recording.keep_last_mb", &keep_last_mb, |&mb| number(mb, 0.0..=MAX_KEPT_MB))?
+            .unwrap_or_default(),
+        tuio_out: keys.tuio_out.map(|keys| keys.targets(file, &urls)).transpose()?.unwrap_or_default(),
+        server: keys.server.map(|keys| server(file, keys, folder)).transpose()?.unwrap_or_default(),
+        record_to: None,
         sensors,
     })
 }
@@ -153,7 +174,7 @@ fn table(file: &TomlFile, keys: &TableKeys) -> Result<TableSettings> {
     })?;
     Ok(TableSettings {
         size_mm: Some(file.check("table.size_mm", &keys.size_mm, |pair| numbers(pair, 10.0..=20_000.0))?),
-        grid: file.check_if_given("table.grid", &keys.grid, |pair| counts(pair, MAX_GRID_SIDE))?,
+        grid: file.check_if_given("table.grid", &keys.grid, |pair| counts(pair, 1..=MAX_GRID_SIDE))?,
         height_range_mm: range.unwrap_or(TableSettings::default().height_range_mm),
         floor_mm,
     })
@@ -195,7 +216,7 @@ fn infrared(file: &TomlFile, keys: &InfraredKeys) -> Result<InfraredSettings> {
             Ok(ImageCorners::new(corners(points)?)?)
         })?,
         image_px: file
-            .check_if_given("infrared.image_px", &keys.image_px, |pair| counts(pair, MAX_IMAGE_SIDE as u32))?,
+            .check_if_given("infrared.image_px", &keys.image_px, |pair| counts(pair, 1..=MAX_IMAGE_SIDE as u32))?,
         objects: objects.unwrap_or(default.objects),
         lens,
         mask_mm: mask_mm.unwrap_or_default(),
@@ -232,12 +253,6 @@ fn name(text: &str) -> Result<String> {
     let is_plain = (1..=MAX_NAME_CHARS).contains(&text.chars().count()) && !text.contains(char::is_control);
     ensure!(is_plain, "a name has from 1 to {MAX_NAME_CHARS} characters, on one line");
     Ok(text.into())
-}
-
-fn counts(pair: &[f32], most: u32) -> Result<[u32; 2]> {
-    let pair: [f32; 2] = numbers(pair, 1.0..=most as f32)?;
-    ensure!(pair.iter().all(|count| count.fract() == 0.0), "both numbers must be whole");
-    Ok(pair.map(|count| count as u32))
 }
 
 pub(super) fn corners<const N: usize>(points: &Points) -> Result<[[f32; N]; 4]> {

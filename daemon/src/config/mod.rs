@@ -2,6 +2,7 @@
 
 mod camera;
 mod file;
+mod sensing;
 mod touch;
 
 use std::net::{Ipv4Addr, SocketAddr};
@@ -11,10 +12,13 @@ use anyhow::{Result, bail, ensure};
 use tabletide_protocol::{Sense, Source, SourceState, Table};
 use tabletide_sensing::{Sensor, TableSettings};
 
+use crate::recording::Destination;
 use crate::tuio_out::Target;
 pub(crate) use camera::{CameraConfig, PIXEL_FORMATS, PixelFormat};
 pub(crate) use file::address;
 pub(crate) use touch::udp_address;
+
+pub(crate) const MAX_KEPT_MB: f32 = 16_000.0;
 
 #[derive(Debug, Clone, Default)]
 pub struct Config {
@@ -23,6 +27,10 @@ pub struct Config {
     pub sensors: Vec<SensorConfig>,
     pub(crate) tuio_out: Vec<Target>,
     pub(crate) server: ServerConfig,
+    /// The most memory for the last 30 seconds. With 0 they are not kept.
+    pub(crate) keep_last_mb: f32,
+    /// Only the command line can name it.
+    pub record_to: Option<Destination>,
 }
 
 #[derive(Debug, Clone)]
@@ -57,6 +65,10 @@ impl Config {
         Ok(config)
     }
 
+    pub fn listen_on(&mut self, address: Option<SocketAddr>) {
+        self.server.listen = address.unwrap_or(self.server.listen);
+    }
+
     /// Makes the cameras read a recording or the simulator, instead of their own sources.
     pub fn use_input(&mut self, input: &str) -> Result<()> {
         let has = |sense| self.sensors.iter().any(|each| each.sensor.sense() == sense);
@@ -68,7 +80,7 @@ impl Config {
                 "{device:?} is not a recording, and only the config file can name a camera or a command\n  \
                  make it the `source` of [depth] or [infrared], and give the file with --config"
             ),
-            path => crate::recording::senses(Path::new(path))?,
+            path => crate::recording::prepare_cameras(Path::new(path), self)?,
         };
         self.use_cameras(&senses, input)?;
         for camera in self.sensors.iter_mut().filter(|each| senses.contains(&each.sensor.sense())) {
@@ -84,14 +96,7 @@ impl Config {
         if !self.sensors.iter().any(is_camera) {
             let defaults =
                 [("depth", Sensor::Depth(Default::default())), ("infrared", Sensor::Infrared(Default::default()))];
-            let cameras = defaults.map(|(name, sensor)| SensorConfig {
-                name: name.into(),
-                sensor,
-                source: None,
-                camera: CameraConfig::default(),
-                relative_to: PathBuf::new(),
-            });
-            self.sensors.splice(..0, cameras);
+            self.sensors.splice(..0, defaults.map(|(name, sensor)| SensorConfig::new(name, sensor)));
         }
         self.sensors.retain(|each| !is_camera(each) || senses.contains(&each.sensor.sense()));
         let kind = if senses.contains(&Sense::Depth) { "depth" } else { "infrared" };
@@ -117,12 +122,19 @@ impl Config {
 }
 
 impl SensorConfig {
-    /// Its entry in `status`, for a source that is waiting or live.
+    /// One that has no source.
+    pub fn new(name: &str, sensor: Sensor) -> Self {
+        Self { name: name.into(), sensor, source: None, camera: CameraConfig::default(), relative_to: PathBuf::new() }
+    }
+
+    /// Its entry in `status`, unless there is more to say.
     pub fn status(&self, state: SourceState) -> Source {
         let calibrated = self.sensor.is_calibrated();
         let text = match (state, self.sensor.sense()) {
             (SourceState::Waiting, Sense::Touch) => "waiting for a tracker",
             (SourceState::Waiting, _) => "waiting for the first frame",
+            (SourceState::Lost, _) => "its source failed while this was recorded",
+            (SourceState::Ended, _) => "the recording has ended",
             _ if calibrated => "live",
             _ => "live, but not calibrated: the camera's whole view is the table",
         };

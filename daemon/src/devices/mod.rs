@@ -11,9 +11,9 @@ use evdev::raw_stream::RawDevice;
 use evdev::{AbsoluteAxisCode, PropType};
 use tabletide_input::Mode;
 
+use crate::post::one_line;
 use crate::sources::capture::realsense;
 use crate::sources::{screen, v4l2};
-use crate::station::one_line;
 pub(crate) use access::{explain, has_input, has_input_now};
 
 /// List the cameras and touch screens that are attached, with their modes and what to write in the config

@@ -7,13 +7,15 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use tabletide_protocol::{
-    Contours, Heights, Hello, Message, PROTOCOL, Phase, Refused, Sense, Source, SourceState, State, Status, Table,
+    Contours, Heights, Hello, Message, PROTOCOL, Phase, Refused, Sense, Source, State, Status, Table,
 };
 use tabletide_sensing::TileSet;
 use tokio::sync::{Notify, watch};
 
+use crate::post::News;
 use crate::station::lock;
 pub(crate) use outbox::Wishes;
 use outbox::{Outbox, OwedHeights};
@@ -26,7 +28,9 @@ const MAX_STATUS_CHARS: usize = 300;
 pub(crate) struct Hub {
     started_unix_us: u64,
     shared: Mutex<Shared>,
-    is_closed: watch::Sender<bool>,
+    /// Once it is closed, how long clients have to leave.
+    farewell: watch::Sender<Option<Duration>>,
+    observer: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 #[derive(Default)]
@@ -47,6 +51,8 @@ struct Client {
     signals: Arc<Signals>,
     /// A part of the daemon itself, which is not counted.
     is_within: bool,
+    is_owed: bool,
+    is_being_served: bool,
 }
 
 #[derive(Default)]
@@ -64,27 +70,55 @@ pub(crate) struct Delivery {
 
 impl Hub {
     pub fn new(table: Table, sources: Vec<Source>, started_unix_us: u64) -> Self {
-        let hub = Self { started_unix_us, shared: Mutex::default(), is_closed: watch::Sender::new(false) };
+        let hub = Self {
+            started_unix_us,
+            shared: Mutex::default(),
+            farewell: watch::Sender::new(None),
+            observer: OnceLock::new(),
+        };
         hub.publish(vec![Message::Table(table), Message::Status(Status { sources })]);
         hub
     }
 
     /// Takes the messages of one input, which clients get together.
     pub fn publish(&self, messages: Vec<Message>) {
-        let packets: Vec<_> = messages.into_iter().map(Packet::new).collect();
-        // Heights are large, so they are encoded on the lane's thread, where no touch waits behind them.
-        if let Some(heights) = packets.iter().find(|packet| matches!(packet.message, Message::Heights(_))) {
-            let wishes: Vec<Wishes> = lock(&self.shared).clients.values().map(|client| client.wishes).collect();
-            wishes.iter().filter(|wishes| wishes.heights).for_each(|wishes| _ = heights.frames(wishes.format));
-        }
-        lock(&self.shared).publish(&packets);
+        self.tell(vec![News::Messages(messages)], || {});
     }
 
-    pub fn set_state(&self, source: usize, state: SourceState, text: String) {
-        let mut shared = lock(&self.shared);
-        let mut sources = shared.state.sources().to_vec();
-        (sources[source].state, sources[source].text) = (state, text.chars().take(MAX_STATUS_CHARS).collect());
-        shared.publish(&[Packet::new(Message::Status(Status { sources }))]);
+    /// `record` is called in the same order as the news of different sensors is published.
+    pub fn tell(&self, news: Vec<News>, record: impl FnOnce()) {
+        let news: Vec<_> = news.into_iter().map(|item| item.map(|message| self.pack(message))).collect();
+        let shared = &mut lock(&self.shared);
+        record();
+        for item in news {
+            match item {
+                News::Messages(packets) => shared.publish(&packets),
+                News::Status(sensor, status) => shared.show(sensor, status),
+            }
+        }
+    }
+
+    /// Heights are large, so they are encoded on the lane's thread, where no touch waits behind them.
+    fn pack(&self, message: Message) -> Arc<Packet> {
+        let packet = Packet::new(message);
+        if matches!(packet.message, Message::Heights(_)) {
+            let wishes: Vec<Wishes> = lock(&self.shared).clients.values().map(|client| client.wishes).collect();
+            wishes.iter().filter(|wishes| wishes.heights).for_each(|wishes| _ = packet.frames(wishes.format));
+        }
+        packet
+    }
+
+    /// `observer` is called whenever a client has been served, or has left.
+    pub fn observe(&self, observer: impl Fn() + Send + Sync + 'static) {
+        self.observer.get_or_init(|| Box::new(observer));
+    }
+
+    /// How many clients have been sent everything, and how many have not. It is only kept track of for an observer.
+    pub fn served_and_owed(&self) -> (usize, usize) {
+        let shared = lock(&self.shared);
+        let owed = shared.clients.values().filter(|each| !each.is_within && (each.is_owed || each.is_being_served));
+        let owed = owed.count();
+        (shared.outside_clients() - owed, owed)
     }
 
     /// The sources, and how many clients there are.
@@ -133,22 +167,30 @@ impl Hub {
         let (id, signals) = (shared.joined, Arc::new(Signals::default()));
         signals.has_news.notify_one();
         shared.joined += 1;
-        shared.clients.insert(id, Client { wishes, outbox, signals: signals.clone(), is_within });
+        let client =
+            Client { wishes, outbox, signals: signals.clone(), is_within, is_owed: true, is_being_served: false };
+        shared.clients.insert(id, client);
         Membership { hub: self.clone(), id, wishes, signals }
     }
 
-    /// Tells the server and every client's task to end.
-    pub fn close(&self) {
-        self.is_closed.send_replace(true);
+    /// Tells the server and every client's task to end, within the time that the first call gives.
+    pub fn close(&self, farewell: Duration) {
+        self.farewell.send_modify(|time| _ = time.get_or_insert(farewell));
     }
 
-    pub async fn closed(&self) {
+    pub async fn closed(&self) -> Duration {
         // The sender is in `self`, so it cannot be dropped meanwhile.
-        let _ = self.is_closed.subscribe().wait_for(|&is_closed| is_closed).await;
+        self.farewell.subscribe().wait_for(Option::is_some).await.ok().and_then(|time| *time).unwrap_or_default()
     }
 }
 
 impl Shared {
+    fn show(&mut self, sensor: usize, status: Source) {
+        let mut sources = self.state.sources().to_vec();
+        sources[sensor] = Source { text: status.text.chars().take(MAX_STATUS_CHARS).collect(), ..status };
+        self.publish(&[Packet::new(Message::Status(Status { sources }))]);
+    }
+
     fn outside_clients(&self) -> usize {
         self.clients.values().filter(|client| !client.is_within).count()
     }
@@ -157,7 +199,7 @@ impl Shared {
         for packet in packets {
             self.note(packet);
             let changes_sand = matches!(packet.message, Message::Heights(_));
-            for Client { wishes, outbox, signals, .. } in self.clients.values_mut() {
+            for Client { wishes, outbox, signals, is_owed, .. } in self.clients.values_mut() {
                 let changes_contours = changes_sand && wishes.contours_at_mm.is_some();
                 outbox.has_stale_contours |= changes_contours;
                 if wishes.include(&packet.message) {
@@ -165,6 +207,7 @@ impl Shared {
                 } else if !changes_contours {
                     continue;
                 }
+                *is_owed = true;
                 if outbox.has_overflowed { &signals.has_overflowed } else { &signals.has_news }.notify_one();
             }
         }
@@ -229,8 +272,9 @@ impl Membership {
 
     pub fn take(&self) -> Delivery {
         let shared = &mut *lock(&self.hub.shared);
-        let outbox =
-            &mut shared.clients.get_mut(&self.id).expect("a client stays until its membership is dropped").outbox;
+        let client = shared.clients.get_mut(&self.id).expect("a client stays until its membership is dropped");
+        (client.is_owed, client.is_being_served) = (false, true);
+        let outbox = &mut client.outbox;
         let (frame, time_us) = shared.sand_as_of;
         let heights = match (std::mem::take(&mut outbox.heights), shared.state.heights()) {
             (OwedHeights::Latest(packet), _) => Some(packet),
@@ -248,6 +292,14 @@ impl Membership {
         Delivery { packets, contours: level_mm.and_then(|level_mm| shared.tracing(level_mm)) }
     }
 
+    /// Says that what was taken last has been sent.
+    pub fn confirm(&self) {
+        if let Some(observer) = self.hub.observer.get() {
+            lock(&self.hub.shared).clients.entry(self.id).and_modify(|client| client.is_being_served = false);
+            observer();
+        }
+    }
+
     pub fn refuse(&self, reason: String) {
         if let Some(client) = lock(&self.hub.shared).clients.get_mut(&self.id) {
             client.outbox.put(&Packet::new(Message::Refused(Refused { reason })), None);
@@ -259,5 +311,6 @@ impl Membership {
 impl Drop for Membership {
     fn drop(&mut self) {
         lock(&self.hub.shared).clients.remove(&self.id);
+        self.hub.observer.get().inspect(|observer| observer());
     }
 }

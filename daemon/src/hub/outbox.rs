@@ -27,6 +27,9 @@ pub(crate) struct Wishes {
 }
 
 impl Wishes {
+    pub const USUAL: Self =
+        Self { format: Format::Bincode, heights: true, shapes: true, touches: true, contours_at_mm: None };
+
     pub fn names(&self) -> Vec<String> {
         let all = [
             ("heights", self.heights),

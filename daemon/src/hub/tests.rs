@@ -1,10 +1,7 @@
 use futures_util::FutureExt;
-use tabletide_protocol::{Format, Shapes, Tile, Touch, Touches};
+use tabletide_protocol::{Shapes, Tile, Touch, Touches};
 
 use super::*;
-
-const EVERYTHING: Wishes =
-    Wishes { format: Format::Bincode, heights: true, shapes: true, touches: true, contours_at_mm: None };
 
 fn hub() -> Arc<Hub> {
     Arc::new(Hub::new(Table { grid: Some([96, 64]), ..Table::of_size([960.0, 640.0]) }, Vec::new(), 0))
@@ -43,7 +40,7 @@ fn a_newcomer_gets_hello_and_then_the_current_state() {
     let hub = hub();
     hub.publish(vec![heights(0, 0, 5), shapes(0, "depth"), touch(Phase::Down, 1, 0.0), touch(Phase::Down, 2, 0.0)]);
     hub.publish(vec![heights(1, 32, 7), shapes(1, "depth"), touch(Phase::Move, 1, 9.0), touch(Phase::Up, 2, 0.0)]);
-    let messages = take(&hub.join(EVERYTHING).unwrap());
+    let messages = take(&hub.join(Wishes::USUAL).unwrap());
     assert!(matches!(messages[..3], [Message::Hello(_), Message::Table(_), Message::Status(_)]));
     let mut state = State::default();
     messages.iter().for_each(|message| state.apply(message));
@@ -55,7 +52,7 @@ fn a_newcomer_gets_hello_and_then_the_current_state() {
 #[test]
 fn clients_that_keep_up_share_one_encoded_message() {
     let hub = hub();
-    let clients = [greeted(&hub, EVERYTHING), greeted(&hub, EVERYTHING)];
+    let clients = [greeted(&hub, Wishes::USUAL), greeted(&hub, Wishes::USUAL)];
     hub.publish(vec![heights(0, 0, 5)]);
     assert!(Arc::ptr_eq(&clients[0].take().packets[0], &clients[1].take().packets[0]));
 }
@@ -63,7 +60,7 @@ fn clients_that_keep_up_share_one_encoded_message() {
 #[test]
 fn a_slow_client_gets_each_changed_tile_once_and_each_sensors_newest_shapes() {
     let hub = hub();
-    let client = greeted(&hub, EVERYTHING);
+    let client = greeted(&hub, Wishes::USUAL);
     for frame in 0..1000 {
         hub.publish(vec![heights(frame, frame as u32 % 2 * 64, frame as i16), shapes(frame, "a"), shapes(frame, "b")]);
     }
@@ -76,7 +73,7 @@ fn a_slow_client_gets_each_changed_tile_once_and_each_sensors_newest_shapes() {
 #[test]
 fn a_slow_client_skips_moves_but_no_down_or_up() {
     let hub = hub();
-    let client = greeted(&hub, EVERYTHING);
+    let client = greeted(&hub, Wishes::USUAL);
     for id in 0..100 {
         hub.publish(vec![touch(Phase::Down, id, 0.0)]);
         (1..100).for_each(|x| hub.publish(vec![touch(Phase::Move, id, x as f32)]));
@@ -91,7 +88,7 @@ fn a_slow_client_skips_moves_but_no_down_or_up() {
 #[test]
 fn only_the_client_that_is_owed_4096_touch_events_overflows() {
     let hub = hub();
-    let (stalled, quick) = (greeted(&hub, EVERYTHING), greeted(&hub, EVERYTHING));
+    let (stalled, quick) = (greeted(&hub, Wishes::USUAL), greeted(&hub, Wishes::USUAL));
     for id in 0..2048 {
         assert!(stalled.overflow().now_or_never().is_none(), "{id}");
         hub.publish(vec![touch(Phase::Down, id, 0.0), touch(Phase::Up, id, 0.0)]);
@@ -103,7 +100,7 @@ fn only_the_client_that_is_owed_4096_touch_events_overflows() {
 #[test]
 fn a_client_gets_only_the_streams_that_it_asked_for() {
     let hub = hub();
-    let client = greeted(&hub, Wishes { heights: false, touches: false, ..EVERYTHING });
+    let client = greeted(&hub, Wishes { heights: false, touches: false, ..Wishes::USUAL });
     hub.publish(vec![heights(0, 0, 5), shapes(0, "depth"), touch(Phase::Down, 1, 0.0)]);
     assert_eq!(take(&client), [shapes(0, "depth")]);
 }
@@ -111,7 +108,7 @@ fn a_client_gets_only_the_streams_that_it_asked_for() {
 #[test]
 fn tiles_of_an_old_table_are_never_sent_after_the_new_one() {
     let hub = hub();
-    let (client, table) = (greeted(&hub, EVERYTHING), Table { grid: Some([32, 32]), ..Table::of_size([1.0; 2]) });
+    let (client, table) = (greeted(&hub, Wishes::USUAL), Table { grid: Some([32, 32]), ..Table::of_size([1.0; 2]) });
     hub.publish(vec![heights(0, 64, 5)]);
     hub.publish(vec![heights(1, 32, 5)]);
     hub.publish(vec![Message::Table(table.clone()), heights(2, 0, 6)]);

@@ -68,9 +68,7 @@ impl Film for Pictures {
     fn shots(&self) -> Shots<'_> {
         Box::new(self.files.iter().map(|path| {
             let reading = self.picture(path).and_then(|picture| match self.depth {
-                Some((lens, unit_mm)) => {
-                    Ok(Reading::Depth(DepthImage { image: picture.sixteen_bit()?, lens, unit_mm }))
-                }
+                Some((lens, unit_mm)) => Ok(Reading::Depth(DepthImage { image: picture.depth()?, lens, unit_mm })),
                 None => picture.infrared().map(Reading::Infrared),
             });
             Ok(Shot { stamp_s: None, reading: reading.with_context(|| path.display().to_string())? })

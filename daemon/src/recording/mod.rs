@@ -1,62 +1,134 @@
-//! Recordings of a camera: a folder of PNGs, a RealSense file, or a video.
+//! Recordings: our own MCAP files, and a camera's frames in a folder, a RealSense file or a video.
 
+mod destination;
+mod engine;
+mod entry;
 mod folder;
+mod mcap;
 mod picture;
 mod realsense;
+mod reel;
+mod scribe;
 mod video;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use tabletide_input::{Input, Reading};
-use tabletide_protocol::Sense;
+use anyhow::{Context, Result, bail, ensure};
+use tabletide_protocol::{Sense, SourceState};
 
 use crate::config::Config;
+pub use destination::Destination;
+pub use engine::Engine;
+pub(crate) use entry::Snapshot;
+pub use entry::{Entry, Keyframe};
+use mcap::Tape;
+pub(crate) use mcap::{Content, KEYFRAME_EVERY_US, Packed, Writer};
+pub(crate) use reel::Reel;
+use reel::{Film, Shot, Shots};
+pub use scribe::Scribe;
 
-const WHAT: &str =
-    "a recording is a folder with camera.toml, a RealSense .bag or .db3, or a video such as .mp4 or .avi";
-/// A longer leap of a camera's clock is a pause in the recording, or the clock wrapping round.
-const LONGEST_GAP_S: f64 = 1.0;
+const WHAT: &str = "a recording is an .mcap file, a folder with camera.toml, a RealSense .bag or .db3, or a video";
+/// What takes the engine time, such as finding that an arm is lifeless, is not in a keyframe. So it gets a run-up.
+const RUN_UP_US: u64 = 10_000_000;
+
+/// Each is read when it is asked for.
+pub type Entries<'a> = Box<dyn Iterator<Item = Result<Entry>> + 'a>;
 
 /// A recording, with the settings that it is to be processed with.
 pub struct Recording {
-    /// Its sensors are the recording's cameras, in the order of `reels`.
+    /// As they are at its start.
     pub config: Config,
-    pub reels: Vec<Reel>,
+    medium: Medium,
 }
 
-/// One camera's frames.
-pub struct Reel {
-    fps: f64,
-    /// How many there are, which a video does not tell.
-    pub frames: Option<usize>,
-    film: Box<dyn Film>,
-}
-
-/// A kind of file.
-trait Film: Send {
-    fn shots(&self) -> Shots<'_>;
-}
-
-type Shots<'a> = Box<dyn Iterator<Item = Result<Shot>> + 'a>;
-
-struct Shot {
-    /// On the camera's clock, which tells where it dropped frames.
-    stamp_s: Option<f64>,
-    reading: Reading,
+enum Medium {
+    /// One for each sensor.
+    Reels(Vec<Reel>),
+    /// With the settings that are laid over its own.
+    Tape(Box<Tape>, Box<Config>),
 }
 
 impl Recording {
     pub fn open(path: &Path, mut config: Config) -> Result<Self> {
+        if let Kind::Mcap = kind(path)? {
+            let tape = Box::new(Tape::open(path)?);
+            return Ok(Self {
+                config: tape.config.overlaid_with(&config),
+                medium: Medium::Tape(tape, Box::new(config)),
+            });
+        }
         config.sensors.retain(|each| each.sensor.sense() != Sense::Touch);
         let senses = senses(path)?;
         config.use_cameras(&senses, &path.display().to_string())?;
         let reels = config.sensors.iter().map(|each| Reel::open(path, each.sensor.sense())).collect::<Result<_>>()?;
-        Ok(Self { config, reels })
+        Ok(Self { config: config.sensing_only(), medium: Medium::Reels(reels) })
+    }
+
+    /// The version of its format, if it is one of our own.
+    pub fn format(&self) -> Option<u32> {
+        self.tape().map(|tape| tape.format)
+    }
+
+    /// 0 if it is not known.
+    pub fn started_unix_us(&self) -> u64 {
+        self.tape().map_or(0, |tape| tape.started_unix_us)
+    }
+
+    /// Why it ended early, once it has been read that far.
+    pub fn flaw(&self) -> Option<&str> {
+        self.tape()?.flaw()
+    }
+
+    /// An estimate that needs no reading. A video has none.
+    pub fn duration_us(&self) -> Option<u64> {
+        match &self.medium {
+            Medium::Reels(reels) => reels.iter().map(|reel| Some(reel.time_us(reel.frames? as u64))).max()?,
+            Medium::Tape(tape, _) => tape.duration_us(),
+        }
+    }
+
+    /// A keyframe well before a time, or the first one, and all that follows it.
+    pub fn read_toward(&self, time_us: u64) -> Result<(Keyframe, Entries<'_>)> {
+        match &self.medium {
+            Medium::Reels(reels) => Ok((Keyframe::first(&self.config, SourceState::Live), Box::new(merged(reels)))),
+            Medium::Tape(tape, overlay) => {
+                let (mut keyframe, entries) = tape.read_from(time_us.saturating_sub(RUN_UP_US))?;
+                keyframe.config = keyframe.config.overlaid_with(overlay);
+                let overlaid = |mut entry| {
+                    if let Entry::Keyframe(keyframe) = &mut entry {
+                        keyframe.config = keyframe.config.overlaid_with(overlay);
+                    }
+                    Ok(entry)
+                };
+                Ok((keyframe, Box::new(entries.map(overlaid))))
+            }
+        }
+    }
+
+    /// An engine for the entries that follow a keyframe. Frames that it can make nothing of are errors, unless the
+    /// recording is of a daemon, which carries on.
+    pub fn engine(&self, keyframe: &Keyframe) -> Engine {
+        Engine::new(keyframe, self.tape().is_none())
+    }
+
+    fn tape(&self) -> Option<&Tape> {
+        if let Medium::Tape(tape, _) = &self.medium { Some(tape) } else { None }
     }
 }
 
+fn merged(reels: &[Reel]) -> impl Iterator<Item = Result<Entry>> {
+    let mut reels: Vec<_> = reels.iter().map(|reel| reel.inputs().peekable()).collect();
+    std::iter::from_fn(move || {
+        let heads = reels.iter_mut().enumerate();
+        let times =
+            heads.filter_map(|(sensor, reel)| Some((reel.peek()?.as_ref().map_or(0, |input| input.time_us), sensor)));
+        let (_, sensor) = times.min()?;
+        Some(reels[sensor].next()?.map(|input| Entry::Input { sensor, input }))
+    })
+}
+
 enum Kind {
+    Mcap,
     Folder,
     RealSense,
     Video,
@@ -72,79 +144,30 @@ fn kind(path: &Path) -> Result<Kind> {
         }
         "bag" | "db3" => Kind::RealSense,
         other if video::EXTENSIONS.contains(&other) => Kind::Video,
+        other if path.is_file() && (other == "mcap" || mcap::has_magic(path)) => Kind::Mcap,
         _ => bail!("{} is not a recording\n  {WHAT}", path.display()),
     })
 }
 
-/// The kinds of camera that a recording has.
-pub(crate) fn senses(path: &Path) -> Result<Vec<Sense>> {
+/// The kinds of sensor that a recording has.
+fn senses(path: &Path) -> Result<Vec<Sense>> {
     match kind(path)? {
+        Kind::Mcap => Ok(Tape::open(path)?.config.sensors.iter().map(|each| each.sensor.sense()).collect()),
         Kind::Folder => folder::senses(path),
         Kind::RealSense => realsense::senses(path).with_context(|| path.display().to_string()),
         Kind::Video => Ok(vec![Sense::Infrared]),
     }
 }
 
-impl Reel {
-    pub(crate) fn open(path: &Path, sense: Sense) -> Result<Self> {
-        if !senses(path)?.contains(&sense) {
-            let name = if sense == Sense::Depth { "depth" } else { "infrared" };
-            bail!("{} has no {name} images\n  choose another source, or remove the [{name}] section", path.display());
-        }
-        match kind(path)? {
-            Kind::Folder => folder::open(path, sense),
-            Kind::RealSense => realsense::open(path, sense).with_context(|| path.display().to_string()),
-            Kind::Video => video::open(path),
-        }
-    }
-
-    /// Frame n is at n / fps, where frames that the camera dropped are counted too. Each is read when it is asked for.
-    pub fn inputs(&self) -> impl Iterator<Item = Result<Input>> {
-        self.numbered().map(|(frame, reading)| Ok(Input { time_us: self.time_us(frame), reading: reading? }))
-    }
-
-    pub(crate) fn numbered(&self) -> impl Iterator<Item = (u64, Result<Reading>)> {
-        let mut counter = FrameCounter { fps: self.fps, next: 0, last: None };
-        self.film.shots().map(move |shot| {
-            (counter.count(shot.as_ref().ok().and_then(|shot| shot.stamp_s)), shot.map(|shot| shot.reading))
-        })
-    }
-
-    pub(crate) fn time_us(&self, frame: u64) -> u64 {
-        (frame as f64 * 1e6 / self.fps).round() as u64
-    }
-
-    pub(crate) fn frame_at(&self, time_us: u64) -> u64 {
-        (time_us as f64 * self.fps / 1e6) as u64
-    }
-}
-
-/// Numbers frames by the camera's clock.
-struct FrameCounter {
-    fps: f64,
-    next: u64,
-    /// The last stamp, and where it lay among the frames. That is not rounded, or jitter would add up.
-    last: Option<(f64, f64)>,
-}
-
-impl FrameCounter {
-    fn count(&mut self, stamp_s: Option<f64>) -> u64 {
-        let place = match (stamp_s, self.last) {
-            (Some(now_s), Some((last_s, place))) if (0.0..=LONGEST_GAP_S).contains(&(now_s - last_s)) => {
-                place + (now_s - last_s) * self.fps
-            }
-            _ => self.next as f64,
-        };
-        // A frame is late far more often than early.
-        let frame = self.next.max((place + 0.25) as u64);
-        (self.next, self.last) = (frame + 1, stamp_s.map(|stamp_s| (stamp_s, place)));
-        frame
-    }
-}
-
-#[test]
-fn late_frames_do_not_stretch_a_recording_but_dropped_ones_are_counted() {
-    let mut counter = FrameCounter { fps: 10.0, next: 0, last: None };
-    let stamps_s = [5.0, 5.16, 5.2, 5.36, 5.4, 5.69, 900.0];
-    assert_eq!(stamps_s.map(|stamp_s| counter.count(Some(stamp_s))), [0, 1, 2, 3, 4, 7, 8]);
+/// The kinds of camera that a recording has. If it has settings for them, a config that is to serve it gets those.
+pub(crate) fn prepare_cameras(path: &Path, config: &mut Config) -> Result<Vec<Sense>> {
+    let Kind::Mcap = kind(path)? else { return senses(path) };
+    let Config { table, sensors: mut cameras, .. } = Tape::open(path)?.config.overlaid_with(config);
+    cameras.retain(|each| each.sensor.sense() != Sense::Touch);
+    ensure!(!cameras.is_empty(), "{} has no camera\n  `tabletide replay` serves its touches", path.display());
+    let senses = cameras.iter().map(|each| each.sensor.sense()).collect();
+    config.table = table;
+    config.sensors.retain(|each| each.sensor.sense() == Sense::Touch);
+    config.sensors.splice(..0, cameras);
+    Ok(senses)
 }

@@ -1,4 +1,4 @@
-//! Reads a camera frame that was stored as a PNG.
+//! A camera frame as a PNG.
 
 use std::fs::File;
 use std::io::{BufRead, Read, Seek, SeekFrom};
@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use png::{BitDepth, ColorType, DecodingError, Transformations};
 use tabletide_input::{Image, InfraredImage};
+use zlib_rs::{DeflateConfig, Strategy};
 
 /// The chunk that ends every PNG, with its checksum.
 const END: &[u8; 8] = b"IEND\xae\x42\x60\x82";
@@ -49,7 +50,12 @@ impl<R: BufRead + Seek> Picture<R> {
         }
     }
 
-    pub fn sixteen_bit(self) -> Result<Image<u16>> {
+    pub fn depth(self) -> Result<Image<u16>> {
+        self.check_is_depth()?;
+        self.sixteen_bit()
+    }
+
+    fn sixteen_bit(self) -> Result<Image<u16>> {
         self.decode(u16::from_be_bytes)
     }
 
@@ -63,6 +69,51 @@ impl<R: BufRead + Seek> Picture<R> {
         image.pixels_mut().iter_mut().zip(samples).for_each(|(pixel, &bytes)| *pixel = sample(bytes));
         Ok(image)
     }
+}
+
+pub(super) fn encode_infrared(image: &InfraredImage) -> Vec<u8> {
+    match image {
+        InfraredImage::Eight(image) => encode::<1>(image.size(), image.pixels()),
+        InfraredImage::Sixteen(image) => encode_sixteen_bit(image),
+    }
+}
+
+pub(super) fn encode_sixteen_bit(image: &Image<u16>) -> Vec<u8> {
+    let samples: Vec<[u8; 2]> = image.pixels().iter().map(|pixel| pixel.to_be_bytes()).collect();
+    encode::<2>(image.size(), samples.as_flattened())
+}
+
+/// A camera's noise has no repeats to look for. Huffman codes alone, which the `png` crate does not offer, make it
+/// both smaller and several times faster than its levels that search.
+fn encode<const BYTES: usize>([width, height]: [usize; 2], samples: &[u8]) -> Vec<u8> {
+    const PAETH: u8 = 4;
+    let (line, black) = (width * BYTES, vec![0; width * BYTES]);
+    let mut filtered = Vec::with_capacity((line + 1) * height);
+    for (row, above) in samples.chunks_exact(line).zip([&black[..]].into_iter().chain(samples.chunks_exact(line))) {
+        filtered.push(PAETH);
+        filtered.extend(row.iter().zip(above).take(BYTES).map(|(byte, &up)| byte.wrapping_sub(up)));
+        let (own, upper) = (row[BYTES..].iter().zip(row), above[BYTES..].iter().zip(above));
+        filtered
+            .extend(own.zip(upper).map(|((byte, &left), (&up, &corner))| byte.wrapping_sub(paeth(left, up, corner))));
+    }
+    let mut room = vec![0; zlib_rs::compress_bound(filtered.len())];
+    let huffman_only = DeflateConfig { strategy: Strategy::HuffmanOnly, ..DeflateConfig::default() };
+    let (compressed, _) = zlib_rs::compress_slice(&mut room, &filtered, huffman_only);
+
+    let mut png = Vec::with_capacity(compressed.len() + 100);
+    let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
+    encoder.set_depth(if BYTES == 1 { BitDepth::Eight } else { BitDepth::Sixteen });
+    let written = encoder.write_header().and_then(|mut writer| writer.write_chunk(png::chunk::IDAT, compressed));
+    written.expect("an image has a valid size, and memory takes every write");
+    png
+}
+
+/// The neighbour that is nearest to the plane through all three.
+fn paeth(left: u8, up: u8, corner: u8) -> u8 {
+    let (from_left, from_up) = (i16::from(up) - i16::from(corner), i16::from(left) - i16::from(corner));
+    let (from_corner, from_left, from_up) = ((from_left + from_up).abs(), from_left.abs(), from_up.abs());
+    let other = if from_up <= from_corner { up } else { corner };
+    if from_left <= from_up.min(from_corner) { left } else { other }
 }
 
 /// Whether a file ends as a whole PNG does, which takes no decoding.

@@ -21,5 +21,6 @@ pub(super) async fn page(State(service): State<Arc<Service>>) -> impl IntoRespon
     }
     let (turned_away, dropped) = (counters.turned_away.get(), counters.dropped_clients.get());
     page += &format!("clients\n  {clients} connected, {turned_away} turned away, {dropped} dropped\n");
+    page += &service.recorder.as_ref().map_or("this is a replay\n".into(), |recorder| recorder.overview());
     ([(X_CONTENT_TYPE_OPTIONS, "nosniff"), (REFRESH, "2")], page)
 }

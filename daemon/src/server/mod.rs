@@ -1,7 +1,8 @@
-//! The HTTP server: the stream, and the console.
+//! The HTTP server: the stream, the console, and downloads of recordings.
 
 mod access;
 mod console;
+mod download;
 mod session;
 mod stream;
 
@@ -21,6 +22,7 @@ use tokio::sync::Semaphore;
 
 use crate::counters::Counters;
 use crate::hub::Hub;
+use crate::recorder::Recorder;
 pub(crate) use access::Access;
 
 const STREAM_PATH: &str = "/v1/stream";
@@ -32,7 +34,7 @@ const SEND_BUFFER_BYTES: usize = 128 << 10;
 /// Linux can also limit the part of it that is not yet on its way.
 #[cfg(target_os = "linux")]
 const UNSENT_BYTES: u32 = 1 << 10;
-const FAREWELL: Duration = Duration::from_millis(300);
+const LOOK_FOR_LEAVERS_EVERY: Duration = Duration::from_millis(10);
 
 pub(crate) struct Service {
     pub hub: Arc<Hub>,
@@ -40,6 +42,10 @@ pub(crate) struct Service {
     pub counters: Arc<Counters>,
     /// One for each source that can be steered.
     pub steering: Vec<SyncSender<Steer>>,
+    /// A replay has none.
+    pub recorder: Option<Arc<Recorder>>,
+    /// Whether a client may take nothing for any length of time.
+    pub is_patient: bool,
 }
 
 /// The address that a connection came in on.
@@ -69,11 +75,11 @@ impl Listener {
             runtime.block_on(async {
                 tokio::select! {
                     () = accept(socket, service.clone()) => {}
-                    () = service.hub.closed() => {}
+                    _ = service.hub.closed() => {}
                 }
-                let _ = tokio::time::timeout(FAREWELL, async {
+                let _ = tokio::time::timeout(service.hub.closed().await, async {
                     while service.hub.overview().1 > 0 {
-                        tokio::time::sleep(FAREWELL / 30).await;
+                        tokio::time::sleep(LOOK_FOR_LEAVERS_EVERY).await;
                     }
                 })
                 .await;
@@ -83,7 +89,11 @@ impl Listener {
 }
 
 async fn accept(socket: TcpListener, service: Arc<Service>) {
-    let routes = Router::new().route("/", get(console::page)).route(STREAM_PATH, get(stream::upgrade));
+    let routes = Router::new()
+        .route("/", get(console::page))
+        .route(STREAM_PATH, get(stream::upgrade))
+        .route("/recording", get(download::from_now))
+        .route("/recording/last", get(download::last));
     let routes = routes.layer(middleware::from_fn_with_state(service.clone(), access::guard)).with_state(service);
     let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
     while let Ok(permit) = handshakes.clone().acquire_owned().await {

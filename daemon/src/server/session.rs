@@ -30,40 +30,44 @@ enum Ending {
 
 pub(super) async fn run(socket: WebSocket, membership: Membership, service: Arc<Service>) {
     let (mut sink, mut stream) = socket.split();
+    let patience = if service.is_patient { Duration::MAX } else { PATIENCE };
     let ending = tokio::select! {
         biased;
         () = membership.overflow() => Ending::Dropped(close_code::AGAIN, "too slow: 4,096 touch events were waiting"),
-        Err(ending) = write(&mut sink, &membership) => ending,
+        Err(ending) = write(&mut sink, &membership, patience) => ending,
         ending = read(&mut stream, &membership, &service) => ending,
-        () = service.hub.closed() => Ending::Stopping,
+        _ = service.hub.closed() => Ending::Stopping,
     };
-    let close = |code, reason: &'static str| Frame::Close(Some(CloseFrame { code, reason: reason.into() }));
-    // Whether the last words arrive changes nothing here.
-    let _ = match ending {
-        Ending::Left => timeout(PATIENCE, sink.close()).await,
-        Ending::Stopping => timeout(PATIENCE, sink.send(close(close_code::AWAY, "it is stopping"))).await,
+    match ending {
+        Ending::Left => _ = timeout(PATIENCE, sink.close()).await,
+        Ending::Stopping => take_leave(&mut sink, &mut stream, close_code::AWAY, "it is stopping").await,
         Ending::Dropped(code, reason) => {
             drop(membership);
             if let Some(count) = service.counters.dropped_clients.add() {
                 tracing::warn!("dropped a client: {reason} ({count} so far)");
             }
-            let farewell = async {
-                sink.send(close(code, reason)).await?;
-                // Closing with its words unread would reset the connection, and lose ours.
-                while let Some(Ok(_)) = stream.next().await {}
-                Ok(())
-            };
-            timeout(PATIENCE, farewell).await
+            take_leave(&mut sink, &mut stream, code, reason).await;
         }
-    };
+    }
 }
 
-async fn write(sink: &mut Sink, membership: &Membership) -> Result<Infallible, Ending> {
+pub(super) async fn take_leave(sink: &mut Sink, stream: &mut SplitStream<WebSocket>, code: u16, reason: &str) {
+    let farewell = async {
+        sink.send(Frame::Close(Some(CloseFrame { code, reason: reason.into() }))).await?;
+        // Closing with its words unread would reset the connection, and lose ours.
+        while let Some(Ok(_)) = stream.next().await {}
+        Ok::<_, axum::Error>(())
+    };
+    // Whether the last words arrive changes nothing here.
+    let _ = timeout(PATIENCE, farewell).await;
+}
+
+async fn write(sink: &mut Sink, membership: &Membership, patience: Duration) -> Result<Infallible, Ending> {
     let (format, mut sent_contours) = (membership.wishes.format, None::<Arc<Packet>>);
     loop {
         membership.news().await;
         let delivery = membership.take();
-        send(sink, &delivery.packets, format).await?;
+        send(sink, &delivery.packets, format, patience).await?;
         if let Some(tracing) = delivery.contours {
             let packet = tokio::task::spawn_blocking(move || tracing.trace()).await.map_err(|_| Ending::Stopping)?;
             let has_new_table = delivery.packets.iter().any(|packet| matches!(packet.message, Message::Table(_)));
@@ -72,23 +76,24 @@ async fn write(sink: &mut Sink, membership: &Membership) -> Result<Infallible, E
                 (Some(Message::Contours(sent)), Message::Contours(new)) if sent.polygons == new.polygons
             );
             if has_new_table || !is_same {
-                send(sink, std::slice::from_ref(sent_contours.insert(packet)), format).await?;
+                send(sink, std::slice::from_ref(sent_contours.insert(packet)), format, patience).await?;
             }
         }
+        membership.confirm();
     }
 }
 
-async fn send(sink: &mut Sink, packets: &[Arc<Packet>], format: Format) -> Result<(), Ending> {
+async fn send(sink: &mut Sink, packets: &[Arc<Packet>], format: Format, patience: Duration) -> Result<(), Ending> {
     let judge = |result: Result<Result<(), axum::Error>, _>| match result {
         Ok(sent) => sent.map_err(|_| Ending::Left),
         Err(_) => Err(Ending::Dropped(close_code::AGAIN, "too slow: it took nothing for 30 s")),
     };
     for packet in packets {
         for frame in packet.frames(format) {
-            judge(timeout(PATIENCE, sink.feed(frame.clone())).await)?;
+            judge(timeout(patience, sink.feed(frame.clone())).await)?;
         }
     }
-    judge(timeout(PATIENCE, sink.flush()).await)
+    judge(timeout(patience, sink.flush()).await)
 }
 
 async fn read(stream: &mut SplitStream<WebSocket>, membership: &Membership, service: &Service) -> Ending {

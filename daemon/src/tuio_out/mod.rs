@@ -10,7 +10,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tabletide_protocol::Format;
 
 use crate::counters::Counter;
 use crate::feed::Clock;
@@ -19,8 +18,7 @@ use scene::{Frame, Scene};
 
 /// UDP loses packets and receivers come late, so everything is said again this often.
 const REPEAT_EVERY: Duration = Duration::from_millis(500);
-const WISHES: Wishes =
-    Wishes { format: Format::Bincode, heights: false, shapes: true, touches: true, contours_at_mm: None };
+const WISHES: Wishes = Wishes { heights: false, ..Wishes::USUAL };
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Target {
@@ -50,7 +48,7 @@ pub(crate) fn prepare(targets: &[Target], hub: &Arc<Hub>, clock: Clock) -> Resul
             loop {
                 let is_closed = tokio::select! {
                     () = relay(&membership, &mut outputs) => false,
-                    () = hub.closed() => true,
+                    _ = hub.closed() => true,
                 };
                 // TUIO has no cancel, so all that can be said is that nothing is there any more.
                 outputs.iter_mut().for_each(|output| output.send(Scene::clear));

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpStream, UdpSocket};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
@@ -144,6 +145,10 @@ pub fn cursors(frame: i32, all: &[(i32, [f32; 2])]) -> Vec<u8> {
 pub fn touches(events: Vec<Event>) -> Vec<Touch> {
     let of = |event| if let Event::Message(Message::Touches(touches)) = event { touches.events } else { vec![] };
     events.into_iter().flat_map(of).collect()
+}
+
+pub fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)
 }
 
 /// A script in tests/peers, run by the Python that `TABLETIDE_PYTHON` names.

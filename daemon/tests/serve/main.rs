@@ -4,6 +4,8 @@ mod access;
 mod client;
 mod config;
 mod harness;
+mod mcap;
+mod recorder;
 mod recordings;
 mod stream;
 mod touch;

@@ -1,9 +1,9 @@
 //! RealSense files and videos.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use tabletide_daemon::{Config, Recording};
+use tabletide_daemon::{Config, Entry, Recording};
 use tabletide_input::{InfraredImage, Input, Lens, Reading};
 use tabletide_protocol::{Event, Message};
 
@@ -12,16 +12,18 @@ use crate::harness::*;
 /// The pattern of peers/realsense_files.py, as each version of librealsense records it.
 const SAMPLES: [&str; 4] = ["realsense-2.56.bag", "realsense-2.58.1.db3", "realsense-2.58.4.db3", "realsense-2.59.db3"];
 
-fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)
-}
-
 /// Each camera's inputs.
 fn read(path: &Path) -> Result<Vec<Vec<Input>>, String> {
-    let recording = Recording::open(path, Config::default());
-    recording
-        .and_then(|all| all.reels.iter().map(|reel| reel.inputs().collect()).collect())
-        .map_err(|error| format!("{error:#}"))
+    let read = || {
+        let recording = Recording::open(path, Config::default())?;
+        let mut cameras = vec![Vec::new(); recording.config.sensors.len()];
+        for entry in recording.read_toward(0)?.1 {
+            let Entry::Input { sensor, input } = entry? else { panic!() };
+            cameras[sensor].push(input);
+        }
+        anyhow::Ok(cameras)
+    };
+    read().map_err(|error| format!("{error:#}"))
 }
 
 #[test]
@@ -95,7 +97,7 @@ fn a_real_d435_is_bit_for_bit_what_pyrealsense2_reads() {
 #[test]
 #[ignore = "needs ffmpeg"]
 fn a_video_gives_the_frames_that_it_was_made_of_and_is_served_round_and_round() {
-    let (folder, original) = (tempfile::tempdir().unwrap(), sample("../../../recordings/glass"));
+    let (folder, original) = (tempfile::tempdir().unwrap(), sample("../../../tools/tests/samples/glass"));
     let encode = |name: &str, format: &str| {
         let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.args("-v error -framerate 8 -i".split(' ')).arg(original.join("infrared/%06d.png"));

@@ -77,7 +77,7 @@ fn a_frame_of_8_bits_of_another_size_or_past_the_limit() {
 #[test]
 fn a_frame_that_is_damaged_inside_leaves_no_half_of_an_export() {
     let folder = tempfile::tempdir().unwrap();
-    let (original, mut frame) = (root().join("recordings/sandbox"), 0);
+    let (original, mut frame) = (root().join("tools/tests/samples/sandbox"), 0);
     fs::create_dir(folder.path().join("depth")).unwrap();
     fs::copy(original.join("camera.toml"), folder.path().join("camera.toml")).unwrap();
     let mut bytes = fs::read(original.join("depth/000000.png")).unwrap();
@@ -93,7 +93,7 @@ fn a_frame_that_is_damaged_inside_leaves_no_half_of_an_export() {
 
 #[test]
 fn a_port_in_use() {
-    let (_daemon, url) = Running::daemon("recordings/glass");
+    let (_daemon, url) = Running::daemon("tools/tests/samples/glass");
     for command in ["serve simulator", "demo"] {
         assert!(fail(tabletide(command).args(["--listen", address(&url)])).contains("cannot listen on"));
     }
@@ -120,7 +120,7 @@ fn a_video_without_ffmpeg() {
 
 #[test]
 fn wrong_usage_exits_with_2() {
-    for words in ["play chess", "export recordings/glass", "demo --seconds soon"] {
+    for words in ["play chess", "export tools/tests/samples/glass", "demo --seconds soon"] {
         assert_eq!(tabletide(words).output().unwrap().status.code(), Some(2), "{words}");
     }
 }

@@ -15,15 +15,24 @@ pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
-/// A copy of the first frames of recordings/sandbox.
+/// A copy of the first frames of tools/tests/samples/sandbox.
 pub fn sandbox_recording(frames: usize) -> tempfile::TempDir {
-    let (folder, original) = (tempfile::tempdir().unwrap(), root().join("recordings/sandbox"));
+    let (folder, original) = (tempfile::tempdir().unwrap(), root().join("tools/tests/samples/sandbox"));
     std::fs::create_dir(folder.path().join("depth")).unwrap();
     let frames = (0..frames).map(|frame| format!("depth/{frame:06}.png"));
     for name in frames.chain(["camera.toml".into(), "table.toml".into()]) {
         std::fs::copy(original.join(&name), folder.path().join(name)).unwrap();
     }
     folder
+}
+
+#[track_caller]
+pub fn await_that(mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 /// In the project's root, and without a display.
@@ -51,6 +60,63 @@ pub fn fail(command: &mut Command) -> String {
     message
 }
 
+/// A folder for a test's files. In a command's words, `@` stands for it.
+pub struct Desk(pub tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = tabletide("");
+        command.args(
+            words.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.into(), |name| self.path(name))),
+        );
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, words: &str) -> String {
+        succeed(&mut self.command(words))
+    }
+
+    #[track_caller]
+    pub fn info(&self, file: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("info --json {file}"))).unwrap()
+    }
+
+    /// All but `hello` and the heights.
+    #[track_caller]
+    pub fn exported(&self, words: &str) -> Vec<Message> {
+        self.run(&format!("export {words} --out @exported --frame last"));
+        self.text("exported/messages.jsonl").lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// Follows a stream until it closes.
+pub fn hear_out(mut client: Client, mut meanwhile: impl FnMut(&Message)) -> Vec<Message> {
+    let mut messages = Vec::new();
+    loop {
+        for event in Some(client.wait(PATIENCE)).filter(|events| !events.is_empty()).expect("a message") {
+            let Event::Message(message) = event else { return messages };
+            meanwhile(messages.push_mut(message));
+        }
+    }
+}
+
 /// A process that is ended when this is dropped.
 pub struct Running {
     pub child: Child,
@@ -67,9 +133,14 @@ impl Running {
 
     /// A daemon on a free port, and its URL.
     pub fn daemon(words: &str) -> (Self, String) {
-        let daemon = Self::start(&mut tabletide(&format!("serve {words} --listen 127.0.0.1:0")));
-        let url = daemon.line_with("ws://");
-        (daemon, url)
+        Self::listening(&mut tabletide(&format!("serve {words}")))
+    }
+
+    /// A daemon or a replay on a free port, and its URL.
+    pub fn listening(command: &mut Command) -> (Self, String) {
+        let server = Self::start(command.args(["--listen", "127.0.0.1:0"]));
+        let url = server.line_with("ws://");
+        (server, url)
     }
 
     #[track_caller]

@@ -46,7 +46,7 @@ fn a_marble_bounces_off_a_hand_that_the_daemon_found_in_raw_images() {
 
 #[test]
 fn the_game_says_that_the_daemon_has_gone_and_picks_up_again() {
-    let (daemon, url) = Running::daemon("--config recordings/sandbox/table.toml");
+    let (daemon, url) = Running::daemon("--config tools/tests/samples/sandbox/table.toml");
     let game = Running::start(&mut tabletide(&format!("play --headless --connect {url}")));
     game.line_with("frames/s");
     drop(daemon);
@@ -57,7 +57,7 @@ fn the_game_says_that_the_daemon_has_gone_and_picks_up_again() {
 
 #[test]
 fn a_recording_loops_while_frames_and_time_go_on() {
-    let (_daemon, url) = Running::daemon("--config recordings/glass/table.toml");
+    let (_daemon, url) = Running::daemon("--config tools/tests/samples/glass/table.toml");
     let watch = Running::start(&mut tabletide(&format!("watch --connect {url}?streams=shapes")));
     watch.line_with("hello");
     let frame = |_| match Message::decode(watch.line_with(r#"{"shapes""#).as_bytes(), Format::Json).unwrap() {

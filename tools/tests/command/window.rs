@@ -135,6 +135,6 @@ fn a_hand_that_reaches_in_from_the_nearest_edge_starts_a_game_and_pauses_it() {
 #[test]
 #[cfg(target_os = "linux")]
 fn without_a_display_play_says_what_to_do() {
-    let (_daemon, url) = Running::daemon("recordings/glass");
+    let (_daemon, url) = Running::daemon("tools/tests/samples/glass");
     assert!(fail(&mut tabletide(&format!("play --connect {url}"))).contains("--headless"));
 }

@@ -1,4 +1,4 @@
-//! Writes a folder recording of the simulator, with its `table.toml`: for `recordings/`, and for benchmarks.
+//! Writes a folder recording of the simulator, with its `table.toml`: the benchmarks' peers read PNG files.
 
 use std::fs::{self, File};
 use std::io::BufWriter;

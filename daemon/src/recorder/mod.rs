@@ -1,0 +1,180 @@
+//! Records what the lanes take, without ever making them wait.
+//!
+//! Stations put their inputs into the tap. One thread compresses each once, for the ring and for all the outlets, and
+//! each outlet has a thread that writes.
+
+mod backlog;
+mod outlet;
+mod ring;
+mod tap;
+
+use std::io::{BufWriter, Write};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::config::Config;
+use crate::feed::Clock;
+use crate::recording::{Content, Entry, KEYFRAME_EVERY_US, Packed, Writer};
+use crate::station::{self, Station, lock};
+use backlog::Next;
+pub(crate) use outlet::Outlet;
+use ring::{Ring, STRETCH_US};
+pub(crate) use tap::Tap;
+
+const MAX_OUTLETS: usize = 4;
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+/// A daemon that is told to stop must be gone within 2 s, even if the disk hangs.
+const FINISH_WITHIN: Duration = Duration::from_millis(1300);
+
+pub(crate) enum Span {
+    FromNow,
+    Last,
+}
+
+pub(crate) struct Recorder {
+    /// For the names of the sensors, which never change.
+    config: Config,
+    stations: Vec<Arc<Station>>,
+    tap: Arc<Tap>,
+    clock: Clock,
+    takers: Mutex<Takers>,
+}
+
+struct Takers {
+    ring: Option<Ring>,
+    /// Each lives until its last byte has left the process.
+    outlets: Vec<Weak<Outlet>>,
+}
+
+impl Recorder {
+    /// Call it before the first input, and call [`finish`](Self::finish) after the last.
+    pub fn start(config: &Config, stations: Vec<Arc<Station>>, tap: Arc<Tap>, clock: Clock) -> Result<Arc<Self>> {
+        let ring = (config.keep_last_mb > 0.0).then(|| Ring::new(config.keep_last_mb));
+        tap.is_open.store(ring.is_some(), Ordering::SeqCst);
+        let takers = Mutex::new(Takers { ring, outlets: Vec::new() });
+        let recorder = Arc::new(Self { config: config.sensing_only(), stations, tap, clock, takers });
+        if let Some(destination) = &config.record_to {
+            let outlet = Outlet::new(destination.path.display().to_string(), clock, 0);
+            recorder.add(outlet, BufWriter::new(destination.create()?))?;
+        }
+        station::take_keyframe(&recorder.stations, 0);
+        let packer = recorder.clone();
+        thread::Builder::new().name("recorder".into()).spawn(move || packer.pack())?;
+        Ok(recorder)
+    }
+
+    pub fn download(self: &Arc<Self>, span: Span, sink: impl Write + Send + 'static) -> Result<Arc<Outlet>> {
+        let name = "a download".into();
+        let outlet = match span {
+            Span::FromNow => Outlet::new(name, self.clock, self.clock.now_us()),
+            Span::Last => {
+                let items = lock(&self.takers).ring.as_ref().map(Ring::items).context(
+                    "it does not keep the last 30 seconds; start it with --keep-last, or set recording.keep_last_mb",
+                )?;
+                ensure!(!items.is_empty(), "not even a frame fits in what it may keep; give it more megabytes");
+                Outlet::of(name, self.clock, items)
+            }
+        };
+        self.add(outlet, sink)
+    }
+
+    /// For the console.
+    pub fn overview(&self) -> String {
+        let takers = lock(&self.takers);
+        let kept = takers.ring.as_ref().map(Ring::extent);
+        let kept = kept.map(|(seconds, mb)| format!(", and the last {seconds:.1} s are kept in {mb:.1} MB"));
+        let (count, left_out) = takers.outlets().fold((0, 0), |(count, sum), each| (count + 1, sum + each.left_out()));
+        format!("recordings\n  {count} being made, {left_out} inputs left out{}\n", kept.unwrap_or_default())
+    }
+
+    pub fn finish(&self) {
+        let start = Instant::now();
+        self.tap.backlog.close();
+        while let Some(name) = { lock(&self.takers).outlets().next().map(|outlet| outlet.name.clone()) } {
+            if start.elapsed() > FINISH_WITHIN {
+                return tracing::warn!("{name} is written too slowly to be closed, so its end is left out");
+            }
+            thread::sleep(LOOK_EVERY / 20);
+        }
+    }
+
+    fn add(self: &Arc<Self>, outlet: Outlet, sink: impl Write + Send + 'static) -> Result<Arc<Outlet>> {
+        let (outlet, takers) = (Arc::new(outlet), &mut *lock(&self.takers));
+        takers.outlets.retain(|each| each.strong_count() > 0);
+        ensure!(
+            takers.outlets.len() < MAX_OUTLETS,
+            "{MAX_OUTLETS} recordings are being made already, which is the limit"
+        );
+        takers.outlets.push(Arc::downgrade(&outlet));
+        self.tap.is_open.store(true, Ordering::SeqCst);
+        let (recorder, own) = (self.clone(), outlet.clone());
+        thread::Builder::new().name("outlet".into()).spawn(move || recorder.write(&own, sink))?;
+        Ok(outlet)
+    }
+
+    fn write(&self, outlet: &Outlet, sink: impl Write) {
+        if outlet.is_late() {
+            station::take_keyframe(&self.stations, self.clock.now_us());
+        }
+        let written =
+            Writer::new(sink, &self.config, self.clock.started_unix_us).and_then(|writer| outlet.write(writer));
+        outlet.close();
+        match (written, &outlet.name, outlet.left_out()) {
+            (Err(error), name, _) => tracing::warn!("{name} has stopped, and sensing goes on: {error:#}"),
+            (Ok(()), name, 0) => tracing::info!("{name} is finished"),
+            (Ok(()), name, count) => tracing::warn!("{name} is finished, but {count} inputs were left out"),
+        }
+    }
+
+    fn pack(&self) {
+        let (mut keyframe_us, mut has_asked) = (0, false);
+        loop {
+            let is_open = self.tap.is_open.load(Ordering::SeqCst);
+            let (next, left_out) = self.tap.draw(if is_open { LOOK_EVERY } else { Duration::MAX });
+            let now_us = self.clock.now_us();
+            let time_us = if let Next::Item(entry) = &next { entry.time_us() } else { now_us };
+            if left_out > 0 {
+                lock(&self.takers).offer(Packed { time_us, content: Content::LeftOut(left_out) });
+            }
+            match next {
+                Next::Item(entry) => {
+                    if matches!(entry, Entry::Keyframe(_)) {
+                        (keyframe_us, has_asked) = (keyframe_us.max(time_us), false);
+                    }
+                    let packed = Packed::of(&entry);
+                    lock(&self.takers).offer(packed);
+                }
+                Next::Nothing => lock(&self.takers).outlets().for_each(|outlet| outlet.reach(now_us)),
+                Next::Closed => return lock(&self.takers).outlets().for_each(|outlet| outlet.close()),
+            }
+
+            let takers = lock(&self.takers);
+            self.tap
+                .is_open
+                .store(takers.ring.is_some() || takers.outlets().any(|each| each.is_open()), Ordering::SeqCst);
+            let (every_us, is_wanted) =
+                takers.ring.as_ref().map_or((KEYFRAME_EVERY_US, false), |ring| (STRETCH_US, ring.wants_keyframe()));
+            drop(takers);
+            if now_us >= keyframe_us + every_us || (is_wanted && !has_asked) {
+                (keyframe_us, has_asked) = (now_us, true);
+                station::take_keyframe(&self.stations, now_us);
+            }
+        }
+    }
+}
+
+impl Takers {
+    fn outlets(&self) -> impl Iterator<Item = Arc<Outlet>> {
+        self.outlets.iter().filter_map(Weak::upgrade)
+    }
+
+    fn offer(&mut self, packed: Packed) {
+        let packed = Arc::new(packed);
+        self.ring.iter_mut().for_each(|ring| ring.push(&packed));
+        self.outlets().for_each(|outlet| outlet.offer(&packed));
+    }
+}

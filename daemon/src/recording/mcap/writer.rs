@@ -1,0 +1,134 @@
+//! Writes a recording from its beginning to its end, and never goes back, so that whatever has been written is good.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::Write;
+
+use anyhow::Result;
+use mcap::records::{MessageHeader, Metadata};
+use mcap::write::NoSeek;
+use mcap::{McapError, WriteOptions};
+use prost::Message;
+
+use super::foxglove::{CameraCalibration, CompressedImage};
+use super::packed::{Content, Optics, Packed};
+use super::topic::Topic;
+use super::{FORMAT, LABEL, json};
+use crate::config::Config;
+
+/// So that a seek need not begin at the start.
+pub(crate) const KEYFRAME_EVERY_US: u64 = 10_000_000;
+/// A chunk is lost whole if it is cut or damaged.
+const CHUNK_US: u64 = 500_000;
+const CHUNK_BYTES: u64 = 1 << 20;
+
+pub(crate) struct Writer<W: Write> {
+    mcap: mcap::Writer<NoSeek<W>>,
+    channels: HashMap<Topic, u16>,
+    started_unix_us: u64,
+    /// Each sensor's name, and the optics that have been written since the last keyframe.
+    sensors: Vec<(String, Option<Optics>)>,
+    /// The time and the settings of the last keyframe.
+    keyframe: Option<(u64, String)>,
+    sequence: u32,
+    latest_us: u64,
+    chunk_since_us: Option<u64>,
+}
+
+impl<W: Write> Writer<W> {
+    /// The first thing to be written must be a keyframe.
+    pub fn new(sink: W, config: &Config, started_unix_us: u64) -> Result<Self> {
+        let options = WriteOptions::new().compression(None).disable_seeking(true).chunk_size(Some(CHUNK_BYTES));
+        let mut mcap = options.library("tabletide").create(NoSeek::new(sink)).map_err(plain)?;
+        let label = Metadata { name: LABEL.0.into(), metadata: BTreeMap::from([(LABEL.1.into(), FORMAT.to_string())]) };
+        mcap.write_metadata(&label).map_err(plain)?;
+        let mut channels = HashMap::new();
+        for (name, topic) in Topic::all(config) {
+            let (schema, encoding) = match topic.schema() {
+                (name, Some(descriptors)) => (mcap.add_schema(name, "protobuf", &descriptors), "protobuf"),
+                (name, None) => (mcap.add_schema(name, "jsonschema", br#"{"type":"object"}"#), "json"),
+            };
+            let channel = schema.and_then(|schema| mcap.add_channel(schema, &name, encoding, &BTreeMap::new()));
+            channels.insert(topic, channel.map_err(plain)?);
+        }
+        let sensors = config.sensors.iter().map(|each| (each.name.clone(), None)).collect();
+        Ok(Self {
+            mcap,
+            channels,
+            started_unix_us,
+            sensors,
+            keyframe: None,
+            sequence: 0,
+            latest_us: 0,
+            chunk_since_us: None,
+        })
+    }
+
+    pub fn write(&mut self, &Packed { time_us, ref content }: &Packed) -> Result<()> {
+        if self.chunk_since_us.is_some_and(|since_us| time_us >= since_us + CHUNK_US) {
+            self.flush()?;
+        }
+        match content {
+            Content::Picture { sensor, png, optics } => self.write_picture(*sensor, time_us, png, *optics),
+            Content::Event { sensor, json } => self.put(Topic::Events(*sensor), time_us, json),
+            Content::Keyframe { settings, json } => self.write_keyframe(time_us, settings, json),
+            &Content::LeftOut(inputs) => self.put(Topic::LeftOut, time_us, &json::encode(&json::LeftOut { inputs })),
+        }
+    }
+
+    /// Ends the chunk, and hands it to the system.
+    pub fn flush(&mut self) -> Result<()> {
+        self.chunk_since_us.take().map_or(Ok(()), |_| self.mcap.flush().map_err(plain))
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.put(Topic::End, self.latest_us, b"{}")?;
+        self.mcap.finish().map_err(plain)?;
+        Ok(self.mcap.into_inner().flush()?)
+    }
+
+    fn write_picture(&mut self, sensor: usize, time_us: u64, png: &[u8], optics: Option<Optics>) -> Result<()> {
+        let (name, unix_us) = (self.sensors[sensor].0.clone(), self.started_unix_us + time_us);
+        if let Some(new) = optics
+            && self.sensors[sensor].1.replace(new) != optics
+        {
+            let calibration = CameraCalibration::new(unix_us, &name, new.size, new.lens);
+            self.put(Topic::Calibration(sensor), time_us, &calibration.encode_to_vec())?;
+            self.put(Topic::Unit(sensor), time_us, &json::encode(&json::Unit { unit_mm: new.unit_mm }))?;
+        }
+        self.put(Topic::Image(sensor), time_us, &CompressedImage::new(unix_us, &name, png).encode_to_vec())
+    }
+
+    /// It begins a chunk, where a seek can find it. One that comes early and changes nothing is not needed.
+    fn write_keyframe(&mut self, time_us: u64, settings: &str, json: &[u8]) -> Result<()> {
+        if self
+            .keyframe
+            .as_ref()
+            .is_some_and(|(last_us, last)| last == settings && time_us < last_us + KEYFRAME_EVERY_US)
+        {
+            return Ok(());
+        }
+        self.flush()?;
+        self.keyframe = Some((time_us, settings.into()));
+        self.sensors.iter_mut().for_each(|(_, optics)| *optics = None);
+        self.put(Topic::Settings, time_us, json)
+    }
+
+    /// Other programs read in the order of `log_time`, so that never goes back. The true time is `publish_time`.
+    fn put(&mut self, topic: Topic, time_us: u64, data: &[u8]) -> Result<()> {
+        self.latest_us = self.latest_us.max(time_us);
+        self.chunk_since_us.get_or_insert(self.latest_us);
+        let [log_time, publish_time] = [self.latest_us, time_us].map(|time_us| (self.started_unix_us + time_us) * 1000);
+        let header =
+            MessageHeader { channel_id: self.channels[&topic], sequence: self.sequence, log_time, publish_time };
+        self.sequence = self.sequence.wrapping_add(1);
+        self.mcap.write_to_known_channel(&header, data).map_err(plain)
+    }
+}
+
+/// The crate's own words hide a full disk's.
+fn plain(error: McapError) -> anyhow::Error {
+    match error {
+        McapError::Io(error) => error.into(),
+        other => other.into(),
+    }
+}

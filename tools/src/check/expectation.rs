@@ -1,0 +1,138 @@
+//! The file of what a recording should give: a line of tolerances, a line for each step that says anything, and an end.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tabletide_daemon::Destination;
+use tabletide_protocol::Message;
+
+use crate::playthrough::Step;
+
+const FORMAT: u32 = 1;
+/// The whole of the largest grid is half as long.
+const MAX_LINE_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tolerances {
+    pub height_mm: f32,
+    pub outline_mm: f32,
+    pub touch_mm: f32,
+    pub angle_deg: f32,
+    pub speed_mm_s: f32,
+}
+
+impl Default for Tolerances {
+    /// Less than a player would notice.
+    fn default() -> Self {
+        Self { height_mm: 1.0, outline_mm: 3.0, touch_mm: 2.0, angle_deg: 5.0, speed_mm_s: 50.0 }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Head<T> {
+    expectation: u32,
+    tolerances: T,
+}
+
+/// The last has no messages, and its step is the first that the recording lacks.
+#[derive(Serialize, Deserialize)]
+struct Line {
+    step: u64,
+    messages: Option<Vec<Message>>,
+}
+
+pub struct Expectation {
+    pub tolerances: Tolerances,
+    lines: Lines,
+    step: u64,
+    ahead: Option<Line>,
+}
+
+struct Lines {
+    path: PathBuf,
+    file: BufReader<File>,
+    number: usize,
+}
+
+impl Expectation {
+    pub fn open(path: &Path) -> Result<Self> {
+        ensure!(path.exists(), "there is no {}\n  store what it gives now with --update", path.display());
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut lines = Lines { path: path.into(), file: BufReader::new(file), number: 0 };
+        let Head::<serde_json::Value> { expectation: format, tolerances } = lines.next()?;
+        ensure!(
+            format <= FORMAT,
+            "{} has the expectation format {format}, and this Tabletide reads up to format {FORMAT}\n  install a newer one",
+            path.display()
+        );
+        let tolerances: Tolerances = serde_json::from_value(tolerances).map_err(|error| lines.blame(error))?;
+        let Tolerances { height_mm, outline_mm, touch_mm, angle_deg, speed_mm_s } = tolerances;
+        let all = [height_mm, outline_mm, touch_mm, angle_deg, speed_mm_s];
+        ensure!(all.iter().all(|&each| each >= 0.0), lines.blame("a tolerance is negative"));
+        Ok(Self { tolerances, lines, step: 0, ahead: None })
+    }
+
+    /// The messages of the next step, or `None` at the end.
+    pub fn next(&mut self) -> Result<Option<Vec<Message>>> {
+        let line = self.ahead.take().map_or_else(|| self.lines.next(), Ok)?;
+        ensure!(line.step >= self.step, self.lines.blame("the steps are out of order"));
+        self.step += 1;
+        if line.step < self.step {
+            return Ok(line.messages);
+        }
+        self.ahead = Some(line);
+        Ok(Some(Vec::new()))
+    }
+}
+
+impl Lines {
+    fn next<T: DeserializeOwned>(&mut self) -> Result<T> {
+        loop {
+            let mut line = String::new();
+            self.number += 1;
+            if (&mut self.file).take(MAX_LINE_BYTES).read_line(&mut line).map_err(|error| self.blame(error))? == 0 {
+                bail!(self.blame("it is cut short"));
+            }
+            let text = line.trim_start_matches('\u{feff}').trim();
+            if !text.is_empty() {
+                return serde_json::from_str(text)
+                    .map_err(|error| self.blame(error.to_string().replace(" line 1", "")));
+            }
+        }
+    }
+
+    fn blame(&self, problem: impl std::fmt::Display) -> anyhow::Error {
+        anyhow!(
+            "{}:{}: {problem}\n  mend it, or remove it and store a new one with --update",
+            self.path.display(),
+            self.number
+        )
+    }
+}
+
+/// The tolerances of the one that it replaces stay.
+pub fn store(path: &Path, steps: impl Iterator<Item = Result<Step>>) -> Result<()> {
+    let tolerances = if path.exists() { Expectation::open(path)?.tolerances } else { Tolerances::default() };
+    let destination = Destination { path: path.into(), may_replace: true };
+    let draft = destination.draft()?;
+    let mut out = BufWriter::new(draft.as_file());
+    let mut put =
+        |line: serde_json::Result<String>| writeln!(out, "{}", line?).with_context(|| destination.cannot_write());
+    put(serde_json::to_string(&Head { expectation: FORMAT, tolerances }))?;
+    let mut count = 0;
+    for step in steps {
+        let messages = step?.messages;
+        if !messages.is_empty() {
+            put(serde_json::to_string(&Line { step: count, messages: Some(messages) }))?;
+        }
+        count += 1;
+    }
+    put(serde_json::to_string(&Line { step: count, messages: None }))?;
+    out.into_inner().map_err(|failure| failure.into_error()).with_context(|| destination.cannot_write())?;
+    destination.publish(draft)
+}

@@ -1,0 +1,97 @@
+//! `tabletide check`
+
+mod comparison;
+mod expectation;
+mod pairing;
+mod picture;
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use tabletide_daemon::{Config, Recording};
+
+use crate::playthrough::{Step, steps};
+use crate::recording::{self, seconds};
+use comparison::{Comparison, Difference};
+use expectation::Expectation;
+
+/// Compare what the engine makes of recordings with the expectations that are stored beside them
+#[derive(Debug, clap::Args)]
+pub struct CheckArgs {
+    /// Recordings. The expectation of NAME.mcap is NAME.expected.jsonl
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Store what the engine makes of them now as the expectation
+    #[arg(long)]
+    update: bool,
+    /// Other settings than the recordings' own
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl CheckArgs {
+    pub fn run(self) -> Result<ExitCode> {
+        let (config, mut status) = (Config::load(self.config.as_deref())?, ExitCode::SUCCESS);
+        for path in &self.files {
+            let verdict = match self.judge(path, config.clone()) {
+                Ok(verdict) => format!("ok      {}: {verdict}", path.display()),
+                Err(error) => {
+                    status = ExitCode::FAILURE;
+                    format!("FAILED  {}: {error:#}", path.display())
+                }
+            };
+            // A reader that has gone must not turn a failure into a success.
+            let _ = writeln!(std::io::stdout(), "{verdict}");
+        }
+        Ok(status)
+    }
+
+    fn judge(&self, path: &Path, config: Config) -> Result<String> {
+        let recording = recording::open(path, config)?;
+        let (expected, picture) = (path.with_extension("expected.jsonl"), path.with_extension("difference.png"));
+        let verdict = if self.update {
+            expectation::store(&expected, steps(&recording, "updating")?)?;
+            format!("stored {}", expected.display())
+        } else {
+            format!("{} frame(s) as expected", compare(&recording, Expectation::open(&expected)?, &picture)?)
+        };
+        // It would show a difference that is no more. Usually there is none to remove.
+        let _ = std::fs::remove_file(picture);
+        Ok(verdict)
+    }
+}
+
+/// Returns the number of frames.
+fn compare(recording: &Recording, mut expectation: Expectation, picture: &Path) -> Result<u64> {
+    const IF_MEANT: &str = "if that is as it should be, store it with --update";
+    let (mut comparison, mut frames, mut reached_s) = (Comparison::new(expectation.tolerances), 0, 0.0);
+    let mut last_frame = "the start".to_string();
+    for step in steps(recording, "checking")? {
+        let Step { time_us, frame, messages } = step?;
+        reached_s = seconds(time_us);
+        let Some(expected) = expectation.next()? else {
+            bail!("it goes on at {reached_s:.2} s, where its expectation ends\n  {IF_MEANT}");
+        };
+        if let Some((sensor, number)) = frame {
+            (frames, last_frame) = (frames + 1, format!("frame {number} of {}", recording.config.sensors[sensor].name));
+        }
+        if let Err(Difference { what, place }) = comparison.step(&expected, &messages) {
+            let drawing = picture::of(&comparison, place);
+            let drawn = File::create(picture).and_then(|file| drawing.save(BufWriter::new(file)));
+            let found =
+                format!("{}{last_frame}, at {reached_s:.2} s: {what}", if frame.is_some() { "" } else { "after " });
+            drawn.with_context(|| format!("{found}\n  cannot write to {}", picture.display()))?;
+            bail!(
+                "{found}\n  {} shows what was expected, what came, and the difference\n  {IF_MEANT}",
+                picture.display()
+            );
+        }
+    }
+    match expectation.next()? {
+        Some(_) => bail!("it ends at {reached_s:.2} s, before its expectation does\n  {IF_MEANT}"),
+        None => Ok(frames),
+    }
+}

@@ -1,0 +1,72 @@
+//! `tabletide cut` and `tabletide convert`
+
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use tabletide_daemon::Scribe;
+
+use crate::recording::{OutArgs, PartArgs, RecordingArgs, progress, seconds};
+
+/// Copy a part of a recording, which starts with the sand and the background as they had been learned
+#[derive(Debug, clap::Args)]
+pub struct CutArgs {
+    #[command(flatten)]
+    recording: RecordingArgs,
+    #[command(flatten)]
+    part: PartArgs,
+    #[command(flatten)]
+    out: OutArgs,
+}
+
+/// Make an .mcap recording of a folder, a RealSense file or a video, with its settings inside
+#[derive(Debug, clap::Args)]
+pub struct ConvertArgs {
+    #[command(flatten)]
+    recording: RecordingArgs,
+    #[command(flatten)]
+    out: OutArgs,
+}
+
+impl ConvertArgs {
+    pub fn run(self) -> Result<()> {
+        CutArgs { recording: self.recording, part: PartArgs::default(), out: self.out }.run()
+    }
+}
+
+impl CutArgs {
+    pub fn run(self) -> Result<()> {
+        let (range_us, destination, recording) =
+            (self.part.range_us()?, self.out.destination()?, self.recording.open()?);
+        let bar = progress("writing", recording.duration_us().map(|all_us| all_us.min(range_us.end)));
+        let (mut keyframe, entries) = recording.read_toward(range_us.start)?;
+        let entries = entries.inspect(|entry| entry.iter().for_each(|entry| bar.set_position(entry.time_us())));
+        let mut entries =
+            entries.take_while(|next| !next.as_ref().is_ok_and(|it| it.time_us() >= range_us.end)).peekable();
+
+        let mut engine = recording.engine(&keyframe);
+        while let Some(entry) = entries.next_if(|next| next.as_ref().is_ok_and(|it| it.time_us() < range_us.start)) {
+            engine.take(&entry?)?;
+            drop(engine.messages());
+        }
+        if range_us.start > 0 {
+            keyframe = engine.keyframe(range_us.start);
+        }
+
+        let mut scribe = Scribe::new(destination.clone(), keyframe, engine, recording.started_unix_us())?;
+        let (mut frames, mut last_us) = (0, range_us.start);
+        for entry in entries {
+            let entry = entry?;
+            scribe.write(&entry)?;
+            (frames, last_us) = (frames + u64::from(entry.frame_of().is_some()), last_us.max(entry.time_us()));
+        }
+        ensure!(
+            frames > 0,
+            "that part of {} has no frames\n  `tabletide info` shows how long it is",
+            self.recording.input.display()
+        );
+        scribe.finish()?;
+        bar.finish_and_clear();
+        let (length_s, name) = (seconds(last_us - range_us.start), destination.path.display());
+        Ok(writeln!(std::io::stdout(), "wrote {frames} frame(s), {length_s:.2} s, to {name}")?)
+    }
+}

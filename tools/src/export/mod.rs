@@ -1,0 +1,171 @@
+//! `tabletide export`
+
+mod grids;
+mod mesh;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tabletide_daemon::Recording;
+use tabletide_protocol::{Format, HeightMap, Hello, Message, PROTOCOL, Sense, State};
+
+use crate::drawing::Drawing;
+use crate::playthrough::{Step, steps};
+use crate::recording::RecordingArgs;
+
+const HEIGHTS: &str = "heights";
+const PICTURES: &str = "pictures";
+const MESSAGES: &str = "messages.jsonl";
+const EXTENSIONS: [&str; 4] = ["npy", "png", "asc", "stl"];
+
+type Encode = fn(&HeightMap, &mut dyn Write) -> io::Result<()>;
+
+/// Process every frame of a recording, and write the height maps and the messages to files
+#[derive(Debug, clap::Args)]
+pub struct ExportArgs {
+    #[command(flatten)]
+    recording: RecordingArgs,
+    /// The folder for heights/*.npy and messages.jsonl. An earlier export in it is replaced
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also write heights/*.png: 16-bit grey, in tenths of a millimetre, with height 0 at 32768
+    #[arg(long)]
+    png: bool,
+    /// Also write heights/*.asc: an ESRI ASCII grid, in millimetres
+    #[arg(long)]
+    asc: bool,
+    /// Also write heights/*.stl: a closed mesh, in millimetres
+    #[arg(long)]
+    stl: bool,
+    /// Also write pictures/*.png: the table in colour, with outlines and touches
+    #[arg(long)]
+    picture: bool,
+    /// Write heights and pictures only for this frame, which counts from 0, or for the `last`
+    #[arg(long, value_name = "N", value_parser = frame)]
+    frame: Option<Frame>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Frame {
+    Number(u64),
+    Last,
+}
+
+impl ExportArgs {
+    pub fn run(self) -> Result<()> {
+        let (recording, out) = (self.recording.open()?, &self.out);
+        ensure!(
+            recording.config.sensors[0].sensor.sense() == Sense::Depth || !(self.png || self.asc || self.stl),
+            "{} has no depth camera, and so no heights\n  --picture draws its outlines and touches",
+            self.recording.input.display()
+        );
+        let cannot_write = || format!("cannot write to {}", out.display());
+        ensure!(out.is_dir() || !out.exists(), "{} is a file\n  give --out a folder", out.display());
+        let folders = self.folders()?;
+        // Everything is written aside first, on the same disk, so that a failure leaves no half of an export.
+        let nearest_folder = out.ancestors().find(|each| each.is_dir()).unwrap_or(Path::new("."));
+        let draft = tempfile::Builder::new()
+            .prefix(".tabletide-export-")
+            .tempdir_in(nearest_folder)
+            .with_context(cannot_write)?;
+        let frames = self
+            .write(&recording, draft.path())
+            .map_err(|error| if error.is::<io::Error>() { error.context(cannot_write()) } else { error })?;
+        publish(draft.path(), &folders, out).with_context(cannot_write)?;
+        Ok(writeln!(io::stdout(), "exported {frames} frame(s) to {}", out.display())?)
+    }
+
+    /// Those that this export replaces. Numbered pictures may be anybody's, so they go only to make room for ours.
+    fn folders(&self) -> Result<Vec<&'static str>> {
+        let is_ours = |entry: io::Result<fs::DirEntry>| {
+            let name = entry.map(|entry| entry.file_name()).unwrap_or_default();
+            let parts = name.to_str().and_then(|name| name.split_once('.'));
+            parts.is_some_and(|(stem, extension)| {
+                stem.len() >= 6 && stem.parse::<u64>().is_ok() && EXTENSIONS.contains(&extension)
+            })
+        };
+        let folders: Vec<_> = [HEIGHTS].into_iter().chain(self.picture.then_some(PICTURES)).collect();
+        for folder in folders.iter().map(|name| self.out.join(name)).filter(|folder| folder.exists()) {
+            ensure!(
+                fs::read_dir(&folder).is_ok_and(|mut entries| entries.all(is_ours)),
+                "{} holds files that no export wrote\n  move them, or choose another --out",
+                folder.display()
+            );
+        }
+        Ok(folders)
+    }
+
+    /// Returns the number of frames. Files are numbered by those of the first sensor, which is the depth camera if any.
+    fn write(&self, recording: &Recording, folder: &Path) -> Result<u64> {
+        let (table, version) = (recording.config.table_at_start(), env!("CARGO_PKG_VERSION").into());
+        let streams = ["shapes", "touches"].map(String::from).into();
+        let mut log = BufWriter::new(File::create(folder.join(MESSAGES))?);
+        let mut log_line =
+            |message: &Message| log.write_all(&message.encode(Format::Json)).and_then(|()| writeln!(log));
+        log_line(&Message::Hello(Hello { protocol: PROTOCOL, version, started_unix_us: 0, streams, table }))?;
+
+        let (mut state, mut frames, mut last) = (State::default(), 0, None);
+        for step in steps(recording, "exporting")? {
+            let Step { frame, messages, .. } = step?;
+            messages.iter().for_each(|message| state.apply(message));
+            messages.iter().filter(|message| !matches!(message, Message::Heights(_))).try_for_each(&mut log_line)?;
+            frames += u64::from(frame.is_some());
+            let Some((0, number)) = frame else { continue };
+            last = Some(number);
+            if self.frame.is_none_or(|wanted| wanted == Frame::Number(number)) {
+                self.write_frame(&state, number, folder)?;
+            }
+        }
+        log.flush()?;
+        if let Some(wanted) = self.frame {
+            match (wanted, last.context("the recording has no frames")?) {
+                (Frame::Last, last) => self.write_frame(&state, last, folder)?,
+                (Frame::Number(number), last) => {
+                    ensure!(number <= last, "there is no frame {number}: the last is {last}")
+                }
+            }
+        }
+        Ok(frames)
+    }
+
+    fn write_frame(&self, state: &State, number: u64, folder: &Path) -> io::Result<()> {
+        let create = |kind: &str, extension: &str| {
+            fs::create_dir_all(folder.join(kind))?;
+            File::create(folder.join(kind).join(format!("{number:06}.{extension}"))).map(BufWriter::new)
+        };
+        let encoders: [Option<Encode>; 4] = [
+            Some(grids::npy),
+            self.png.then_some(grids::png),
+            self.asc.then_some(grids::asc),
+            self.stl.then_some(mesh::stl),
+        ];
+        for (extension, encode) in EXTENSIONS.into_iter().zip(encoders) {
+            if let (Some(encode), Some(map)) = (encode, state.heights()) {
+                let mut file = create(HEIGHTS, extension)?;
+                encode(map, &mut file).and_then(|()| file.flush())?;
+            }
+        }
+        if self.picture {
+            Drawing::of(state).save(create(PICTURES, "png")?)?;
+        }
+        Ok(())
+    }
+}
+
+fn frame(typed: &str) -> Result<Frame> {
+    if typed.eq_ignore_ascii_case("last") {
+        return Ok(Frame::Last);
+    }
+    typed.parse().map(Frame::Number).context("expected a frame's number, or `last`")
+}
+
+fn publish(draft: &Path, folders: &[&str], out: &Path) -> io::Result<()> {
+    fs::create_dir_all(out)?;
+    for name in folders.iter().filter(|name| out.join(name).exists()) {
+        fs::rename(out.join(name), draft.join(format!("replaced-{name}")))?;
+    }
+    let mut written = folders.iter().chain(&[MESSAGES]).filter(|name| draft.join(name).exists());
+    written.try_for_each(|name| fs::rename(draft.join(name), out.join(name)))
+}

@@ -1,0 +1,111 @@
+//! `tabletide info`
+
+mod noise;
+mod rhythm;
+mod stream;
+
+use std::fmt::{self, Display};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use serde::Serialize;
+use tabletide_daemon::{Config, Entry, Recording};
+
+use crate::recording::{entries, seconds};
+use stream::{Stream, Survey};
+
+/// Describe a recording: its streams, rates, duration, gaps and noise
+#[derive(Debug, clap::Args)]
+pub struct InfoArgs {
+    /// An .mcap file, a folder, a RealSense .bag or .db3, or a video
+    input: PathBuf,
+    /// Print it as JSON
+    #[arg(long)]
+    json: bool,
+    /// Print only the settings at its start, as a file for --config
+    #[arg(long, conflicts_with = "json")]
+    settings: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    format: Option<u32>,
+    started: Option<String>,
+    duration_s: f64,
+    flaw: Option<String>,
+    left_out: u64,
+    settings_changes: u64,
+    streams: Vec<Stream>,
+}
+
+impl InfoArgs {
+    pub fn run(self) -> Result<()> {
+        let recording = Recording::open(&self.input, Config::default())?;
+        let text = match self {
+            Self { settings: true, .. } => recording.config.sensing_toml(),
+            Self { json: true, .. } => serde_json::to_string(&Report::of(&recording)?)? + "\n",
+            _ => Report::of(&recording)?.to_string(),
+        };
+        Ok(std::io::stdout().write_all(text.as_bytes())?)
+    }
+}
+
+impl Report {
+    fn of(recording: &Recording) -> Result<Self> {
+        let (mut report, mut settings) = (Self::default(), recording.config.sensing_toml());
+        let mut surveys: Vec<Survey> = recording.config.sensors.iter().map(|_| Survey::default()).collect();
+        for entry in entries(recording, "reading")?.1 {
+            let entry = entry?;
+            report.duration_s = report.duration_s.max(seconds(entry.time_us()));
+            match entry {
+                Entry::Input { sensor, input } => surveys[sensor].take(input),
+                Entry::Keyframe(keyframe) => {
+                    let before = std::mem::replace(&mut settings, keyframe.config.sensing_toml());
+                    report.settings_changes += u64::from(before != settings);
+                }
+                Entry::LeftOut { count, .. } => report.left_out = report.left_out.saturating_add(count),
+                Entry::Live { .. } => {}
+            }
+        }
+        let started_us = Some(recording.started_unix_us()).filter(|&unix_us| unix_us > 0);
+        let started = started_us.map(|unix_us| SystemTime::UNIX_EPOCH + Duration::from_micros(unix_us));
+        Ok(Self {
+            format: recording.format(),
+            started: started.map(|time| humantime::format_rfc3339_seconds(time).to_string()),
+            flaw: recording.flaw().map(|flaw| format!("it {flaw}")),
+            streams: surveys
+                .iter()
+                .zip(&recording.config.sensors)
+                .map(|(survey, sensor)| survey.stream(sensor))
+                .collect(),
+            ..report
+        })
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let counted = |count: u64, what| (count > 0).then(|| format!("{count} {what}"));
+        rows(
+            out,
+            "",
+            [
+                ("format", self.format.map(|format| format.to_string())),
+                ("started", self.started.clone()),
+                ("duration", Some(format!("{:.2} s", self.duration_s))),
+                ("settings", counted(self.settings_changes, "change(s)")),
+                ("left out", counted(self.left_out, "input(s), because the recorder could not keep up")),
+                ("flaw", self.flaw.clone()),
+            ],
+        )?;
+        self.streams.iter().try_for_each(|stream| write!(out, "\n{stream}"))
+    }
+}
+
+/// Those that have a value.
+fn rows<const N: usize>(out: &mut fmt::Formatter, indent: &str, rows: [(&str, Option<String>); N]) -> fmt::Result {
+    let mut given = rows.into_iter().filter_map(|(label, value)| Some((format!("{indent}{label}"), value?)));
+    given.try_for_each(|(label, value)| writeln!(out, "{label:11}{value}"))
+}

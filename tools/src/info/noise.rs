@@ -1,0 +1,49 @@
+//! How much a camera's pixels change from one frame to the next, leaving out what really moved.
+
+use tabletide_input::Image;
+
+/// Any change beyond this many counts is a movement.
+const MOST_CHANGE: usize = 4095;
+/// About four deviations, and some more for a camera whose noise is less than one count.
+const MOVED_BEYOND_MEDIANS: usize = 6;
+const MOVED_BEYOND_COUNTS: usize = 3;
+
+#[derive(Default)]
+pub struct Noise {
+    last: Vec<u16>,
+    /// How often each change was seen.
+    changes: Vec<u64>,
+}
+
+impl Noise {
+    /// Pixels that are `missing` are not compared.
+    pub fn take<T: Copy + Default + Into<u16>>(&mut self, image: &Image<T>, missing: Option<u16>) {
+        // The edges show the room, which is farther or darker than the table.
+        let middle = |side: usize| side / 4..side - side / 4;
+        let [width, height] = image.size();
+        let rows = middle(height).map(|y| &image.pixels()[y * width..][middle(width)]);
+        let now: Vec<u16> = rows.flatten().map(|&pixel| pixel.into()).collect();
+        self.changes.resize(MOST_CHANGE + 1, 0);
+        if self.last.len() == now.len() {
+            let pairs =
+                now.iter().zip(&self.last).filter(|&(&now, &last)| Some(now) != missing && Some(last) != missing);
+            pairs.for_each(|(now, &last)| self.changes[usize::from(now.abs_diff(last)).min(MOST_CHANGE)] += 1);
+        }
+        self.last = now;
+    }
+
+    /// The standard deviation of one reading, in the image's own counts.
+    pub fn deviation(&self) -> Option<f64> {
+        let (all, mut smaller) = (self.changes.iter().sum::<u64>(), 0);
+        let median = self.changes.iter().position(|count| {
+            smaller += count;
+            2 * smaller > all
+        })?;
+        let still = (0_u32..).zip(&self.changes).take(median * MOVED_BEYOND_MEDIANS + MOVED_BEYOND_COUNTS + 1);
+        let (count, squares) = still.fold((0.0, 0.0), |(sum, squares), (change, &count)| {
+            (sum + count as f64, squares + count as f64 * f64::from(change * change))
+        });
+        // A change holds the noise of two readings.
+        Some((squares / count / 2.0).sqrt())
+    }
+}

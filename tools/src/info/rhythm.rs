@@ -1,0 +1,64 @@
+//! How regularly a sensor's frames came, in a memory that does not grow with their number.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::recording::seconds;
+
+/// A pause of more than this many usual periods has lost a frame.
+const GAP_PERIODS: f64 = 1.5;
+/// Pauses are counted in steps of about 3%.
+const STEPS_PER_E: f64 = 32.0;
+
+#[derive(Default)]
+pub struct Rhythm {
+    pub frames: u64,
+    first_us: u64,
+    last_us: u64,
+    pauses: BTreeMap<u32, u64>,
+    pub longest: Option<Pause>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Pause {
+    pub at_s: f64,
+    pub length_s: f64,
+}
+
+impl Rhythm {
+    pub fn beat(&mut self, time_us: u64) {
+        if self.frames == 0 {
+            self.first_us = time_us;
+        } else {
+            let pause_us = time_us.saturating_sub(self.last_us);
+            *self.pauses.entry(((pause_us as f64).ln_1p() * STEPS_PER_E) as u32).or_default() += 1;
+            let pause = Pause { at_s: seconds(self.last_us), length_s: seconds(pause_us) };
+            self.longest = self.longest.filter(|longest| longest.length_s >= pause.length_s).or(Some(pause));
+        }
+        (self.frames, self.last_us) = (self.frames + 1, time_us);
+    }
+
+    /// The mean, from its first frame to its last.
+    pub fn fps(&self) -> Option<f64> {
+        (self.last_us > self.first_us).then(|| (self.frames - 1) as f64 / seconds(self.last_us - self.first_us))
+    }
+
+    pub fn gaps(&self) -> u64 {
+        let mut shorter = 0;
+        let median = self.pauses.iter().find(|&(_, count)| {
+            shorter += count;
+            2 * shorter >= self.frames - 1
+        });
+        let least = median.map_or(0, |(step, _)| step + (GAP_PERIODS.ln() * STEPS_PER_E).ceil() as u32);
+        self.pauses.range(least..).map(|(_, count)| count).sum()
+    }
+}
+
+#[test]
+fn a_lost_frame_is_a_gap_but_a_late_one_is_not() {
+    let mut rhythm = Rhythm::default();
+    [0, 100, 230, 300, 500, 600, 700, 1000].into_iter().for_each(|ms| rhythm.beat(ms * 1000));
+    let Pause { at_s, length_s } = rhythm.longest.unwrap();
+    assert_eq!((rhythm.fps(), rhythm.gaps(), at_s, length_s), (Some(7.0), 2, 0.7, 0.3));
+}

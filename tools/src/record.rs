@@ -1,0 +1,127 @@
+//! `tabletide record`
+
+use std::io::{ErrorKind, Write};
+use std::net::TcpStream;
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tabletide_daemon::Destination;
+use tabletide_protocol::DEFAULT_URL;
+use tungstenite::handshake::HandshakeError;
+use tungstenite::http::{StatusCode, Uri};
+use tungstenite::{ClientRequestBuilder, Error, Message as Frame, WebSocket};
+
+const ANSWER_WITHIN: Duration = Duration::from_secs(5);
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+
+/// Record a running daemon's raw inputs and settings, until Ctrl-C
+#[derive(Debug, clap::Args)]
+pub struct RecordArgs {
+    /// The new recording
+    #[arg(value_name = "FILE.mcap")]
+    file: PathBuf,
+    /// Save the last 30 seconds instead, from a daemon that was started with --keep-last
+    #[arg(long, conflicts_with = "seconds")]
+    last: bool,
+    /// Stop after this long
+    #[arg(long, value_name = "N", value_parser = tabletide_game::seconds)]
+    seconds: Option<Duration>,
+    /// The daemon's stream. A token is taken from TABLETIDE_TOKEN
+    #[arg(long, value_name = "URL", default_value = DEFAULT_URL)]
+    connect: String,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl RecordArgs {
+    pub fn run(self) -> Result<()> {
+        let (destination, name) =
+            (Destination { path: self.file.clone(), may_replace: self.force }, self.file.display());
+        destination.check()?;
+        let socket = self.dial()?;
+        let kept = || format!("{name} holds what came before, and can be replayed");
+        let (bytes, left_out) =
+            self.download(socket, &mut destination.create()?).map_err(|error| match error.downcast() {
+                Ok::<std::io::Error, _>(error) => anyhow!("{}: {error}\n  {}", destination.cannot_write(), kept()),
+                Err(error) => anyhow!("the recording broke off: {error}\n  {}", kept()),
+            })?;
+        if left_out > 0 {
+            tracing::warn!("{left_out} inputs were left out, because the disk, the network or the daemon was too slow");
+        }
+        // The file may be standard output itself.
+        Ok(writeln!(std::io::stderr(), "wrote {:.1} MB to {name}", bytes as f64 / 1e6)?)
+    }
+
+    fn dial(&self) -> Result<WebSocket<TcpStream>> {
+        let url = self.connect.parse::<Uri>().ok().filter(|url| url.scheme_str() == Some("ws"));
+        let daemon = url.as_ref().and_then(Uri::authority);
+        let daemon =
+            daemon.with_context(|| format!("{:?} is not a stream's URL, such as {DEFAULT_URL}", self.connect))?;
+        let stream = TcpStream::connect(format!("{}:{}", daemon.host(), daemon.port_u16().unwrap_or(80))).map_err(|error| {
+            anyhow!("cannot connect to {daemon}: {error}\n  check that `tabletide serve` is running, and the URL after --connect")
+        })?;
+        stream.set_read_timeout(Some(ANSWER_WITHIN))?;
+
+        let query = url.as_ref().and_then(Uri::query).map(|query| format!("?{query}")).unwrap_or_default();
+        let route = if self.last { "recording/last" } else { "recording" };
+        let mut request = ClientRequestBuilder::new(format!("ws://{daemon}/{route}{query}").parse()?);
+        if let Ok(token) = std::env::var("TABLETIDE_TOKEN") {
+            request = request.with_header("Authorization", format!("Bearer {}", token.trim()));
+        }
+        match tungstenite::client(request, stream) {
+            Ok((socket, _)) => Ok(socket),
+            Err(HandshakeError::Failure(Error::Http(answer))) if answer.status() == StatusCode::NOT_FOUND => {
+                bail!("{daemon} cannot be recorded\n  check that it is a Tabletide daemon of this version")
+            }
+            Err(HandshakeError::Failure(Error::Http(answer))) => {
+                let reason = String::from_utf8_lossy(answer.body().as_deref().unwrap_or_default());
+                bail!("the daemon at {daemon} refuses: {}", reason.trim().replace(char::is_control, " "))
+            }
+            Err(HandshakeError::Failure(error)) => bail!("cannot connect to {daemon}: {error}"),
+            Err(HandshakeError::Interrupted(_)) => bail!("cannot connect to {daemon}: it does not answer"),
+        }
+    }
+
+    /// Returns the number of bytes, and of inputs that were left out. Only the file gives I/O errors.
+    fn download(&self, mut socket: WebSocket<TcpStream>, file: &mut impl Write) -> Result<(u64, u64)> {
+        let (interrupt, interrupted) = mpsc::channel();
+        ctrlc::set_handler(move || _ = interrupt.send(()))?;
+        socket.get_ref().set_read_timeout(Some(LOOK_EVERY)).map_err(Error::Io)?;
+        let style = ProgressStyle::with_template("{msg} {elapsed_precise}, {decimal_bytes}")?;
+        let doing = if self.last { "saving" } else { "recording until Ctrl-C:" };
+        let bar = ProgressBar::no_length().with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
+        let (start, mut has_asked_to_stop) = (Instant::now(), false);
+        loop {
+            let is_interrupted = interrupted.try_recv().is_ok();
+            if is_interrupted && (has_asked_to_stop || self.last) {
+                bail!("it was interrupted");
+            }
+            if !has_asked_to_stop && (is_interrupted || self.seconds.is_some_and(|seconds| start.elapsed() >= seconds))
+            {
+                socket.send(Frame::text("stop"))?;
+                bar.set_message("finishing");
+                has_asked_to_stop = true;
+            }
+            match socket.read() {
+                Ok(Frame::Binary(part)) => file.write_all(&part).map(|()| bar.inc(part.len() as u64))?,
+                Ok(Frame::Close(farewell)) => {
+                    // The answer is only a courtesy.
+                    let _ = socket.flush();
+                    let left_out = farewell.and_then(|farewell| farewell.reason.parse().ok());
+                    return Ok((bar.position(), left_out.context("the daemon closed the connection")?));
+                }
+                Ok(_) => {}
+                Err(Error::Io(error))
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) =>
+                {
+                    bar.tick()
+                }
+                Err(_) => bail!("the daemon has gone"),
+            }
+        }
+    }
+}

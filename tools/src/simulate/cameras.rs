@@ -1,0 +1,53 @@
+//! A scene under a depth camera, or over an infrared one.
+
+use anyhow::Result;
+use glam::{Vec2, Vec3};
+use tabletide_daemon::SensorConfig;
+use tabletide_input::Reading;
+use tabletide_sensing::{DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Sensor};
+use tabletide_simulator::{Capsule, Flaws, Glass, GlassSetup, Mark, Sandbox, SandboxSetup};
+
+use super::Watcher;
+use super::cast::Object;
+use super::scene::{Camera, Scene};
+
+/// The depth noise at a metre, for each pixel of noise in the disparity.
+const MM_PER_SUBPIXEL: f32 = 50.0;
+
+pub(super) fn depth(scene: &Scene, Camera { image_px, fps, noise_mm }: Camera) -> Result<Watcher<'_>> {
+    let usual = Flaws::default();
+    let flaws = Flaws { subpixel: noise_mm.map_or(usual.subpixel, |mm| mm / MM_PER_SUBPIXEL), ..usual };
+    let mut sandbox =
+        Sandbox::new(SandboxSetup { size_mm: scene.size_mm, image_px, flaws, seed: scene.seed, ..Default::default() })?;
+    let settings = DepthSettings { corners: Some(DepthCorners::new(sandbox.corners_mm())?), ..Default::default() };
+    let look = move |time_s| {
+        scene.steers(time_s).for_each(|steer| sandbox.hands.hold(steer));
+        sandbox.props =
+            scene.objects_at(time_s).map(|(_, object)| ball(object, sandbox.sand.height_at(object.position))).collect();
+        sandbox.step(fps.recip());
+        Reading::Depth(sandbox.capture())
+    };
+    Ok(Watcher { settings: SensorConfig::new("depth", Sensor::Depth(settings)), fps, look: Box::new(look) })
+}
+
+pub(super) fn infrared(scene: &Scene, Camera { image_px, fps, .. }: Camera) -> Result<Watcher<'_>> {
+    let mut glass =
+        Glass::new(GlassSetup { size_mm: scene.size_mm, image_px, seed: scene.seed, ..Default::default() })?;
+    let settings = InfraredSettings { corners: Some(ImageCorners::new(glass.corners_px())?), ..Default::default() };
+    let mark = |(_, object): (usize, &Object)| Mark {
+        body: ball(object, 0.0),
+        ..Mark::disc(object.position, object.radius_mm)
+    };
+    let look = move |time_s| {
+        scene.steers(time_s).for_each(|steer| glass.hands.hold(steer));
+        glass.marks = scene.objects_at(time_s).map(mark).collect();
+        glass.step(fps.recip());
+        Reading::Infrared(glass.capture())
+    };
+    Ok(Watcher { settings: SensorConfig::new("infrared", Sensor::Infrared(settings)), fps, look: Box::new(look) })
+}
+
+fn ball(&Object { position, radius_mm, lift_mm, .. }: &Object, ground_mm: f32) -> Capsule {
+    let centre: Vec3 = Vec2::from(position).extend(ground_mm + lift_mm + radius_mm);
+    Capsule { from: centre, to: centre, radius_mm }
+}

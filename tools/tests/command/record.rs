@@ -1,0 +1,163 @@
+//! `record` and `serve --record`, also when the disk or the daemon fails.
+
+use std::fs::{self, File};
+use std::process::Command;
+use std::time::Duration;
+
+use nix::sys::signal::Signal;
+use tabletide_protocol::{Client, Event, Message, Shapes};
+
+use crate::harness::*;
+
+const SANDBOX: &str = "--config tools/tests/samples/sandbox/table.toml";
+
+/// The next so many.
+fn frames(client: &mut Client, count: usize) -> Vec<Shapes> {
+    let mut frames = Vec::new();
+    await_that(|| {
+        let shapes = |event| if let Event::Message(Message::Shapes(shapes)) = event { Some(shapes) } else { None };
+        frames.extend(client.wait(Duration::from_millis(50)).into_iter().filter_map(shapes));
+        frames.len() >= count
+    });
+    frames
+}
+
+/// Its log goes to the file `log`.
+fn serve(desk: &Desk, command: &mut Command) -> (Running, String, Client) {
+    let (daemon, url) = Running::listening(command.stderr(File::create(desk.path("log")).unwrap()));
+    (daemon, url.clone(), Client::connect(&url).unwrap())
+}
+
+/// No file of its can grow beyond 512 kB.
+fn on_a_small_disk(command: &Command) -> Command {
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", r#"ulimit -f 1000; exec "$0" "$@""#])
+        .arg(command.get_program())
+        .args(command.get_args())
+        .current_dir(root());
+    shell
+}
+
+#[track_caller]
+fn assert_cut_short(desk: &Desk, file: &str) {
+    let output = desk.command(&format!("replay {file} --speed 1000 --listen 127.0.0.1:0")).output().unwrap();
+    let warning = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.success() && warning.starts_with("warning: ") && warning.contains("is cut short"),
+        "{warning}"
+    );
+    assert!(desk.info(file)["streams"][0]["frames"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn after_kill_9_all_but_the_last_second_replays_as_it_was_live() {
+    let desk = Desk::new();
+    let (mut daemon, _, mut client) = serve(&desk, &mut desk.command(&format!("serve {SANDBOX} --record @live.mcap")));
+    let live = frames(&mut client, 24);
+    daemon.child.kill().and_then(|()| daemon.child.wait()).unwrap();
+    assert_cut_short(&desk, "@live.mcap");
+    let (replayed, end_us) = (desk.exported("@live.mcap"), live.last().unwrap().time_us);
+    assert!(
+        live.into_iter().filter(|it| it.time_us + 1_000_000 < end_us).all(|it| replayed.contains(&Message::Shapes(it)))
+    );
+}
+
+#[test]
+fn a_recording_that_begins_later_shows_the_toys_that_lay_there_and_replaces_no_file() {
+    let desk = Desk::new();
+    let (_daemon, url, mut client) = serve(&desk, &mut desk.command("serve simulator:glass"));
+    await_that(|| frames(&mut client, 1)[0].shapes.iter().any(|shape| !shape.holes.is_empty()));
+    let mut record = Running::start(&mut desk.command(&format!("record @late.mcap --connect {url}")));
+    await_that(|| fs::metadata(desk.path("late.mcap")).is_ok_and(|file| file.len() > 2_000_000));
+    signal(record.child.id(), Signal::SIGINT);
+    assert!(record.child.wait().unwrap().success() && desk.info("@late.mcap")["flaw"].is_null());
+    let has_ring = |message: &Message| matches!(message, Message::Shapes(it) if it.shapes.iter().any(|shape| !shape.holes.is_empty()));
+    assert!(desk.exported("@late.mcap").iter().any(has_ring));
+
+    desk.write("mine.mcap", "mine");
+    for words in [format!("record @mine.mcap --connect {url}"), "serve simulator --record @mine.mcap".into()] {
+        assert!(fail(&mut desk.command(&words)).contains("exists already") && desk.text("mine.mcap") == "mine");
+    }
+    assert!(fail(&mut desk.command(&format!("record --last @last.mcap --connect {url}"))).contains("--keep-last"));
+    assert!(!desk.path("last.mcap").exists());
+    desk.run(&format!("record @mine.mcap --force --seconds 0.3 --connect {url}"));
+    assert_eq!(desk.info("@mine.mcap")["format"], 1);
+}
+
+#[test]
+fn the_last_seconds_are_saved_after_the_fact_within_their_cap_and_only_with_the_token() {
+    let desk = Desk::new();
+    desk.write("token", "0123abcd");
+    desk.write("table.toml", "[recording]\nkeep_last_mb = 0.5\n[server]\ntoken_file = 'token'");
+    let (_daemon, url, _) = serve(&desk, &mut desk.command("serve tools/tests/samples/sandbox --config @table.toml"));
+    let record = || desk.command(&format!("record --last @last.mcap --force --connect {url}"));
+    assert!(fail(&mut record()).contains("token"));
+    let mut starts = std::collections::HashSet::new();
+    await_that(|| {
+        succeed(record().env("TABLETIDE_TOKEN", "0123abcd"));
+        let info = desk.info("@last.mcap");
+        assert!(info["flaw"].is_null() && fs::metadata(desk.path("last.mcap")).unwrap().len() < 520_000);
+        starts.insert(info["started"].to_string());
+        starts.len() > 2 && info["streams"][0]["frames"].as_u64() > Some(3)
+    });
+}
+
+#[test]
+fn on_a_full_disk_the_recording_stops_cleanly_and_sensing_goes_on() {
+    let desk = Desk::new();
+    let (_daemon, url, mut client) =
+        serve(&desk, &mut on_a_small_disk(&desk.command(&format!("serve {SANDBOX} --record @served.mcap"))));
+    let message = fail(&mut on_a_small_disk(&desk.command(&format!("record @fetched.mcap --connect {url}"))));
+    assert!(message.contains("cannot write to") && message.contains("can be replayed"), "{message}");
+    await_that(|| desk.text("log").contains("served.mcap has stopped, and sensing goes on"));
+    client.poll();
+    frames(&mut client, 5);
+    ["@served.mcap", "@fetched.mcap"].into_iter().for_each(|file| assert_cut_short(&desk, file));
+}
+
+#[test]
+fn on_a_disk_that_hangs_sensing_goes_on_and_what_is_left_out_is_counted() {
+    let desk = Desk::new();
+    nix::unistd::mkfifo(&desk.path("disk"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let disk = desk.path("disk");
+    let opening = std::thread::spawn(|| File::open(disk).unwrap());
+    let (daemon, _, mut client) = serve(&desk, &mut desk.command("serve simulator:glass --record @disk"));
+    await_that(|| !frames(&mut client, 1).is_empty() && desk.text("log").contains("inputs are left out"));
+    frames(&mut client, 5);
+
+    let (mut disk, mut file) = (opening.join().unwrap(), File::create(desk.path("slow.mcap")).unwrap());
+    let copying = std::thread::spawn(move || std::io::copy(&mut disk, &mut file).unwrap());
+    await_that(|| {
+        !frames(&mut client, 1).is_empty() && fs::metadata(desk.path("slow.mcap")).unwrap().len() > 38_000_000
+    });
+    signal(daemon.child.id(), Signal::SIGTERM);
+    copying.join().unwrap();
+    let left_out = desk.info("@slow.mcap")["left_out"].as_u64().unwrap();
+    assert!(
+        left_out > 0 && desk.text("log").contains(&format!("but {left_out} inputs were left out")),
+        "{}",
+        desk.text("log")
+    );
+}
+
+#[test]
+fn new_settings_take_effect_on_a_hangup_and_are_recorded() {
+    let desk = Desk::new();
+    desk.write("table.toml", "[table]\nsize_mm = [700, 525]\n[depth]");
+    let words = "serve tools/tests/samples/sandbox --config @table.toml --record @live.mcap";
+    let (mut daemon, _, mut client) = serve(&desk, &mut desk.command(words));
+    frames(&mut client, 2);
+    desk.write("table.toml", "[table]\nsize_mm = [700, 525]\ngrid = [40, 30]\n[depth]");
+    signal(daemon.child.id(), Signal::SIGHUP);
+    await_that(|| {
+        !frames(&mut client, 1).is_empty() && client.state().heights().is_some_and(|map| map.columns() == 40)
+    });
+    signal(daemon.child.id(), Signal::SIGTERM);
+    assert!(daemon.child.wait().unwrap().success() && desk.info("@live.mcap")["settings_changes"] == 1);
+    assert!(
+        desk.exported("@live.mcap")
+            .iter()
+            .any(|it| matches!(it, Message::Table(table) if table.grid == Some([40, 30])))
+    );
+}
