@@ -61,7 +61,8 @@ impl Comparison {
             |each: &Source| format!("{} {}", each.name.escape_debug(), format!("{:?}", each.state).to_lowercase());
         let sources = |state: &State| Vec::from_iter(state.sources().iter().map(source)).join(", ");
         let heights = |state: &State| if state.heights().is_some() { "known" } else { "unknown" }.to_string();
-        let aspects: [(&str, &dyn Fn(&State) -> String); 3] =
+        type Describe<'a> = &'a dyn Fn(&State) -> String;
+        let aspects: [(&str, Describe); 3] =
             [("table is", &table), ("sources are", &sources), ("heights are", &heights)];
         aspects.into_iter().try_for_each(|(aspect, describe)| {
             match (describe(&self.expected), describe(&self.actual)) {
