@@ -46,6 +46,7 @@ impl ServeArgs {
         config.listen_on(self.listen);
         config.keep_last_mb = self.keep_last.unwrap_or(config.keep_last_mb);
         config.record_to = self.record.map(|path| Destination { path, may_replace: self.force });
+        config.record_to.iter().zip(&self.config).try_for_each(|(destination, path)| destination.spare(path))?;
         if let Some(input) = &self.input {
             config.use_input(input)?;
         }

@@ -40,7 +40,12 @@ impl Daemon {
             !config.sensors.is_empty(),
             "there is no sensor to serve\n  give a --config with [depth], [infrared] or [touch], a recording, or `simulator`"
         );
-        config.record_to.iter().try_for_each(|destination| destination.check())?;
+        if let Some(destination) = &config.record_to {
+            destination.check()?;
+            let mut sources =
+                config.sensors.iter().filter_map(|each| Some(each.relative_to.join(each.source.as_ref()?)));
+            sources.try_for_each(|source| destination.spare(&source))?;
+        }
         let (access, listener) = (Access::new(&config.server)?, Listener::bind(config.server.listen)?);
         let (mut sensors, mut sources, mut steerable) = (std::mem::take(&mut config.sensors), Vec::new(), Vec::new());
         for fed in sensors.chunk_by_mut(sources::is_shared) {

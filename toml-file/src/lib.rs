@@ -52,6 +52,11 @@ impl TomlFile {
                 _ if message.starts_with("missing field") => {
                     self.error(&span, format!("the key `{typed}` is missing\n  add it"))
                 }
+                _ if message == "invalid type: map, expected a sequence"
+                    && self.text[span.clone()].starts_with('[') =>
+                {
+                    self.error(&span, "there can be several of this section\n  put its name in double brackets: [[ ]]")
+                }
                 _ => {
                     let line = self.text.lines().nth(self.line(&span) - 1).unwrap_or_default().trim();
                     let shown: String = line.chars().take(100).map(visible).collect();

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use tabletide_daemon::Scribe;
 
-use crate::recording::{OutArgs, PartArgs, RecordingArgs, progress, seconds};
+use crate::recording::{OutArgs, PartArgs, RecordingArgs, followed, progress, seconds};
 
 /// Copy a part of a recording, which starts with the sand and the background as they had been learned
 #[derive(Debug, clap::Args)]
@@ -39,7 +39,7 @@ impl CutArgs {
             (self.part.range_us()?, self.out.destination()?, self.recording.open()?);
         let bar = progress("writing", recording.duration_us().map(|all_us| all_us.min(range_us.end)));
         let (mut keyframe, entries) = recording.read_toward(range_us.start)?;
-        let entries = entries.inspect(|entry| entry.iter().for_each(|entry| bar.set_position(entry.time_us())));
+        let entries = followed(entries, bar.clone());
         let mut entries =
             entries.take_while(|next| !next.as_ref().is_ok_and(|it| it.time_us() >= range_us.end)).peekable();
 

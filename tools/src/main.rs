@@ -7,6 +7,7 @@ mod demo;
 mod drawing;
 mod export;
 mod info;
+mod interrupt;
 mod playthrough;
 mod record;
 mod recording;
@@ -63,6 +64,12 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     // The daemon has a log of its own.
     if !matches!(command, Command::Serve(_)) {
         warnings::print();
+    }
+    if matches!(
+        command,
+        Command::Cut(_) | Command::Convert(_) | Command::Check(_) | Command::Export(_) | Command::Simulate(_)
+    ) {
+        interrupt::catch()?;
     }
     match command {
         Command::Demo(demo) => return demo.run(),

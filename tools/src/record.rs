@@ -8,11 +8,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tabletide_daemon::Destination;
+use tabletide_daemon::{Config, Destination, Recording};
 use tabletide_protocol::DEFAULT_URL;
 use tungstenite::handshake::HandshakeError;
 use tungstenite::http::{StatusCode, Uri};
 use tungstenite::{ClientRequestBuilder, Error, Message as Frame, WebSocket};
+
+use crate::recording::seconds;
 
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
 const LOOK_EVERY: Duration = Duration::from_millis(20);
@@ -43,7 +45,7 @@ impl RecordArgs {
             (Destination { path: self.file.clone(), may_replace: self.force }, self.file.display());
         destination.check()?;
         let socket = self.dial()?;
-        let kept = || format!("{name} holds what came before, and can be replayed");
+        let kept = || format!("what {name} holds by now can be replayed");
         let (bytes, left_out) =
             self.download(socket, &mut destination.create()?).map_err(|error| match error.downcast() {
                 Ok::<std::io::Error, _>(error) => anyhow!("{}: {error}\n  {}", destination.cannot_write(), kept()),
@@ -52,8 +54,11 @@ impl RecordArgs {
         if left_out > 0 {
             tracing::warn!("{left_out} inputs were left out, because the disk, the network or the daemon was too slow");
         }
-        // The file may be standard output itself.
-        Ok(writeln!(std::io::stderr(), "wrote {:.1} MB to {name}", bytes as f64 / 1e6)?)
+        // The file may be a pipe, or standard output itself.
+        let written =
+            self.file.is_file().then(|| Recording::open(&self.file, Config::default()).ok()?.duration_us()).flatten();
+        let length = written.map(|time_us| format!(", {:.1} s,", seconds(time_us))).unwrap_or_default();
+        Ok(writeln!(std::io::stderr(), "wrote {:.1} MB{length} to {name}", bytes as f64 / 1e6)?)
     }
 
     fn dial(&self) -> Result<WebSocket<TcpStream>> {

@@ -8,6 +8,8 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use tabletide_daemon::{Config, Destination, Entry, Keyframe, Recording};
 
+use crate::interrupt;
+
 #[derive(Debug, clap::Args)]
 pub struct RecordingArgs {
     /// An .mcap file, a folder with camera.toml and depth/*.png or infrared/*.png, a RealSense .bag or .db3, or a video
@@ -94,6 +96,11 @@ pub fn entries<'a>(
     recording: &'a Recording,
     doing: &'static str,
 ) -> Result<(Keyframe, impl Iterator<Item = Result<Entry>> + 'a)> {
-    let ((keyframe, entries), bar) = (recording.read_toward(0)?, progress(doing, recording.duration_us()));
-    Ok((keyframe, entries.inspect(move |entry| entry.iter().for_each(|entry| bar.set_position(entry.time_us())))))
+    let (keyframe, entries) = recording.read_toward(0)?;
+    Ok((keyframe, followed(entries, progress(doing, recording.duration_us()))))
+}
+
+/// The bar follows them, and Ctrl-C ends them.
+pub fn followed(entries: impl Iterator<Item = Result<Entry>>, bar: ProgressBar) -> impl Iterator<Item = Result<Entry>> {
+    entries.map(move |entry| interrupt::check().and(entry).inspect(|entry| bar.set_position(entry.time_us())))
 }

@@ -58,7 +58,7 @@ impl Recorder {
         let takers = Mutex::new(Takers { ring, outlets: Vec::new() });
         let recorder = Arc::new(Self { config: config.sensing_only(), stations, tap, clock, takers });
         if let Some(destination) = &config.record_to {
-            let outlet = Outlet::new(destination.path.display().to_string(), clock, 0);
+            let outlet = Outlet::new(format!("the recording {}", destination.path.display()), clock, 0);
             recorder.add(outlet, BufWriter::new(destination.create()?))?;
         }
         station::take_keyframe(&recorder.stations, 0);

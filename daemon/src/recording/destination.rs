@@ -18,9 +18,20 @@ impl Destination {
         let name = self.path.display();
         ensure!(!self.path.is_dir(), "{name} is a folder\n  name a file, such as table.mcap");
         ensure!(
+            super::foreign_kind(&self.path).is_none(),
+            "{name} would be taken for another kind of file\n  end its name with .mcap"
+        );
+        ensure!(
             self.may_replace || !self.path.is_file(),
             "{name} exists already\n  choose another name, or replace it with --force"
         );
+        Ok(())
+    }
+
+    /// Even --force does not replace what is being read.
+    pub fn spare(&self, input: &Path) -> Result<()> {
+        let is_same = input.canonicalize().is_ok_and(|input| self.path.canonicalize().is_ok_and(|path| path == input));
+        ensure!(!is_same, "{} is also the input\n  choose another name", self.path.display());
         Ok(())
     }
 

@@ -52,6 +52,14 @@ impl Recording {
     pub fn open(path: &Path, mut config: Config) -> Result<Self> {
         if let Kind::Mcap = kind(path)? {
             let tape = Box::new(Tape::open(path)?);
+            let is_recorded = |sense| tape.config.sensors.iter().any(|own| own.sensor.sense() == sense);
+            for other in config.sensors.iter().filter(|other| !is_recorded(other.sensor.sense())) {
+                tracing::warn!(
+                    "{} has no sensor like {}, so those settings change nothing",
+                    path.display(),
+                    other.name
+                );
+            }
             return Ok(Self {
                 config: tape.config.overlaid_with(&config),
                 medium: Medium::Tape(tape, Box::new(config)),
@@ -135,18 +143,26 @@ enum Kind {
 }
 
 fn kind(path: &Path) -> Result<Kind> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    Ok(match extension.as_str() {
+    let is_mcap =
+        || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mcap")) || mcap::has_magic(path);
+    Ok(match foreign_kind(path) {
         _ if path.is_dir() => Kind::Folder,
         _ if !path.exists() => bail!("there is no folder or file {}\n  {WHAT}", path.display()),
         _ if path.starts_with("/dev") && !path.is_file() => {
             bail!("{0} is a device\n  in the config, write source = \"v4l2:{0}\"", path.display())
         }
-        "bag" | "db3" => Kind::RealSense,
-        other if video::EXTENSIONS.contains(&other) => Kind::Video,
-        other if path.is_file() && (other == "mcap" || mcap::has_magic(path)) => Kind::Mcap,
-        _ => bail!("{} is not a recording\n  {WHAT}", path.display()),
+        Some(kind) => kind,
+        None if path.is_file() && is_mcap() => Kind::Mcap,
+        None => bail!("{} is not a recording\n  {WHAT}", path.display()),
     })
+}
+
+/// Other programs' files are known by their names.
+fn foreign_kind(path: &Path) -> Option<Kind> {
+    match path.extension()?.to_string_lossy().to_lowercase().as_str() {
+        "bag" | "db3" => Some(Kind::RealSense),
+        other => video::EXTENSIONS.contains(&other).then_some(Kind::Video),
+    }
 }
 
 /// The kinds of sensor that a recording has.

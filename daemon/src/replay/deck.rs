@@ -49,7 +49,7 @@ impl<'a> Deck<'a> {
         let seconds = start_us as f64 / 1e6;
         ensure!(
             deck.next_us().is_some(),
-            "the recording has nothing to play from {seconds} s on\n  `tabletide info` shows how long it is"
+            "the recording has nothing to play in that part, from {seconds} s on\n  `tabletide info` shows how long it is"
         );
         Ok((deck, messages))
     }

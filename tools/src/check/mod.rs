@@ -35,6 +35,11 @@ pub struct CheckArgs {
 impl CheckArgs {
     pub fn run(self) -> Result<ExitCode> {
         let (config, mut status) = (Config::load(self.config.as_deref())?, ExitCode::SUCCESS);
+        if self.update && self.config.is_some() {
+            tracing::warn!(
+                "a check without this --config will differ; `tabletide convert --config` puts it into the recording"
+            );
+        }
         for path in &self.files {
             let verdict = match self.judge(path, config.clone()) {
                 Ok(verdict) => format!("ok      {}: {verdict}", path.display()),

@@ -74,7 +74,8 @@ impl ExportArgs {
             .write(&recording, draft.path())
             .map_err(|error| if error.is::<io::Error>() { error.context(cannot_write()) } else { error })?;
         publish(draft.path(), &folders, out).with_context(cannot_write)?;
-        Ok(writeln!(io::stdout(), "exported {frames} frame(s) to {}", out.display())?)
+        let part = if self.frame.is_some() { "1 of " } else { "" };
+        Ok(writeln!(io::stdout(), "exported {part}{frames} frame(s) to {}", out.display())?)
     }
 
     /// Those that this export replaces. Numbered pictures may be anybody's, so they go only to make room for ours.

@@ -16,6 +16,9 @@ use tabletide_daemon::{Config, Entry, Recording};
 use crate::recording::{entries, seconds};
 use stream::{Stream, Survey};
 
+/// A recording that was made without a clock counts from 1970, and so does a cut of it. This is in 2001.
+const EARLIEST_UNIX_US: u64 = 1_000_000_000_000_000;
+
 /// Describe a recording: its streams, rates, duration, gaps and noise
 #[derive(Debug, clap::Args)]
 pub struct InfoArgs {
@@ -69,7 +72,7 @@ impl Report {
                 Entry::Live { .. } => {}
             }
         }
-        let started_us = Some(recording.started_unix_us()).filter(|&unix_us| unix_us > 0);
+        let started_us = Some(recording.started_unix_us()).filter(|&unix_us| unix_us >= EARLIEST_UNIX_US);
         let started = started_us.map(|unix_us| SystemTime::UNIX_EPOCH + Duration::from_micros(unix_us));
         Ok(Self {
             format: recording.format(),

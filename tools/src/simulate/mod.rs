@@ -37,6 +37,7 @@ struct Watcher<'a> {
 impl SimulateArgs {
     pub fn run(self) -> Result<()> {
         let (destination, scene) = (self.out.destination()?, Scene::load(&self.scene)?);
+        destination.spare(&self.scene)?;
         let depth = scene.depth.map(|camera| cameras::depth(&scene, camera)).transpose()?;
         let infrared = scene.infrared.map(|camera| cameras::infrared(&scene, camera)).transpose()?;
         let touch = scene.touch.as_ref().map(|tracker| tracker::touch(&scene, tracker));
@@ -53,6 +54,7 @@ impl SimulateArgs {
         while let Some((time_us, sensor)) =
             watchers.iter().map(due_us).zip(0..).min().filter(|&(time_us, _)| time_us < end_us)
         {
+            crate::interrupt::check()?;
             let (watcher, frame) = &mut watchers[sensor];
             let reading = (watcher.look)(seconds(time_us) as f32);
             (*frame, count) = (*frame + 1, count + u64::from(reading.is_frame()));

@@ -186,6 +186,7 @@ impl TrackerKeys {
 impl HandKeys {
     /// What a move leaves out stays as it was.
     fn hand(&self, file: &TomlFile, hand: u8, size_mm: [f32; 2]) -> Result<Hand> {
+        ensure!(!self.moves.is_empty(), "{}: hand {} has no moves\n  give it one, or remove it", file.name(), hand + 1);
         let mut moves: Vec<Move> = Vec::new();
         for MoveKeys { at_s, pose, position_mm, angle_deg } in &self.moves {
             let last = moves.last();

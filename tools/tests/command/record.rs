@@ -161,3 +161,29 @@ fn new_settings_take_effect_on_a_hangup_and_are_recorded() {
             .any(|it| matches!(it, Message::Table(table) if table.grid == Some([40, 30])))
     );
 }
+
+#[test]
+fn not_even_force_replaces_an_input_or_writes_a_file_that_would_be_misread() {
+    let desk = Desk::new();
+    for name in ["tracker-restart.toml", "digging.mcap"] {
+        fs::copy(root().join("recordings").join(name), desk.path(name)).unwrap();
+    }
+    for (words, cause) in [
+        ("simulate @tracker-restart.toml --force --out @./tracker-restart.toml", "is also the input"),
+        ("serve @digging.mcap --listen 127.0.0.1:0 --force --record @digging.mcap", "is also the input"),
+        ("convert @digging.mcap --force --out @digging.bag", "end its name with .mcap"),
+    ] {
+        assert!(fail(&mut desk.command(words)).contains(cause), "{words}");
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_no_draft_behind() {
+    let desk = Desk::new();
+    desk.write("long.toml", "seconds = 3600\n[depth]");
+    let mut job = Running::start(&mut desk.command("simulate @long.toml --out @long.mcap"));
+    let files = || fs::read_dir(&desk.0).unwrap().count();
+    await_that(|| files() == 2);
+    signal(job.child.id(), Signal::SIGINT);
+    assert_eq!((job.child.wait().unwrap().code(), files()), (Some(1), 1));
+}
