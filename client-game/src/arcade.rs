@@ -30,6 +30,7 @@ pub(crate) struct Arcade {
     cabinets: Vec<Box<dyn Cabinet>>,
     canvas: Canvas,
     stage: Stage,
+    settings: Settings,
     next_seed: u64,
     is_fullscreen: bool,
     has_cursor: bool,
@@ -47,6 +48,7 @@ impl Arcade {
             cabinets: GAMES.iter().map(|game| (game.open)(settings)).collect::<Result<_>>()?,
             canvas: Canvas::new()?,
             stage: Stage { particles, speaker, random: Rng::with_seed(1), elapsed_s: 0.0 },
+            settings: settings.clone(),
             next_seed: arguments.seed(),
             is_fullscreen: arguments.fullscreen,
             has_cursor: true,
@@ -75,7 +77,7 @@ impl Arcade {
         self.link.listen(Duration::ZERO, &mut self.input.touches);
         let mouse_use = match self.shell.screen {
             Screen::Attract => MouseUse::Bystander,
-            Screen::Playing => GAMES[self.shell.game].about.mouse,
+            Screen::Playing => self.cabinets[self.shell.game].mouse(),
             Screen::Launcher | Screen::Paused(_) => MouseUse::Pointer,
         };
         if self.shell.screen != Screen::Attract {
@@ -91,8 +93,17 @@ impl Arcade {
         if self.devices.is_free_key_pressed(KeyCode::F11) {
             self.toggle_fullscreen();
         }
+        for (index, tool) in GAMES[self.shell.game].about.tools.iter().enumerate() {
+            if matches!(self.shell.screen, Screen::Playing | Screen::Paused(_))
+                && self.devices.is_free_key_pressed(tool.key)
+            {
+                self.cabinets[self.shell.game].use_tool(index, self.link.table());
+            }
+        }
+        self.shell.wishes = self.cabinets[self.shell.game].wishes();
         match self.shell.update(self.link.table(), &mut self.input, desk, elapsed_s) {
             Some(Order::Start) => self.start_game(),
+            Some(Order::UseTool(tool)) => self.cabinets[self.shell.game].use_tool(tool, self.link.table()),
             Some(Order::ToggleFullScreen) => self.toggle_fullscreen(),
             Some(Order::Quit) => return ControlFlow::Break(()),
             None => {}
@@ -123,11 +134,11 @@ impl Arcade {
         if self.shell.screen != Screen::Launcher {
             self.cabinets[self.shell.game].draw(&mut self.canvas, &mut self.stage, &self.link);
         }
-        self.shell_view.draw(&mut self.canvas, &self.shell, &self.link);
+        self.shell_view.draw(&mut self.canvas, &self.shell, &*self.cabinets[self.shell.game], &self.link);
     }
 
     fn start_game(&mut self) {
-        self.cabinets[self.shell.game].start(self.next_seed, self.shell.has_bots);
+        self.cabinets[self.shell.game].start(self.next_seed, self.shell.has_bots, &self.settings);
         self.next_seed = self.next_seed.wrapping_add(1);
         self.stage.particles.clear();
     }

@@ -1,6 +1,6 @@
 //! `tabletide play`, which is also the program `tabletide-game`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -8,17 +8,18 @@ use clap::builder::PossibleValuesParser;
 use tabletide_protocol::DEFAULT_URL;
 
 use crate::games::GAMES;
+use crate::games::sandbox::{Palette, read_landscape};
 use crate::settings::Settings;
 use crate::window::{self, NoWindow};
 
-/// What --headless plays when no game is named.
-const HEADLESS_GAME: &str = "sandbox";
+/// What --headless and --copy play when no game is named.
+const SANDBOX: &str = "sandbox";
 
 /// Play a game on a daemon's stream
 #[derive(Debug, Clone, clap::Parser)]
 #[command(name = "tabletide-game", version)]
 pub struct PlayArgs {
-    /// The game to play [default: the launcher, or with --headless the sandbox]
+    /// The game to play [default: the launcher, or with --headless or --copy the sandbox]
     #[arg(value_parser = PossibleValuesParser::new(GAMES.each_ref().map(|game| game.about.name)))]
     game: Option<String>,
     /// The daemon's stream [default: ws://127.0.0.1:7878/v1/stream]
@@ -27,6 +28,15 @@ pub struct PlayArgs {
     /// A TOML file with the volume, the players' keys and buttons, and the games' tuning
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
+    /// The sandbox's colours: atlas, colour-blind, mars, glacier, or a .cpt file
+    #[arg(long, value_name = "NAME|FILE")]
+    colours: Option<PathBuf>,
+    /// A landscape to copy in the sandbox: an ESRI ASCII grid, a grey PNG, a GeoTIFF, or a saved sandbox
+    #[arg(long, value_name = "FILE")]
+    copy: Option<PathBuf>,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = pixels, default_value = "1000x750", conflicts_with = "headless")]
+    pub(crate) size: [i32; 2],
     /// Fill the screen. F11 toggles it
     #[arg(long, conflicts_with = "headless")]
     pub(crate) fullscreen: bool,
@@ -45,7 +55,7 @@ pub struct PlayArgs {
     /// Save the last picture as a PNG file, when --seconds have passed
     #[arg(long, value_name = "FILE", requires = "seconds", conflicts_with = "headless")]
     pub(crate) screenshot: Option<PathBuf>,
-    /// Print what happens in the game, or in a window each new screen. The wording may change
+    /// Print what happens in the game, or in a window each new screen and each second's frames. The wording may change
     #[arg(long, hide = true)]
     pub(crate) events: bool,
     /// Go headless if there is no display, and end when standard input closes: for a game that the demo starts
@@ -61,12 +71,16 @@ impl PlayArgs {
                 std::process::exit(0)
             });
         }
-        let settings = self.settings.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+        let mut settings = self.settings.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+        if let Some(colours) = &self.colours {
+            settings.sandbox.palette = Palette::find(colours, Path::new(""))?;
+        }
+        settings.sandbox.copy = self.copy.as_deref().map(read_landscape).transpose()?;
         let find = |name: &str| GAMES.iter().position(|game| game.about.name == name);
-        let named = self.game.as_deref().and_then(find);
+        let named = self.game.as_deref().or(self.copy.as_ref().map(|_| SANDBOX)).and_then(find);
         let play_headless = |game: Option<usize>| (GAMES[game.unwrap_or_default()].play_headless)(&self, &settings);
         if self.headless {
-            return play_headless(named.or(find(HEADLESS_GAME)));
+            return play_headless(named.or(find(SANDBOX)));
         }
         window::play(&self, named, &settings).or_else(|error| match error.downcast::<NoWindow>()? {
             reason if self.as_child => {
@@ -95,4 +109,10 @@ impl PlayArgs {
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
     seconds.ok_or("expected a number of seconds, such as 5 or 0.5")
+}
+
+fn pixels(text: &str) -> Result<[i32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|pixels| (100..=8192).contains(pixels));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("expected a width and a height from 100 to 8192, such as 1280x720")
 }

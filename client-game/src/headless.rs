@@ -15,10 +15,11 @@ use crate::settings::Settings;
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
 pub(crate) fn play<V: View>(arguments: &PlayArgs, settings: &Settings) -> Result<()> {
-    let tuning = settings.tuning(V::ABOUT.name);
     match arguments.practice_seed() {
-        Some(seed) => Ok(writeln!(stdout(), "{}", practise::<V::Game>(seed, tuning).figures())?),
-        None => follow(V::Game::new(arguments.seed(), arguments.bots, tuning), arguments),
+        Some(seed) => {
+            Ok(writeln!(stdout(), "{}", practise::<V::Game>(seed, settings.tuning(V::ABOUT.name)).figures())?)
+        }
+        None => follow(V::new_game(arguments.seed(), arguments.bots, settings), arguments),
     }
 }
 

@@ -20,9 +20,8 @@ pub(crate) struct Trouble {
 
 pub(crate) struct Link {
     pub client: Client,
-    /// How many camera frames have arrived, and how many times the sand has changed.
+    /// How many camera frames have arrived.
     pub frames: u64,
-    pub sand_changes: u64,
     pub trouble: Option<Trouble>,
     has_connected: bool,
     hushed_at: Option<Instant>,
@@ -56,7 +55,7 @@ impl Trouble {
 impl Link {
     pub fn open(url: &str) -> Result<Self> {
         let client = Client::connect(url)?;
-        Ok(Self { client, frames: 0, sand_changes: 0, trouble: None, has_connected: false, hushed_at: None })
+        Ok(Self { client, frames: 0, trouble: None, has_connected: false, hushed_at: None })
     }
 
     pub fn table(&self) -> &State {
@@ -95,7 +94,6 @@ impl Link {
                 Event::Message(Message::Status(status)) => {
                     self.trouble = status.sources.iter().find_map(Trouble::of_source);
                 }
-                Event::Message(Message::Heights(_)) => self.sand_changes += 1,
                 Event::Message(Message::Shapes(_)) => self.frames += 1,
                 Event::Message(Message::Touches(new)) => touches.extend(new.events),
                 Event::Lost(reason) => {

@@ -1,7 +1,7 @@
 //! A game, kept in step with the clock.
 
 use tabletide_protocol::{Phase, State, Touch};
-use tabletide_rules::{Game, Input, STEP_S};
+use tabletide_rules::{Game, Input, STEP_S, Stick};
 
 /// After a longer pause, as when the window is dragged, the game goes on from where it was.
 pub(crate) const MOST_CATCH_UP_S: f32 = 0.25;
@@ -29,8 +29,9 @@ impl<G: Game> Session<G> {
         self.events.clear();
         self.unseen.touches.extend(&input.touches);
         for (unseen, stick) in self.unseen.sticks.iter_mut().zip(input.sticks) {
-            (unseen.tilt, unseen.action, unseen.second) =
-                (stick.tilt, unseen.action | stick.action, unseen.second | stick.second);
+            let (action, second, menu) =
+                (unseen.action | stick.action, unseen.second | stick.second, unseen.menu | stick.menu);
+            *unseen = Stick { tilt: stick.tilt, action, second, menu };
         }
         self.unplayed_s = (self.unplayed_s + seconds).min(MOST_CATCH_UP_S);
         let is_step_due = self.unplayed_s >= STEP_S;

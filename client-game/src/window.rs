@@ -15,7 +15,6 @@ use crate::link::Link;
 use crate::screenshot::Screenshot;
 use crate::settings::Settings;
 
-const SIZE_PX: [i32; 2] = [1000, 750];
 /// Where the driver does not wait for the display, this keeps the game from taking a whole core.
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 240);
 
@@ -37,8 +36,8 @@ pub(crate) fn play(arguments: &PlayArgs, game: Option<usize>, settings: &Setting
     let link = Link::open(arguments.url())?;
     let window = Conf {
         window_title: "Tabletide".into(),
-        window_width: SIZE_PX[0],
-        window_height: SIZE_PX[1],
+        window_width: arguments.size[0],
+        window_height: arguments.size[1],
         fullscreen: arguments.fullscreen,
         high_dpi: true,
         icon: None,
@@ -77,13 +76,18 @@ fn open(settings: Conf, frames: impl Future<Output = ()> + 'static) -> Result<()
 }
 
 async fn show(mut arcade: Arcade, arguments: &PlayArgs, screenshot: Option<Screenshot>) -> Result<()> {
-    let ([started, mut began], mut screen) = ([Instant::now(); 2], None);
+    let ([started, mut began, mut counted], mut screen, mut frames) = ([Instant::now(); 3], None, 0.0);
     prevent_quit();
     loop {
         let earlier = std::mem::replace(&mut began, Instant::now());
         let flow = arcade.play_frame((began - earlier).as_secs_f32());
         if arguments.events && screen.replace(arcade.screen()) != screen {
             writeln!(stdout(), "{:?} | {}", arcade.screen(), arcade.figures())?;
+        }
+        frames += 1.0;
+        if arguments.events && counted.elapsed().as_secs() >= 1 {
+            let seconds = std::mem::replace(&mut counted, Instant::now()).elapsed().as_secs_f32();
+            writeln!(stdout(), "{:.1} frames/s | {}", std::mem::take(&mut frames) / seconds, arcade.figures())?;
         }
         if flow.is_break() || is_quit_requested() || arguments.seconds.is_some_and(|lasts| started.elapsed() >= lasts) {
             return screenshot.map_or(Ok(()), Screenshot::take);

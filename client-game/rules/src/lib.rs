@@ -6,10 +6,13 @@ mod arena;
 mod board;
 pub mod cannons;
 mod chance;
+mod ground;
 mod input;
 mod obstacles;
 mod practice;
 pub mod sandbox;
+mod side;
+pub mod tanks;
 mod triangles;
 mod tuning;
 
@@ -17,8 +20,10 @@ use tabletide_protocol::State;
 
 pub use board::{Board, Seat};
 pub use chance::Chance;
+pub use ground::Ground;
 pub use input::{Input, PLAYERS, Stick};
 pub use practice::practise;
+pub use side::{Commander, Side};
 pub use triangles::{Triangulator, polygons};
 pub use tuning::{Knob, Tuning};
 
@@ -39,6 +44,11 @@ pub trait Game {
     fn step(&mut self, table: &State, input: &Input, events: &mut Vec<Self::Event>);
 
     fn is_over(&self) -> bool;
+
+    /// Whether a start button is meant for the game just now, and not for the pause menu.
+    fn awaits_start(&self) -> bool {
+        false
+    }
 
     /// How the game stands, in one line.
     fn figures(&self) -> String;

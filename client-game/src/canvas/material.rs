@@ -4,6 +4,8 @@ use anyhow::{Context, Result};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
+use super::Sheet;
+
 /// For shaders that write an [`Ink`](super::Ink).
 pub(crate) fn blending() -> PipelineParams {
     let over = BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
@@ -11,12 +13,7 @@ pub(crate) fn blending() -> PipelineParams {
 }
 
 /// A fragment shader on the common vertex shader.
-pub(crate) fn material(fragment: &str, uniforms: &[(&str, UniformType)]) -> Result<Material> {
-    let parameters = MaterialParams {
-        pipeline_params: blending(),
-        uniforms: uniforms.iter().map(|&(name, kind)| UniformDesc::new(name, kind)).collect(),
-        ..MaterialParams::default()
-    };
+fn material(fragment: &str, parameters: MaterialParams) -> Result<Material> {
     load_material(ShaderSource::Glsl { vertex: include_str!("quad.vert"), fragment }, parameters)
         .context("the graphics driver refused a shader")
 }
@@ -29,8 +26,25 @@ pub(crate) struct Brush {
 
 impl Brush {
     pub fn new(fragment: &str, texture: Option<&Texture2D>) -> Result<Self> {
-        let mesh = Mesh { vertices: Vec::new(), indices: super::TRIANGLES.into(), texture: texture.cloned() };
-        Ok(Self { material: material(fragment, &[])?, mesh })
+        let parameters = MaterialParams { pipeline_params: blending(), ..MaterialParams::default() };
+        Ok(Self::of(material(fragment, parameters)?, texture.cloned()))
+    }
+
+    /// Hides what is under it, which spares a software renderer the blending. Its shader reads two sheets.
+    pub fn opaque(fragment: &str) -> Result<Self> {
+        Ok(Self::of(
+            material(fragment, MaterialParams { textures: vec!["Second".into()], ..MaterialParams::default() })?,
+            None,
+        ))
+    }
+
+    pub fn dip(&mut self, first: &Sheet, second: &Sheet) {
+        self.mesh.texture = Some(first.texture.clone());
+        self.material.set_texture("Second", second.texture.clone());
+    }
+
+    fn of(material: Material, texture: Option<Texture2D>) -> Self {
+        Self { material, mesh: Mesh { vertices: Vec::new(), indices: super::TRIANGLES.into(), texture } }
     }
 
     pub(super) fn quad(&mut self, vertices: [Vertex; 4]) {

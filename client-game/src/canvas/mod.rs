@@ -4,19 +4,21 @@ mod font;
 mod ink;
 mod material;
 mod patch;
+mod sheet;
 mod text;
 
 use anyhow::Result;
 use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 use macroquad::models::Vertex;
-use macroquad::window::{clear_background, screen_dpi_scale, screen_height, screen_width};
+use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
 use tabletide_protocol::{Point, Ring};
 use tabletide_rules::{Board, Triangulator};
 
 use font::Font;
 pub(crate) use ink::Ink;
-pub(crate) use material::{Brush, blending, material};
+pub(crate) use material::{Brush, blending};
 pub(crate) use patch::Patch;
+pub(crate) use sheet::Sheet;
 pub(crate) use text::Type;
 
 pub(crate) const CORNERS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
@@ -78,14 +80,13 @@ impl Canvas {
         })
     }
 
-    /// Clears the screen, and fits the table into it.
+    /// Fits the table into the screen, which macroquad has cleared.
     pub fn begin(&mut self, size_mm: Option<Point>) {
         self.size_mm = size_mm.map_or(Board::default().size, Vec2::from).max(Vec2::ONE);
         let scale = (screen_size() / self.size_mm).min_element();
         let corner = (screen_size() - self.size_mm * scale) / 2.0;
         self.screen_from_table = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, corner);
         self.set_pen(self.screen_from_table);
-        clear_background(macroquad::color::BLACK);
     }
 
     /// Blacks out what has spilt over the table's edges, where a projector would light up the players.

@@ -34,6 +34,10 @@ impl Type {
     pub const fn flush_left(self) -> Self {
         Self { anchor: 0.0, ..self }
     }
+
+    pub const fn flush_right(self) -> Self {
+        Self { anchor: 1.0, ..self }
+    }
 }
 
 impl Canvas {
@@ -54,6 +58,12 @@ impl Canvas {
             }));
             pen.x += (glyph.advance + style.tracking_em) * style.size;
         }
+    }
+
+    /// Smaller, if it would be wider than `room`.
+    pub fn fitted_text(&mut self, text: &str, position: Vec2, room: f32, style: Type, ink: Ink) {
+        let size = style.size * (room / self.width(text, style).max(room));
+        self.text(text, position, Type { size, ..style }, ink);
     }
 
     /// Formats a few words on the stack.

@@ -1,10 +1,11 @@
 //! What the shell has to know of a game.
 
 use glam::{Vec2, vec2};
+use macroquad::input::KeyCode;
 use tabletide_protocol::{Sense, State};
 
 use crate::canvas::{Canvas, Ink};
-use crate::input::{MouseUse, Role};
+use crate::input::Role;
 use crate::link::Link;
 
 pub(crate) const EMBLEM_SIZE: Vec2 = vec2(210.0, 112.0);
@@ -21,9 +22,15 @@ pub(crate) struct About {
     /// Draws its tile's picture, of [`EMBLEM_SIZE`], around the origin.
     pub emblem: fn(&mut Canvas),
     pub need: Need,
-    pub mouse: MouseUse,
     pub hints: fn(&Link) -> &'static [Hint],
     pub stick: &'static [(&'static [Role], &'static str)],
+    /// Each has a button in the pause menu. The first can also be offered on the table.
+    pub tools: &'static [Tool],
+}
+
+pub(crate) struct Tool {
+    pub label: &'static str,
+    pub key: KeyCode,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -2,8 +2,12 @@
 
 mod about;
 mod cannons;
+mod fireworks;
 pub(crate) mod hands;
-mod sandbox;
+pub(crate) mod sandbox;
+mod sides;
+mod sunlight;
+mod tanks;
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -11,16 +15,18 @@ use tabletide_protocol::State;
 use tabletide_rules::{Game, Input, Knob, Tuning};
 
 use crate::canvas::Canvas;
+use crate::input::MouseUse;
 use crate::link::Link;
 use crate::particles::Particles;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::sound::Speaker;
 use crate::{PlayArgs, headless};
-pub(crate) use about::{About, EMBLEM_SIZE, Hint, Need};
+pub(crate) use about::{About, EMBLEM_SIZE, Hint, Need, Tool};
 
 /// The first is the one that the demo opens with.
-pub(crate) static GAMES: [Entry; 2] = [Entry::of::<cannons::CannonsView>(), Entry::of::<sandbox::SandboxView>()];
+pub(crate) static GAMES: [Entry; 3] =
+    [Entry::of::<cannons::CannonsView>(), Entry::of::<sandbox::SandboxView>(), Entry::of::<tanks::TanksView>()];
 
 pub(crate) struct Entry {
     pub about: About,
@@ -47,43 +53,74 @@ pub(crate) struct Stage {
     pub elapsed_s: f32,
 }
 
-/// Shows a game. It reads the rules' state and reacts to their events, and changes neither.
+/// Shows a game. It reads the rules' state and reacts to their events, and changes them only with a tool.
 pub(crate) trait View: Sized + 'static {
     type Game: Game;
 
     const ABOUT: About;
 
     /// Called once, when the window is open. A view lasts through many matches.
-    fn new() -> Result<Self>;
+    fn new(settings: &Settings) -> Result<Self>;
+
+    fn mouse(game: &Self::Game) -> MouseUse;
 
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, session: &Session<Self::Game>, link: &Link);
+
+    /// Gives a new match what the settings hold besides its tuning.
+    fn equip(_game: &mut Self::Game, _settings: &Settings) {}
+
+    /// By its index in [`About::tools`].
+    fn use_tool(&mut self, _tool: usize, _game: &mut Self::Game, _table: &State) {}
+
+    fn tool_state<'a>(&'a self, _tool: usize, _game: &'a Self::Game) -> &'a str {
+        ""
+    }
+
+    fn offers_tool(_game: &Self::Game) -> bool {
+        false
+    }
+
+    fn new_game(seed: u64, has_bots: bool, settings: &Settings) -> Self::Game {
+        let mut game = Self::Game::new(seed, has_bots, settings.tuning(Self::ABOUT.name));
+        Self::equip(&mut game, settings);
+        game
+    }
+}
+
+/// What the game that is playing asks of the shell just now.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Wishes {
+    pub awaits_start: bool,
+    pub offers_tool: bool,
 }
 
 /// Any game with its view.
 pub(crate) trait Cabinet {
-    fn start(&mut self, seed: u64, has_bots: bool);
+    fn start(&mut self, seed: u64, has_bots: bool, settings: &Settings);
     fn advance(&mut self, seconds: f32, table: &State, input: &Input);
     fn wait(&mut self, input: &Input);
     fn figures(&self) -> String;
+    fn mouse(&self) -> MouseUse;
+    fn wishes(&self) -> Wishes;
+    fn use_tool(&mut self, tool: usize, table: &State);
+    fn tool_state(&self, tool: usize) -> &str;
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, link: &Link);
 }
 
 struct Pair<V: View> {
     view: V,
     session: Session<V::Game>,
-    tuning: <V::Game as Game>::Tuning,
 }
 
 impl<V: View> Pair<V> {
     fn open(settings: &Settings) -> Result<Box<dyn Cabinet>> {
-        let tuning = settings.tuning(V::ABOUT.name);
-        Ok(Box::new(Self { view: V::new()?, session: Session::new(V::Game::new(0, false, tuning)), tuning }))
+        Ok(Box::new(Self { view: V::new(settings)?, session: Session::new(V::new_game(0, false, settings)) }))
     }
 }
 
 impl<V: View> Cabinet for Pair<V> {
-    fn start(&mut self, seed: u64, has_bots: bool) {
-        self.session = Session::new(V::Game::new(seed, has_bots, self.tuning));
+    fn start(&mut self, seed: u64, has_bots: bool, settings: &Settings) {
+        self.session = Session::new(V::new_game(seed, has_bots, settings));
     }
 
     fn advance(&mut self, seconds: f32, table: &State, input: &Input) {
@@ -96,6 +133,22 @@ impl<V: View> Cabinet for Pair<V> {
 
     fn figures(&self) -> String {
         self.session.game.figures()
+    }
+
+    fn mouse(&self) -> MouseUse {
+        V::mouse(&self.session.game)
+    }
+
+    fn wishes(&self) -> Wishes {
+        Wishes { awaits_start: self.session.game.awaits_start(), offers_tool: V::offers_tool(&self.session.game) }
+    }
+
+    fn use_tool(&mut self, tool: usize, table: &State) {
+        self.view.use_tool(tool, &mut self.session.game, table);
+    }
+
+    fn tool_state(&self, tool: usize) -> &str {
+        self.view.tool_state(tool, &self.session.game)
     }
 
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, link: &Link) {

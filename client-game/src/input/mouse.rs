@@ -21,8 +21,10 @@ const TOUCH_ID: u64 = u64::MAX;
 pub(crate) enum MouseUse {
     /// No hand.
     Pointer,
-    /// A flat hand, whose buttons dig, pile and point.
+    /// A flat hand that digs, piles, points, and can be raised.
     Sculptor,
+    /// A finger, and a flat hand that digs and piles.
+    Digger,
     /// A finger, and a hand in the air that the right button lays down.
     Blocker,
     /// A flat hand, for playing along with bots.
@@ -56,7 +58,8 @@ impl Mouse {
         let (position, sense) = (canvas.screen_from_table.inverse().transform_point2(pixel), link.simulated());
         let (is_left, is_right) = (is_pressed(MouseButton::Left), is_pressed(MouseButton::Right));
         let is_pointing = usage == MouseUse::Sculptor && (is_held(KeyCode::Space) || is_pressed(MouseButton::Middle));
-        if self.has_moved || is_left || is_right || is_pointing {
+        let is_raised = usage == MouseUse::Sculptor && is_held(KeyCode::R);
+        if self.has_moved || is_left || is_right || is_pointing || is_raised {
             self.used_at_s = Some(get_time());
         }
         let is_awake = self.used_at_s.is_some_and(|at| get_time() - at < IDLE_S);
@@ -66,9 +69,10 @@ impl Mouse {
             _ if self.position.is_none() => Pose::Away,
             (MouseUse::Pointer, _) => Pose::Away,
             (MouseUse::Blocker, _) if !is_right => Pose::Hover,
-            (MouseUse::Sculptor, _) if is_pointing => Pose::Point,
-            (MouseUse::Sculptor, Some(Sense::Depth)) if is_left => Pose::Dig,
-            (MouseUse::Sculptor, Some(Sense::Depth)) if is_right => Pose::Pile,
+            _ if is_raised => Pose::Hover,
+            _ if is_pointing => Pose::Point,
+            (MouseUse::Sculptor | MouseUse::Digger, Some(Sense::Depth)) if is_left => Pose::Dig,
+            (MouseUse::Sculptor | MouseUse::Digger, Some(Sense::Depth)) if is_right => Pose::Pile,
             (MouseUse::Sculptor, _) if is_left => Pose::Point,
             _ => Pose::Rest,
         };

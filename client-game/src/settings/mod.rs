@@ -1,15 +1,16 @@
-//! The settings file: the volume, the players' bindings, and the games' tuning.
+//! The settings file: the volume, the players' bindings, the sandbox's files, and the games' tuning.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 use tabletide_rules::{PLAYERS, Seat, Tuning};
 use tabletide_toml_file::{TomlFile, number};
 use toml::Spanned;
 
 use crate::games::GAMES;
+use crate::games::sandbox::{Exhibit, Palette};
 use crate::input::{Bindings, Control};
 
 const PLAYER_NAMES: [&str; PLAYERS] = ["1", "2", "3", "4"];
@@ -22,6 +23,7 @@ pub(crate) struct Settings {
     /// Bots play once nobody has for this long.
     pub idle_s: f32,
     pub players: [Bindings; PLAYERS],
+    pub sandbox: Exhibit,
     /// By the names of the game and of the knob.
     tuning: BTreeMap<(&'static str, &'static str), f32>,
 }
@@ -36,7 +38,17 @@ struct Typed {
     #[serde(default)]
     players: BTreeMap<Name, TypedPlayer>,
     #[serde(default)]
+    sandbox: TypedSandbox,
+    #[serde(default)]
     tuning: BTreeMap<Name, BTreeMap<Name, Spanned<f32>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "the section [sandbox]")]
+struct TypedSandbox {
+    colours: Option<Name>,
+    landscapes: Option<Name>,
+    pinned_sea_mm: Option<Spanned<f32>>,
 }
 
 #[derive(Deserialize)]
@@ -56,18 +68,20 @@ impl Default for Settings {
     fn default() -> Self {
         let knobs =
             GAMES.iter().flat_map(|game| game.knobs.iter().map(|knob| ((game.about.name, knob.name), knob.usual)));
-        Self { volume: 0.7, idle_s: 60.0, players: std::array::from_fn(Bindings::usual), tuning: knobs.collect() }
+        let (players, sandbox) = (std::array::from_fn(Bindings::usual), Exhibit::default());
+        Self { volume: 0.7, idle_s: 60.0, players, sandbox, tuning: knobs.collect() }
     }
 }
 
 impl Settings {
     pub fn read(path: &Path) -> Result<Self> {
         let (file, mut settings) = (TomlFile::read(path)?, Self::default());
-        let Typed { volume, idle_s, players, tuning } = file.parse()?;
+        let Typed { volume, idle_s, players, sandbox, tuning } = file.parse()?;
         settings.volume =
             file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
         settings.idle_s =
             file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
+        sandbox.apply(&mut settings.sandbox, path.parent().unwrap_or(path), &file)?;
         let mut claims = Vec::new();
         for (name, typed) in players {
             let player = file.one_of("player", &name, PLAYER_NAMES.into_iter().zip(0..))?;
@@ -90,6 +104,22 @@ impl Settings {
 
     pub fn tuning<T: Tuning>(&self, game: &str) -> T {
         T::with(|knob| self.tuning.iter().find(|(key, _)| **key == (game, knob)).map(|(_, &value)| value))
+    }
+}
+
+impl TypedSandbox {
+    /// Paths start from `folder`.
+    fn apply(self, exhibit: &mut Exhibit, folder: &Path, file: &TomlFile) -> Result<()> {
+        let find = |name: &String| Palette::find(Path::new(name.trim()), folder).map_err(|error| anyhow!("{error:#}"));
+        if let Some(palette) = file.check_if_given("colours", &self.colours, find)? {
+            exhibit.palette = palette;
+        }
+        if let Some(name) = self.landscapes {
+            exhibit.folder = folder.join(name.get_ref().trim());
+        }
+        exhibit.pinned_sea_mm =
+            file.check_if_given("pinned_sea_mm", &self.pinned_sea_mm, |&mm| number(mm, -1000.0..=1000.0))?;
+        Ok(())
     }
 }
 

@@ -41,6 +41,16 @@ fn the_documented_file_has_every_knob_at_its_usual_value() {
 }
 
 #[test]
+fn the_sandboxs_paths_start_from_the_files_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, colours, saves] = ["games.toml", "night.cpt", "saves"].map(|name| folder.path().join(name));
+    std::fs::write(colours, "0 black 1 white").unwrap();
+    std::fs::write(&file, "[sandbox]\ncolours = 'night.cpt'\nlandscapes = 'saves'\npinned_sea_mm = -5").unwrap();
+    let Exhibit { palette, folder, pinned_sea_mm, .. } = Settings::read(&file).unwrap().sandbox;
+    assert_eq!((palette.name.as_str(), folder, pinned_sea_mm), ("night", saves, Some(-5.0)));
+}
+
+#[test]
 fn names_are_read_whatever_their_case() {
     let typed =
         read("\u{feff}[players.1]\r\nseat = 'Bottom'\r\naction = ['space ', 'PAD South', 'pad 1']\r\n").unwrap();
@@ -64,6 +74,7 @@ fn a_mistake_is_named_with_its_line() {
         ("[players.1]\naction = ['pad sout']", "the nearest known control is `pad south`"),
         ("[players.1]\naction = 'Space'", "expected a list"),
         ("players.1.up = ['I']\nplayers.2.menu = ['i']", "`i` is bound twice"),
+        ("[sandbox]\ncolours = 'atlass'", "there is no colour map"),
         ("\n[tuning.canons]", "the nearest known game is `cannons`"),
         ("[tuning.cannons]\nbase_helth = 1", "the nearest known key is `base_health`"),
         ("[tuning.cannons]\nbase_health = 2.5", "2.5 is not a whole number"),

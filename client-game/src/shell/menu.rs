@@ -7,9 +7,14 @@ use super::button::{Button, Pointers};
 use crate::games::GAMES;
 
 /// Each side of the table has a row of tiles, which leaves the corners to its neighbours.
-const ROW_WIDTH: f32 = 488.0;
+const ROW_WIDTH: f32 = 570.0;
+/// From the table's edge to the far side of its tiles. A camera knows a hand only once it has come well in.
+const ROW_REACH: f32 = 212.0;
 pub(super) const TILE_SIZE: Vec2 = vec2(228.0, 196.0);
 const TILE_GAP: f32 = 16.0;
+pub(super) const TOOL_SIZE: Vec2 = vec2(108.0, 76.0);
+pub(super) const TOOL_PITCH: f32 = 118.0;
+pub(super) const TOOLS_Y: f32 = 236.0;
 const HOLD_S: f32 = 1.2;
 const REPEAT_S: f32 = 0.6;
 /// A stick that is tilted further has been flicked.
@@ -27,6 +32,8 @@ pub(super) enum Choice {
     Quieter,
     Louder,
     FullScreen,
+    /// By its index among the game's.
+    Tool(usize),
 }
 
 /// Each choice, with its button's centre and size.
@@ -57,11 +64,15 @@ pub(super) fn facing(board: &Board, seat: Seat) -> Affine2 {
 impl Menu {
     pub fn launcher(board: &Board, last_game: usize) -> Self {
         let (pitch, count) = (TILE_SIZE.x + TILE_GAP, GAMES.len() as f32);
-        let scale = Affine2::from_scale(Vec2::splat((ROW_WIDTH / (pitch * count)).min(1.0)));
+        let scale = Vec2::splat((ROW_WIDTH / (pitch * count)).min(1.0));
+        let seat_from_row = Affine2::from_scale_angle_translation(scale, 0.0, -ROW_REACH * Vec2::Y);
         let row = |seat: Seat| {
             (0..GAMES.len()).map(move |game| {
-                let centre = vec2((game as f32 - (count - 1.0) / 2.0) * pitch, -TILE_SIZE.y / 2.0 - TILE_GAP);
-                (Choice::Play(game), Button::new(board.board_from_seat(seat) * scale, centre, TILE_SIZE, HOLD_S))
+                let centre = vec2((game as f32 - (count - 1.0) / 2.0) * pitch, TILE_SIZE.y / 2.0);
+                (
+                    Choice::Play(game),
+                    Button::new(board.board_from_seat(seat) * seat_from_row, centre, TILE_SIZE, HOLD_S),
+                )
             })
         };
         Self {
@@ -72,11 +83,14 @@ impl Menu {
         }
     }
 
-    pub fn pause(board: &Board, seat: Seat) -> Self {
-        let buttons = PAUSE.map(|(choice, centre, size)| {
+    pub fn pause(board: &Board, seat: Seat, tools: usize) -> Self {
+        let tool = |index: usize| {
+            (Choice::Tool(index), vec2((index as f32 - (tools as f32 - 1.0) / 2.0) * TOOL_PITCH, TOOLS_Y), TOOL_SIZE)
+        };
+        let buttons = PAUSE.into_iter().chain((0..tools).map(tool)).map(|(choice, centre, size)| {
             (choice, Button::new(facing(board, seat), centre, size, if choice.repeats() { REPEAT_S } else { HOLD_S }))
         });
-        Self { buttons: buttons.into(), choices: PAUSE.len(), ..Self::default() }
+        Self { buttons: buttons.collect(), choices: PAUSE.len() + tools, ..Self::default() }
     }
 
     pub fn focused(&self) -> Option<Choice> {

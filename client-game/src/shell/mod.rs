@@ -11,11 +11,11 @@ use glam::Vec2;
 use tabletide_protocol::{Phase, State, Touch};
 use tabletide_rules::{Board, Input, PLAYERS, Seat, Stick};
 
-use crate::games::GAMES;
+use crate::games::{GAMES, Wishes};
 use crate::input::Desk;
 use crate::link::simulated;
 use crate::settings::Settings;
-use button::Pointers;
+use button::{Button, Pointers, Press};
 use latch::Latch;
 use menu::{Choice, Menu};
 pub(crate) use view::ShellView;
@@ -29,6 +29,10 @@ const LIVELY_S: f32 = 0.5;
 const LIVELY_MM_S: f32 = 50.0;
 const HELP_S: f32 = 10.0;
 const VOLUME_STEPS: f32 = 10.0;
+/// In a seat's space.
+const OFFER_PLACE: Vec2 = Vec2::new(-130.0, -135.0);
+const OFFER_SIZE: Vec2 = Vec2::new(104.0, 46.0);
+const OFFER_HOLD_S: f32 = 2.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Screen {
@@ -44,6 +48,8 @@ pub(crate) enum Screen {
 pub(crate) enum Order {
     /// A new match of [`Shell::game`].
     Start,
+    /// By its index among the game's.
+    UseTool(usize),
     ToggleFullScreen,
     Quit,
 }
@@ -53,9 +59,12 @@ pub(crate) struct Shell {
     /// By its index in [`GAMES`].
     pub game: usize,
     pub has_bots: bool,
+    pub wishes: Wishes,
     board: Board,
     menu: Menu,
     latches: [Latch; 2],
+    /// For the tool that a game offers, beside each latch.
+    offers: [Button; 2],
     /// What was chosen in this frame.
     chosen: Option<Choice>,
     volume: f32,
@@ -78,9 +87,11 @@ impl Shell {
             screen: Screen::Launcher,
             game: game.unwrap_or_default(),
             has_bots,
+            wishes: Wishes::default(),
             board: Board::default(),
             menu: Menu::default(),
             latches: latches(&Board::default()),
+            offers: offers(&Board::default()),
             chosen: None,
             volume: settings.volume,
             screen_s: 0.0,
@@ -131,9 +142,10 @@ impl Shell {
             _ if self.idle_s > self.most_idle_s => Some(self.attract(table, 0)),
             Screen::Playing => {
                 let sprung = self.latches.iter_mut().find_map(|latch| latch.is_sprung(&pointers).then_some(latch.seat));
+                let caller = caller.filter(|_| !self.wishes.awaits_start);
                 let called = caller.or(desk.has_escaped.then_some(0)).map(|player| board.seat(self.seats[player]));
                 sprung.or(called).into_iter().for_each(|seat| self.show(Screen::Paused(seat)));
-                None
+                self.is_offer_taken(&pointers).then(|| self.choose(Choice::Tool(0))).flatten()
             }
             Screen::Paused(_) if desk.has_escaped || caller.is_some() => self.choose(Choice::Resume),
             Screen::Launcher | Screen::Paused(_) => {
@@ -158,6 +170,15 @@ impl Shell {
         is_pressed || (is_sensed && !is_play) || (desk.has_moved && self.screen != Screen::Attract)
     }
 
+    /// A tap is not enough, since fingers are all over the sand.
+    fn is_offer_taken(&mut self, pointers: &Pointers) -> bool {
+        if !self.wishes.offers_tool {
+            self.offers.iter_mut().for_each(Button::disarm);
+            return false;
+        }
+        self.offers.iter_mut().any(|button| matches!(button.feel(pointers), Some(Press::Held | Press::Clicked)))
+    }
+
     fn steer_menu(&mut self, sticks: &[Stick; PLAYERS]) -> Option<Choice> {
         (0..PLAYERS).find_map(|player| {
             let seen = |stick: Stick| Stick {
@@ -176,7 +197,7 @@ impl Shell {
             input.touches.retain(|touch| touch.phase != Phase::Down);
         }
         for (stick, is_spent) in input.sticks.iter_mut().zip(&mut self.is_spent) {
-            *is_spent = !is_playing || (*is_spent && stick.action);
+            *is_spent = !is_playing || (*is_spent && (stick.action || stick.menu));
             if *is_spent {
                 *stick = Stick::default();
             }
@@ -188,6 +209,7 @@ impl Shell {
         match choice {
             Choice::Play(game) => return Some(self.start(game, false)),
             Choice::Restart => return Some(self.start(self.game, self.has_bots)),
+            Choice::Tool(tool) => return Some(Order::UseTool(tool)),
             Choice::FullScreen => return Some(Order::ToggleFullScreen),
             Choice::Resume => self.show(Screen::Playing),
             Choice::Leave => self.show(Screen::Launcher),
@@ -222,10 +244,11 @@ impl Shell {
     }
 
     fn show(&mut self, screen: Screen) {
-        (self.screen, self.screen_s, self.latches) = (screen, 0.0, latches(&self.board));
+        (self.screen, self.screen_s) = (screen, 0.0);
+        (self.latches, self.offers) = (latches(&self.board), offers(&self.board));
         self.menu = match screen {
             Screen::Launcher => Menu::launcher(&self.board, self.game),
-            Screen::Paused(seat) => Menu::pause(&self.board, seat),
+            Screen::Paused(seat) => Menu::pause(&self.board, seat, GAMES[self.game].about.tools.len()),
             Screen::Attract | Screen::Playing => Menu::default(),
         };
     }
@@ -233,4 +256,9 @@ impl Shell {
 
 fn latches(board: &Board) -> [Latch; 2] {
     [Seat::Bottom, Seat::Top].map(|seat| Latch::new(board, seat))
+}
+
+fn offers(board: &Board) -> [Button; 2] {
+    [Seat::Bottom, Seat::Top]
+        .map(|seat| Button::new(board.board_from_seat(seat), OFFER_PLACE, OFFER_SIZE, OFFER_HOLD_S))
 }

@@ -115,7 +115,7 @@ fn every_side_of_any_table_has_a_tile_for_each_game() {
             let tile = room
                 .buttons(Choice::Play(game))
                 .into_iter()
-                .find(|tile| tile.distance(edge) < 0.25 * size_mm.min_element());
+                .find(|tile| (edge - *tile).dot(side) < 0.2 * size_mm.min_element());
             room.tap(tile.unwrap());
             assert_eq!(
                 (room.shell.screen, room.shell.game, &room.orders[..]),
@@ -251,6 +251,30 @@ fn a_pad_works_the_menus_and_its_press_does_not_reach_the_game() {
 }
 
 #[test]
+fn a_start_button_goes_to_a_game_that_awaits_it() {
+    let mut room = Room::new(Sense::Depth, Some(CANNONS));
+    (room.shell.wishes.awaits_start, room.input.sticks[2].menu) = (true, true);
+    room.wait(FRAME_S);
+    assert!(room.shell.screen == Screen::Playing && room.passed_on.sticks[2].menu);
+}
+
+#[test]
+fn a_tool_is_used_from_the_pause_menu_or_by_holding_it_while_it_is_offered() {
+    let mut room = Room::new(Sense::Depth, Some(SANDBOX));
+    let offer = room.shell.offers[1].centre();
+    room.hover(offer, 3.0);
+    room.shell.wishes.offers_tool = true;
+    room.hover(offer, 3.0);
+    room.hover(vec2(500.0, 375.0), 0.1);
+    room.tap(offer);
+    assert_eq!(room.orders, []);
+    room.hover(offer, 2.1);
+    room.escape();
+    room.tap(room.buttons(Choice::Tool(3))[0]);
+    assert_eq!(room.orders, [Order::UseTool(0), Order::UseTool(3)]);
+}
+
+#[test]
 fn escape_pauses_and_resumes_and_quits_only_from_the_launcher() {
     let mut room = Room::new(Sense::Depth, Some(CANNONS));
     for screen in [Screen::Paused(Seat::Bottom), Screen::Playing, Screen::Paused(Seat::Bottom)] {
@@ -268,7 +292,7 @@ fn escape_pauses_and_resumes_and_quits_only_from_the_launcher() {
 #[test]
 fn bots_play_on_an_idle_table_until_a_hand_or_a_touch_appears() {
     let arrivals: [fn(&mut Room); 2] =
-        [|room| room.hover(vec2(380.0, 640.0), 3.0), |room| room.tap(vec2(380.0, 640.0))];
+        [|room| room.hover(vec2(310.0, 614.0), 3.0), |room| room.tap(vec2(310.0, 614.0))];
     for arrive in arrivals {
         let mut room = Room::new(Sense::Depth, None);
         room.show(Shape { still_s: 100.0, ..Shape::default() });

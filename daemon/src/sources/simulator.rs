@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use tabletide_input::Reading;
 use tabletide_protocol::Steer;
 use tabletide_sensing::{DepthCorners, ImageCorners, Objects, Sensor};
-use tabletide_simulator::{Glass, GlassSetup, Mark, Sandbox, SandboxSetup};
+use tabletide_simulator::{Glass, GlassSetup, Mark, Sand, Sandbox, SandboxSetup};
 
 use super::Source;
 use crate::config::{Config, SensorConfig};
@@ -24,6 +24,7 @@ pub(super) fn open(table: &str, sensors: &mut [SensorConfig], config: &mut Confi
         Sensor::Depth(settings) if table.is_empty() => {
             let mut sandbox = Sandbox::new(SandboxSetup { size_mm, ..SandboxSetup::default() })?;
             sandbox.hands.play_when_idle(1);
+            config.table.floor_mm.get_or_insert(Sand::FLOOR_MM);
             settings.corners.get_or_insert(DepthCorners::new(sandbox.corners_mm())?);
             Ok(in_real_time(SANDBOX_FPS, move |steers, seconds| {
                 steers.for_each(|steer| sandbox.hands.steer(steer));

@@ -20,21 +20,3 @@ pub fn png(map: &HeightMap, out: &mut dyn Write) -> Result<()> {
     writer.write_image_data(&samples.collect::<Vec<_>>())?;
     Ok(writer.finish()?)
 }
-
-/// ESRI's cells are square, so a grid whose cells are not is resampled to their shorter side. The table's top is north.
-pub fn asc(map: &HeightMap, out: &mut dyn Write) -> Result<()> {
-    /// Or a grid of one long row would become a huge one.
-    const MOST_CELLS_A_SIDE: f32 = 4096.0;
-    let [width, height] = map.size_mm();
-    let cell_mm =
-        (width / map.columns() as f32).min(height / map.rows() as f32).max(width.max(height) / MOST_CELLS_A_SIDE);
-    let [columns, rows] = [width, height].map(|side| ((side / cell_mm).round() as usize).max(1));
-    writeln!(out, "ncols {columns}\nnrows {rows}\nxllcorner 0\nyllcorner 0\ncellsize {cell_mm}\nNODATA_value -9999")?;
-    for row in 0..rows {
-        for column in 0..columns {
-            let height_mm = map.height_at([column, row].map(|index| (index as f32 + 0.5) * cell_mm));
-            write!(out, "{height_mm:.1}{}", if column + 1 < columns { ' ' } else { '\n' })?;
-        }
-    }
-    Ok(())
-}

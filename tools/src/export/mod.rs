@@ -139,7 +139,7 @@ impl ExportArgs {
         let encoders: [Option<Encode>; 4] = [
             Some(grids::npy),
             self.png.then_some(grids::png),
-            self.asc.then_some(grids::asc),
+            self.asc.then_some(tabletide_maps::write_ascii_grid),
             self.stl.then_some(mesh::stl),
         ];
         for (extension, encode) in EXTENSIONS.into_iter().zip(encoders) {

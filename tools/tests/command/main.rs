@@ -14,4 +14,6 @@ mod live;
 mod record;
 mod recordings;
 mod replay;
+mod sandbox;
+mod tanks;
 mod window;

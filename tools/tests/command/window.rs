@@ -92,7 +92,7 @@ fn a_laptop_goes_from_the_bots_through_the_launcher_to_shots_that_are_heard() {
     game.line_with("Attract");
     act("mousemove 500 375 sleep 1 click 1");
     game.line_with("Launcher");
-    act("mousemove 380 640 click 1");
+    act("mousemove 310 614 click 1");
     game.line_with("Playing | no winner yet after 0.0 s");
     let heard_before = std::fs::metadata(&sound).unwrap().len() as usize;
     act("sleep 2 mousemove 165 217 mousedown 1 sleep 1 mousemove 300 217 sleep 1 mouseup 1 key k sleep 2 key Escape");
@@ -127,9 +127,41 @@ fn a_hand_that_reaches_in_from_the_nearest_edge_starts_a_game_and_pauses_it() {
                 is_there
             })
         };
-        visit_until(&[[380.0, 600.0], [500.0, 400.0]], "Playing");
+        visit_until(&[[310.0, 600.0], [500.0, 400.0]], "Playing");
         visit_until(&[[500.0, 615.0], [630.0, 615.0]], "Paused(Bottom)");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa and xdotool"]
+fn keys_work_the_sandboxs_tools_and_start_tanks() {
+    let ((_server, display), (_daemon, url), desk) = (virtual_display(), Running::daemon("simulator"), Desk::new());
+    desk.write("games.toml", "sandbox.landscapes = 'kept'\ntuning.sandbox.soak_mm_s = 0");
+    let game = Running::start(
+        desk.command(&format!("play sandbox --events --connect {url} --settings @games.toml")).env("DISPLAY", &display),
+    );
+    let act = |words: &str| succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display));
+    game.line_with("frames/s");
+    act("mousemove 500 300 keydown r");
+    await_that(|| game.lines.try_iter().any(|line| !line.contains(" 0.0 litres")));
+    act("keyup r mousemove 500 790 sleep 1 key x");
+    game.line_with(" 0.0 litres");
+    act("mousemove 500 300 key k sleep 1 key l");
+    game.line_with("100% like \"Saved 01\"");
+    assert!(desk.text("kept/Saved_01.asc").starts_with("ncols"));
+
+    for (words, outcome) in [
+        ("key Escape", "Paused"),
+        ("mousemove 500 393 click 1", "Launcher"),
+        ("mousemove 690 614 click 1", "Playing | shaping"),
+    ] {
+        act(words);
+        game.line_with(outcome);
+    }
+    act("sleep 0.5 key p key Return");
+    game.line_with("| battle");
+    act("key p");
+    game.line_with("Paused");
 }
 
 #[test]

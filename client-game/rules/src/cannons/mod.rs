@@ -8,7 +8,7 @@ mod crew;
 mod event;
 mod power_up;
 mod shot;
-mod side;
+mod team;
 mod tuning;
 
 use std::collections::VecDeque;
@@ -19,6 +19,7 @@ use glam::Vec2;
 use tabletide_protocol::State;
 
 use crate::{Board, Game, Input, PLAYERS, STEP_S};
+pub use crate::{Commander, Side};
 pub use base::Base;
 use bot::{Bot, Outlook};
 pub use cannon::{Cannon, Holder};
@@ -28,7 +29,7 @@ use crew::Crew;
 pub use event::{Event, Surface};
 pub use power_up::{PowerUp, PowerUpKind};
 pub use shot::Shot;
-pub use side::{Commander, Side, Team};
+pub use team::Team;
 pub use tuning::Tuning;
 
 /// Beyond this many, a new shot takes the place of the oldest.

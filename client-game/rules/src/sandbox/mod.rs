@@ -1,18 +1,27 @@
-//! The sandbox: marbles that roll down the real sand, bounce off real hands, and are dropped by a touch.
+//! The sandbox: rain that runs down the real sand, landscapes to copy, and marbles that bounce off real hands.
 
+mod land;
+mod landscape;
 mod marble;
 mod spouts;
+mod water;
+mod weather;
 
 use std::collections::VecDeque;
 
 use fastrand::Rng;
+use glam::Vec2;
 use rapier2d::prelude::Vector;
 use tabletide_protocol::{Point, State};
 
 use crate::arena::Arena;
 use crate::{Game, Input};
+pub use land::{Land, PHYSICS};
+pub use landscape::{Goal, Landscape};
 pub use marble::Marble;
 use spouts::Spouts;
+pub use water::{Physics, Water};
+pub use weather::Cloud;
 
 crate::tuning::tuning! {
     /// Beyond this many, the oldest fade away.
@@ -23,6 +32,23 @@ crate::tuning::tuning! {
     bounce: f32 = 0.7 in 0..=1,
     /// A marble that has lain still for this long fades, so that hollows do not fill up.
     rests_s: f32 = 20.0 in 1..=3600,
+    /// The sea's level, from the sand's mean, in a usual box.
+    sea_mm: f32 = -24.0 in -300..=300,
+    /// With 0 there are no contour lines.
+    contour_mm: f32 = 10.0 in 0..=100,
+    hill_shading: f32 = 1.0 in 0..=2,
+    /// Under a cloud.
+    rain_mm_s: f32 = 30.0 in 0..=200,
+    /// From the sand up to the back of a hand that makes rain.
+    rain_height_mm: f32 = 110.0 in 50..=1000,
+    soak_mm_s: f32 = 0.25 in 0..=50,
+    /// Sand that is this near to a landscape has full marks.
+    copy_within_mm: f32 = 8.0 in 1..=50,
+}
+
+/// How high a box's hills are, beside those of a usual one, which is 750 mm across.
+pub fn relief(size_mm: Vec2) -> f32 {
+    (size_mm.min_element() / 750.0).clamp(0.3, 1.2)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,7 +82,8 @@ impl std::fmt::Display for Event {
 }
 
 pub struct Sandbox {
-    tuning: Tuning,
+    pub tuning: Tuning,
+    pub land: Land,
     arena: Arena,
     /// Oldest first.
     marbles: VecDeque<Marble>,
@@ -91,11 +118,13 @@ impl Game for Sandbox {
 
     fn new(seed: u64, has_bots: bool, tuning: Tuning) -> Self {
         let (spouts, random) = (Spouts::new(has_bots), Rng::with_seed(seed));
-        Self { tuning, arena: Arena::new(), marbles: VecDeque::new(), spouts, random, dropped: 0, bounces: 0 }
+        let land = Land::new(seed, has_bots, tuning);
+        Self { tuning, land, arena: Arena::new(), marbles: VecDeque::new(), spouts, random, dropped: 0, bounces: 0 }
     }
 
     fn step(&mut self, table: &State, input: &Input, events: &mut Vec<Event>) {
         let Some(size_mm) = table.table().map(|table| table.size_mm) else { return };
+        self.land.step(table);
         self.arena.follow(size_mm, table);
         for (position, velocity) in self.spouts.pour(table, &input.touches, self.arena.size_mm(), &mut self.random) {
             self.drop_marble(position, velocity, events);
@@ -119,6 +148,11 @@ impl Game for Sandbox {
     }
 
     fn figures(&self) -> String {
-        format!("{} marbles dropped, {} in play, {} bounces off hands", self.dropped, self.marbles.len(), self.bounces)
+        let (in_play, litres) = (self.marbles.len(), self.land.litres);
+        let marbles =
+            format!("{} marbles dropped, {in_play} in play, {} bounces off hands", self.dropped, self.bounces);
+        let score =
+            self.land.goal.as_ref().map(|goal| format!(", {:.0}% like {:?}", goal.score.floor(), goal.landscape.name));
+        format!("{marbles}, {litres:.1} litres of water{}", score.unwrap_or_default())
     }
 }

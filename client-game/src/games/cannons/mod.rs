@@ -4,7 +4,6 @@ mod bases;
 mod effects;
 mod emblem;
 mod field;
-mod fireworks;
 mod guns;
 mod power_ups;
 mod sand;
@@ -12,24 +11,18 @@ mod signs;
 mod sounds;
 
 use anyhow::Result;
-use tabletide_rules::cannons::{Cannons, Side};
+use tabletide_rules::cannons::{Cannons, END_GUARD_S};
 
+use super::fireworks::Fireworks;
+use super::sides::{self, FLAME, STEEL, YELLOW, ink};
 use super::{About, Hint, Need, Stage, View, hands};
-use crate::canvas::{Canvas, Ink};
+use crate::canvas::{Canvas, Ink, Patch};
 use crate::input::{MouseUse, Role};
 use crate::link::Link;
 use crate::session::Session;
+use crate::settings::Settings;
 use field::Field;
-use fireworks::Fireworks;
 use sand::Sand;
-
-const YELLOW: Ink = Ink::hex(0xffdd3c);
-const FLAME: Ink = Ink::hex(0xff8a24);
-const STEEL: Ink = Ink::hex(0x151a2b);
-
-fn ink(side: Side) -> Ink {
-    Ink::hex([0xff3d55, 0x35a2ff][side as usize])
-}
 
 pub(super) struct CannonsView {
     field: Field,
@@ -47,17 +40,21 @@ impl View for CannonsView {
         ink: Ink::hex(0xff7a59),
         emblem: emblem::draw,
         need: Need::Outlines,
-        mouse: MouseUse::Blocker,
         hints,
         stick: &[
             (&[Role::Up, Role::Left, Role::Down, Role::Right], "aim"),
             (&[Role::Action], "charge and fire"),
             (&[Role::Second], "other cannon"),
         ],
+        tools: &[],
     };
 
-    fn new() -> Result<Self> {
+    fn new(_: &Settings) -> Result<Self> {
         Ok(Self { field: Field::new()?, sand: Sand::new()?, fireworks: Fireworks::default() })
+    }
+
+    fn mouse(_: &Cannons) -> MouseUse {
+        MouseUse::Blocker
     }
 
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, session: &Session<Cannons>, link: &Link) {
@@ -68,7 +65,7 @@ impl View for CannonsView {
             self.field.react(event);
         }
         effects::smoulder(game, stage);
-        self.fireworks.advance(game, stage);
+        self.fireworks.advance(&game.board, game.winner, game.ended_s, stage);
 
         canvas.within(game.board.table_from_board, |canvas| {
             self.field.draw(canvas, game.board.size, stage.elapsed_s);
@@ -80,9 +77,10 @@ impl View for CannonsView {
             game.power_ups.iter().for_each(|power_up| power_ups::draw(canvas, power_up));
             game.bases.iter().for_each(|base| bases::draw(canvas, base, game.teams[base.side as usize].shield_s));
             guns::draw(canvas, game, session.between_steps());
-            signs::draw_dusk(canvas, game);
+            let night = Patch::panel(game.board.size / 2.0, game.board.size, 0.0);
+            canvas.patch(night, Ink::hex(0x02030c).faded(0.72 * sides::dusk(game.ended_s)));
             stage.particles.draw(canvas);
-            signs::draw_result(canvas, game);
+            sides::draw_result(canvas, &game.board, game.winner, game.ended_s, ("Touch to play again", END_GUARD_S));
         });
     }
 }

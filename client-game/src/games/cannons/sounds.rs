@@ -4,6 +4,7 @@ use glam::FloatExt;
 use tabletide_rules::cannons::{Event, PowerUpKind, Surface};
 
 use super::effects::LEAST_FORCE;
+use crate::games::fireworks::FANFARE;
 use crate::sound::Wave::{Noise, Saw, Sine};
 use crate::sound::{Cue, Recipe};
 
@@ -23,26 +24,6 @@ const APPEAR: Recipe =
     Recipe { wave: Sine, hz: 600.0, slide: 4.0, attack_s: 0.04, decay_s: 0.2, volume: 0.14, ..PLAIN };
 const GAIN: Recipe =
     Recipe { hz: 440.0, notes: &[0.0, 4.0, 7.0, 12.0], sustain_s: 0.26, decay_s: 0.25, volume: 0.16, ..PLAIN };
-const FANFARE: Recipe = Recipe {
-    hz: 392.0,
-    notes: &[0.0, 5.0, 9.0, 12.0, 12.0, 9.0, 12.0, 17.0],
-    vibrato: [0.15, 6.0],
-    sustain_s: 1.2,
-    decay_s: 1.0,
-    muffle_hz: 2500.0,
-    ..PLAIN
-};
-pub(super) const WHISTLE: Recipe = Recipe {
-    wave: Sine,
-    hz: 900.0,
-    slide: 1.6,
-    vibrato: [0.3, 30.0],
-    attack_s: 0.15,
-    decay_s: 0.42,
-    volume: 0.07,
-    ..PLAIN
-};
-pub(super) const BANG: Recipe = Recipe { hz: 150.0, slide: -2.5, decay_s: 0.9, volume: 0.3, ..HIT };
 
 /// A bigger shot has a lower sound, in all that it does.
 pub(super) fn cue(event: &Event) -> Option<Cue> {

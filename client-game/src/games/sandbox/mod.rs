@@ -1,12 +1,19 @@
-//! The sandbox: a coloured map of the sand, with marbles on it.
+//! The sandbox: a coloured map of the sand, with rain, landscapes to copy, and marbles.
 
 mod emblem;
+mod exhibit;
+mod legend;
+mod lens;
 mod marbles;
+mod palette;
+mod rain;
 mod terrain;
+mod toolbox;
+mod waters;
 
 use anyhow::Result;
 use glam::FloatExt;
-use tabletide_protocol::{Point, Sense};
+use tabletide_protocol::{Point, Sense, State};
 use tabletide_rules::sandbox::{Event, Sandbox};
 
 use super::{About, Hint, Need, Stage, View, hands};
@@ -14,10 +21,18 @@ use crate::canvas::{Canvas, Ink, Patch};
 use crate::input::MouseUse;
 use crate::link::Link;
 use crate::session::Session;
+use crate::settings::Settings;
 use crate::sound::{Cue, Recipe, Wave};
+pub(crate) use exhibit::{Exhibit, read_landscape};
 use marbles::Marbles;
+pub(crate) use palette::Palette;
+use rain::Rain;
 use terrain::Terrain;
+use toolbox::{TOOLS, Toolbox};
 
+/// With less than this on the table, nobody is offered the drain.
+const PUDDLE_LITRES: f32 = 0.3;
+const FADES_S: f32 = 0.3;
 const RIPPLE_S: f32 = 0.45;
 const RIPPLE_MM: [f32; 2] = [8.0, 34.0];
 const MOST_RIPPLES: usize = 64;
@@ -25,6 +40,8 @@ const CLICK: Recipe = Recipe { wave: Wave::Sine, hz: 1500.0, sustain_s: 0.005, d
 
 pub(super) struct SandboxView {
     terrain: Terrain,
+    toolbox: Toolbox,
+    rain: Rain,
     marbles: Marbles,
     /// Where a marble landed or bounced, and how long ago.
     ripples: Vec<(Point, f32)>,
@@ -36,17 +53,39 @@ impl View for SandboxView {
     const ABOUT: About = About {
         name: "sandbox",
         title: "Sandbox",
-        blurb: "Shape the land, and roll marbles",
+        blurb: "Shape the land, make it rain",
         ink: Ink::hex(0x6fdc8c),
         emblem: emblem::draw,
         need: Need::Sand,
-        mouse: MouseUse::Sculptor,
         hints,
         stick: &[],
+        tools: &TOOLS,
     };
 
-    fn new() -> Result<Self> {
-        Ok(Self { terrain: Terrain::new()?, marbles: Marbles::new()?, ripples: Vec::with_capacity(MOST_RIPPLES) })
+    fn new(settings: &Settings) -> Result<Self> {
+        let (toolbox, ripples) = (Toolbox::new(settings.sandbox.clone()), Vec::with_capacity(MOST_RIPPLES));
+        Ok(Self { terrain: Terrain::new()?, toolbox, rain: Rain::default(), marbles: Marbles::new()?, ripples })
+    }
+
+    fn mouse(_: &Sandbox) -> MouseUse {
+        MouseUse::Sculptor
+    }
+
+    fn equip(game: &mut Sandbox, settings: &Settings) {
+        game.land.pinned_sea_mm = settings.sandbox.pinned_sea_mm;
+        game.land.copy(settings.sandbox.copy.clone());
+    }
+
+    fn use_tool(&mut self, tool: usize, game: &mut Sandbox, table: &State) {
+        self.toolbox.apply(tool, &mut game.land, table);
+    }
+
+    fn tool_state<'a>(&'a self, tool: usize, game: &'a Sandbox) -> &'a str {
+        self.toolbox.state(tool, &game.land)
+    }
+
+    fn offers_tool(game: &Sandbox) -> bool {
+        game.land.litres > PUDDLE_LITRES && !game.land.is_draining
     }
 
     fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, session: &Session<Sandbox>, link: &Link) {
@@ -54,8 +93,11 @@ impl View for SandboxView {
             stage.speaker.play(Cue { pitch: 1.0 + (marble % 7) as f32 / 14.0, ..CLICK.cue() });
             self.ripples.extend((self.ripples.len() < MOST_RIPPLES).then_some((position, 0.0)));
         }
-        self.terrain.draw(canvas, link.table().heights(), link.sand_changes);
+        let land = &session.game.land;
+        self.terrain.draw(canvas, &session.game, self.toolbox.lens, self.toolbox.palette());
+        self.rain.draw_currents(canvas, stage, land);
         hands::draw(canvas, link.table());
+        Rain::draw_clouds(canvas, stage, land.clouds());
         self.ripples.retain_mut(|(position, age_s)| {
             let left = 1.0 - *age_s / RIPPLE_S;
             let ring = Patch::disc((*position).into(), RIPPLE_MM[1].lerp(RIPPLE_MM[0], left * left));
@@ -64,18 +106,22 @@ impl View for SandboxView {
             *age_s < RIPPLE_S
         });
         self.marbles.draw(canvas, &session.game, session.between_steps(), stage.elapsed_s);
+        legend::draw(canvas, &self.terrain, self.toolbox.lens, land.goal.as_ref());
+        let (words, left_s) = &mut self.toolbox.notice;
+        *left_s -= stage.elapsed_s;
+        canvas.faded(*left_s / FADES_S, |canvas| legend::draw_notice(canvas, words));
     }
 }
 
 fn hints(link: &Link) -> &'static [Hint] {
     match link.simulated() {
-        Some(Sense::Depth) => &[
-            ("Mouse", "move a hand"),
-            ("Left button", "dig"),
-            ("Right button", "pile"),
-            ("Hold Space", "drop marbles"),
-        ],
+        Some(Sense::Depth) => {
+            &[("Left button", "dig"), ("Right button", "pile"), ("Hold R", "rain"), ("Hold Space", "drop marbles")]
+        }
         Some(_) => &[("Mouse", "move a hand"), ("Left button", "touch, to drop marbles")],
+        None if link.table().heights().is_some() => {
+            &[("Hold a hand high", "rain"), ("Rest a fingertip", "drop marbles")]
+        }
         None => &[("Touch or click", "drop marbles")],
     }
 }

@@ -1,92 +1,122 @@
-//! Hands the height map to the shader that colours it.
+//! Paints the map cell by cell when the sand changes, which leaves little for the shader to do at each pixel.
 
 use anyhow::Result;
-use glam::{Vec2, vec2};
-use macroquad::material::{Material, gl_use_material};
-use macroquad::miniquad::UniformType;
-use macroquad::texture::{DrawTextureParams, FilterMode, Texture2D, draw_texture_ex};
-use tabletide_protocol::HeightMap;
+use glam::{Vec3, vec2, vec3};
+use tabletide_rules::Ground;
+use tabletide_rules::sandbox::{Sandbox, relief};
 
-use crate::canvas::{Canvas, Ink, Patch, clock_s, material};
+use super::Palette;
+use super::lens::{Lens, Ramp, aspect_colour};
+use super::waters::{Surf, paint_water};
+use crate::canvas::{Brush, Canvas, Ink, Patch, Sheet};
+use crate::games::sunlight::Sunlight;
 
-/// The colours suit a box that is this wide. A smaller one has lower hills.
-const USUAL_WIDTH_MM: f32 = 750.0;
-/// The steepest slope that the texture holds.
-const STEEPEST: f32 = 2.0;
+/// The most that the distance to a contour can be, in cells.
+const CONTOUR_REACH: f32 = 2.5;
+/// Every fifth contour is this much wider.
+const BOLD: f32 = 1.7;
 const GLASS: Ink = Ink::hex(0x091426);
 const GLASS_DOT: Ink = Ink::hex(0x254063);
 const DOTS_ACROSS: f32 = 24.0;
 
+/// All that the map depends on: the fingerprints of the sand and of its goal, the sea, and the visitor's choices.
+type Subject = (u64, Option<u64>, f32, Lens, usize);
+
 pub(super) struct Terrain {
-    material: Material,
-    texture: Option<Texture2D>,
-    /// For each cell: the height's high and low byte, and the slope along x and y.
-    texels: Vec<[u8; 4]>,
-    /// Digging moves sand but keeps its mean height, so the colours are counted from that, whatever the calibration.
-    mean_mm: f32,
-    sand_changes: u64,
+    pub slope_ramp: Ramp,
+    pub excess_ramp: Ramp,
+    brush: Brush,
+    /// terrain.frag says what each holds.
+    map: Sheet,
+    inks: Sheet,
+    sunlight: Sunlight,
+    colours: Vec<Vec3>,
+    /// The map without its waters.
+    land: Vec<[u8; 4]>,
+    surf: Surf,
+    painted: Option<Subject>,
 }
 
 impl Terrain {
     pub fn new() -> Result<Self> {
-        let floats =
-            ["mean_mm", "relief", "mm_per_pixel", "seconds", "steepest"].map(|name| (name, UniformType::Float1));
-        let pairs = ["grid", "size_mm"].map(|name| (name, UniformType::Float2));
-        let material = material(include_str!("terrain.frag"), &[&floats[..], &pairs].concat())?;
-        Ok(Self { material, texture: None, texels: Vec::new(), mean_mm: 0.0, sand_changes: 0 })
+        let (brush, (sunlight, colours, land, surf, painted)) =
+            (Brush::opaque(include_str!("terrain.frag"))?, Default::default());
+        let (slope_ramp, excess_ramp, map, inks) =
+            (Ramp::of_slope(), Ramp::of_excess(), Sheet::smooth(), Sheet::coarse());
+        Ok(Self { slope_ramp, excess_ramp, brush, map, inks, sunlight, colours, land, surf, painted })
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, sand: Option<&HeightMap>, sand_changes: u64) {
-        if let Some(sand) = sand.filter(|_| sand_changes != self.sand_changes) {
-            self.sand_changes = sand_changes;
-            self.upload(sand);
+    /// The palette comes with its number.
+    pub fn draw(&mut self, canvas: &mut Canvas, game: &Sandbox, lens: Lens, (number, palette): (usize, &Palette)) {
+        let land = &game.land;
+        let Some(ground) = &land.ground else { return glass(canvas) };
+        let subject =
+            (ground.fingerprint, land.goal.as_ref().map(|goal| goal.ground.fingerprint), land.sea_mm(), lens, number);
+        if self.painted.replace(subject) != Some(subject) {
+            let has_sea = lens == Lens::Height && land.goal.is_none();
+            self.sunlight.fall_on(ground);
+            self.choose_colours(game, ground, lens, palette);
+            self.paint_land(game, ground, has_sea);
+            self.surf.survey(ground, has_sea.then(|| land.sea_mm()));
         }
-        let Some(texture) = self.texture.as_ref().filter(|_| sand.is_some()) else { return glass(canvas) };
-        for (name, value) in [
-            ("mean_mm", self.mean_mm),
-            ("relief", (canvas.size_mm.min_element() / USUAL_WIDTH_MM).clamp(0.3, 1.2)),
-            ("mm_per_pixel", 1.0 / canvas.pixels_per_unit),
-            ("seconds", clock_s()),
-            ("steepest", STEEPEST),
-        ] {
-            self.material.set_uniform(name, value);
-        }
-        self.material.set_uniform("grid", texture.size());
-        self.material.set_uniform("size_mm", canvas.size_mm.to_array());
-        gl_use_material(&self.material);
-        let (corner, size) =
-            (canvas.screen_from_pen.translation, canvas.screen_from_pen.transform_vector2(canvas.size_mm));
-        let placing = DrawTextureParams { dest_size: Some(size.to_array().into()), ..DrawTextureParams::default() };
-        draw_texture_ex(texture, corner.x, corner.y, macroquad::color::WHITE, placing);
+        self.map.paint([ground.columns, ground.rows], |texels| {
+            texels.copy_from_slice(&self.land);
+            self.surf.paint(texels);
+            if land.water.is_wet() {
+                paint_water(texels, &land.water, ground);
+            }
+        });
+        self.brush.dip(&self.map, &self.inks);
+        let form = ground.size.recip().extend(2.0 * CONTOUR_REACH * ground.cell().x).extend(0.0);
+        canvas.stamp(&mut self.brush, ground.size / 2.0, ground.size, Ink::WHITE, form);
     }
 
-    fn upload(&mut self, sand: &HeightMap) {
-        let (columns, rows, cells) = (sand.columns(), sand.rows(), sand.cells());
-        let cell_mm = Vec2::from(sand.size_mm()) / vec2(columns as f32, rows as f32);
-        // The square root spends the byte's steps on gentle slopes, where bands would show.
-        let slope = |before: i16, after: i16, apart_mm: f32| {
-            let share = (f32::from(after) - f32::from(before)) / (10.0 * apart_mm * STEEPEST);
-            (128.5 + 127.0 * share.abs().sqrt().copysign(share)) as u8
-        };
-        self.texels.clear();
-        for y in 0..rows {
-            let [above, here, below] =
-                [y.saturating_sub(1), y, (y + 1).min(rows - 1)].map(|y| &cells[y * columns..][..columns]);
-            self.texels.extend((0..columns).map(|x| {
-                let [high, low] = (here[x].cast_unsigned() ^ 0x8000).to_be_bytes();
-                let across = slope(here[x.saturating_sub(1)], here[(x + 1).min(columns - 1)], 2.0 * cell_mm.x);
-                [high, low, across, slope(above[x], below[x], 2.0 * cell_mm.y)]
-            }));
-        }
-        self.mean_mm = cells.iter().map(|&tenths| i64::from(tenths)).sum::<i64>() as f32 / (10.0 * cells.len() as f32);
-        match self.texture.as_ref().filter(|texture| texture.size().to_array() == [columns as f32, rows as f32]) {
-            Some(texture) => texture.update_from_bytes(columns as u32, rows as u32, self.texels.as_flattened()),
-            None => {
-                let texture = Texture2D::from_rgba8(columns as u16, rows as u16, self.texels.as_flattened());
-                self.texture.insert(texture).set_filter(FilterMode::Nearest);
+    fn choose_colours(&mut self, game: &Sandbox, ground: &Ground, lens: Lens, palette: &Palette) {
+        let (colours, slopes) = (&mut self.colours, self.sunlight.slopes.iter());
+        colours.clear();
+        match (&game.land.goal, lens) {
+            (Some(goal), Lens::Height) => {
+                colours.extend(goal.excess(ground).map(|mm| self.excess_ramp.at(mm / game.tuning.copy_within_mm)))
+            }
+            (_, Lens::Slope) => colours.extend(slopes.map(|slope| self.slope_ramp.at(slope.length()))),
+            (_, Lens::Aspect) => colours.extend(slopes.map(|&slope| aspect_colour(slope))),
+            (None, Lens::Height) => {
+                let (sea_mm, relief) = (game.land.sea_mm(), relief(ground.size));
+                let ramp = Ramp::new([-400.0, 400.0], |mm| palette.colour(mm, relief));
+                colours.extend(ground.heights.iter().map(|height| ramp.at(height - sea_mm)));
             }
         }
     }
+
+    fn paint_land(&mut self, game: &Sandbox, ground: &Ground, has_sea: bool) {
+        let (sea_mm, cell_mm, contour_mm) = (game.land.sea_mm(), ground.cell().x, game.tuning.contour_mm);
+        // Where colours are to be read, shade must not change them much.
+        let shading = game.tuning.hill_shading * if has_sea { 1.0 } else { 0.45 };
+        let cells = ground.heights.iter().zip(&self.colours).zip(self.sunlight.slopes.iter().zip(&self.sunlight.light));
+        self.land.resize(ground.heights.len(), [0; 4]);
+        self.inks.paint([ground.columns, ground.rows], |inks| {
+            for ((texel, [ink, ..]), ((height, colour), (slope, &light))) in self.land.iter_mut().zip(inks).zip(cells) {
+                let (level_mm, is_sea) = (height - sea_mm, has_sea && *height < sea_mm);
+                let tint = if light > 0.0 { vec3(0.62, 0.54, 0.36) } else { vec3(0.66, 0.6, 0.42) };
+                let lit = *colour * (1.0 + tint * light * shading * if is_sea { 0.45 } else { 1.0 });
+                let (distance, strength) = contour(level_mm, slope.length(), cell_mm, contour_mm);
+                *texel = lit.extend(0.5 + distance / (2.0 * CONTOUR_REACH)).to_array().map(Sheet::byte);
+                *ink = Sheet::byte(strength * if is_sea { 0.55 } else { 1.0 });
+            }
+        });
+    }
+}
+
+/// The cells to the nearest contour, and how dark it is. The sign alternates, so that it is 0 on contours alone.
+fn contour(level_mm: f32, slope: f32, cell_mm: f32, every_mm: f32) -> (f32, f32) {
+    if every_mm == 0.0 {
+        return (CONTOUR_REACH, 0.0);
+    }
+    let (rise_mm, nearest) = (slope.max(0.004) * cell_mm, (level_mm / every_mm + 0.5_f32.copysign(level_mm)) as i32);
+    let width = if nearest % 5 == 0 { BOLD } else { 1.0 } * if nearest % 2 == 0 { 1.0 } else { -1.0 };
+    // On level sand a contour would only trace the noise, and on a cliff they would run together.
+    let strength = ((slope - 0.012) / 0.04).min(every_mm / rise_mm - 1.8);
+    ((level_mm - nearest as f32 * every_mm) / (rise_mm * width), strength)
 }
 
 /// A table without sand.
@@ -98,5 +128,17 @@ fn glass(canvas: &mut Canvas) {
     for index in 0..(dots.x * dots.y) as u32 {
         let place = vec2((index % dots.x as u32) as f32, (index / dots.x as u32) as f32) - (dots - 1.0) / 2.0;
         canvas.patch(Patch::disc(size / 2.0 + place * spacing, spacing / 28.0), GLASS_DOT);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_distance_changes_its_sign_at_each_contour_and_nowhere_else() {
+        let sign = |tenths: i32| contour(tenths as f32 / 10.0 + 0.05, 0.5, 2.5, 15.0).0 > 0.0;
+        let crossings = Vec::from_iter((-400..400).filter(|&tenths| sign(tenths) != sign(tenths - 1)));
+        assert_eq!(crossings, [-300, -150, 0, 150, 300]);
     }
 }

@@ -19,8 +19,8 @@ const PAUSE: [(&[Role], &str); 1] = [(&[Role::Menu], "pause")];
 type Row = Vec<(String, String)>;
 
 pub(super) struct Help {
-    /// For each game: a row for each player who has keys.
-    players: Vec<Vec<Row>>,
+    /// For each game: a row for each player who has keys, and one for its tools.
+    keys: Vec<Vec<Row>>,
 }
 
 impl Help {
@@ -37,15 +37,18 @@ impl Help {
                 Some(std::iter::once(heading).chain(keys.filter(|(keys, _)| !keys.is_empty())).collect::<Row>())
                     .filter(|row| row.len() > 1 && !game.about.stick.is_empty())
             };
-            players.iter().enumerate().filter_map(row).collect()
+            let tools = Row::from_iter(
+                game.about.tools.iter().map(|tool| (format!("{:?}", tool.key), tool.label.to_lowercase())),
+            );
+            players.iter().enumerate().filter_map(row).chain((!tools.is_empty()).then_some(tools)).collect()
         });
-        Self { players: rows.collect() }
+        Self { keys: rows.collect() }
     }
 
     /// In a seat's space. Without `has_keys` it is one row, for people at a table.
     pub fn draw(&self, canvas: &mut Canvas, game: usize, link: &Link, has_keys: bool) {
         let rows = || {
-            let keys = self.players[game].iter().map(|row| entries(&[], row)).chain([entries(SHELL_HINTS, &[])]);
+            let keys = self.keys[game].iter().map(|row| entries(&[], row)).chain([entries(SHELL_HINTS, &[])]);
             [entries((GAMES[game].about.hints)(link), &[])].into_iter().chain(keys.filter(|_| has_keys))
         };
         let widest = rows().map(|row| width(canvas, row)).fold(0.0, f32::max);

@@ -62,8 +62,8 @@ fn draw_tile(canvas: &mut Canvas, about: &About, complaint: Option<&str>, button
             PANEL.faded(0.6 * f32::from(complaint.is_some())),
         );
     });
-    canvas.text(about.title, vec2(0.0, 49.0), Type::heavy(27.0), Ink::WHITE);
+    canvas.text(about.title, vec2(0.0, 47.0), Type::heavy(31.0), Ink::WHITE);
     let (line, ink) = complaint.map_or((about.blurb, QUIET), |complaint| (complaint, ALERT));
-    canvas.text(line, vec2(0.0, 76.0), Type::medium(13.0), ink);
+    canvas.fitted_text(line, vec2(0.0, 76.0), TILE_SIZE.x - 14.0, Type::medium(15.0), ink);
     draw_feedback(canvas, button, face, is_focused, about.ink);
 }

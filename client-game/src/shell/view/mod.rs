@@ -4,6 +4,7 @@ mod help;
 mod launcher;
 mod notices;
 mod pause;
+mod tools;
 
 use anyhow::Result;
 use glam::vec2;
@@ -13,6 +14,7 @@ use super::button::Button;
 use super::menu::Choice;
 use super::{Screen, Shell};
 use crate::canvas::{Brush, Canvas, Ink, Patch};
+use crate::games::Cabinet;
 use crate::link::Link;
 use crate::settings::Settings;
 use crate::sound::{Recipe, Speaker, Wave};
@@ -47,13 +49,19 @@ impl ShellView {
     }
 
     /// Over the game, in table space.
-    pub fn draw(&mut self, canvas: &mut Canvas, shell: &Shell, link: &Link) {
+    pub fn draw(&mut self, canvas: &mut Canvas, shell: &Shell, cabinet: &dyn Cabinet, link: &Link) {
         canvas.within(shell.board.table_from_board, |canvas| {
             canvas.faded(shell.screen_s / APPEARS_S, |canvas| match shell.screen {
                 Screen::Attract => notices::invitation(canvas, shell, link.simulated().is_some()),
                 Screen::Launcher => launcher::draw(canvas, shell, link, &mut self.backdrop),
-                Screen::Playing => shell.latches.iter().for_each(|latch| pause::draw_latch(canvas, latch)),
-                Screen::Paused(seat) => pause::draw_menu(canvas, shell, seat),
+                Screen::Playing => {
+                    shell.latches.iter().for_each(|latch| pause::draw_latch(canvas, latch));
+                    tools::draw_offers(canvas, shell);
+                }
+                Screen::Paused(seat) => {
+                    pause::draw_menu(canvas, shell, seat);
+                    tools::draw_row(canvas, shell, seat, cabinet);
+                }
             });
             self.draw_help(canvas, shell, link);
         });

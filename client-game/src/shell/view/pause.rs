@@ -71,7 +71,8 @@ pub(super) fn draw_menu(canvas: &mut Canvas, shell: &Shell, seat: Seat) {
     });
     for (choice, button) in &shell.menu.buttons {
         let (label, size) = match choice {
-            Choice::Resume | Choice::Play(_) => ("Resume", 26.0),
+            Choice::Play(_) | Choice::Tool(_) => continue,
+            Choice::Resume => ("Resume", 26.0),
             Choice::Restart => ("Restart", 20.0),
             Choice::Leave => ("Leave", 20.0),
             Choice::FullScreen => ("Full screen", 20.0),

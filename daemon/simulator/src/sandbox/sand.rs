@@ -6,7 +6,7 @@ use glam::Vec2;
 const CELL_MM: f32 = 4.0;
 const MOST_CELLS_ACROSS: f32 = 500.0;
 /// The floor of the box, and as high as a hand piles.
-const HEAP_RANGE_MM: [f32; 2] = [-140.0, 150.0];
+const HEAP_RANGE_MM: [f32; 2] = [Sand::FLOOR_MM, 150.0];
 /// Dry sand stands at about 35 degrees, and damp sand much steeper. This is slightly damp.
 const STEEPEST_SLOPE: f32 = 1.0;
 const SLIDES_PER_STEP: usize = 3;
@@ -25,6 +25,9 @@ pub struct Sand {
 }
 
 impl Sand {
+    /// Nobody digs deeper.
+    pub const FLOOR_MM: f32 = -140.0;
+
     /// A winding ridge with two peaks, between a lake and a bay.
     pub(crate) fn landscape(size_mm: Vec2, random: &mut Rng) -> Self {
         const HILLS: [([f32; 2], f32, f32); 9] = [

@@ -1,22 +1,43 @@
 //! Rockets for the winner.
 
 use glam::{Vec2, vec2};
-use tabletide_rules::Chance;
-use tabletide_rules::cannons::Cannons;
+use tabletide_rules::{Board, Chance, Side};
 
-use super::{YELLOW, ink, sounds};
+use super::Stage;
+use super::sides::{YELLOW, ink};
 use crate::canvas::Ink;
-use crate::games::Stage;
 use crate::particles::{Burst, Kind};
-use crate::sound::Cue;
+use crate::sound::{Cue, Recipe, Wave};
 
 const CLIMBS_S: f32 = 0.6;
 const PAUSE_S: std::ops::Range<f32> = 0.05..0.7;
 /// After this long they would only be a nuisance.
 const LASTS_S: f32 = 15.0;
 const EXHAUST_PER_S: f32 = 140.0;
-const STARS: Burst = Burst { variety: 0.22, ..Burst::of(Kind::Spark, 150, 560.0, 2.2, 6.0) };
-const EMBERS: Burst = Burst::of(Kind::Spark, 150, 440.0, 2.6, 3.8);
+const STARS: Burst = Burst { variety: 0.22, ..Burst::of(Kind::Spark, 110, 560.0, 2.2, 6.0) };
+const EMBERS: Burst = Burst::of(Kind::Spark, 90, 440.0, 2.2, 3.8);
+
+pub(super) const FANFARE: Recipe = Recipe {
+    hz: 392.0,
+    notes: &[0.0, 5.0, 9.0, 12.0, 12.0, 9.0, 12.0, 17.0],
+    vibrato: [0.15, 6.0],
+    sustain_s: 1.2,
+    decay_s: 1.0,
+    muffle_hz: 2500.0,
+    ..Recipe::PLAIN
+};
+const WHISTLE: Recipe = Recipe {
+    wave: Wave::Sine,
+    hz: 900.0,
+    slide: 1.6,
+    vibrato: [0.3, 30.0],
+    attack_s: 0.15,
+    decay_s: 0.42,
+    volume: 0.07,
+    ..Recipe::PLAIN
+};
+const BANG: Recipe =
+    Recipe { wave: Wave::Noise, hz: 150.0, slide: -2.5, punch: 0.7, decay_s: 0.9, volume: 0.3, ..Recipe::PLAIN };
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Rocket {
@@ -30,18 +51,24 @@ struct Rocket {
 pub(super) struct Fireworks([Option<Rocket>; 4]);
 
 impl Fireworks {
-    pub fn advance(&mut self, game: &Cannons, Stage { particles, speaker, random, elapsed_s }: &mut Stage) {
-        let Some(winner) = game.winner.filter(|_| game.ended_s < LASTS_S) else { return *self = Self::default() };
+    pub fn advance(
+        &mut self,
+        board: &Board,
+        winner: Option<Side>,
+        ended_s: f32,
+        Stage { particles, speaker, random, elapsed_s }: &mut Stage,
+    ) {
+        let Some(winner) = winner.filter(|_| ended_s < LASTS_S) else { return *self = Self::default() };
         for slot in &mut self.0 {
             let rocket = slot.get_or_insert_with(|| Rocket {
-                from: game.cannons[2 * winner as usize + random.usize(..2)].position,
-                to: vec2(random.within(0.12..0.88), random.within(0.12..0.88)) * game.board.size,
+                from: winner.place(board, random.within(-200.0..200.0), 160.0),
+                to: vec2(random.within(0.12..0.88), random.within(0.12..0.88)) * board.size,
                 flown_s: -random.within(PAUSE_S),
             });
             let earlier_s = rocket.flown_s;
             rocket.flown_s += *elapsed_s;
             if earlier_s < 0.0 && rocket.flown_s >= 0.0 {
-                speaker.play(Cue { pitch: random.within(0.8..1.2), ..sounds::WHISTLE.cue() });
+                speaker.play(Cue { pitch: random.within(0.8..1.2), ..WHISTLE.cue() });
             }
             for _ in 0..(EXHAUST_PER_S * (rocket.flown_s - earlier_s.max(0.0)) + random.f32()) as u32 {
                 let left = 1.0 - random.within(earlier_s.max(0.0)..rocket.flown_s) / CLIMBS_S;
@@ -63,8 +90,8 @@ impl Fireworks {
                     Vec2::X,
                     colour.mix(Ink::WHITE, 0.7).light(1.0),
                 );
-                particles.throw(Burst::of(Kind::Smoke, 1, 0.0, 0.6, 130.0), to, Vec2::X, colour.light(0.45));
-                speaker.play(Cue { pitch: 1.0 / size, ..sounds::BANG.cue() });
+                particles.throw(Burst::of(Kind::Smoke, 1, 0.0, 0.4, 55.0), to, Vec2::X, colour.light(0.7));
+                speaker.play(Cue { pitch: 1.0 / size, ..BANG.cue() });
             }
         }
     }

@@ -1,46 +1,24 @@
-//! The sandbox's marbles, on tables that are made up here.
-
-use tabletide_protocol::{Heights, Message, Phase, Point, Ring, Shape, Shapes, State, Table, Tile, Touch, ring};
+use glam::Vec2;
+use tabletide_protocol::{Phase, Point, Ring, Shape, Touch, ring};
 use tabletide_rules::sandbox::{Event, Marble, Sandbox};
-use tabletide_rules::{Game, Input, STEP_S, practise};
+use tabletide_rules::{Game, practise};
 
-struct Play {
-    game: Sandbox,
-    table: State,
-    events: Vec<Event>,
+type Play = crate::common::Play<Sandbox>;
+
+pub fn sandbox() -> Sandbox {
+    Sandbox::new(1, false, Default::default())
 }
 
 impl Play {
-    fn on_glass() -> Self {
-        let mut table = State::default();
-        table.apply(&Message::Table(Table { grid: Some([100, 75]), ..Table::of_size([1000.0, 750.0]) }));
-        Self { game: Sandbox::new(1, false, Default::default()), table, events: Vec::new() }
-    }
-
-    fn on_sand(height_mm: impl Fn(f32, f32) -> f32) -> Self {
-        let cell = |index: u32| height_mm((index % 100 * 10 + 5) as f32, (index / 100 * 10 + 5) as f32) * 10.0;
-        let cells = (0..7500).map(|index| cell(index) as i16).collect();
-        let (mut play, tiles) = (Self::on_glass(), vec![Tile { column: 0, row: 0, columns: 100, rows: 75, cells }]);
-        play.table.apply(&Message::Heights(Heights { frame: 0, time_us: 0, more: false, tiles }));
-        play
-    }
-
-    fn show(&mut self, shapes: Vec<Shape>) {
-        self.table.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));
-    }
-
     fn touch(&mut self, touches: &[Touch]) {
-        self.game.step(&self.table, &Input { touches: touches.into(), ..Input::default() }, &mut self.events);
+        self.input.touches.extend(touches);
+        self.step();
     }
 
     /// Taps with a finger that points to the right, and moves that way at a speed.
     fn flick(&mut self, position: Point, mm_s: f32) {
         let down = Touch { angle: Some(0.0), velocity: [mm_s, 0.0], ..Touch::finger(1, position) };
         self.touch(&[down, Touch { phase: Phase::Up, ..down }]);
-    }
-
-    fn run(&mut self, seconds: f32) {
-        (0..(seconds / STEP_S) as usize).for_each(|_| self.touch(&[]));
     }
 
     fn marble(&self) -> &Marble {
@@ -58,7 +36,7 @@ fn lying(outline: Ring) -> Shape {
 
 #[test]
 fn marbles_roll_down_into_a_hollow() {
-    let mut play = Play::on_sand(|x, y| 0.3 * (x - 700.0).hypot(y - 300.0));
+    let mut play = Play::on_sand(sandbox(), |Vec2 { x, y }| 0.3 * (x - 700.0).hypot(y - 300.0));
     play.run(15.0);
     assert!(play.game.marbles().count() > 10);
     assert!(play.game.marbles().all(|marble| (marble.position[0] - 700.0).hypot(marble.position[1] - 300.0) < 110.0));
@@ -67,7 +45,7 @@ fn marbles_roll_down_into_a_hollow() {
 #[test]
 fn a_touch_drops_marbles_until_it_is_lifted_or_cancelled() {
     for end in [Phase::Up, Phase::Cancel] {
-        let (mut play, down) = (Play::on_glass(), Touch::finger(1, [500.0, 400.0]));
+        let (mut play, down) = (Play::on_glass(sandbox()), Touch::finger(1, [500.0, 400.0]));
         play.touch(&[down]);
         assert!((play.marble().position[0] - 500.0).hypot(play.marble().position[1] - 400.0) < 30.0);
         play.run(1.0);
@@ -80,7 +58,7 @@ fn a_touch_drops_marbles_until_it_is_lifted_or_cancelled() {
 
 #[test]
 fn a_fast_marble_bounces_off_a_thin_finger() {
-    let mut play = Play::on_glass();
+    let mut play = Play::on_glass(sandbox());
     play.show(vec![lying(rectangle([500.0, 50.0], [506.0, 700.0]))]);
     play.flick([300.0, 375.0], 3500.0);
     play.run(0.2);
@@ -92,7 +70,7 @@ fn a_fast_marble_bounces_off_a_thin_finger() {
 fn a_marble_rolls_under_an_arm_in_the_air_and_past_a_hand_that_has_gone() {
     let arm = Shape { contacts: Vec::new(), ..lying(rectangle([500.0, 0.0], [570.0, 750.0])) };
     for shapes in [vec![arm.clone()], vec![]] {
-        let mut play = Play::on_glass();
+        let mut play = Play::on_glass(sandbox());
         play.show(vec![lying(arm.outline.clone())]);
         play.flick([300.0, 375.0], 1500.0);
         play.show(shapes);
@@ -103,7 +81,7 @@ fn a_marble_rolls_under_an_arm_in_the_air_and_past_a_hand_that_has_gone() {
 
 #[test]
 fn a_hand_that_comes_down_on_a_marble_pushes_it_out() {
-    let mut play = Play::on_glass();
+    let mut play = Play::on_glass(sandbox());
     play.flick([300.0, 375.0], 0.0);
     play.run(5.0);
     let [x, y] = play.marble().position;
@@ -115,7 +93,7 @@ fn a_hand_that_comes_down_on_a_marble_pushes_it_out() {
 
 #[test]
 fn a_marble_stays_in_a_ring() {
-    let (mut play, mut hoop) = (Play::on_glass(), lying(rectangle([300.0, 200.0], [600.0, 500.0])));
+    let (mut play, mut hoop) = (Play::on_glass(sandbox()), lying(rectangle([300.0, 200.0], [600.0, 500.0])));
     let hole: Ring = rectangle([315.0, 215.0], [585.0, 485.0]).into_iter().rev().collect();
     hoop.contacts.push(hole.clone());
     play.show(vec![hoop]);
@@ -126,7 +104,7 @@ fn a_marble_stays_in_a_ring() {
 
 #[test]
 fn many_fingers_held_for_long_keep_the_marbles_bounded_and_on_the_table() {
-    let mut play = Play::on_glass();
+    let mut play = Play::on_glass(sandbox());
     play.touch(&(0..40).map(|id| Touch::finger(id, [25.0 * id as f32, 745.0])).collect::<Vec<_>>());
     play.run(6.0);
     assert!((100..=320).contains(&play.game.marbles().count()));

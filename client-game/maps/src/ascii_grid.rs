@@ -1,0 +1,85 @@
+//! ESRI's ASCII grid.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, Write};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use tabletide_protocol::HeightMap;
+
+use crate::survey::{Survey, on_the_ground};
+use crate::{Elevations, number};
+
+const KEYS: [&str; 10] =
+    ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
+const NOT_A_MODEL: &str = "it is not an ESRI ASCII grid, a PNG or a GeoTIFF";
+/// The format does not name its unit. No land is surveyed in cells of so few metres.
+const MOST_DEGREES: f32 = 0.05;
+
+#[derive(Default)]
+struct Header(BTreeMap<&'static str, f32>);
+
+impl Header {
+    fn get(&self, keys: &[&str]) -> Result<f32> {
+        keys.iter().find_map(|key| self.0.get(key).copied()).with_context(|| format!("its header has no `{}`", keys[0]))
+    }
+
+    fn counts(&self) -> Result<[usize; 2]> {
+        ensure!(!self.0.is_empty(), NOT_A_MODEL);
+        Ok([self.get(&["ncols"])? as usize, self.get(&["nrows"])? as usize])
+    }
+
+    fn cell(&self, rows: usize) -> Result<[f32; 2]> {
+        let cell = [self.get(&["cellsize", "dx"])?, self.get(&["cellsize", "dy"])?];
+        let latitude = self.get(&["yllcorner", "yllcenter"]).unwrap_or(0.0) + cell[1] * rows as f32 / 2.0;
+        Ok(if cell[1] < MOST_DEGREES && latitude.abs() < 90.0 { on_the_ground(cell, latitude) } else { cell })
+    }
+}
+
+pub(crate) fn read(file: impl BufRead) -> Result<Elevations> {
+    let not_text = |error| anyhow!("{NOT_A_MODEL} ({error})\n  if it is a grid, save it again as UTF-8");
+    let (mut lines, mut header) = (file.lines().map(|line| line.map_err(not_text)).zip(1..), Header::default());
+    let first_row = loop {
+        let Some((line, place)) = lines.next() else { break None };
+        let line = line?;
+        let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
+        let Some(word) = words.next() else { continue };
+        let Some(key) = KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(word)) else {
+            break Some((Ok(line), place));
+        };
+        header.0.insert(key, number(words.next().unwrap_or_default()).with_context(|| format!("line {place}"))?);
+    };
+    let [columns, rows] = header.counts()?;
+    let (mut survey, cell, mut count) =
+        (Survey::new([columns, rows], header.get(&["nodata_value"]).ok())?, header.cell(rows)?, 0);
+    for (line, place) in first_row.into_iter().chain(lines) {
+        for word in line?.split_whitespace() {
+            let height = number(word).with_context(|| format!("line {place}"))?;
+            ensure!(
+                count < columns * rows,
+                "line {place}: it has more heights than the {columns} x {rows} of its header"
+            );
+            survey.add([count % columns, count / columns], height);
+            count += 1;
+        }
+    }
+    ensure!(count == columns * rows, "it ends after {count} heights, and its header promises {columns} x {rows}");
+    survey.finish(cell)
+}
+
+/// ESRI's cells are square, so a grid whose cells are not is resampled to their shorter side. The table's top is north.
+pub fn write_ascii_grid(map: &HeightMap, out: &mut dyn Write) -> std::io::Result<()> {
+    /// Or a grid of one long row would become a huge one.
+    const MOST_CELLS_A_SIDE: f32 = 4096.0;
+    let [width, height] = map.size_mm();
+    let cell_mm =
+        (width / map.columns() as f32).min(height / map.rows() as f32).max(width.max(height) / MOST_CELLS_A_SIDE);
+    let [columns, rows] = [width, height].map(|side| ((side / cell_mm).round() as usize).max(1));
+    writeln!(out, "ncols {columns}\nnrows {rows}\nxllcorner 0\nyllcorner 0\ncellsize {cell_mm}\nNODATA_value -9999")?;
+    for row in 0..rows {
+        for column in 0..columns {
+            let height_mm = map.height_at([column, row].map(|index| (index as f32 + 0.5) * cell_mm));
+            write!(out, "{height_mm:.1}{}", if column + 1 < columns { ' ' } else { '\n' })?;
+        }
+    }
+    Ok(())
+}

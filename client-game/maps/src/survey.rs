@@ -1,0 +1,69 @@
+//! Gathers a model's heights into fewer cells as they are read, and fills its holes.
+
+use std::collections::VecDeque;
+
+use anyhow::{Result, ensure};
+
+use crate::Elevations;
+
+const MOST_READ_A_SIDE: usize = 16384;
+const MOST_KEPT_A_SIDE: usize = 512;
+/// Programs that do not declare a value for "no data" use one that is further out than this.
+const HEIGHTS: std::ops::RangeInclusive<f32> = -32_000.0..=1e9;
+
+pub(crate) struct Survey {
+    read: [usize; 2],
+    kept: [usize; 2],
+    /// For each kept cell: the sum of its heights, and their count.
+    cells: Vec<(f64, u32)>,
+    no_data: Option<f32>,
+}
+
+impl Survey {
+    pub fn new(read @ [columns, rows]: [usize; 2], no_data: Option<f32>) -> Result<Self> {
+        ensure!(
+            read.iter().all(|count| (2..=MOST_READ_A_SIDE).contains(count)),
+            "it has {columns} x {rows} cells, and each side must have 2 to {MOST_READ_A_SIDE}\n  crop or resample it"
+        );
+        let kept = read.map(|count| count.min(MOST_KEPT_A_SIDE));
+        Ok(Self { read, kept, cells: vec![(0.0, 0); kept[0] * kept[1]], no_data })
+    }
+
+    pub fn add(&mut self, [column, row]: [usize; 2], height: f32) {
+        if HEIGHTS.contains(&height) && Some(height) != self.no_data {
+            let [x, y] = [column * self.kept[0] / self.read[0], row * self.kept[1] / self.read[1]];
+            let (sum, count) = &mut self.cells[y * self.kept[0] + x];
+            (*sum, *count) = (*sum + f64::from(height), *count + 1);
+        }
+    }
+
+    /// A hole gets the nearest height that is known: around an island, that of its coast.
+    pub fn finish(self, cell: [f32; 2]) -> Result<Elevations> {
+        let (columns, size) = (self.kept[0], [0, 1].map(|axis| cell[axis] * self.read[axis] as f32));
+        ensure!(
+            size.iter().all(|side| (1e-9..1e12).contains(side)),
+            "its cells cannot be {} x {} in size",
+            cell[0],
+            cell[1]
+        );
+        let mut heights = Vec::from_iter(self.cells.iter().map(|&(sum, count)| (sum / f64::from(count)) as f32));
+        let mut known = VecDeque::from_iter((0..heights.len()).filter(|&index| !heights[index].is_nan()));
+        ensure!(!known.is_empty(), "all of its cells have no data");
+        while let Some(index) = known.pop_front() {
+            let beside =
+                [(index % columns > 0).then(|| index - 1), (index % columns + 1 < columns).then_some(index + 1)];
+            for next in beside.into_iter().chain([index.checked_sub(columns), Some(index + columns)]).flatten() {
+                if heights.get(next).is_some_and(|height| height.is_nan()) {
+                    heights[next] = heights[index];
+                    known.push_back(next);
+                }
+            }
+        }
+        Ok(Elevations { size, columns, heights })
+    }
+}
+
+/// Toward the poles, a degree of longitude is shorter than one of latitude.
+pub(crate) fn on_the_ground([width, height]: [f32; 2], latitude: f32) -> [f32; 2] {
+    [width * latitude.to_radians().cos().max(0.01), height]
+}

@@ -1,0 +1,4 @@
+//! Files as other programs write them.
+
+mod colours;
+mod elevations;

@@ -1,0 +1,65 @@
+//! A step of the water on a 400 x 300 grid, beside the virtual pipes that most sandboxes and games use.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use glam::{Vec2, vec2};
+use tabletide_rules::Ground;
+use tabletide_rules::sandbox::{PHYSICS, Water};
+
+const STEPS: usize = 2400;
+/// All over, so that no cell is idle.
+const DEPTH_MM: f32 = 20.0;
+
+/// Each cell has an outflow toward each neighbour, which the difference in level speeds up. There is no advection.
+struct Pipes {
+    depths: Vec<f32>,
+    outflows: Vec<[f32; 4]>,
+}
+
+impl Pipes {
+    fn step(&mut self, ground: &Ground) {
+        let (columns, pull) =
+            (ground.columns, PHYSICS.gravity_mm_s2 * PHYSICS.step_s * PHYSICS.step_s / ground.cell().x);
+        let inner = (1..ground.rows - 1).flat_map(|row| row * columns + 1..(row + 1) * columns - 1);
+        let around = |cell: usize| [cell - 1, cell + 1, cell - columns, cell + columns];
+        inner.clone().for_each(|cell| {
+            let level = |cell: usize| ground.heights[cell] + self.depths[cell];
+            let wanted: [f32; 4] = std::array::from_fn(|way| {
+                (self.outflows[cell][way] + pull * (level(cell) - level(around(cell)[way]))).max(0.0)
+            });
+            let share = (self.depths[cell] / (wanted.iter().sum::<f32>() + 1e-6)).min(1.0);
+            self.outflows[cell] = wanted.map(|flow| flow * share);
+        });
+        inner.for_each(|cell| {
+            let inflow: f32 = (0..4).map(|way| self.outflows[around(cell)[way]][way ^ 1]).sum();
+            self.depths[cell] += inflow - self.outflows[cell].iter().sum::<f32>();
+        });
+    }
+}
+
+fn milliseconds(run: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    run();
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+fn main() {
+    let ground = Ground::of(vec2(1000.0, 750.0), 120_000.0, |Vec2 { x, y }| 30.0 * (x / 70.0).sin() * (y / 90.0).cos());
+    let (mut water, cells) = (Water::default(), ground.heights.len());
+    water.lay_on(&ground);
+    (0..cells).for_each(|cell| water.pour(cell, DEPTH_MM));
+    let mut pipes = Pipes { depths: vec![DEPTH_MM; cells], outflows: vec![[0.0; 4]; cells] };
+    let turn = |_| {
+        (milliseconds(|| black_box(&mut water).step(&PHYSICS)), milliseconds(|| black_box(&mut pipes).step(&ground)))
+    };
+    let [ours, theirs] =
+        <[Vec<f64>; 2]>::from((0..STEPS).map(turn).unzip::<_, _, Vec<_>, Vec<_>>()).map(|mut times| {
+            times.sort_by(f64::total_cmp);
+            [50, 99].map(|percent| times[STEPS * percent / 100])
+        });
+    println!("{} x {} cells  median ms  99th percentile ms  ratio of medians", ground.columns, ground.rows);
+    for (name, [median, worst]) in [("Tabletide", ours), ("virtual pipes", theirs)] {
+        println!("{name:16} {median:9.2} {worst:19.2} {:17.1}", median / ours[0]);
+    }
+}

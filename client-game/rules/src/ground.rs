@@ -1,0 +1,129 @@
+//! The sand as games use it: on square cells, and never too many or too few of them, whatever the table's grid.
+
+use glam::{Affine2, Vec2, vec2};
+use tabletide_protocol::HeightMap;
+
+/// 280 × 210, which is about as fine as a camera sees. A coarse grid gets four for each of its own, up to this.
+const MOST_CELLS: f32 = 58_800.0;
+const LEAST_CELLS: f32 = 30_000.0;
+
+/// Its heights are in the same unit as its size.
+#[derive(Debug, Clone)]
+pub struct Ground {
+    pub size: Vec2,
+    pub columns: usize,
+    pub rows: usize,
+    /// Row by row.
+    pub heights: Vec<f32>,
+    pub mean: f32,
+    /// It differs whenever the heights do.
+    pub fingerprint: u64,
+    /// The height map's cells, as they were last read.
+    read: Vec<i16>,
+}
+
+impl Ground {
+    /// About so many cells, each with the height at its centre.
+    pub fn of(size: Vec2, cells: f32, height: impl Fn(Vec2) -> f32) -> Self {
+        let mut ground = Self::of_cells(size, 2, vec![0.0; 4]);
+        ground.fill(cells, height);
+        ground.take_stock();
+        ground
+    }
+
+    /// At least two rows of at least two heights.
+    pub fn of_cells(size: Vec2, columns: usize, heights: Vec<f32>) -> Self {
+        let mut ground =
+            Self { size, columns, rows: heights.len() / columns, heights, mean: 0.0, fingerprint: 0, read: Vec::new() };
+        ground.take_stock();
+        ground
+    }
+
+    pub fn level(size: Vec2) -> Self {
+        Self::of(size, LEAST_CELLS, |_| 0.0)
+    }
+
+    /// Takes on the sand's shape, and returns whether that is news.
+    pub fn read(&mut self, sand: &HeightMap, table_from_ground: Affine2) -> bool {
+        if self.read == sand.cells() {
+            return false;
+        }
+        sand.cells().clone_into(&mut self.read);
+        let units_per_mm = table_from_ground.x_axis.length().recip();
+        let cells = (4.0 * sand.cells().len() as f32).clamp(LEAST_CELLS, MOST_CELLS);
+        self.fill(cells, |place| sand.height_at(table_from_ground.transform_point2(place).into()) * units_per_mm);
+        // Or the coarse cells would show as facets.
+        self.blur((self.heights.len() / sand.cells().len()).min(16) / 2);
+        self.take_stock();
+        true
+    }
+
+    pub fn cell(&self) -> Vec2 {
+        self.size / vec2(self.columns as f32, self.rows as f32)
+    }
+
+    /// The index of the cell that a place is in, or is nearest to.
+    pub fn index(&self, place: Vec2) -> usize {
+        let at = place / self.cell();
+        (at.y as usize).min(self.rows - 1) * self.columns + (at.x as usize).min(self.columns - 1)
+    }
+
+    /// Beyond the edge it is the height at the edge.
+    pub fn height_at(&self, place: Vec2) -> f32 {
+        let at = (place / self.cell() - 0.5).clamp(Vec2::ZERO, vec2(self.columns as f32, self.rows as f32) - 1.001);
+        let (column, row) = (at.x as usize, at.y as usize);
+        let along = |row: usize| {
+            let pair = &self.heights[row * self.columns + column..][..2];
+            pair[0] + (pair[1] - pair[0]) * (at.x - column as f32)
+        };
+        along(row) + (along(row + 1) - along(row)) * (at.y - row as f32)
+    }
+
+    /// The rise for each unit along x and y, for each cell.
+    pub fn slopes_into(&self, slopes: &mut Vec<Vec2>) {
+        let (columns, per_span) = (self.columns, (2.0 * self.cell()).recip());
+        slopes.clear();
+        for y in 0..self.rows {
+            let [above, here, below] =
+                [y.saturating_sub(1), y, (y + 1).min(self.rows - 1)].map(|y| &self.heights[y * columns..][..columns]);
+            slopes.extend((0..columns).map(|x| {
+                vec2(here[(x + 1).min(columns - 1)] - here[x.saturating_sub(1)], below[x] - above[x]) * per_span
+            }));
+        }
+    }
+
+    /// Each pass spreads a cell's height by about 0.7 cells.
+    pub(crate) fn blur(&mut self, passes: usize) {
+        for (lines, apart, length, stride) in
+            [(self.rows, self.columns, self.columns, 1), (self.columns, 1, self.rows, self.columns)]
+        {
+            for first in (0..passes).flat_map(|_| (0..lines).map(|line| line * apart)) {
+                let mut before = self.heights[first];
+                for step in 0..length {
+                    let (here, after) = (first + step * stride, first + (step + 1).min(length - 1) * stride);
+                    let blurred = 0.25 * (before + self.heights[after]) + 0.5 * self.heights[here];
+                    before = std::mem::replace(&mut self.heights[here], blurred);
+                }
+            }
+        }
+    }
+
+    /// Call it after changing the heights.
+    pub(crate) fn take_stock(&mut self) {
+        self.mean =
+            (self.heights.iter().map(|&height| f64::from(height)).sum::<f64>() / self.heights.len() as f64) as f32;
+        let mix =
+            |sum: u64, height: &f32| (sum ^ u64::from(height.to_bits())).wrapping_mul(0x100_0000_01b3).rotate_left(5);
+        self.fingerprint = self.heights.iter().fold(self.columns as u64, mix);
+    }
+
+    fn fill(&mut self, cells: f32, height: impl Fn(Vec2) -> f32) {
+        let side = (self.size.element_product() / cells).sqrt();
+        [self.columns, self.rows] = (self.size / side).round().to_array().map(|count| (count as usize).clamp(2, 2048));
+        let cell = self.cell();
+        self.heights.clear();
+        for row in 0..self.rows {
+            self.heights.extend((0..self.columns).map(|column| height((vec2(column as f32, row as f32) + 0.5) * cell)));
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The sandbox's sand, with its sea, its water and the landscape that is being copied.
+
+use glam::{Affine2, Vec2};
+use tabletide_protocol::State;
+
+use super::weather::Weather;
+use super::{Cloud, Goal, Landscape, Physics, Tuning, Water, relief};
+use crate::{Ground, STEP_S};
+
+/// For each look at the sand. Water can cross a quarter of a cell in one, so this sets its top speed.
+const WATER_STEPS: u64 = 5;
+/// A twentieth of real gravity, as in a model at scale: the eye can follow a flood.
+pub const PHYSICS: Physics = Physics {
+    step_s: STEP_S * LOOK_EVERY as f32 / WATER_STEPS as f32,
+    gravity_mm_s2: 500.0,
+    roughness: 0.02,
+    drag_per_s: 0.25,
+};
+/// About as often as a camera has news.
+const LOOK_EVERY: u64 = 4;
+const DRAIN_MM_S: f32 = 60.0;
+/// No more rain falls once the water would stand this deep on level sand.
+const FLOOD_MM: f32 = 25.0;
+
+pub struct Land {
+    /// In table space. It is `None` without a depth camera.
+    pub ground: Option<Ground>,
+    pub water: Water,
+    pub goal: Option<Goal>,
+    pub pinned_sea_mm: Option<f32>,
+    /// Until it is dry.
+    pub is_draining: bool,
+    pub litres: f32,
+    weather: Weather,
+    /// What is to be copied, until there is sand.
+    wish: Option<Landscape>,
+    steps: u64,
+    tuning: Tuning,
+}
+
+impl Land {
+    pub(super) fn new(seed: u64, has_bots: bool, tuning: Tuning) -> Self {
+        let (ground, water, goal, pinned_sea_mm, wish) = Default::default();
+        let weather = Weather::new(seed, has_bots);
+        Self { ground, water, goal, pinned_sea_mm, is_draining: false, litres: 0.0, weather, wish, steps: 0, tuning }
+    }
+
+    pub fn clouds(&self) -> &[Cloud] {
+        &self.weather.clouds
+    }
+
+    /// Digging moves sand but keeps its mean height, so the sea is counted from that, whatever the calibration.
+    pub fn sea_mm(&self) -> f32 {
+        let following = |ground: &Ground| ground.mean + self.tuning.sea_mm * relief(ground.size);
+        self.pinned_sea_mm.or(self.ground.as_ref().map(following)).unwrap_or_default()
+    }
+
+    pub fn copy(&mut self, landscape: Option<Landscape>) {
+        (self.goal, self.wish) = (None, landscape);
+    }
+
+    pub fn copied(&self) -> Option<&Landscape> {
+        self.goal.as_ref().map(|goal| &goal.landscape).or(self.wish.as_ref())
+    }
+
+    pub(super) fn step(&mut self, table: &State) {
+        if self.steps.is_multiple_of(LOOK_EVERY) {
+            self.look(table);
+        }
+        self.steps += 1;
+        let Some(ground) = &self.ground else { return };
+        let is_flooded = self.litres * 1e6 > FLOOD_MM * relief(ground.size) * ground.size.element_product();
+        self.weather.gather(
+            table,
+            ground,
+            !is_flooded && !self.is_draining && self.tuning.rain_mm_s > 0.0,
+            &self.tuning,
+        );
+        self.weather.rain(&mut self.water, ground, &self.tuning);
+        let [done, due] = [self.steps - 1, self.steps].map(|steps| steps * WATER_STEPS / LOOK_EVERY);
+        (done..due).for_each(|_| self.water.step(&PHYSICS));
+    }
+
+    fn look(&mut self, table: &State) {
+        let Some(sand) = table.heights() else {
+            self.wish = self.goal.take().map(|goal| goal.landscape).or(self.wish.take());
+            (self.ground, self.water, self.litres) = Default::default();
+            return self.weather.clouds.clear();
+        };
+        let size = Vec2::from(sand.size_mm());
+        self.ground.take_if(|ground| ground.size != size);
+        let (ground, tolerance_mm) =
+            (self.ground.get_or_insert_with(|| Ground::level(size)), self.tuning.copy_within_mm);
+        if ground.read(sand, Affine2::IDENTITY) {
+            self.water.lay_on(ground);
+            self.goal.iter_mut().for_each(|goal| goal.judge(ground, tolerance_mm));
+        }
+        if let Some(landscape) = self.wish.take() {
+            self.goal = Some(Goal::new(landscape, ground, tolerance_mm));
+        }
+        self.water.soak(if self.is_draining { DRAIN_MM_S } else { self.tuning.soak_mm_s } * STEP_S * LOOK_EVERY as f32);
+        self.is_draining &= self.water.is_wet();
+        self.litres = if self.water.is_wet() { self.water.litres() as f32 } else { 0.0 };
+    }
+}

@@ -1,0 +1,115 @@
+//! A landscape that can be copied in sand, and how near the sand has come to it.
+
+use glam::{Vec2, vec2};
+
+use super::relief;
+use crate::Ground;
+
+/// From the lowest to the highest of a model in a usual box, unless that would be too steep.
+const RANGE_MM: f32 = 150.0;
+/// Dry sand stands at about 35 degrees. One cell in twenty may be steeper.
+const STEEPEST: f32 = 0.65;
+/// A model that is steeper was never sand, whatever its size.
+const STEEPEST_SAVED: f32 = 2.5;
+/// Fingers cannot shape anything finer.
+const BLUR_MM: f32 = 7.0;
+/// Sand scores nothing when it is this many tolerances off.
+const NOTHING_AT: f32 = 3.0;
+
+/// An elevation model without holes. Its heights may be in any unit.
+#[derive(Debug, Clone)]
+pub struct Landscape {
+    pub name: String,
+    pub model: Ground,
+}
+
+/// What is being copied.
+#[derive(Debug, Clone)]
+pub struct Goal {
+    pub landscape: Landscape,
+    /// On the same cells as the sand.
+    pub ground: Ground,
+    /// From 0 to 100.
+    pub score: f32,
+}
+
+impl PartialEq for Landscape {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.model.fingerprint) == (&other.name, other.model.fingerprint)
+    }
+}
+
+impl Landscape {
+    pub fn built_in() -> [Self; 3] {
+        fn bell(at: Vec2, centre: Vec2, radius: f32) -> f32 {
+            libm::expf(-at.distance_squared(centre) / (radius * radius))
+        }
+        let of = |name: &str, height: fn(Vec2) -> f32| Self {
+            name: name.into(),
+            model: Ground::of(vec2(4.0, 3.0), 12_000.0, height),
+        };
+        [
+            of("Volcano", |at| bell(at, vec2(2.0, 1.5), 0.95) - 0.5 * bell(at, vec2(2.0, 1.5), 0.36)),
+            of("River valley", |at| 0.06 * at.x - bell(at, vec2(at.x, 1.5 + 0.5 * libm::sinf(1.7 * at.x)), 0.62)),
+            of("Three islands", |at| {
+                bell(at, vec2(1.0, 1.0), 0.62)
+                    + 0.8 * bell(at, vec2(3.0, 1.1), 0.55)
+                    + 0.6 * bell(at, vec2(2.0, 2.2), 0.5)
+            }),
+        ]
+    }
+
+    /// A model as large as the table is a saved sandbox, and stays as it is. Of any other, the middle fills the table.
+    fn fitted_to(&self, sand: &Ground) -> Ground {
+        let (model, mut ground) = (&self.model, sand.clone());
+        let (zoom, cell) = ((model.size / sand.size).min_element(), sand.cell());
+        for (index, height) in ground.heights.iter_mut().enumerate() {
+            let place = (vec2((index % sand.columns) as f32, (index / sand.columns) as f32) + 0.5) * cell;
+            *height = model.height_at(model.size / 2.0 + (place - sand.size / 2.0) * zoom) - model.mean;
+        }
+        if !(model.size / sand.size).abs_diff_eq(Vec2::ONE, 0.01) || steepness(&ground) > STEEPEST_SAVED {
+            ground.blur(((2.0 * (BLUR_MM / cell.x).powi(2)) as usize).min(40));
+            let [low, high] = [0.005, 0.995].map(|share| quantile(ground.heights.iter().copied(), share));
+            let scale = (RANGE_MM * relief(sand.size) / (high - low)).min(STEEPEST / steepness(&ground));
+            // A model that is level all over, or nearly, stays so.
+            let scale = if scale.is_finite() { scale } else { 0.0 };
+            ground.heights.iter_mut().for_each(|height| *height *= scale);
+        }
+        ground.take_stock();
+        ground
+    }
+}
+
+impl Goal {
+    pub(super) fn new(landscape: Landscape, sand: &Ground, tolerance_mm: f32) -> Self {
+        let mut goal = Self { ground: landscape.fitted_to(sand), landscape, score: 0.0 };
+        goal.judge(sand, tolerance_mm);
+        goal
+    }
+
+    /// For each cell, the millimetres to take away. Both are counted from their means, so the box's sand is just enough.
+    pub fn excess<'a>(&'a self, sand: &'a Ground) -> impl Iterator<Item = f32> + 'a {
+        sand.heights.iter().zip(&self.ground.heights).map(|(is, wanted)| (is - sand.mean) - (wanted - self.ground.mean))
+    }
+
+    pub(super) fn judge(&mut self, sand: &Ground, tolerance_mm: f32) {
+        if (sand.size, sand.columns, sand.rows) != (self.ground.size, self.ground.columns, self.ground.rows) {
+            self.ground = self.landscape.fitted_to(sand);
+        }
+        let marks =
+            self.excess(sand).map(|mm| ((NOTHING_AT - mm.abs() / tolerance_mm) / (NOTHING_AT - 1.0)).clamp(0.0, 1.0));
+        self.score = (100.0 * marks.map(f64::from).sum::<f64>() / sand.heights.len() as f64) as f32;
+    }
+}
+
+fn steepness(ground: &Ground) -> f32 {
+    let mut slopes = Vec::new();
+    ground.slopes_into(&mut slopes);
+    quantile(slopes.into_iter().map(Vec2::length), 0.95)
+}
+
+fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values = Vec::from_iter(values);
+    let rank = (share * (values.len() - 1) as f32) as usize;
+    *values.select_nth_unstable_by(rank, f32::total_cmp).1
+}

@@ -1,0 +1,106 @@
+//! Rain, under hands that linger high over the sand, and from the bots' cloud.
+
+use fastrand::Rng;
+use glam::Vec2;
+use tabletide_protocol::{Shape, State};
+
+use super::{Tuning, Water};
+use crate::{Chance, Ground, STEP_S};
+
+/// A hand that is faster is reaching for something.
+const PASSING_MM_S: f32 = 150.0;
+const GATHERS_S: f32 = 0.7;
+const CLEARS_S: f32 = 0.3;
+/// No hand is held so still for so long.
+const LIFELESS_S: f32 = 60.0;
+/// Beside the table's shorter side.
+const CLOUD_RADIUS: f32 = 0.075;
+const DROPS_PER_STEP: usize = 12;
+/// The bots' cloud rains for the first part of each spell.
+const SPELL_S: [f32; 2] = [9.0, 24.0];
+const DRIFT_MM_S: f32 = 12.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cloud {
+    pub position: Vec2,
+    pub radius_mm: f32,
+    /// It rains once this has reached 1.
+    pub fullness: f32,
+    /// The bots' has none.
+    shape: Option<u64>,
+}
+
+pub(super) struct Weather {
+    pub clouds: Vec<Cloud>,
+    /// For bots: how far this spell has come, and where their cloud is and goes.
+    spell: Option<(f32, Vec2, Vec2)>,
+    random: Rng,
+}
+
+impl Weather {
+    pub fn new(seed: u64, has_bots: bool) -> Self {
+        Self {
+            clouds: Vec::new(),
+            spell: has_bots.then_some((SPELL_S[1], Vec2::ZERO, Vec2::ZERO)),
+            random: Rng::with_seed(!seed),
+        }
+    }
+
+    /// Without `may_rain`, all clouds clear.
+    pub fn gather(&mut self, table: &State, ground: &Ground, may_rain: bool, tuning: &Tuning) {
+        let raised = |shape: &Shape| {
+            let lingers = Vec2::from(shape.velocity).length() < PASSING_MM_S && shape.still_s < LIFELESS_S;
+            let hand = shape.hand.filter(|hand| lingers && hand.height_mm >= tuning.rain_height_mm)?;
+            Some((Some(shape.id), hand.position.into()))
+        };
+        let makers = table
+            .shapes()
+            .filter_map(raised)
+            .chain(self.drift(ground).map(|position| (None, position)))
+            .filter(|_| may_rain);
+        for cloud in self.clouds.iter_mut().filter(|cloud| makers.clone().all(|(shape, _)| shape != cloud.shape)) {
+            cloud.fullness -= STEP_S / CLEARS_S;
+        }
+        self.clouds.retain(|cloud| cloud.fullness > 0.0);
+        for (shape, position) in makers {
+            match self.clouds.iter_mut().find(|cloud| cloud.shape == shape) {
+                Some(cloud) => {
+                    (cloud.position, cloud.fullness) = (position, (cloud.fullness + STEP_S / GATHERS_S).min(1.0))
+                }
+                None => self.clouds.push(Cloud {
+                    position,
+                    radius_mm: CLOUD_RADIUS * ground.size.min_element(),
+                    fullness: STEP_S,
+                    shape,
+                }),
+            }
+        }
+    }
+
+    /// In drops, which make ripples.
+    pub fn rain(&mut self, water: &mut Water, ground: &Ground, tuning: &Tuning) {
+        for cloud in self.clouds.iter().filter(|cloud| cloud.fullness >= 1.0) {
+            let cells = std::f32::consts::PI * cloud.radius_mm * cloud.radius_mm / ground.cell().element_product();
+            let part_mm = tuning.rain_mm_s * STEP_S * cells / (4 * DROPS_PER_STEP) as f32;
+            for _ in 0..DROPS_PER_STEP {
+                let centre = cloud.position + self.random.direction() * cloud.radius_mm * self.random.f32().sqrt();
+                for corner in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+                    water.pour(ground.index(centre + (corner - 0.5) * ground.cell()), part_mm);
+                }
+            }
+        }
+    }
+
+    /// Where the bots' cloud is. It forms over high ground, so that its water has far to run.
+    fn drift(&mut self, ground: &Ground) -> Option<Vec2> {
+        let (spell_s, position, velocity) = self.spell.as_mut()?;
+        (*spell_s, *position) = (*spell_s + STEP_S, *position + *velocity * STEP_S);
+        if *spell_s >= SPELL_S[1] {
+            let places =
+                [(); 10].map(|()| Vec2::new(self.random.within(0.2..0.8), self.random.within(0.2..0.8)) * ground.size);
+            let highest = places.into_iter().max_by(|a, b| ground.height_at(*a).total_cmp(&ground.height_at(*b)))?;
+            (*spell_s, *position, *velocity) = (0.0, highest, self.random.direction() * DRIFT_MM_S);
+        }
+        (*spell_s < SPELL_S[0]).then_some(*position)
+    }
+}

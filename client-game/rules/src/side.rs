@@ -1,0 +1,49 @@
+//! The two ends of the field.
+
+use glam::Vec2;
+
+use crate::{Board, Seat};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Side {
+    Red,
+    Blue,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Red, Self::Blue];
+
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["red", "blue"][self as usize]
+    }
+
+    pub fn seat(self) -> Seat {
+        [Seat::Left, Seat::Right][self as usize]
+    }
+
+    /// Whose half a place is in.
+    pub fn of_half(board: &Board, place: Vec2) -> Self {
+        Self::BOTH[usize::from(place.x > board.size.x / 2.0)]
+    }
+
+    /// Toward the other side.
+    pub fn forward(self) -> Vec2 {
+        -self.seat().right().perp()
+    }
+
+    /// The place that is so far to the right of the middle of this side's edge, and so far in from it.
+    pub fn place(self, board: &Board, right: f32, forward: f32) -> Vec2 {
+        board.board_from_seat(self.seat()).transform_point2(Vec2::new(right, -forward))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Commander {
+    Nobody,
+    Person,
+    Bot,
+}

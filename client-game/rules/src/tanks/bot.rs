@@ -1,0 +1,95 @@
+//! A bot looks for a place from which its shell would reach the foe, drives there, and fires.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::power_up::effort;
+use super::{Impact, PowerUp, Shell, Stance, Tank, Terrain, Tuning};
+use crate::{Chance, STEP_S, Stick};
+
+const THINKS_S: std::ops::Range<f32> = 0.35..0.7;
+const PLACES_TRIED: usize = 14;
+const RANGE: std::ops::Range<f32> = 110.0..480.0;
+const ARRIVES_WITHIN: f32 = 14.0;
+/// Enough to turn, and not to drive.
+const AIMING_TILT: f32 = 0.3;
+const WORST_AIM_RAD: f32 = 0.42;
+/// How much further it would drive to get its shell a unit nearer.
+const MISS_COST: f32 = 6.0;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Bot {
+    /// Where it is driving to. Without one it stands and fires.
+    goal: Option<Vec2>,
+    aim_error_rad: f32,
+    thinks_in_s: f32,
+    /// It moves on when they have run out, so that it is no sitting target.
+    shots_left: u32,
+}
+
+pub(super) struct Outlook<'a> {
+    pub own: &'a Tank,
+    pub foe: &'a Tank,
+    pub terrain: &'a Terrain,
+    pub power_ups: &'a [PowerUp],
+    pub tuning: &'a Tuning,
+}
+
+impl Bot {
+    pub fn play(&mut self, outlook: &Outlook, random: &mut Rng) -> Stick {
+        let Stance { position, heading, .. } = outlook.own.stance;
+        self.thinks_in_s -= STEP_S;
+        if self.goal.take_if(|goal| goal.distance(position) < ARRIVES_WITHIN).is_some() {
+            self.shots_left = random.u32(1..=3);
+        }
+        if self.thinks_in_s <= 0.0 {
+            self.think(outlook, random);
+        }
+        let aim =
+            Vec2::from_angle(self.aim_error_rad).rotate((outlook.foe.stance.position - position).normalize_or(heading));
+        let action = outlook.own.reload_s <= 0.0
+            && heading.dot(aim) > 0.9995
+            && outlook.miss(position) < 2.0 * Shell::BLAST_RADIUS;
+        if action {
+            self.shots_left = self.shots_left.saturating_sub(1);
+            self.aim_error_rad = random.within(-1.0..1.0) * WORST_AIM_RAD * (1.0 - outlook.tuning.bot_skill);
+        }
+        Stick {
+            tilt: self.goal.map_or(aim * AIMING_TILT, |goal| (goal - position).normalize_or_zero()),
+            action,
+            ..Stick::default()
+        }
+    }
+
+    fn think(&mut self, outlook @ Outlook { own, foe, terrain, power_ups, .. }: &Outlook, random: &mut Rng) {
+        self.thinks_in_s = random.within(THINKS_S);
+        let (here, there) = (own.stance.position, foe.stance.position);
+        let prize = power_ups
+            .iter()
+            .map(|each| each.position)
+            .find(|&place| effort(terrain, here, place) < 1.05 * effort(terrain, there, place));
+        if prize.is_some() {
+            self.goal = prize;
+        } else if self.goal.is_some() || self.shots_left == 0 || outlook.miss(here) > Shell::BLAST_RADIUS {
+            let margin = Vec2::splat(2.0 * Tank::RADIUS);
+            let places = (0..PLACES_TRIED).map(|_| {
+                (there + random.direction() * random.within(RANGE)).clamp(margin, terrain.ground.size - margin)
+            });
+            let free = places.chain(self.goal).filter(|place| place.distance(there) > 3.0 * Tank::RADIUS);
+            let costs = free.map(|place| (place, effort(terrain, here, place) + MISS_COST * outlook.miss(place)));
+            self.goal = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place);
+        }
+    }
+}
+
+impl Outlook<'_> {
+    /// How far from the foe a shell from a place would come down.
+    fn miss(&self, place: Vec2) -> f32 {
+        let (ground, foe) = (&self.terrain.ground, &self.foe.stance);
+        let stance = Stance::on(ground, place, (foe.position - place).normalize_or(Vec2::X));
+        match Shell::fired(self.own.side, &stance, self.tuning).foresee(ground, foe) {
+            (_, Impact::Tank) => 0.0,
+            (end, _) => end.distance(foe.centre()),
+        }
+    }
+}

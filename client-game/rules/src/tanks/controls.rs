@@ -1,0 +1,67 @@
+//! One player's stick and buttons, whether real or drawn on the table.
+
+use glam::Vec2;
+use tabletide_protocol::{Phase, Touch, TouchKind};
+
+use crate::{Board, Input, Side, Stick};
+
+/// A touch this far outside a drawn control still takes it.
+const SLACK: f32 = 16.0;
+
+#[derive(Debug, Clone, Default)]
+pub struct Controls {
+    /// In board space, as it is held. Any start button is its `menu`.
+    pub stick: Stick,
+    /// Only the buttons that have just gone down.
+    pub pressed: Stick,
+    /// Whether keys or a pad were used last, so that nothing need be drawn.
+    pub are_real: bool,
+    /// The touch on the drawn stick, with its tilt, and the one on the drawn button.
+    steering: Option<(u64, Vec2)>,
+    pushing: Option<u64>,
+}
+
+impl Controls {
+    pub const STICK_RADIUS: f32 = 62.0;
+    pub const BUTTON_RADIUS: f32 = 42.0;
+
+    /// The centres of the drawn stick and button. A camera knows a finger only once its hand is over the table too.
+    pub fn places(side: Side, board: &Board) -> [Vec2; 2] {
+        [-255.0, 255.0].map(|right| side.place(board, right, 150.0))
+    }
+
+    pub(super) fn are_near(side: Side, board: &Board, place: Vec2) -> bool {
+        Self::places(side, board).iter().any(|centre| centre.distance(place) < 1.5 * Self::STICK_RADIUS)
+    }
+
+    /// Odd players are red, and even ones blue.
+    pub(super) fn read(&mut self, side: Side, input: &Input, board: &Board) {
+        let real = input.sticks.iter().skip(side as usize).step_by(2).copied().find(|stick| !stick.is_idle());
+        let is_tapped = input.touches.iter().fold(false, |is_tapped, touch| self.touch(touch, side, board) | is_tapped);
+        let drawn = Stick {
+            tilt: self.steering.map_or(Vec2::ZERO, |(_, tilt)| tilt),
+            action: is_tapped || self.pushing.is_some(),
+            ..Stick::default()
+        };
+        self.are_real = real.is_some() || (self.are_real && drawn.is_idle());
+        let stick = real.map_or(drawn, |real| Stick { tilt: board.direction(real.tilt), ..real });
+        self.pressed = stick.pressed_since(std::mem::replace(&mut self.stick, stick));
+    }
+
+    /// Returns whether it has come down on the button.
+    fn touch(&mut self, touch: &Touch, side: Side, board: &Board) -> bool {
+        let [from_stick, from_button] = Self::places(side, board).map(|centre| board.point(touch.position) - centre);
+        let lands = touch.phase == Phase::Down && touch.kind != TouchKind::Object && !touch.held;
+        let steers = self.steering.is_some_and(|(id, _)| id == touch.id);
+        if matches!(touch.phase, Phase::Up | Phase::Cancel) {
+            self.steering.take_if(|_| steers);
+            self.pushing.take_if(|id| *id == touch.id);
+        } else if steers || (lands && from_stick.length() < Self::STICK_RADIUS + SLACK) {
+            self.steering = Some((touch.id, (from_stick / (0.8 * Self::STICK_RADIUS)).clamp_length_max(1.0)));
+        } else if lands && from_button.length() < Self::BUTTON_RADIUS + SLACK {
+            self.pushing = Some(touch.id);
+            return true;
+        }
+        false
+    }
+}

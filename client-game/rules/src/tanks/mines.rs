@@ -1,0 +1,133 @@
+//! Mines in the real sand.
+
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+use tabletide_protocol::{HeightMap, Point, Shape, State, ring};
+
+use super::controls::Controls;
+use super::{Event, Tuning};
+use crate::{Board, Chance, STEP_S, Side};
+
+/// There is this much sand under a mine, so that nobody scrapes the floor.
+const BEDDING_MM: f32 = 15.0;
+/// A camera sees a hole well only away from the walls, and one hole should neither cross the middle nor find two mines.
+const FROM_WALL: f32 = 115.0;
+const FROM_MIDDLE: f32 = 70.0;
+const APART: f32 = 120.0;
+const PLACES_TRIED: usize = 400;
+/// The sand is measured over this radius, and is not trusted this close to a hand.
+const RADIUS_MM: f32 = 10.0;
+/// So that one bad frame uncovers nothing.
+const PROOF_S: f32 = 0.15;
+/// A mine is felt from this far.
+const FELT_WITHIN: f32 = 300.0;
+/// How long a bot needs for each mine.
+const BOT_DIGS_S: std::ops::Range<f32> = 2.0..6.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MineState {
+    Buried,
+    /// For good: a hand in the hole can look like sand.
+    Showing,
+    Disarmed,
+    Detonated,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Mine {
+    pub side: Side,
+    pub position: Vec2,
+    /// The height of its top, in table space.
+    pub top_mm: f32,
+    pub state: MineState,
+    /// How long it has been in that state.
+    pub state_s: f32,
+    bare_s: f32,
+    /// A bot cannot dig. It finds this one so long into the sweep, if ever.
+    bot_finds_s: f32,
+}
+
+impl Mine {
+    /// As many for one side as for the other, which may be none.
+    pub(super) fn bury(table: &State, board: &Board, tuning: &Tuning, random: &mut Rng) -> Vec<Self> {
+        let Some((sand, floor_mm)) = table.heights().zip(table.table().map(|table| table.floor_mm)) else {
+            return Vec::new();
+        };
+        // If nobody has said where the floor is, it is surely no higher than the lowest sand.
+        let floor_mm =
+            floor_mm.unwrap_or_else(|| f32::from(sand.cells().iter().copied().min().unwrap_or_default()) / 10.0);
+        let mut halves = Side::BOTH.map(|side| {
+            let (mut mines, mut bot_digs_s, reach) =
+                (Vec::<Self>::new(), 0.0, board.size / 2.0 - vec2(FROM_MIDDLE, FROM_WALL));
+            for _ in 0..PLACES_TRIED {
+                let position = side.place(board, random.within(-reach.y..reach.y), random.within(FROM_WALL..reach.x));
+                let top_mm = surface_mm(sand, board.table_from_board.transform_point2(position)) - tuning.mine_depth_mm;
+                let is_clear = mines.iter().all(|other| other.position.distance(position) > APART)
+                    && !Controls::are_near(side, board, position);
+                if mines.len() < tuning.mines as usize && is_clear && top_mm >= floor_mm + BEDDING_MM {
+                    bot_digs_s += random.within(BOT_DIGS_S);
+                    let bot_finds_s =
+                        if random.f32() < 0.6 + 0.4 * tuning.bot_skill { bot_digs_s } else { f32::INFINITY };
+                    mines.push(Self {
+                        side,
+                        position,
+                        top_mm,
+                        state: MineState::Buried,
+                        state_s: 0.0,
+                        bare_s: 0.0,
+                        bot_finds_s,
+                    });
+                }
+            }
+            mines
+        });
+        let count = halves[0].len().min(halves[1].len());
+        halves.iter_mut().flat_map(|mines| mines.drain(..count)).collect()
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.state, MineState::Buried | MineState::Showing)
+    }
+
+    /// From 0, far off, to 1, right over it.
+    pub fn nearness(&self, place: Vec2) -> f32 {
+        (1.0 - self.position.distance(place) / FELT_WITHIN).max(0.0)
+    }
+
+    /// Whether a bot will never get it.
+    pub(super) fn baffles_bots(&self) -> bool {
+        self.state == MineState::Buried && self.bot_finds_s.is_infinite()
+    }
+
+    pub(super) fn search(&mut self, table: &State, board: &Board, is_bots: bool, events: &mut Vec<Event>) {
+        let place = board.table_from_board.transform_point2(self.position);
+        let is_bare = table.heights().is_some_and(|sand| surface_mm(sand, place) <= self.top_mm)
+            && !table.shapes().any(|shape| covers(shape, place.into()));
+        self.bare_s = if is_bare { self.bare_s + STEP_S } else { 0.0 };
+        if self.state == MineState::Buried && (self.bare_s >= PROOF_S || (is_bots && self.state_s >= self.bot_finds_s))
+        {
+            self.turn(MineState::Showing, events);
+        }
+    }
+
+    pub(super) fn turn(&mut self, state: MineState, events: &mut Vec<Event>) {
+        let Self { side, position, .. } = *self;
+        (self.state, self.state_s) = (state, 0.0);
+        events.extend(match state {
+            MineState::Buried => None,
+            MineState::Showing => Some(Event::Uncovered { side, position }),
+            MineState::Disarmed => Some(Event::Disarmed { side, position }),
+            MineState::Detonated => Some(Event::Detonated { side, position }),
+        });
+    }
+}
+
+fn surface_mm(sand: &HeightMap, place: Vec2) -> f32 {
+    let spots = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    spots.iter().map(|spot| sand.height_at((place + spot * RADIUS_MM).into())).sum::<f32>() / spots.len() as f32
+}
+
+fn covers(shape: &Shape, place: Point) -> bool {
+    ring::contains(&shape.outline, place)
+        || Vec2::from(ring::nearest(&shape.outline, place)).distance(place.into()) < RADIUS_MM
+}

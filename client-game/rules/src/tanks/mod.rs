@@ -1,0 +1,252 @@
+//! Tanks: two players shape the sand, fight on it, and dig in it for mines. All of it is in board space.
+
+mod battle;
+mod bot;
+mod controls;
+mod event;
+mod mines;
+mod player;
+mod power_up;
+mod shell;
+mod sweep;
+mod tank;
+mod terrain;
+mod tuning;
+
+use fastrand::Rng;
+use tabletide_protocol::State;
+
+use crate::{Board, Commander, Game, Input, STEP_S, Side};
+use bot::Bot;
+pub use controls::Controls;
+pub use event::Event;
+pub use mines::{Mine, MineState};
+pub use player::Player;
+pub use power_up::{PowerUp, PowerUpKind, effort};
+pub use shell::{Impact, Shell};
+pub use tank::{Stance, Tank};
+pub use terrain::{Terrain, Tree};
+pub use tuning::Tuning;
+
+pub const DROP_HEIGHT: f32 = 320.0;
+pub const WARNING_S: f32 = 4.0;
+/// Whoever is still firing when a match ends must not start the next.
+pub const END_GUARD_S: f32 = 2.5;
+const DROP_S: f32 = 1.8;
+/// After a sweep it waits at least the first for hands to leave, and at most the second.
+const CLEARING_S: [f32; 2] = [2.0, 6.0];
+/// How high tanks hop onto the new ground.
+const HOP_HEIGHT: f32 = 70.0;
+const BOTS_ADMIRE_S: f32 = 3.0;
+const BOTS_CELEBRATE_S: f32 = 8.0;
+/// The sand is read about as often as a camera has news.
+const READ_EVERY: u64 = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Shaping,
+    /// The terrain is fixed, and the tanks come down on it.
+    Drop,
+    Battle,
+    Warning,
+    Sweep,
+    /// The mines that are left go off.
+    Blasts,
+    /// Hands leave, so that the terrain can be read again.
+    Clearing,
+    /// With the winner, unless both were wrecked at once.
+    Over(Option<Side>),
+}
+
+pub struct Tanks {
+    pub board: Board,
+    pub tuning: Tuning,
+    pub phase: Phase,
+    /// How long it has been in that phase.
+    pub phase_s: f32,
+    pub terrain: Terrain,
+    /// Red's comes first, here and below.
+    pub players: [Player; 2],
+    pub tanks: [Tank; 2],
+    pub shells: Vec<Shell>,
+    pub power_ups: Vec<PowerUp>,
+    pub mines: Vec<Mine>,
+    bots: [Bot; 2],
+    has_bots: bool,
+    random: Rng,
+    /// Since the last one appeared.
+    power_up_s: f32,
+    steps: u64,
+    fired: u64,
+    sweeps: u64,
+}
+
+impl Game for Tanks {
+    type Event = Event;
+    type Tuning = Tuning;
+
+    const PRACTICE_S: f32 = 1800.0;
+
+    fn new(seed: u64, has_bots: bool, tuning: Tuning) -> Self {
+        Self::on(Board::default(), seed, has_bots, tuning)
+    }
+
+    fn step(&mut self, table: &State, input: &Input, events: &mut Vec<Event>) {
+        let Some(board) = table.table().map(|table| Board::on(table.size_mm)) else { return };
+        if board != self.board {
+            *self = Self::on(board, self.random.u64(..), self.has_bots, self.tuning);
+        }
+        self.muster(input);
+        if self.follows_sand() && self.steps.is_multiple_of(READ_EVERY) {
+            self.terrain.read(table.heights(), &board);
+        }
+        (self.steps, self.phase_s) = (self.steps + 1, self.phase_s + STEP_S);
+        self.mines.iter_mut().for_each(|mine| mine.state_s += STEP_S);
+        if let Some(next) = self.play(table, events) {
+            self.begin(next, events);
+        }
+        self.fly_shells(self.phase == Phase::Battle, events);
+        self.terrain.grow();
+        for tank in &mut self.tanks {
+            events.extend(tank.ride(&self.terrain.ground).then_some(Event::Landed { position: tank.stance.position }));
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Over(_))
+    }
+
+    fn awaits_start(&self) -> bool {
+        self.phase == Phase::Shaping || self.is_over()
+    }
+
+    fn figures(&self) -> String {
+        let standing = match self.phase {
+            Phase::Over(Some(winner)) => format!("{} wins", winner.name()),
+            Phase::Over(None) => "a draw".into(),
+            phase => format!("{phase:?}").to_lowercase(),
+        };
+        let ([red, blue], seconds) = (self.tanks.each_ref().map(|tank| tank.health), self.steps as f32 * STEP_S);
+        format!(
+            "{standing} after {seconds:.1} s: red {red}, blue {blue}, {} shells fired, {} mine sweeps",
+            self.fired, self.sweeps
+        )
+    }
+}
+
+impl Tanks {
+    fn on(board: Board, seed: u64, has_bots: bool, tuning: Tuning) -> Self {
+        let (commander, mut random) = (if has_bots { Commander::Bot } else { Commander::Nobody }, Rng::with_seed(seed));
+        let terrain = Terrain::new(&board, &mut random);
+        let (shells, power_ups, mines, bots, power_up_s, steps, fired, sweeps) = Default::default();
+        Self {
+            board,
+            tuning,
+            phase: Phase::Shaping,
+            phase_s: 0.0,
+            players: [commander; 2].map(Player::under),
+            tanks: Side::BOTH.map(|side| Tank::new(side, &board, &terrain.ground, &tuning)),
+            terrain,
+            shells,
+            power_ups,
+            mines,
+            bots,
+            has_bots,
+            random,
+            power_up_s,
+            steps,
+            fired,
+            sweeps,
+        }
+    }
+
+    /// Whether the terrain is the real sand as it is now.
+    pub fn follows_sand(&self) -> bool {
+        matches!(self.phase, Phase::Shaping | Phase::Sweep | Phase::Blasts | Phase::Clearing)
+    }
+
+    fn muster(&mut self, input: &Input) {
+        let waits = self.players.each_ref().map(|player| player.is_ready && player.commander == Commander::Person);
+        for (side, player) in Side::BOTH.into_iter().zip(&mut self.players) {
+            player.controls.read(side, input, &self.board);
+            let keeps_waiting = self.phase == Phase::Shaping && !player.is_ready && waits[side.other() as usize];
+            player.muster(keeps_waiting || self.phase == Phase::Battle, &self.tuning);
+        }
+    }
+
+    /// Returns the next phase, once this one is over.
+    fn play(&mut self, table: &State, events: &mut Vec<Event>) -> Option<Phase> {
+        let starts =
+            self.players.each_ref().map(|player| player.controls.pressed.menu || player.controls.pressed.action);
+        let mut standing = self.tanks.iter().filter(|tank| tank.health > 0).map(|tank| tank.side);
+        match (self.phase, standing.next(), standing.next()) {
+            (Phase::Over(_), ..) => {
+                let has_people = self.players.iter().any(|player| player.commander == Commander::Person);
+                let is_asked_for = starts.contains(&true) && self.phase_s > END_GUARD_S;
+                (is_asked_for || (self.has_bots && !has_people && self.phase_s > BOTS_CELEBRATE_S))
+                    .then_some(Phase::Shaping)
+            }
+            (_, winner, None) => Some(Phase::Over(winner)),
+            (Phase::Shaping, ..) => {
+                for (side, player) in Side::BOTH.into_iter().zip(&mut self.players) {
+                    let starts =
+                        starts[side as usize] || (player.commander == Commander::Bot && self.phase_s > BOTS_ADMIRE_S);
+                    events.extend((starts && !player.is_ready).then_some(Event::Ready { side }));
+                    player.is_ready |= starts;
+                }
+                self.players.iter().all(|player| player.is_ready).then_some(Phase::Drop)
+            }
+            (Phase::Drop, ..) => (self.phase_s > DROP_S).then_some(Phase::Battle),
+            (Phase::Battle, ..) if self.phase_s > self.tuning.sweep_every_s && self.tuning.mines > 0 => {
+                Some(if self.bury(table, events) { Phase::Warning } else { Phase::Battle })
+            }
+            (Phase::Battle, ..) => {
+                self.fight(events);
+                None
+            }
+            // They are buried again, in the sand as it is by then.
+            (Phase::Warning, ..) => {
+                (self.phase_s > WARNING_S).then(|| if self.bury(table, events) { Phase::Sweep } else { Phase::Battle })
+            }
+            (Phase::Sweep, ..) => {
+                (!self.sweep(table, events) || self.phase_s > self.tuning.sweep_s).then_some(Phase::Blasts)
+            }
+            (Phase::Blasts, ..) => (!self.detonate(events)).then_some(Phase::Clearing),
+            (Phase::Clearing, ..) => {
+                (self.phase_s > CLEARING_S[usize::from(table.shapes().next().is_some())]).then_some(Phase::Drop)
+            }
+        }
+    }
+
+    /// Returns whether there was enough sand.
+    fn bury(&mut self, table: &State, events: &mut Vec<Event>) -> bool {
+        self.mines = Mine::bury(table, &self.board, &self.tuning, &mut self.random);
+        events.extend(self.mines.is_empty().then_some(Event::SweepSkipped));
+        !self.mines.is_empty()
+    }
+
+    fn begin(&mut self, phase: Phase, events: &mut Vec<Event>) {
+        match phase {
+            Phase::Shaping => {
+                let controls = self.players.each_ref().map(|player| player.controls.clone());
+                *self = Self::on(self.board, self.random.u64(..), self.has_bots, self.tuning);
+                self.players.iter_mut().zip(controls).for_each(|(player, controls)| player.controls = controls);
+            }
+            Phase::Drop => {
+                let height = if self.phase == Phase::Shaping { DROP_HEIGHT } else { HOP_HEIGHT };
+                self.tanks.iter_mut().for_each(|tank| tank.lift(height));
+                self.players.iter_mut().for_each(|player| player.missed_s = 0.0);
+                self.mines.clear();
+                self.terrain.replant();
+            }
+            Phase::Warning | Phase::Over(_) => {
+                self.tanks.iter_mut().for_each(|tank| tank.lift(0.0));
+                self.power_ups.clear();
+            }
+            Phase::Sweep => self.sweeps += 1,
+            Phase::Battle | Phase::Blasts | Phase::Clearing => {}
+        }
+        events.extend((phase != self.phase || phase == Phase::Shaping).then_some(Event::Began(phase)));
+        (self.phase, self.phase_s) = (phase, 0.0);
+    }
+}

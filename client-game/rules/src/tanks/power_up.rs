@@ -1,0 +1,66 @@
+//! Power-ups, which appear where both tanks have equally far to go.
+
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+
+use super::{Tank, Terrain, Tuning};
+
+const PLACES_TRIED: usize = 200;
+const MARGIN: f32 = 70.0;
+/// Nobody gets one for nothing.
+const LEAST_WAY: f32 = 130.0;
+/// Of the places that are about as fair as can be, the first is taken, so that they vary.
+const FAIR_ENOUGH: f32 = 0.03;
+const LEGS: usize = 24;
+const HEALS_SHARE: f32 = 0.25;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PowerUpKind {
+    Health,
+    Speed,
+    RapidFire,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct PowerUp {
+    pub kind: PowerUpKind,
+    pub position: Vec2,
+    pub age_s: f32,
+}
+
+impl PowerUp {
+    pub const RADIUS: f32 = 17.0;
+    pub const LASTS_S: f32 = 20.0;
+
+    pub(super) fn place(terrain: &Terrain, tanks: &[Tank; 2], others: &[Self], random: &mut Rng) -> Option<Self> {
+        let kind = [PowerUpKind::Health, PowerUpKind::Speed, PowerUpKind::RapidFire][random.u8(..3) as usize];
+        let places =
+            (0..PLACES_TRIED).map(|_| MARGIN + vec2(random.f32(), random.f32()) * (terrain.ground.size - 2.0 * MARGIN));
+        let unfairness = |place: Vec2| {
+            let [red, blue] = tanks.each_ref().map(|tank| effort(terrain, tank.stance.position, place));
+            ((red - blue).abs() / (red + blue)).max(FAIR_ENOUGH / 2.0)
+        };
+        let taken = tanks.iter().map(|tank| tank.stance.position).chain(others.iter().map(|other| other.position));
+        let open = places.filter(|place| taken.clone().all(|other| other.distance(*place) > LEAST_WAY));
+        let (position, _) = open.map(|place| (place, unfairness(place))).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Self { kind, position, age_s: 0.0 })
+    }
+
+    pub(super) fn give(&self, tank: &mut Tank, tuning: &Tuning) {
+        match self.kind {
+            PowerUpKind::Health => {
+                tank.health = (tank.health + (tuning.health as f32 * HEALS_SHARE).ceil() as u32).min(tuning.health)
+            }
+            PowerUpKind::Speed => tank.swift_s = tuning.boost_s,
+            PowerUpKind::RapidFire => tank.rapid_s = tuning.boost_s,
+        }
+    }
+}
+
+/// The way on level ground that takes as long as driving straight from one place to another.
+pub fn effort(terrain: &Terrain, from: Vec2, to: Vec2) -> f32 {
+    let (length, at) =
+        ((from.distance(to) / LEGS as f32).max(1e-3), |leg: usize| from.lerp(to, leg as f32 / LEGS as f32));
+    let rise = |leg| (terrain.ground.height_at(at(leg + 1)) - terrain.ground.height_at(at(leg))) / length;
+    (0..LEGS).map(|leg| length / Tank::pace(rise(leg), terrain.is_wet(at(leg)))).sum()
+}

@@ -1,0 +1,51 @@
+//! The mine sweep.
+
+use glam::Vec2;
+use tabletide_protocol::State;
+
+use super::{Event, Mine, MineState, Tanks};
+use crate::{Commander, Side};
+
+/// How long a bot lets a mine be seen before it disarms it.
+const BOT_DISARMS_S: f32 = 0.9;
+const BETWEEN_BLASTS_S: f32 = 0.55;
+
+impl Tanks {
+    pub fn live_mines(&self, side: Side) -> impl Iterator<Item = &Mine> {
+        self.mines.iter().filter(move |mine| mine.side == side && mine.is_live())
+    }
+
+    /// The hint for a hand: from 0 to 1, how near the nearest buried mine of that half is.
+    pub fn nearness(&self, place: Vec2) -> f32 {
+        let buried = self.live_mines(Side::of_half(&self.board, place)).filter(|mine| mine.state == MineState::Buried);
+        buried.map(|mine| mine.nearness(place)).fold(0.0, f32::max)
+    }
+
+    /// Returns whether there is anything left to wait for.
+    pub(super) fn sweep(&mut self, table: &State, events: &mut Vec<Event>) -> bool {
+        let is_bots = self.players.each_ref().map(|player| player.commander == Commander::Bot);
+        for mine in &mut self.mines {
+            let side = mine.side as usize;
+            mine.search(table, &self.board, is_bots[side], events);
+            let is_pressed =
+                if is_bots[side] { mine.state_s > BOT_DISARMS_S } else { self.players[side].controls.pressed.action };
+            if mine.state == MineState::Showing && is_pressed {
+                mine.turn(MineState::Disarmed, events);
+            }
+        }
+        self.mines.iter().any(|mine| mine.is_live() && !(is_bots[mine.side as usize] && mine.baffles_bots()))
+    }
+
+    /// One of each side's at a time, so that neither has the better of the order. Returns whether any is left.
+    pub(super) fn detonate(&mut self, events: &mut Vec<Event>) -> bool {
+        if self.mines.iter().all(|mine| mine.state != MineState::Detonated || mine.state_s > BETWEEN_BLASTS_S) {
+            for side in Side::BOTH {
+                if let Some(mine) = self.mines.iter_mut().find(|mine| mine.side == side && mine.is_live()) {
+                    mine.turn(MineState::Detonated, events);
+                    self.hurt(side, self.tuning.mine_damage, events);
+                }
+            }
+        }
+        self.mines.iter().any(Mine::is_live)
+    }
+}

@@ -1,0 +1,114 @@
+//! The world that the players shape: its ground, its water and its trees.
+
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+use tabletide_protocol::HeightMap;
+
+use super::Event;
+use crate::{Board, Chance, Ground, STEP_S};
+
+/// The water stands below the sand's mean by this share of its mean deviation, so that every world has some.
+const WATER_DEVIATIONS: f32 = 1.15;
+/// Level sand has none, and shows no mountains for its ripples.
+const LEAST_DEVIATION: f32 = 14.0;
+const TREES_APART: f32 = 31.0;
+const GROWS_S: f32 = 0.8;
+/// Above the water, in deviations.
+const TREE_LINES: [f32; 2] = [0.35, 2.7];
+const STEEPEST_FOR_TREES: f32 = 0.6;
+/// A tree that stands puts up with this much more, so that noise does not make it come and go.
+const HARDINESS: f32 = 0.12;
+
+pub struct Terrain {
+    pub ground: Ground,
+    pub water_level: f32,
+    /// How hilly it is: the mean distance of its heights from their mean.
+    pub deviation: f32,
+    /// Every place where one could grow. They never move.
+    pub trees: Vec<Tree>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Tree {
+    pub position: Vec2,
+    pub radius: f32,
+    /// From 0, for none, to 1.
+    pub growth: f32,
+    thrives: bool,
+    is_felled: bool,
+}
+
+impl Terrain {
+    pub(super) fn new(board: &Board, random: &mut Rng) -> Self {
+        let (counts, woods) = (
+            (board.size / TREES_APART).as_uvec2().min(glam::UVec2::splat(64)),
+            [(); 3].map(|()| random.direction() / 70.0),
+        );
+        let trees = (0..counts.element_product()).filter_map(|index| {
+            let plot = vec2((index % counts.x) as f32, (index / counts.x) as f32) + vec2(random.f32(), random.f32());
+            let position = plot * board.size / counts.as_vec2();
+            let density: f32 = woods.iter().map(|wave| libm::sinf(wave.dot(position) + 300.0 * wave.x)).sum();
+            let tree =
+                Tree { position, radius: random.within(8.0..13.5), growth: 0.0, thrives: false, is_felled: false };
+            (density + random.within(-1.0..1.0) > 0.45).then_some(tree)
+        });
+        let mut terrain =
+            Self { ground: Ground::level(board.size), water_level: 0.0, deviation: 0.0, trees: trees.collect() };
+        terrain.survey();
+        terrain
+    }
+
+    pub fn is_wet(&self, place: Vec2) -> bool {
+        self.ground.height_at(place) < self.water_level
+    }
+
+    pub(super) fn read(&mut self, sand: Option<&HeightMap>, board: &Board) {
+        if sand.is_some_and(|sand| self.ground.read(sand, board.table_from_board)) {
+            self.survey();
+        }
+    }
+
+    pub(super) fn grow(&mut self) {
+        for tree in &mut self.trees {
+            let change = if tree.is_felled {
+                -4.0
+            } else if tree.thrives {
+                1.0
+            } else {
+                -1.0
+            };
+            tree.growth = (tree.growth + change * STEP_S / GROWS_S).clamp(0.0, 1.0);
+        }
+    }
+
+    pub(super) fn fell(&mut self, centre: Vec2, radius: f32, events: &mut Vec<Event>) {
+        let standing = self.trees.iter_mut().filter(|tree| !tree.is_felled && tree.growth > 0.0);
+        for tree in standing.filter(|tree| tree.position.distance_squared(centre) < radius * radius) {
+            tree.is_felled = true;
+            events.push(Event::Felled { position: tree.position });
+        }
+    }
+
+    pub(super) fn replant(&mut self) {
+        self.trees.iter_mut().for_each(|tree| tree.is_felled = false);
+    }
+
+    fn survey(&mut self) {
+        let ground = &self.ground;
+        let off: f64 = ground.heights.iter().map(|height| f64::from((height - ground.mean).abs())).sum();
+        self.deviation = ((off / ground.heights.len() as f64) as f32).max(LEAST_DEVIATION);
+        self.water_level = ground.mean - WATER_DEVIATIONS * self.deviation;
+        for tree in &mut self.trees {
+            let rise = |along: Vec2| {
+                (ground.height_at(tree.position + 10.0 * along) - ground.height_at(tree.position - 10.0 * along)) / 20.0
+            };
+            let (level, slack) = (
+                (ground.height_at(tree.position) - self.water_level) / self.deviation,
+                HARDINESS * f32::from(tree.thrives),
+            );
+            tree.thrives = (TREE_LINES[0] - slack..TREE_LINES[1] + slack).contains(&level)
+                && Vec2::AXES.map(rise).into_iter().map(|rise| rise * rise).sum::<f32>().sqrt()
+                    < STEEPEST_FOR_TREES + slack;
+        }
+    }
+}

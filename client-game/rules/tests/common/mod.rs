@@ -1,0 +1,72 @@
+//! A game on a table that is made up here.
+
+use glam::{Vec2, vec2};
+use tabletide_protocol::{Hand, Heights, Message, Shape, Shapes, State, Table, Tile};
+use tabletide_rules::{Game, Input, STEP_S};
+
+pub const SIZE: Vec2 = vec2(1000.0, 750.0);
+const GRID: [u32; 2] = [200, 150];
+
+pub struct Play<G: Game> {
+    pub game: G,
+    pub table: State,
+    /// Its touches reach the game once.
+    pub input: Input,
+    pub events: Vec<G::Event>,
+}
+
+impl<G: Game> Play<G> {
+    pub fn on_glass(game: G) -> Self {
+        let mut play = Self { game, table: State::default(), input: Input::default(), events: Vec::new() };
+        play.set_floor(None);
+        play
+    }
+
+    pub fn on_sand(game: G, height_mm: impl Fn(Vec2) -> f32) -> Self {
+        let mut play = Self::on_glass(game);
+        play.set_floor(Some(-150.0));
+        play.shape(height_mm);
+        play
+    }
+
+    /// The sand must be shaped again after it.
+    pub fn set_floor(&mut self, floor_mm: Option<f32>) {
+        self.table.apply(&Message::Table(Table { grid: Some(GRID), floor_mm, ..Table::of_size(SIZE.into()) }));
+    }
+
+    pub fn shape(&mut self, height_mm: impl Fn(Vec2) -> f32) {
+        let [columns, rows] = GRID;
+        let cell = |index: u32| {
+            (10.0 * height_mm((vec2((index % columns) as f32, (index / columns) as f32) + 0.5) * 5.0)).round() as i16
+        };
+        let tiles = vec![Tile { column: 0, row: 0, columns, rows, cells: (0..columns * rows).map(cell).collect() }];
+        self.table.apply(&Message::Heights(Heights { frame: 0, time_us: 0, more: false, tiles }));
+    }
+
+    pub fn show(&mut self, shapes: Vec<Shape>) {
+        self.table.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));
+    }
+
+    pub fn step(&mut self) {
+        self.game.step(&self.table, &self.input, &mut self.events);
+        self.input.touches.clear();
+    }
+
+    pub fn run(&mut self, seconds: f32) {
+        (0..(seconds / STEP_S) as usize).for_each(|_| self.step());
+    }
+}
+
+pub fn hand(position: Vec2, height_mm: f32) -> Shape {
+    let outline = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| (position + 60.0 * way).into()).into();
+    Shape { id: 1, outline, hand: Some(Hand { position: position.into(), height_mm }), ..Shape::default() }
+}
+
+/// 1 at the centre.
+pub fn bell(place: Vec2, centre: Vec2, radius: f32) -> f32 {
+    (-place.distance_squared(centre) / (radius * radius)).exp()
+}
+
+pub fn dunes(Vec2 { x, y }: Vec2) -> f32 {
+    45.0 * (x / 90.0).sin() * (y / 75.0 + 1.0).cos()
+}

@@ -1,0 +1,61 @@
+use glam::Vec2;
+use tabletide_rules::tanks::{Event, Phase, Tank, Tanks, Tuning};
+use tabletide_rules::{Game, STEP_S, Side, Stick};
+
+pub type Play = crate::common::Play<Tanks>;
+
+pub const NEVER_S: f32 = 1e6;
+
+/// Nothing happens but what the test does.
+pub fn quiet() -> Tuning {
+    Tuning { power_up_every_s: NEVER_S, sweep_every_s: NEVER_S, walks_away_s: NEVER_S, ..Tuning::default() }
+}
+
+impl Play {
+    pub fn battle(tuning: Tuning, height_mm: impl Fn(Vec2) -> f32) -> Self {
+        let mut play = Self::on_sand(Tanks::new(1, false, tuning), height_mm);
+        Side::BOTH.into_iter().for_each(|side| play.press(side));
+        play.until(Phase::Battle);
+        play
+    }
+
+    pub fn press(&mut self, side: Side) {
+        for action in [true, false] {
+            self.input.sticks[side as usize] = Stick { action, ..Stick::default() };
+            self.step();
+        }
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, phase: Phase) {
+        let has_come = (0..(120.0 / STEP_S) as u32).any(|_| {
+            self.step();
+            self.game.phase == phase
+        });
+        assert!(has_come, "{}", self.game.figures());
+    }
+
+    pub fn place(&mut self, side: Side, position: Vec2, heading: Vec2) {
+        let stance = &mut self.game.tanks[side as usize].stance;
+        (stance.position, stance.heading) = (position, heading);
+        self.step();
+    }
+
+    pub fn red(&self) -> &Tank {
+        &self.game.tanks[0]
+    }
+
+    pub fn healths(&self) -> [u32; 2] {
+        self.game.tanks.each_ref().map(|tank| tank.health)
+    }
+
+    /// Red fires. Returns where the shell came down.
+    pub fn shoot(&mut self) -> Option<Vec2> {
+        self.events.clear();
+        self.press(Side::Red);
+        self.run(4.0);
+        self.events
+            .iter()
+            .find_map(|event| if let Event::Burst { position, .. } = event { Some(*position) } else { None })
+    }
+}

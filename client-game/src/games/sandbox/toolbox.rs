@@ -1,0 +1,109 @@
+//! The sandbox's tools, and what visitors have chosen with them.
+
+use macroquad::input::KeyCode;
+use tabletide_protocol::State;
+use tabletide_rules::sandbox::Land;
+
+use super::lens::Lens;
+use super::{Exhibit, Palette};
+use crate::games::Tool;
+
+const NOTICE_S: f32 = 3.0;
+
+#[derive(Debug, Clone, Copy)]
+enum Act {
+    Drain,
+    View,
+    Colours,
+    Copy,
+    Save,
+    Sea,
+}
+
+const ACTS: [Act; 6] = [Act::Drain, Act::View, Act::Colours, Act::Copy, Act::Save, Act::Sea];
+pub(super) const TOOLS: [Tool; ACTS.len()] = [
+    Tool { label: "Drain", key: KeyCode::X },
+    Tool { label: "View", key: KeyCode::V },
+    Tool { label: "Colours", key: KeyCode::C },
+    Tool { label: "Copy", key: KeyCode::L },
+    Tool { label: "Save", key: KeyCode::K },
+    Tool { label: "Sea", key: KeyCode::O },
+];
+
+pub(super) struct Toolbox {
+    pub lens: Lens,
+    /// What was last done, and for how much longer it shows.
+    pub notice: (String, f32),
+    exhibit: Exhibit,
+    /// The exhibit's own comes first.
+    palettes: Vec<Palette>,
+    palette: usize,
+    /// Among those on offer.
+    landscape: Option<usize>,
+    saved: String,
+}
+
+impl Toolbox {
+    pub fn new(exhibit: Exhibit) -> Self {
+        let others = Palette::built_in().into_iter().filter(|other| *other != exhibit.palette);
+        let palettes = std::iter::once(exhibit.palette.clone()).chain(others).collect();
+        Self {
+            lens: Lens::Height,
+            notice: Default::default(),
+            exhibit,
+            palettes,
+            palette: 0,
+            landscape: None,
+            saved: "this sand".into(),
+        }
+    }
+
+    /// With its number.
+    pub fn palette(&self) -> (usize, &Palette) {
+        (self.palette, &self.palettes[self.palette])
+    }
+
+    pub fn state<'a>(&'a self, tool: usize, land: &'a Land) -> &'a str {
+        match ACTS[tool] {
+            Act::Drain if land.is_draining => "draining",
+            Act::Drain if land.water.is_wet() => "the water",
+            Act::Drain => "it is dry",
+            Act::View => self.lens.name(),
+            Act::Colours => &self.palettes[self.palette].name,
+            Act::Copy => land.copied().map_or("nothing", |landscape| &landscape.name),
+            Act::Save => &self.saved,
+            Act::Sea if land.pinned_sea_mm.is_some() => "pinned",
+            Act::Sea => "follows the sand",
+        }
+    }
+
+    pub fn apply(&mut self, tool: usize, land: &mut Land, table: &State) {
+        let words = match self.act(ACTS[tool], land, table) {
+            Ok(()) => format!("{}: {}", TOOLS[tool].label, self.state(tool, land)),
+            Err(error) => {
+                let words = format!("{error:#}").replace("\n ", ";").replace(char::is_control, " ");
+                eprintln!("warning: {words}");
+                words
+            }
+        };
+        self.notice = (words, NOTICE_S);
+    }
+
+    fn act(&mut self, act: Act, land: &mut Land, table: &State) -> anyhow::Result<()> {
+        match act {
+            Act::Drain => land.is_draining = land.water.is_wet(),
+            Act::View => self.lens = self.lens.next(),
+            Act::Colours => (self.lens, self.palette) = (Lens::Height, (self.palette + 1) % self.palettes.len()),
+            Act::Copy => {
+                self.lens = Lens::Height;
+                land.copy(self.exhibit.next_landscape(&mut self.landscape)?);
+            }
+            Act::Save => {
+                self.saved = "failed".into();
+                self.saved = self.exhibit.save(table.heights().ok_or(anyhow::anyhow!("there is no sand to save"))?)?;
+            }
+            Act::Sea => land.pinned_sea_mm = land.pinned_sea_mm.is_none().then(|| land.sea_mm()),
+        }
+        Ok(())
+    }
+}

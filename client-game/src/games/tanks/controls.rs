@@ -1,0 +1,40 @@
+//! The stick and the button that are drawn on the table, for players who have no real ones.
+
+use glam::Vec2;
+use tabletide_rules::tanks::{Controls, Phase, Tanks};
+use tabletide_rules::{Commander, Side};
+
+use crate::canvas::{Canvas, Ink, Patch, Type};
+use crate::games::sides::{STEEL, ink};
+
+pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side) {
+    let (player, [stick, button]) = (&game.players[side as usize], Controls::places(side, &game.board));
+    let (label, has_stick) = match game.phase {
+        _ if player.controls.are_real => return,
+        Phase::Shaping if player.is_ready && player.commander != Commander::Bot => ("READY", false),
+        Phase::Shaping | Phase::Over(_) => ("START", false),
+        _ if player.commander == Commander::Bot => ("JOIN", false),
+        Phase::Drop | Phase::Battle => ("FIRE", true),
+        Phase::Warning | Phase::Sweep => ("DISARM", false),
+        Phase::Blasts | Phase::Clearing => return,
+    };
+    let (colour, held) = (ink(side), player.controls.stick);
+    canvas.faded(if player.commander == Commander::Bot { 0.55 } else { 1.0 }, |canvas| {
+        if has_stick {
+            let (well, knob) = (
+                Patch::disc(stick, Controls::STICK_RADIUS),
+                Patch::disc(stick + held.tilt * 0.6 * Controls::STICK_RADIUS, 23.0),
+            );
+            canvas.patch(well, STEEL.faded(0.45));
+            canvas.patch(well.outlined(2.5), Ink::WHITE.faded(0.7));
+            canvas.patch(knob, colour.faded(0.9));
+            canvas.patch(knob.outlined(2.0), Ink::WHITE);
+        }
+        canvas.at(button, side.seat().right() * if held.action { 0.92 } else { 1.0 }, |canvas| {
+            let face = Patch::disc(Vec2::ZERO, Controls::BUTTON_RADIUS);
+            canvas.shaded(face, colour.faded(0.9), colour.mix(STEEL, 0.5).faded(0.9));
+            canvas.patch(face.outlined(2.5), Ink::WHITE);
+            canvas.text(label, Vec2::ZERO, Type::heavy(16.0).spaced(0.04), Ink::WHITE);
+        });
+    });
+}

@@ -1,0 +1,118 @@
+//! The mine sweep: the alarm, the mines that show, and a ring round each hand that says how near one is.
+
+use std::f32::consts::TAU;
+
+use glam::{FloatExt, Vec2, vec2};
+use tabletide_protocol::State;
+use tabletide_rules::Side;
+use tabletide_rules::tanks::{Mine, MineState, Phase, Tanks};
+
+use super::{SHADE, sounds};
+use crate::canvas::{Canvas, Ink, Patch, Type, clock_s};
+use crate::games::Stage;
+use crate::games::sides::{STEEL, YELLOW, dusk};
+use crate::sound::Cue;
+
+pub(super) const ALARM: Ink = Ink::hex(0xff4a2e);
+const NIGHT: Ink = Ink::hex(0x7d8cc4);
+const SAFE: Ink = Ink::hex(0x6dffb0);
+/// From what nearness on each holds. The hand is in the way of the picture, so its ring is wide.
+const VERDICTS: [(f32, &str, Ink); 4] = [
+    (0.0, "COLD", Ink::hex(0x7cc8ff)),
+    (0.45, "WARM", YELLOW),
+    (0.72, "HOT", Ink::hex(0xff9a2e)),
+    (0.88, "DIG HERE", ALARM),
+];
+const RING_RADIUS: [f32; 2] = [104.0, 66.0];
+const BEEPS_PER_S: [f32; 2] = [1.2, 9.0];
+const DIMS_S: f32 = 0.5;
+
+#[derive(Default)]
+pub(super) struct Detector {
+    /// For each side: how far it is to its next beep.
+    beats: [f32; 2],
+}
+
+/// What the land's colours are multiplied by. Night falls for a sweep, and for the fireworks.
+pub(super) fn daylight(game: &Tanks) -> Ink {
+    let fall = (game.phase_s / DIMS_S).min(1.0);
+    match game.phase {
+        Phase::Warning => Ink::WHITE.mix(NIGHT.mix(Ink::hex(0xff5c4d), 0.5 - 0.5 * (TAU * game.phase_s).cos()), fall),
+        Phase::Sweep | Phase::Blasts => NIGHT,
+        Phase::Clearing => NIGHT.mix(Ink::WHITE, fall),
+        Phase::Over(_) => Ink::WHITE.mix(NIGHT.mix(Ink::BLACK, 0.55), dusk(game.phase_s)),
+        Phase::Shaping | Phase::Drop | Phase::Battle => Ink::WHITE,
+    }
+}
+
+/// Between the halves.
+pub(super) fn draw_border(canvas: &mut Canvas, game: &Tanks) {
+    let dashes = if matches!(game.phase, Phase::Warning | Phase::Sweep) { game.board.size.y / 30.0 } else { 0.0 };
+    for dash in 0..dashes as u32 {
+        let top = vec2(game.board.size.x / 2.0, 8.0 + 30.0 * dash as f32);
+        canvas.patch(Patch::bar(top, top + 14.0 * Vec2::Y, 3.0), Ink::WHITE.faded(0.6));
+    }
+}
+
+impl Detector {
+    pub fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, game: &Tanks, table: &State) {
+        game.mines.iter().filter(|_| game.follows_sand()).for_each(|mine| draw_mine(canvas, mine));
+        let hands = table.shapes().filter_map(|shape| Some(game.board.point(shape.hand?.position)));
+        let is_searched = |side: &Side| {
+            game.phase == Phase::Sweep && game.live_mines(*side).any(|mine| mine.state == MineState::Buried)
+        };
+        for side in Side::BOTH.into_iter().filter(is_searched) {
+            let (own, beat) = (
+                hands.clone().filter(|&hand| Side::of_half(&game.board, hand) == side),
+                &mut self.beats[side as usize],
+            );
+            let Some(nearest) = own.clone().map(|hand| game.nearness(hand)).reduce(f32::max) else { continue };
+            *beat += BEEPS_PER_S[0].lerp(BEEPS_PER_S[1], nearest.powi(3)) * stage.elapsed_s;
+            if *beat >= 1.0 {
+                *beat = beat.fract();
+                stage.speaker.play(Cue { pitch: [1.0, 1.335][side as usize] * (1.0 + nearest), ..sounds::BEEP.cue() });
+            }
+            for hand in own {
+                canvas.at(hand, side.seat().right(), |canvas| draw_ring(canvas, game.nearness(hand), *beat));
+            }
+        }
+    }
+}
+
+/// Around the origin, upright for the player, whose arm comes from below.
+fn draw_ring(canvas: &mut Canvas, nearness: f32, beat: f32) {
+    let (_, verdict, ink) = VERDICTS[VERDICTS.partition_point(|&(from, ..)| from <= nearness).saturating_sub(1)];
+    let ring = Patch::disc(Vec2::ZERO, RING_RADIUS[0].lerp(RING_RADIUS[1], nearness));
+    canvas.patch(ring.outlined(3.0 + 7.0 * nearness), ink);
+    canvas.patch(ring.grown(34.0 * beat).outlined(3.0), ink.faded(1.0 - beat));
+    let (place, style) = (vec2(0.0, -ring.corner_radius - 26.0), Type::heavy(22.0).spaced(0.1));
+    let width = canvas.width(verdict, style);
+    canvas.patch(Patch::panel(place, vec2(width + 28.0, 34.0), 17.0), STEEL.faded(0.9));
+    canvas.text(verdict, place, style, ink);
+}
+
+fn draw_mine(canvas: &mut Canvas, mine: &Mine) {
+    let (lamp, is_armed) = match mine.state {
+        MineState::Buried | MineState::Detonated => return,
+        MineState::Showing => (ALARM, true),
+        MineState::Disarmed => (SAFE, false),
+    };
+    let (pop, blink) = ((1.0 - mine.state_s / 0.25).max(0.0), if is_armed { (2.5 * clock_s()).fract() } else { 0.0 });
+    canvas.at(mine.position, Vec2::X * (1.0 + 0.5 * pop), |canvas| {
+        let body = Patch::disc(Vec2::ZERO, 21.0);
+        canvas.glow(Vec2::ZERO, 80.0, lamp.light(0.6 - 0.3 * blink));
+        canvas.patch(body.grown(4.0).blurred(8.0), SHADE.faded(0.7));
+        for spoke in (0..8).map(|index| Vec2::from_angle(index as f32 * TAU / 8.0)) {
+            canvas.patch(Patch::bar(spoke * 18.0, spoke * 25.0, 6.0), Ink::hex(0xb9c0cc));
+        }
+        canvas.shaded(body, Ink::hex(0x77808f), Ink::hex(0x262b36));
+        canvas.patch(body.grown(-7.0), STEEL);
+        if is_armed {
+            canvas.patch(Patch::disc(Vec2::ZERO, 9.0), lamp.mix(Ink::WHITE, 0.6 - blink));
+            canvas.patch(body.grown(8.0 + 26.0 * blink).outlined(3.0), lamp.faded(1.0 - blink));
+        } else {
+            canvas.patch(body.grown(-7.0).outlined(3.0), lamp);
+            canvas.patch(Patch::disc(Vec2::ZERO, 5.0), lamp);
+        }
+    });
+}

@@ -1,0 +1,66 @@
+//! What a battle leaves on the ground: tracks and scorches, which fade.
+
+use std::collections::VecDeque;
+
+use glam::vec2;
+use tabletide_rules::tanks::{Event, Phase, Tanks};
+
+use crate::canvas::{Canvas, Ink, Patch};
+
+const MOST_MARKS: usize = 220;
+const TREADS_APART: f32 = 8.0;
+const TREAD_S: f32 = 6.0;
+const SCORCH_S: f32 = 14.0;
+const MUD: Ink = Ink::hex(0x2b1d0e);
+
+#[derive(Default)]
+pub(super) struct Marks {
+    /// Oldest first: each with its darkness for each second that it has left, and those seconds.
+    marks: VecDeque<(Patch, f32, f32)>,
+    /// How far each tank had gone at its last tread.
+    trodden: [f32; 2],
+}
+
+impl Marks {
+    pub fn react(&mut self, event: &Event) {
+        let scorch = |position, radius: f32| Patch::disc(position, radius).blurred(1.4 * radius);
+        match *event {
+            Event::Burst { position, is_in_water: false } => self.add(scorch(position, 15.0), 0.75, SCORCH_S),
+            Event::Detonated { position, .. } | Event::Wrecked { position } => {
+                self.add(scorch(position, 42.0), 0.85, SCORCH_S)
+            }
+            _ => {}
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, game: &Tanks, elapsed_s: f32) {
+        if game.phase == Phase::Shaping {
+            self.marks.clear();
+        }
+        for (index, tank) in game.tanks.iter().enumerate() {
+            if (tank.travelled - self.trodden[index]).abs() >= TREADS_APART {
+                self.trodden[index] = tank.travelled;
+                for side in [-16.0, 16.0].into_iter().filter(|_| !game.terrain.is_wet(tank.stance.position)) {
+                    let tread = Patch::panel(
+                        tank.stance.position + tank.stance.heading.rotate(vec2(-18.0, side)),
+                        vec2(4.5, 9.0),
+                        1.5,
+                    );
+                    self.add(Patch { direction: tank.stance.heading, ..tread }, 0.34, TREAD_S);
+                }
+            }
+        }
+        self.marks.retain_mut(|(patch, darkness_per_s, left_s)| {
+            canvas.patch(*patch, MUD.faded(*darkness_per_s * *left_s));
+            *left_s -= elapsed_s;
+            *left_s > 0.0
+        });
+    }
+
+    fn add(&mut self, patch: Patch, darkness: f32, lasts_s: f32) {
+        if self.marks.len() == MOST_MARKS {
+            self.marks.pop_front();
+        }
+        self.marks.push_back((patch, darkness / lasts_s, lasts_s));
+    }
+}

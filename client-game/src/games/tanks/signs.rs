@@ -1,0 +1,140 @@
+//! Health, timers and what to do next. Each side gets its own, the right way up.
+
+use glam::{Vec2, vec2};
+use tabletide_rules::tanks::{Event, MineState, Phase, Tanks, WARNING_S};
+use tabletide_rules::{Commander, Game, Side};
+
+use super::controls;
+use super::detector::ALARM;
+use crate::canvas::{Canvas, Ink, Patch, Type};
+use crate::games::sides::{STEEL, YELLOW, ink};
+
+const QUIET: Ink = Ink::hex(0xc5d0e0);
+const BAR_WIDTH: f32 = 210.0;
+/// The share of a bar that the pale trace of a hit loses in a second.
+const TRACE_PER_S: f32 = 0.25;
+const SKIPPED_S: f32 = 4.0;
+const HURRY_S: f32 = 8.0;
+
+#[derive(Default)]
+pub(super) struct Signs {
+    /// For each side: the share of health that the trace still shows.
+    traces: [f32; 2],
+    /// How much longer it says that there was no sweep.
+    skipped_s: f32,
+}
+
+impl Signs {
+    pub fn react(&mut self, event: &Event) {
+        if *event == Event::SweepSkipped {
+            self.skipped_s = SKIPPED_S;
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, game: &Tanks, elapsed_s: f32) {
+        self.skipped_s = (self.skipped_s - elapsed_s).max(0.0);
+        for side in Side::BOTH {
+            let (share, trace) =
+                (game.tanks[side as usize].health as f32 / game.tuning.health as f32, &mut self.traces[side as usize]);
+            *trace = (*trace - TRACE_PER_S * elapsed_s).max(share);
+            let trace = *trace;
+            controls::draw(canvas, game, side);
+            canvas.within(game.board.board_from_seat(side.seat()), |canvas| {
+                if !game.awaits_start() {
+                    draw_dashboard(canvas, game, side, [share, trace]);
+                }
+                self.draw_orders(canvas, game, side);
+            });
+        }
+    }
+
+    fn draw_orders(&self, canvas: &mut Canvas, game: &Tanks, side: Side) {
+        let (player, other) = (&game.players[side as usize], &game.players[side.other() as usize]);
+        let is_showing = game.live_mines(side).any(|mine| mine.state == MineState::Showing);
+        // Near the edge, a card leaves the sand in view.
+        let (near, far) = (-58.0, -290.0);
+        match game.phase {
+            Phase::Shaping if !player.is_ready && other.is_ready && player.commander == Commander::Nobody => {
+                let left_s = (game.tuning.bot_joins_s - player.missed_s).max(0.0).ceil();
+                draw_card(canvas, near, "Press start to join", Ink::WHITE, format_args!("or a bot plays in {left_s}"));
+            }
+            Phase::Shaping if player.is_ready => {
+                draw_card(canvas, near, "Ready", YELLOW, format_args!("Waiting for {}", side.other().name()))
+            }
+            Phase::Shaping => draw_card(
+                canvas,
+                near,
+                "Shape the land",
+                Ink::WHITE,
+                format_args!("Hills give cover. Then press start"),
+            ),
+            Phase::Battle if self.skipped_s > 0.0 => {
+                draw_card(canvas, -130.0, "No mine sweep", QUIET, format_args!("The sand is too shallow"))
+            }
+            Phase::Warning => {
+                let left_s = (WARNING_S - game.phase_s).ceil();
+                draw_card(
+                    canvas,
+                    far,
+                    "MINES!",
+                    ALARM.mix(YELLOW, 0.5),
+                    format_args!("Dig them out of your half in {left_s}"),
+                );
+            }
+            Phase::Sweep if is_showing && player.commander != Commander::Bot => {
+                draw_card(canvas, -118.0, "Found one!", YELLOW, format_args!("Press the button to disarm it"));
+            }
+            Phase::Clearing => draw_card(canvas, far, "Hands off", Ink::WHITE, format_args!("The battle goes on")),
+            _ => {}
+        }
+    }
+}
+
+fn draw_card(canvas: &mut Canvas, y: f32, heading: &str, ink: Ink, detail: std::fmt::Arguments) {
+    let card = Patch::panel(y * Vec2::Y, vec2(340.0, 84.0), 20.0);
+    canvas.patch(card, STEEL.faded(0.86));
+    canvas.text(heading, card.centre - 13.0 * Vec2::Y, Type::heavy(31.0), ink);
+    canvas.words(detail, card.centre + 22.0 * Vec2::Y, Type::medium(17.0), QUIET);
+}
+
+fn draw_dashboard(canvas: &mut Canvas, game: &Tanks, side: Side, [share, trace]: [f32; 2]) {
+    let (index, left, caption) = (side as usize, -172.0, Type::medium(12.0).spaced(0.14));
+    let panel = Patch::panel(vec2(0.0, -38.0), vec2(380.0, 58.0), 18.0);
+    canvas.patch(panel, STEEL.faded(0.86));
+    canvas.patch(panel.outlined(1.5), ink(side).faded(0.7));
+    let name =
+        [["RED", "RED BOT"], ["BLUE", "BLUE BOT"]][index][usize::from(game.players[index].commander == Commander::Bot)];
+    canvas.text(name, vec2(left, -50.0), Type::heavy(15.0).spaced(0.12).flush_left(), ink(side).mix(Ink::WHITE, 0.45));
+    canvas.words(
+        format_args!("{}", game.tanks[index].health),
+        vec2(left + BAR_WIDTH, -50.0),
+        Type::heavy(17.0).flush_right(),
+        Ink::WHITE,
+    );
+    for (share, ink) in [(1.0, Ink::WHITE.faded(0.15)), (trace, Ink::WHITE), (share, ink(side))] {
+        let width = share * BAR_WIDTH;
+        canvas.faded(width, |canvas| {
+            canvas.patch(Patch::panel(vec2(left + width / 2.0, -28.0), vec2(width, 14.0), width.min(10.0) / 2.0), ink)
+        });
+    }
+
+    let (middle, running_s) =
+        (116.0, if matches!(game.phase, Phase::Battle | Phase::Sweep) { game.phase_s } else { 0.0 });
+    let left_s = match (game.phase, game.live_mines(side).count()) {
+        _ if game.tuning.mines == 0 => return,
+        (Phase::Warning | Phase::Sweep | Phase::Blasts, mines) => {
+            match mines {
+                0 => canvas.text("ALL CLEAR", vec2(middle, -53.0), caption, QUIET),
+                _ => canvas.words(format_args!("{mines} TO GO"), vec2(middle, -53.0), caption, YELLOW),
+            }
+            if game.phase == Phase::Blasts { 0.0 } else { game.tuning.sweep_s - running_s }
+        }
+        _ => {
+            canvas.text("MINES IN", vec2(middle, -53.0), caption, QUIET);
+            game.tuning.sweep_every_s - running_s
+        }
+    };
+    let (seconds, ink) =
+        (left_s.max(0.0).ceil() as u32, if left_s < HURRY_S { ALARM.mix(YELLOW, 0.4) } else { Ink::WHITE });
+    canvas.words(format_args!("{}:{:02}", seconds / 60, seconds % 60), vec2(middle, -29.0), Type::heavy(27.0), ink);
+}

@@ -1,0 +1,14 @@
+//! A colour map, or an elevation model.
+
+#![no_main]
+
+use tabletide_maps::{ColourMap, Elevations};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(ColourMap { stops, .. }) = ColourMap::parse(&String::from_utf8_lossy(bytes)) {
+        assert!(stops.is_sorted_by_key(|stop| stop.level));
+    }
+    if let Ok(Elevations { columns, heights, .. }) = Elevations::read(std::io::Cursor::new(bytes)) {
+        assert!(columns > 1 && heights.len() > columns && heights.iter().all(|height| height.is_finite()));
+    }
+});
