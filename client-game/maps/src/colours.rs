@@ -2,22 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::names::named;
 use crate::{number, quoted};
 
-/// X11's, as GMT has them.
-const NAMES: [(&str, [u8; 3]); 11] = [
-    ("black", [0, 0, 0]),
-    ("white", [255, 255, 255]),
-    ("gray", [190, 190, 190]),
-    ("grey", [190, 190, 190]),
-    ("red", [255, 0, 0]),
-    ("orange", [255, 165, 0]),
-    ("yellow", [255, 255, 0]),
-    ("green", [0, 255, 0]),
-    ("cyan", [0, 255, 255]),
-    ("blue", [0, 0, 255]),
-    ("magenta", [255, 0, 255]),
-];
 /// Hue is blended round the wheel, so a band in HSV is cut into this many straight pieces.
 const HSV_PIECES: u8 = 24;
 
@@ -68,6 +55,7 @@ impl ColourMap {
             (true, 4) => return end(words).and_then(|(level, colour)| self.push(level, colour)),
             (true, count) => bail!("expected a level, red, green and blue, but found {count} columns"),
             (false, count @ (4 | 8)) => [end(&words[..count / 2])?, end(&words[count / 2..])?],
+            (false, 2) => bail!("expected two levels, each with a colour\n  a map of categories cannot show heights"),
             (false, count) => bail!("expected two levels, each with a colour, but found {count} columns"),
         };
         let [(low, Colour::Hsv(from)), (high, Colour::Hsv(to))] = ends else {
@@ -93,7 +81,7 @@ impl ColourMap {
 impl Colour {
     fn parse(words: &[&str], is_hsv: bool) -> Result<Self> {
         let opaque = words[0].split('@').next().unwrap_or_default();
-        if let Some(bytes) = hex(opaque).or(NAMES.iter().find(|(name, _)| *name == opaque).map(|&(_, bytes)| bytes)) {
+        if let Some(bytes) = hex(opaque).or_else(|| named(opaque)) {
             return Ok(Self::Rgb(bytes.map(|byte| f32::from(byte) / 255.0)));
         }
         let unknown = || {

@@ -3,6 +3,7 @@
 mod ascii_grid;
 mod colours;
 mod geotiff;
+mod names;
 mod picture;
 mod survey;
 

@@ -23,6 +23,15 @@ fn every_way_to_write_a_colour_gives_the_same_map() {
 }
 
 #[test]
+fn names_have_the_colours_that_x11_gives_them() {
+    for (name, rgb) in
+        [("green", [0, 255, 0]), ("SaddleBrown", [139, 69, 19]), ("gray80", [204; 3]), ("ivory2", [238, 238, 224])]
+    {
+        assert_eq!(ends(&format!("0 {name} 1 white"))[0].1, rgb, "{name}");
+    }
+}
+
+#[test]
 fn four_numbers_on_a_line_are_a_band_of_grey_where_the_bands_join() {
     for text in ["0 0 1 255", "0 0 0.5 90\n0.5 90 1 255"] {
         assert_eq!(ends(text), [(0.0, [0; 3]), (1.0, [255; 3])], "{text}");
@@ -43,6 +52,8 @@ fn a_mistake_is_named_with_its_line() {
         ("5 0 0 0\n1 9 9 9", "line 2: 1 is below"),
         ("0 red 1 blue\nnan red 2 red", "line 2: NaN cannot be a level"),
         ("0 red 1 blue\n1 red 2", "line 2: expected"),
+        ("0 red 1 gray101", "`gray101` is not a colour"),
+        ("0 red\n1 blue", "categories"),
         ("# nothing", "two levels"),
     ] {
         let message = format!("{:#}", ColourMap::parse(text).unwrap_err());

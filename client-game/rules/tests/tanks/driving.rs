@@ -39,7 +39,7 @@ fn a_tank_is_slower_uphill() {
 
 #[test]
 fn however_tanks_are_driven_they_move_smoothly_and_stay_on_the_ground_and_on_the_table() {
-    let cliffs = |place: Vec2| dunes(place) + 120.0 * f32::from((place.x / 170.0) as u32 % 2 == 0);
+    let cliffs = |place: Vec2| dunes(place) + 120.0 * f32::from(((place.x / 170.0) as u32).is_multiple_of(2));
     let (mut play, mut random) = (Play::battle(Tuning { speed_mm_s: 500.0, ..quiet() }, cliffs), Rng::with_seed(1));
     for _ in 0..150 {
         play.input.sticks[..2].iter_mut().for_each(|stick| stick.tilt = random.direction());

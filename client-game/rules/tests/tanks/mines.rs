@@ -52,9 +52,8 @@ fn each_half_gets_as_many_mines_and_only_where_the_sand_is_deep_enough() {
 
 #[test]
 fn with_too_little_sand_in_either_half_the_sweep_is_skipped() {
-    let tables: [(_, fn(Vec2) -> f32); 3] =
-        [(Some(-150.0), |_| -120.0), (Some(-150.0), |place| -140.0 * f32::from(place.x < 500.0)), (None, |_| 0.0)];
-    for (floor_mm, sand) in tables {
+    let sands: [fn(Vec2) -> f32; 3] = [|_| -120.0, |place| -140.0 * f32::from(place.x < 500.0), |_| 0.0];
+    for (floor_mm, sand) in [Some(-150.0), Some(-150.0), None].into_iter().zip(sands) {
         let mut play = Play::battle(soon(), sand);
         play.set_floor(floor_mm);
         play.shape(sand);
