@@ -34,12 +34,14 @@ pub(super) struct Arms {
     reliefs: Vec<Relief>,
     near_edge: Raster<bool>,
     cover: Raster<bool>,
+    earlier_cover: Raster<bool>,
     points: Vec<ArmPixels>,
     /// The last frame's, and each block's index in them.
     earlier: Vec<ArmPixels>,
     earlier_index: Raster<usize>,
     /// This frame's as they were read, without what was borrowed from the last.
     read: Vec<ArmPixels>,
+    dug_in: Vec<ArmPixels>,
 }
 
 impl Arms {
@@ -50,11 +52,13 @@ impl Arms {
             visited,
             reliefs: Vec::new(),
             near_edge,
+            earlier_cover: cover.clone(),
             cover,
             points: Vec::new(),
             earlier: Vec::new(),
             earlier_index: Raster::new(size, usize::MAX),
             read: Vec::new(),
+            dug_in: Vec::new(),
         }
     }
 
@@ -72,14 +76,21 @@ impl Arms {
         &self.points
     }
 
+    /// All the readings of the blocks in which a hand is below the held sand.
+    pub fn dug_in(&self) -> &[ArmPixels] {
+        &self.dug_in
+    }
+
     pub fn find(&mut self, view: &View, image: &Image<u16>, sand: &Sand) {
         std::mem::swap(&mut self.earlier, &mut self.read);
+        std::mem::swap(&mut self.earlier_cover, &mut self.cover);
         self.visited.cells.fill(0);
         self.near_edge.cells.fill(false);
         self.cover.cells.fill(false);
         self.reliefs.clear();
         self.points.clear();
         self.read.clear();
+        self.dug_in.clear();
         vectorised!(simd => self.find_regions(simd, view, image, sand));
         for &(block, _) in &self.earlier {
             self.earlier_index[block] = usize::MAX;
@@ -109,7 +120,8 @@ impl Arms {
             for y in around.rows {
                 for x in around.columns.clone() {
                     if self.visited[[x, y]] == 0 {
-                        let relief = Relief::of(simd, view, image, sand, [x, y]);
+                        let was_held = self.earlier_cover[[x, y]] && !sand.is_guessed([x, y]);
+                        let relief = Relief::of(simd, view, image, sand, [x, y], was_held);
                         // What may be the box can end a region, but not begin one.
                         if self.reliefs.len() == start && relief.as_ref().is_some_and(|relief| relief.is_box) {
                             return;
@@ -145,7 +157,12 @@ impl Arms {
         for relief in region.iter().filter(is_edge) {
             self.near_edge.mark(self.near_edge.around(relief.block, half_width));
         }
-        for relief in region.iter().filter(|relief| self.near_edge[relief.block]) {
+        // The hole's floor is not known, so a hand in it cannot be outlined. But it must not become sand.
+        for relief in region.iter().filter(|relief| relief.is_dug_in) {
+            self.cover.mark(self.cover.around(relief.block, margin));
+            self.dug_in.push((relief.block, relief.readings));
+        }
+        for relief in region.iter().filter(|relief| self.near_edge[relief.block] && !relief.is_sunken) {
             let block = relief.block;
             self.cover.mark(self.cover.around(block, margin));
             // A smooth block that is much lower than its neighbours is sand beside the arm, unless the wall is behind it.

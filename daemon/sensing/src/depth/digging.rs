@@ -1,9 +1,10 @@
-//! Tells a resting finger from a hand that has dug itself in, of which only a thumb or the wrist stands above the
-//! held sand, and looks just like one.
+//! A hand that has dug itself in. Only its thumb or wrist stands above the held sand, and looks just like a finger.
 
 use glam::Vec2;
 use tabletide_input::Image;
+use tabletide_protocol::Hand;
 
+use super::arms::ArmPixels;
 use super::grid::Grid;
 use super::sand::Sand;
 use super::view::{SIDE, View};
@@ -14,6 +15,21 @@ const HAND_MM: f32 = 75.0;
 const HOLLOW_MM: f32 = 12.0;
 const HOLLOW_DEVIATIONS: f32 = 2.5;
 const LEAST_HOLLOW_MM2: f32 = 1500.0;
+/// From the end of the forearm, which was taken for the hand, to the fingertips.
+const STUMP_MM: f32 = 240.0;
+const LEAST_HAND_MM2: f32 = 3500.0;
+
+/// The hand in the hole, if the one that was found is only the stump of its arm.
+pub(super) fn hand_near(stump: Hand, view: &View, dug_in: &[ArmPixels]) -> Option<Hand> {
+    let middles = dug_in.iter().filter(|(_, readings)| readings[(SIDE + 1) * SIDE / 2] > 0).map(|(block, readings)| {
+        let [x, y, _] = vectorised!(simd => view.locate(simd, *block, readings, SIDE / 2).map(|row| row[SIDE / 2]));
+        Vec2::new(x, y)
+    });
+    let near = middles.filter(|middle| middle.distance(stump.position.into()) < STUMP_MM);
+    let (sum, count) = near.fold((Vec2::ZERO, 0.0), |(sum, count), middle| (sum + middle, count + 1.0));
+    let position = (sum / count).min(view.placement.size_mm).max(Vec2::ZERO).to_array();
+    (count * (SIDE as f32 * view.pixel_mm).powi(2) > LEAST_HAND_MM2).then_some(Hand { position, height_mm: 0.0 })
+}
 
 /// Whether the camera sees a hollow near a point, where the sand has been held since the arm came.
 pub(super) fn is_near(position: Vec2, view: &View, image: &Image<u16>, sand: &Sand, grid: &Grid) -> bool {

@@ -110,6 +110,9 @@ impl DepthLane {
         sand.update(view, image, arms.covered());
         let tiles = grid.refresh(view, sand);
         let mut footprints = footprints.trace(view, arms.points(), grid, self.fingers.positions());
+        for hand in footprints.iter_mut().filter_map(|each| each.shape.hand.as_mut()) {
+            *hand = digging::hand_near(*hand, view, arms.dug_in()).unwrap_or(*hand);
+        }
         for tip in footprints.iter_mut().filter_map(|each| each.limb.tip.as_mut()).filter(|_| self.settings.fingertips)
         {
             if digging::is_near(tip.position, view, image, sand, grid) {

@@ -1,4 +1,4 @@
-//! What stands above the known sand in one block.
+//! What stands above the known sand in one block, or in a hole that has been dug since.
 
 use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
@@ -15,6 +15,7 @@ const RAISED_DEVIATIONS: f32 = 2.5;
 /// Sand that has only been filled in may truly be this much higher.
 const GUESS_MM: f32 = 8.0;
 const LEAST_PIXELS: i16 = 3;
+const LEAST_SUNKEN_PIXELS: i16 = 8;
 /// The edge of a finger is steeper than this, and freshly piled sand is not.
 const SHARP_SLOPE: f32 = 1.3;
 /// The side of a forearm drops by more than this over this distance. Damp sand is steep, but never that steep.
@@ -34,6 +35,10 @@ pub(super) struct Relief {
     pub threshold: i16,
     pub highest: i16,
     pub is_sharp: bool,
+    /// Below the sand that is held.
+    pub is_sunken: bool,
+    /// Sunken, with the sharp edges of a hand.
+    pub is_dug_in: bool,
     /// Mostly without readings, as a black sleeve is.
     pub is_blind: bool,
     /// Higher than sand can be.
@@ -43,9 +48,16 @@ pub(super) struct Relief {
 }
 
 impl Relief {
-    /// `None` if the block shows nothing but sand.
+    /// `None` if the block shows nothing but sand. Where the sand `was_held`, a hand may have dug itself in.
     #[inline(always)]
-    pub fn of<S: Simd>(simd: S, view: &View, image: &Image<u16>, sand: &Sand, block: At) -> Option<Self> {
+    pub fn of<S: Simd>(
+        simd: S,
+        view: &View,
+        image: &Image<u16>,
+        sand: &Sand,
+        block: At,
+        was_held: bool,
+    ) -> Option<Self> {
         let (readings, tally, sight) =
             (view.read(simd, image, block, [0, 0]), &sand.tallies[block], &view.blocks[block]);
         let noise_mm = sand.pixel_noise(block) * view.unit_mm;
@@ -63,10 +75,15 @@ impl Relief {
         }
         let (is_raised, is_blind) =
             (raised.reduce_sum() >= LEAST_PIXELS, unread.reduce_sum() > PIXELS as i16 / 2 && sand.watched[block]);
-        if !(is_raised || is_blind) {
+        let step = view.units(SHARP_SLOPE * 2.0 * view.pixel_mm + noise_mm);
+        // The wall's edges are as sharp as a hand's.
+        let is_sunken = was_held
+            && !sand.is_rim[block]
+            && !(is_raised || is_blind)
+            && tally.sunken_pixels(&readings, sight.deepest, threshold) >= LEAST_SUNKEN_PIXELS;
+        if !(is_raised || is_blind || is_sunken) {
             return None;
         }
-        let step = view.units(SHARP_SLOPE * 2.0 * view.pixel_mm + noise_mm);
         let mut relief = Self {
             block,
             readings: joined(&readings),
@@ -74,6 +91,8 @@ impl Relief {
             threshold,
             highest: highest.reduce_max(),
             is_sharp: is_raised && steps(&rises, &readings, step) >= LEAST_PIXELS,
+            is_sunken,
+            is_dug_in: is_sunken && steps(&readings, &readings, step) >= LEAST_PIXELS,
             is_blind,
             is_above_sand: above.reduce_sum() > PIXELS as i16 / 4,
             is_box: false,

@@ -105,6 +105,29 @@ fn sand_that_is_dug_or_piled_under_a_hand_shows_as_soon_as_the_hand_has_gone() {
 }
 
 #[test]
+fn a_hand_that_digs_itself_in_stays_a_hand_and_never_becomes_sand() {
+    for (spot, angle) in [
+        ([500.0, 415.0], UP),
+        ([300.0, 300.0], -1.9),
+        ([700.0, 450.0], 3.0),
+        ([250.0, 500.0], 0.2),
+        ([152.0, 298.0], 0.0),
+    ] {
+        let mut rig = Rig::settled_sandbox();
+        let before = rig.state.heights().unwrap().clone();
+        for (pose, seconds) in [(Pose::Dig, 1.5), (Pose::Rest, 1.0)] {
+            rig.scene.hands.hold(steer(0, pose, spot, angle));
+            rig.run(seconds);
+            let around = (0..400).map(|index| [index % 20, index / 20].map(|step| 10.0 * step as f32 - 95.0));
+            let covered = around.map(|[x, y]| [spot[0] + x, spot[1] + y]).filter(|&at| rig.scene.is_covered(at));
+            let moved_mm = covered.map(|at| (rig.height_at(at) - before.height_at(at)).abs()).fold(0.0, f32::max);
+            let off_mm = distance(rig.the_shape().hand.unwrap().position, spot);
+            assert!(moved_mm < 10.0 && off_mm < 70.0, "{pose:?} at {spot:?}: {moved_mm} {off_mm}");
+        }
+    }
+}
+
+#[test]
 fn minutes_of_digging_and_piling_leave_nothing_behind() {
     let mut rig = Rig::settled_sandbox();
     rig.scene.hands.play_when_idle(3);
