@@ -33,6 +33,7 @@ impl Elevations {
             [] => bail!("it is empty"),
             [0x89, b'P', b'N', b'G', ..] => picture::read(file),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => geotiff::read(file),
+            [0xff, 0xd8, ..] => bail!("it is a JPEG, which blurs heights\n  export it as a grey PNG or a GeoTIFF"),
             _ => ascii_grid::read(file),
         }
     }

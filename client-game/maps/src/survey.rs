@@ -8,7 +8,8 @@ use crate::Elevations;
 
 const MOST_READ_A_SIDE: usize = 16384;
 const MOST_KEPT_A_SIDE: usize = 512;
-/// Programs that do not declare a value for "no data" use one that is further out than this.
+/// Programs that do not declare a value for "no data" use the first, or one that is beyond the second.
+const USUAL_NO_DATA: f32 = -9999.0;
 const HEIGHTS: std::ops::RangeInclusive<f32> = -32_000.0..=1e9;
 
 pub(crate) struct Survey {
@@ -30,7 +31,7 @@ impl Survey {
     }
 
     pub fn add(&mut self, [column, row]: [usize; 2], height: f32) {
-        if HEIGHTS.contains(&height) && Some(height) != self.no_data {
+        if HEIGHTS.contains(&height) && height != USUAL_NO_DATA && Some(height) != self.no_data {
             let [x, y] = [column * self.kept[0] / self.read[0], row * self.kept[1] / self.read[1]];
             let (sum, count) = &mut self.cells[y * self.kept[0] + x];
             (*sum, *count) = (*sum + f64::from(height), *count + 1);

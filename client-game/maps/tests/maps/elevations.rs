@@ -4,10 +4,11 @@ use tabletide_maps::Elevations;
 
 const GRID: &str = "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\nNODATA_value -9999\n1.5 2 3\n4 5 6\n";
 /// GDAL made each of these from hill.asc.
-const SAMPLES: [(&str, &[u8]); 4] = [
+const SAMPLES: [(&str, &[u8]); 5] = [
     ("strips of 16-bit integers, LZW", include_bytes!("../samples/hill-lzw.tif")),
     ("tiles of floats, deflate, BigTIFF", include_bytes!("../samples/hill-tiled.tif")),
     ("big-endian doubles", include_bytes!("../samples/hill-doubles.tif")),
+    ("rows from the south", include_bytes!("../samples/hill-south-up.tif")),
     ("16-bit PNG", include_bytes!("../samples/hill.png")),
 ];
 const HILL: &[u8] = include_bytes!("../samples/hill.asc");
@@ -52,6 +53,15 @@ fn a_hole_gets_the_nearest_height() {
 }
 
 #[test]
+fn holes_need_not_be_declared_or_even_stored() {
+    assert_eq!(
+        read(GRID.replace("NODATA_value -9999\n", "").replace("1.5 2 3\n4", "-9999 2 3\n2")).unwrap().heights[0],
+        2.0
+    );
+    assert_eq!(read(include_bytes!("../samples/sparse.tif")).unwrap().heights, [7.0; 32 * 16]);
+}
+
+#[test]
 fn a_large_model_is_averaged_into_fewer_cells() {
     let model = read(format!("ncols 1024\nnrows 2\ncellsize 1\n{}", "10 20 ".repeat(1024))).unwrap();
     assert_eq!(model, Elevations { size: [1024.0, 2.0], columns: 512, heights: vec![15.0; 1024] });
@@ -69,6 +79,7 @@ fn a_mistake_is_named() {
         (b"Dear visitor".into(), "not an ESRI ASCII grid"),
         (b"\xff\xfen\0c\0".into(), "UTF-8"),
         (photo, "in colours"),
+        (b"\xff\xd8\xff".into(), "a JPEG"),
         (changed("cellsize 30\n", ""), "no `cellsize`"),
         (changed("cellsize 30", "cellsize 0"), "its cells cannot be"),
         (changed("ncols 3", "ncols 4000000000"), "2 to 16384"),
