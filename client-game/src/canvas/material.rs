@@ -30,16 +30,18 @@ impl Brush {
         Ok(Self::of(material(fragment, parameters)?, texture.cloned()))
     }
 
-    /// Hides what is under it, which spares a software renderer the blending. Its shader reads two sheets.
-    pub fn opaque(fragment: &str) -> Result<Self> {
-        Ok(Self::of(
-            material(fragment, MaterialParams { textures: vec!["Second".into()], ..MaterialParams::default() })?,
-            None,
-        ))
+    /// Hides what is under it, which spares a software renderer the blending. Its shader may read more textures.
+    pub fn opaque(fragment: &str, more_textures: &[&str]) -> Result<Self> {
+        let textures = more_textures.iter().map(|&name| name.into()).collect();
+        Ok(Self::of(material(fragment, MaterialParams { textures, ..MaterialParams::default() })?, None))
+    }
+
+    pub(super) fn load(&mut self, texture: &Texture2D) {
+        self.mesh.texture = Some(texture.clone());
     }
 
     pub fn dip(&mut self, first: &Sheet, second: &Sheet) {
-        self.mesh.texture = Some(first.texture.clone());
+        self.load(&first.texture);
         self.material.set_texture("Second", second.texture.clone());
     }
 

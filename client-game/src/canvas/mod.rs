@@ -1,5 +1,6 @@
 //! What games draw with. A frame begins in table space, and edges are smoothed by a shader.
 
+mod backdrop;
 mod font;
 mod ink;
 mod material;
@@ -14,6 +15,7 @@ use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
 use tabletide_protocol::{Point, Ring};
 use tabletide_rules::{Board, Triangulator};
 
+pub(crate) use backdrop::Backdrop;
 use font::Font;
 pub(crate) use ink::Ink;
 pub(crate) use material::{Brush, blending};

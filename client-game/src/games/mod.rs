@@ -69,6 +69,9 @@ pub(crate) trait View: Sized + 'static {
     /// Gives a new match what the settings hold besides its tuning.
     fn equip(_game: &mut Self::Game, _settings: &Settings) {}
 
+    /// Forgets what the last match's players chose.
+    fn restart(&mut self) {}
+
     /// By its index in [`About::tools`].
     fn use_tool(&mut self, _tool: usize, _game: &mut Self::Game, _table: &State) {}
 
@@ -121,6 +124,7 @@ impl<V: View> Pair<V> {
 impl<V: View> Cabinet for Pair<V> {
     fn start(&mut self, seed: u64, has_bots: bool, settings: &Settings) {
         self.session = Session::new(V::new_game(seed, has_bots, settings));
+        self.view.restart();
     }
 
     fn advance(&mut self, seconds: f32, table: &State, input: &Input) {

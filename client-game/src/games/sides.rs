@@ -1,9 +1,9 @@
 //! What games of red against blue share: their colours, and the result as each side reads it.
 
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use tabletide_rules::{Board, Side};
 
-use crate::canvas::{Canvas, Ink, Type, clock_s};
+use crate::canvas::{Canvas, Ink, Patch, Type, clock_s};
 
 pub(super) const YELLOW: Ink = Ink::hex(0xffdd3c);
 pub(super) const FLAME: Ink = Ink::hex(0xff8a24);
@@ -42,6 +42,7 @@ pub(super) fn draw_result(
         let centre = board.size / 2.0 - side.forward() * 205.0;
         canvas.at(centre, side.seat().right() * (1.0 + 0.5 * (1.0 - shown).powi(2)), |canvas| {
             canvas.faded(shown, |canvas| {
+                canvas.patch(Patch::panel(Vec2::ZERO, vec2(640.0, 236.0), 40.0).blurred(36.0), STEEL.faded(0.72));
                 canvas.text(verdict, -84.0 * Vec2::Y, Type::heavy(32.0).spaced(0.45), verdict_ink);
                 canvas.text(headline, 6.0 * Vec2::Y, style, colour);
                 canvas.text(headline, Vec2::ZERO, style, Ink::WHITE);

@@ -240,9 +240,14 @@ fn a_pad_works_the_menus_and_its_press_does_not_reach_the_game() {
     assert!(room.passed_on.sticks[2].action);
 
     room.press(Stick { menu: true, ..idle });
-    for (tilt, choice) in
-        [(Vec2::Y, Choice::Leave), (Vec2::X, Choice::FullScreen), (Vec2::Y, Choice::Louder), (Vec2::Y, Choice::Louder)]
-    {
+    for (tilt, choice) in [
+        (Vec2::Y, Choice::Leave),
+        (Vec2::X, Choice::FullScreen),
+        (Vec2::Y, Choice::Louder),
+        (Vec2::Y, Choice::Tool(4)),
+        (Vec2::Y, Choice::Tool(4)),
+        (Vec2::NEG_Y, Choice::Louder),
+    ] {
         room.press(Stick { tilt, ..idle });
         assert_eq!(room.shell.menu.focused(), Some(choice));
     }
@@ -267,6 +272,7 @@ fn a_tool_is_used_from_the_pause_menu_or_by_holding_it_while_it_is_offered() {
     room.hover(offer, 3.0);
     room.hover(vec2(500.0, 375.0), 0.1);
     room.tap(offer);
+    room.wait(0.1);
     assert_eq!(room.orders, []);
     room.hover(offer, 2.1);
     room.escape();

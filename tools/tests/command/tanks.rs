@@ -3,16 +3,19 @@
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
-use tabletide_protocol::{Client, Pose, Request, Steer};
+use tabletide_protocol::{Client, Message, Pose, Request, Steer};
 use tabletide_rules::tanks::{Event, MineState, Phase, Tanks, Tuning};
 use tabletide_rules::{Game, Input, Side};
 
 use crate::harness::*;
 
+const DIGS_US: u64 = 1_500_000;
+
 struct Match {
     game: Tanks,
     client: Client,
     events: Vec<Event>,
+    time_us: u64,
 }
 
 impl Match {
@@ -23,7 +26,11 @@ impl Match {
         while !has_happened(self) {
             assert!(start.elapsed() < PATIENCE, "{} {:?}", self.game.figures(), self.game.mines);
             hands.iter().for_each(|&hand| _ = self.client.send(&Request::Steer(hand)));
-            self.client.wait(Duration::from_millis(if hands.is_empty() { 0 } else { 30 }));
+            for event in self.client.wait(Duration::from_millis(if hands.is_empty() { 0 } else { 30 })) {
+                if let tabletide_protocol::Event::Message(Message::Shapes(shapes)) = event {
+                    self.time_us = shapes.time_us;
+                }
+            }
             for step in 0..4 {
                 let mut input = Input::default();
                 pressers.iter().for_each(|&side| input.sticks[side as usize].action = step == 0);
@@ -31,18 +38,18 @@ impl Match {
             }
         }
     }
-
-    fn sand_mm(&self, place: Vec2) -> f32 {
-        self.client.state().heights().unwrap().height_at(place.into())
-    }
 }
 
 #[test]
 fn the_simulators_arm_digs_up_one_players_mines_and_the_others_go_off() {
     let (_daemon, url) = Running::daemon("simulator");
     let tuning = Tuning { mines: 2, mine_damage: 50, sweep_every_s: 1.0, sweep_s: 600.0, ..Tuning::default() };
-    let mut play =
-        Match { game: Tanks::new(1, false, tuning), client: Client::connect(&url).unwrap(), events: Vec::new() };
+    let mut play = Match {
+        game: Tanks::new(1, false, tuning),
+        client: Client::connect(&url).unwrap(),
+        events: Vec::new(),
+        time_us: 0,
+    };
     let away = Steer { hand: 0, position: [0.0; 2], angle: Some(0.0), pose: Pose::Away };
     play.until(&[away], &[], |play| play.client.state().heights().is_some());
     assert_eq!(play.client.state().table().unwrap().floor_mm, Some(-140.0));
@@ -58,7 +65,10 @@ fn the_simulators_arm_digs_up_one_players_mines_and_the_others_go_off() {
         };
         play.until(&[at(0.0, Pose::Rest)], &Side::BOTH, has_hand);
         assert_eq!((mine.side, play.game.mines[index].state), (Side::Red, MineState::Buried));
-        play.until(&[at(-30.0, Pose::Dig)], &[], |play| play.sand_mm(mine.position + 45.0 * Vec2::X) < mine.top_mm);
+        // The sand under the hand is held, so the hole is judged by how long it has been dug, on the daemon's clock.
+        let dug_at_us = play.time_us + DIGS_US;
+        play.until(&[at(-30.0, Pose::Dig)], &Side::BOTH, |play| play.time_us > dug_at_us);
+        assert_eq!(play.game.mines[index].state, MineState::Buried);
         play.until(&[away], &Side::BOTH, |play| play.game.mines[index].state == MineState::Disarmed);
     }
     assert!(play.game.live_mines(Side::Blue).all(|mine| mine.state == MineState::Buried));

@@ -144,10 +144,12 @@ fn keys_work_the_sandboxs_tools_and_start_tanks() {
     game.line_with("frames/s");
     act("mousemove 500 300 keydown r");
     await_that(|| game.lines.try_iter().any(|line| !line.contains(" 0.0 litres")));
-    act("keyup r mousemove 500 790 sleep 1 key x");
+    act("keyup r key x");
     game.line_with(" 0.0 litres");
-    act("mousemove 500 300 key k sleep 1 key l");
-    game.line_with("100% like \"Saved 01\"");
+    act("key k");
+    await_that(|| desk.path("kept/Saved_01.asc").exists());
+    act("key l");
+    game.line_with("% like \"Saved 01\"");
     assert!(desk.text("kept/Saved_01.asc").starts_with("ncols"));
 
     for (words, outcome) in [

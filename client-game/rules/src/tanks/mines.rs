@@ -10,8 +10,8 @@ use crate::{Board, Chance, STEP_S, Side};
 
 /// There is this much sand under a mine, so that nobody scrapes the floor.
 const BEDDING_MM: f32 = 15.0;
-/// A camera sees a hole well only away from the walls, and one hole should neither cross the middle nor find two mines.
-const FROM_WALL: f32 = 115.0;
+/// A camera knows a flat hand only once its forearm is in. One hole should neither cross the middle nor find two mines.
+const FROM_WALL: f32 = 165.0;
 const FROM_MIDDLE: f32 = 70.0;
 const APART: f32 = 120.0;
 const PLACES_TRIED: usize = 400;

@@ -54,7 +54,7 @@ pub enum Phase {
     Blasts,
     /// Hands leave, so that the terrain can be read again.
     Clearing,
-    /// With the winner, unless both were wrecked at once.
+    /// With the winner, unless it is a draw.
     Over(Option<Side>),
 }
 
@@ -186,7 +186,7 @@ impl Tanks {
                 (is_asked_for || (self.has_bots && !has_people && self.phase_s > BOTS_CELEBRATE_S))
                     .then_some(Phase::Shaping)
             }
-            (_, winner, None) => Some(Phase::Over(winner)),
+            (_, winner, None) => Some(Phase::Over(winner.or_else(|| self.better_sweeper()))),
             (Phase::Shaping, ..) => {
                 for (side, player) in Side::BOTH.into_iter().zip(&mut self.players) {
                     let starts =

@@ -36,6 +36,11 @@ impl Tanks {
         self.mines.iter().any(|mine| mine.is_live() && !(is_bots[mine.side as usize] && mine.baffles_bots()))
     }
 
+    /// If the same blasts wreck both tanks, the side with fewer mines to come wins.
+    pub(super) fn better_sweeper(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.live_mines(side).count() < self.live_mines(side.other()).count())
+    }
+
     /// One of each side's at a time, so that neither has the better of the order. Returns whether any is left.
     pub(super) fn detonate(&mut self, events: &mut Vec<Event>) -> bool {
         if self.mines.iter().all(|mine| mine.state != MineState::Detonated || mine.state_s > BETWEEN_BLASTS_S) {

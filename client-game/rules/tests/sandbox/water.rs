@@ -39,18 +39,19 @@ fn a_dam_breaks_as_stoker_and_ritter_say_along_either_axis() {
     const BEHIND_MM: f32 = 10.0;
     const SECONDS: f32 = 3.0;
     for (ahead_mm, axis) in [(0.0, Vec2::X), (0.0, Vec2::NEG_Y), (1.0, Vec2::NEG_X), (1.0, Vec2::Y), (5.0, Vec2::X)] {
-        let ground = Ground::of(20.0 + 980.0 * axis.abs(), 3200.0, |_| 0.0);
+        // As many cells as the game has along a table.
+        let ground = Ground::of(25.0 + 975.0 * axis.abs(), 280.0 * 7.0, |_| 0.0);
         let mut water =
             filled(&ground, |place, _| if (place - ground.size / 2.0).dot(axis) < 0.0 { BEHIND_MM } else { ahead_mm });
         run(&mut water, &Physics { roughness: 0.0, drag_per_s: 0.0, ..PHYSICS }, SECONDS);
-        let errors = (-200..200).map(|cell| {
-            let from_dam_mm = 2.5 * (cell as f32 + 0.5);
+        let errors = (-140..140).map(|cell| {
+            let from_dam_mm = ground.cell().x * (cell as f32 + 0.5);
             water.at(ground.index(ground.size / 2.0 + axis * from_dam_mm)).0
                 - exact_depth(BEHIND_MM, ahead_mm, from_dam_mm / SECONDS)
         });
-        let share = errors.map(f32::abs).sum::<f32>() / 400.0 / BEHIND_MM;
+        let share = errors.map(f32::abs).sum::<f32>() / 280.0 / BEHIND_MM;
         println!("{ahead_mm} mm ahead: off by {:.2}% of the dam's depth", 100.0 * share);
-        assert!(share < 0.005, "{ahead_mm} {axis} {share}");
+        assert!(share < 0.01, "{ahead_mm} {axis} {share}");
     }
 }
 

@@ -105,3 +105,16 @@ fn mines_that_are_left_hurt_their_own_side_and_the_tanks_settle_on_the_new_groun
     let blue = &play.game.tanks[1];
     assert!(play.healths() == [50, 25] && blue.altitude == 0.0 && (blue.stance.height - 79.0).abs() < 2.0);
 }
+
+#[test]
+fn if_mines_wreck_both_tanks_at_once_the_better_sweeper_wins() {
+    for (depth_mm, winner) in [(40.0, Some(Side::Red)), (0.0, None)] {
+        let mut play = Play::battle(Tuning { mine_damage: 50, ..soon() }, |_| 0.0);
+        play.until(Phase::Sweep);
+        let mine = play.game.mines[0].position;
+        dig(&mut play, mine, depth_mm);
+        play.press(Side::Red);
+        play.run(12.0);
+        assert_eq!((play.game.phase, play.healths()), (Phase::Over(winner), [0, 0]));
+    }
+}

@@ -76,6 +76,10 @@ impl View for SandboxView {
         game.land.copy(settings.sandbox.copy.clone());
     }
 
+    fn restart(&mut self) {
+        self.toolbox.tidy();
+    }
+
     fn use_tool(&mut self, tool: usize, game: &mut Sandbox, table: &State) {
         self.toolbox.apply(tool, &mut game.land, table);
     }

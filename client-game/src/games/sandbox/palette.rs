@@ -61,7 +61,7 @@ impl Palette {
             return Ok(known);
         }
         let (path, names) = (folder.join(name), BUILT_IN.map(|(name, _)| name).join(", "));
-        ensure!(path.exists(), "there is no colour map {path:?}\n  name a .cpt file, or one of {names}");
+        ensure!(path.is_file(), "there is no colour map {path:?}\n  name a .cpt file, or one of {names}");
         let map =
             ColourMap::parse(&read_small_text(&path)?).with_context(|| format!("cannot use {}", path.display()))?;
         Ok(Self::fitted(super::exhibit::title(&path), map))

@@ -40,7 +40,7 @@ pub(super) struct Terrain {
 impl Terrain {
     pub fn new() -> Result<Self> {
         let (brush, (sunlight, colours, land, surf, painted)) =
-            (Brush::opaque(include_str!("terrain.frag"))?, Default::default());
+            (Brush::opaque(include_str!("terrain.frag"), &["Second"])?, Default::default());
         let (slope_ramp, excess_ramp, map, inks) =
             (Ramp::of_slope(), Ramp::of_excess(), Sheet::smooth(), Sheet::coarse());
         Ok(Self { slope_ramp, excess_ramp, brush, map, inks, sunlight, colours, land, surf, painted })
@@ -54,10 +54,12 @@ impl Terrain {
             (ground.fingerprint, land.goal.as_ref().map(|goal| goal.ground.fingerprint), land.sea_mm(), lens, number);
         if self.painted.replace(subject) != Some(subject) {
             let has_sea = lens == Lens::Height && land.goal.is_none();
-            self.sunlight.fall_on(ground);
+            // While it is being copied, a landscape shows in the shading and the contours.
+            let drawn = land.goal.as_ref().filter(|_| lens == Lens::Height).map_or(ground, |goal| &goal.ground);
+            self.sunlight.fall_on(drawn);
             self.choose_colours(game, ground, lens, palette);
-            self.paint_land(game, ground, has_sea);
-            self.surf.survey(ground, has_sea.then(|| land.sea_mm()));
+            self.paint_land(game, drawn, has_sea);
+            self.surf.survey(ground, &self.sunlight.slopes, has_sea.then(|| land.sea_mm()));
         }
         self.map.paint([ground.columns, ground.rows], |texels| {
             texels.copy_from_slice(&self.land);
@@ -83,7 +85,16 @@ impl Terrain {
             (None, Lens::Height) => {
                 let (sea_mm, relief) = (game.land.sea_mm(), relief(ground.size));
                 let ramp = Ramp::new([-400.0, 400.0], |mm| palette.colour(mm, relief));
-                colours.extend(ground.heights.iter().map(|height| ramp.at(height - sea_mm)));
+                let (half_cell, [sea, beach]) = (ground.cell().x / 2.0, [-1.0, 1.0].map(|mm| ramp.at(mm)));
+                colours.extend(ground.heights.iter().zip(slopes).map(|(height, slope)| {
+                    // A cell on the shore has some of each side's colour, or the shore would be a staircase.
+                    let (level_mm, reach_mm) = (height - sea_mm, slope.abs().element_sum() * half_cell);
+                    if level_mm.abs() < reach_mm {
+                        sea.lerp(beach, 0.5 + 0.5 * level_mm / reach_mm)
+                    } else {
+                        ramp.at(level_mm)
+                    }
+                }));
             }
         }
     }

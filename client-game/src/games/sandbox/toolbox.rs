@@ -58,6 +58,11 @@ impl Toolbox {
         }
     }
 
+    /// Goes back to what the operator set up.
+    pub fn tidy(&mut self) {
+        *self = Self::new(self.exhibit.clone());
+    }
+
     /// With its number.
     pub fn palette(&self) -> (usize, &Palette) {
         (self.palette, &self.palettes[self.palette])
@@ -78,12 +83,14 @@ impl Toolbox {
     }
 
     pub fn apply(&mut self, tool: usize, land: &mut Land, table: &State) {
-        let words = match self.act(ACTS[tool], land, table) {
-            Ok(()) => format!("{}: {}", TOOLS[tool].label, self.state(tool, land)),
-            Err(error) => {
-                let words = format!("{error:#}").replace("\n ", ";").replace(char::is_control, " ");
-                eprintln!("warning: {words}");
-                words
+        let (act, label) = (ACTS[tool], TOOLS[tool].label);
+        let words = match (self.act(act, land, table), act) {
+            (Ok(()), Act::Save) => self.saved.clone(),
+            (Ok(()), _) => format!("{label}: {}", self.state(tool, land)),
+            // The cause is for the operator.
+            (Err(error), _) => {
+                eprintln!("warning: {}", format!("{error:#}").replace("\n ", ";").replace(char::is_control, " "));
+                format!("{label} did not work. The log says why")
             }
         };
         self.notice = (words, NOTICE_S);

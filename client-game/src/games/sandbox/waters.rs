@@ -25,14 +25,16 @@ fn wave(phase: f32) -> f32 {
 }
 
 impl Surf {
-    pub fn survey(&mut self, ground: &Ground, sea_mm: Option<f32>) {
+    pub fn survey(&mut self, ground: &Ground, slopes: &[Vec2], sea_mm: Option<f32>) {
         let Some(sea_mm) = sea_mm else { return self.0.clear() };
         let depths = ground.heights.iter().map(|height| (sea_mm - height) / SURF_MM).enumerate();
         self.0.clear();
         self.0.extend(depths.filter(|(_, depth)| (0.0..1.0).contains(depth)).map(|(cell, depth)| {
             let Vec2 { x, y } =
                 vec2((cell % ground.columns) as f32, (cell / ground.columns) as f32) * ground.cell() / 125.0;
-            (cell, 2.6 * depth + 0.45 * (wave(x) + wave(y)), 56.0 * (12.0 * depth).min(1.0) * (1.0 - depth))
+            // On a steep bank the waves would be narrower than the cells.
+            let room = (2.0 - 9.0 * slopes[cell].length() * ground.cell().x / SURF_MM).clamp(0.0, 1.0);
+            (cell, 2.6 * depth + 0.45 * (wave(x) + wave(y)), 56.0 * room * (12.0 * depth).min(1.0) * (1.0 - depth))
         }));
     }
 

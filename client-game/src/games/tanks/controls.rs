@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tabletide_rules::tanks::{Controls, Phase, Tanks};
-use tabletide_rules::{Commander, Side};
+use tabletide_rules::{Commander, Game, Side};
 
 use crate::canvas::{Canvas, Ink, Patch, Type};
 use crate::games::sides::{STEEL, ink};
@@ -10,7 +10,7 @@ use crate::games::sides::{STEEL, ink};
 pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side) {
     let (player, [stick, button]) = (&game.players[side as usize], Controls::places(side, &game.board));
     let (label, has_stick) = match game.phase {
-        _ if player.controls.are_real => return,
+        _ if player.controls.are_real && !game.awaits_start() => return,
         Phase::Shaping if player.is_ready && player.commander != Commander::Bot => ("READY", false),
         Phase::Shaping | Phase::Over(_) => ("START", false),
         _ if player.commander == Commander::Bot => ("JOIN", false),

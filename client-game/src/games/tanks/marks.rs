@@ -33,7 +33,7 @@ impl Marks {
         }
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, game: &Tanks, elapsed_s: f32) {
+    pub fn advance(&mut self, game: &Tanks, elapsed_s: f32) {
         if game.phase == Phase::Shaping {
             self.marks.clear();
         }
@@ -50,11 +50,16 @@ impl Marks {
                 }
             }
         }
-        self.marks.retain_mut(|(patch, darkness_per_s, left_s)| {
-            canvas.patch(*patch, MUD.faded(*darkness_per_s * *left_s));
+        self.marks.retain_mut(|(.., left_s)| {
             *left_s -= elapsed_s;
             *left_s > 0.0
         });
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        for &(patch, darkness_per_s, left_s) in &self.marks {
+            canvas.patch(patch, MUD.faded(darkness_per_s * left_s));
+        }
     }
 
     fn add(&mut self, patch: Patch, darkness: f32, lasts_s: f32) {

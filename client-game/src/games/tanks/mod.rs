@@ -19,7 +19,7 @@ use tabletide_rules::{Commander, Side};
 
 use super::fireworks::Fireworks;
 use super::{About, Hint, Need, Stage, View, hands, sides};
-use crate::canvas::{Canvas, Ink};
+use crate::canvas::{Backdrop, Canvas, Ink};
 use crate::input::{MouseUse, Role};
 use crate::link::Link;
 use crate::session::Session;
@@ -33,6 +33,7 @@ use sounds::Engines;
 const SHADE: Ink = Ink::hex(0x06101c);
 
 pub(super) struct TanksView {
+    backdrop: Backdrop,
     scenery: Scenery,
     marks: Marks,
     detector: Detector,
@@ -58,7 +59,7 @@ impl View for TanksView {
 
     fn new(_: &Settings) -> Result<Self> {
         let (marks, detector, engines, signs, fireworks) = Default::default();
-        Ok(Self { scenery: Scenery::new()?, marks, detector, engines, signs, fireworks })
+        Ok(Self { backdrop: Backdrop::new()?, scenery: Scenery::new()?, marks, detector, engines, signs, fireworks })
     }
 
     fn mouse(game: &Tanks) -> MouseUse {
@@ -77,12 +78,14 @@ impl View for TanksView {
         self.engines.run(game, stage);
         let winner = if let Phase::Over(winner) = game.phase { winner } else { None };
         self.fireworks.advance(&game.board, winner, game.phase_s, stage);
+        self.marks.advance(game, stage.elapsed_s);
 
-        let daylight = detector::daylight(game);
         canvas.within(game.board.table_from_board, |canvas| {
-            self.scenery.draw_ground(canvas, &game.terrain, daylight);
-            self.marks.draw(canvas, game, stage.elapsed_s);
-            self.scenery.draw_trees(canvas, &game.terrain, daylight);
+            self.backdrop.draw(canvas, detector::daylight(game), |canvas, daylight| {
+                self.scenery.draw_ground(canvas, &game.terrain, daylight);
+                self.marks.draw(canvas);
+                self.scenery.draw_trees(canvas, &game.terrain, daylight);
+            });
             detector::draw_border(canvas, game);
         });
         canvas.faded(if game.follows_sand() { 0.8 } else { 0.4 }, |canvas| hands::draw(canvas, link.table()));

@@ -27,7 +27,7 @@ pub(super) struct Scenery {
 impl Scenery {
     pub fn new() -> Result<Self> {
         let (brush, tree_brush) =
-            (Brush::opaque(include_str!("ground.frag"))?, Brush::new(include_str!("tree.frag"), None)?);
+            (Brush::opaque(include_str!("ground.frag"), &["Second"])?, Brush::new(include_str!("tree.frag"), None)?);
         Ok(Self {
             brush,
             tree_brush,

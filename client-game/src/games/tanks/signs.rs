@@ -13,7 +13,7 @@ const QUIET: Ink = Ink::hex(0xc5d0e0);
 const BAR_WIDTH: f32 = 210.0;
 /// The share of a bar that the pale trace of a hit loses in a second.
 const TRACE_PER_S: f32 = 0.25;
-const SKIPPED_S: f32 = 4.0;
+const SKIPPED_S: f32 = 6.0;
 const HURRY_S: f32 = 8.0;
 
 #[derive(Default)]
@@ -41,52 +41,45 @@ impl Signs {
             controls::draw(canvas, game, side);
             canvas.within(game.board.board_from_seat(side.seat()), |canvas| {
                 if !game.awaits_start() {
-                    draw_dashboard(canvas, game, side, [share, trace]);
+                    draw_dashboard(canvas, game, side, [share, trace], self.skipped_s > 0.0);
                 }
-                self.draw_orders(canvas, game, side);
+                draw_orders(canvas, game, side);
             });
         }
     }
+}
 
-    fn draw_orders(&self, canvas: &mut Canvas, game: &Tanks, side: Side) {
-        let (player, other) = (&game.players[side as usize], &game.players[side.other() as usize]);
-        let is_showing = game.live_mines(side).any(|mine| mine.state == MineState::Showing);
-        // Near the edge, a card leaves the sand in view.
-        let (near, far) = (-58.0, -290.0);
-        match game.phase {
-            Phase::Shaping if !player.is_ready && other.is_ready && player.commander == Commander::Nobody => {
-                let left_s = (game.tuning.bot_joins_s - player.missed_s).max(0.0).ceil();
-                draw_card(canvas, near, "Press start to join", Ink::WHITE, format_args!("or a bot plays in {left_s}"));
-            }
-            Phase::Shaping if player.is_ready => {
-                draw_card(canvas, near, "Ready", YELLOW, format_args!("Waiting for {}", side.other().name()))
-            }
-            Phase::Shaping => draw_card(
-                canvas,
-                near,
-                "Shape the land",
-                Ink::WHITE,
-                format_args!("Hills give cover. Then press start"),
-            ),
-            Phase::Battle if self.skipped_s > 0.0 => {
-                draw_card(canvas, -130.0, "No mine sweep", QUIET, format_args!("The sand is too shallow"))
-            }
-            Phase::Warning => {
-                let left_s = (WARNING_S - game.phase_s).ceil();
-                draw_card(
-                    canvas,
-                    far,
-                    "MINES!",
-                    ALARM.mix(YELLOW, 0.5),
-                    format_args!("Dig them out of your half in {left_s}"),
-                );
-            }
-            Phase::Sweep if is_showing && player.commander != Commander::Bot => {
-                draw_card(canvas, -118.0, "Found one!", YELLOW, format_args!("Press the button to disarm it"));
-            }
-            Phase::Clearing => draw_card(canvas, far, "Hands off", Ink::WHITE, format_args!("The battle goes on")),
-            _ => {}
+fn draw_orders(canvas: &mut Canvas, game: &Tanks, side: Side) {
+    let (player, other) = (&game.players[side as usize], &game.players[side.other() as usize]);
+    let is_showing = game.live_mines(side).any(|mine| mine.state == MineState::Showing);
+    // Near the edge, a card leaves the sand in view.
+    let (near, far) = (-58.0, -290.0);
+    match game.phase {
+        Phase::Shaping if !player.is_ready && other.is_ready && player.commander == Commander::Nobody => {
+            let left_s = (game.tuning.bot_joins_s - player.missed_s).max(0.0).ceil();
+            draw_card(canvas, near, "Press start to join", Ink::WHITE, format_args!("or a bot plays in {left_s}"));
         }
+        Phase::Shaping if player.is_ready => {
+            draw_card(canvas, near, "Ready", YELLOW, format_args!("Waiting for {}", side.other().name()))
+        }
+        Phase::Shaping => {
+            draw_card(canvas, near, "Shape the land", Ink::WHITE, format_args!("Hills give cover. Then press start"))
+        }
+        Phase::Warning => {
+            let left_s = (WARNING_S - game.phase_s).ceil();
+            draw_card(
+                canvas,
+                far,
+                "MINES!",
+                ALARM.mix(YELLOW, 0.5),
+                format_args!("Get ready to dig in your half: {left_s}"),
+            );
+        }
+        Phase::Sweep if is_showing && player.commander != Commander::Bot => {
+            draw_card(canvas, -118.0, "Found one!", YELLOW, format_args!("Press the button to disarm it"));
+        }
+        Phase::Clearing => draw_card(canvas, far, "Hands off", Ink::WHITE, format_args!("The battle goes on")),
+        _ => {}
     }
 }
 
@@ -97,7 +90,7 @@ fn draw_card(canvas: &mut Canvas, y: f32, heading: &str, ink: Ink, detail: std::
     canvas.words(detail, card.centre + 22.0 * Vec2::Y, Type::medium(17.0), QUIET);
 }
 
-fn draw_dashboard(canvas: &mut Canvas, game: &Tanks, side: Side, [share, trace]: [f32; 2]) {
+fn draw_dashboard(canvas: &mut Canvas, game: &Tanks, side: Side, [share, trace]: [f32; 2], has_skipped: bool) {
     let (index, left, caption) = (side as usize, -172.0, Type::medium(12.0).spaced(0.14));
     let panel = Patch::panel(vec2(0.0, -38.0), vec2(380.0, 58.0), 18.0);
     canvas.patch(panel, STEEL.faded(0.86));
@@ -122,6 +115,10 @@ fn draw_dashboard(canvas: &mut Canvas, game: &Tanks, side: Side, [share, trace]:
         (116.0, if matches!(game.phase, Phase::Battle | Phase::Sweep) { game.phase_s } else { 0.0 });
     let left_s = match (game.phase, game.live_mines(side).count()) {
         _ if game.tuning.mines == 0 => return,
+        _ if has_skipped => {
+            canvas.text("NO MINES", vec2(middle, -53.0), caption, YELLOW);
+            return canvas.text("Too little sand", vec2(middle, -30.0), Type::heavy(16.0), Ink::WHITE);
+        }
         (Phase::Warning | Phase::Sweep | Phase::Blasts, mines) => {
             match mines {
                 0 => canvas.text("ALL CLEAR", vec2(middle, -53.0), caption, QUIET),
