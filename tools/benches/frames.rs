@@ -9,7 +9,7 @@ const SIZE: &str = "1280x720";
 const SECONDS: usize = 45;
 /// The table fills the window, and a match gets through all of its phases.
 const TABLE: &str = "table.size_mm = [1280, 720]\ndepth.source = 'simulator'";
-/// A hand that digs all the time, without the cost of simulating a camera beside the game.
+/// A hand that digs all the time, so that the land is never still.
 const SCENE: &str = "seconds = 10\ntable.size_mm = [1280, 720]\n[depth]\n[[hand]]\nmoves = [
     { at_s = 0.5, pose = 'dig', position_mm = [300, 300] }, { at_s = 10, position_mm = [1000, 450] }]";
 const GAMES: &str = "tuning.tanks = { sweep_every_s = 16, sweep_s = 8, health = 75 }";
