@@ -14,20 +14,27 @@ use tabletide_simulator::{Sandbox, SandboxSetup};
 
 const RESTARTS: u64 = 100;
 const FRAMES_EACH: u64 = 30 * 3600 / RESTARTS;
+const FILM_FRAMES: usize = 40;
 const BLOWS: [Signal; 2] = [Signal::SIGKILL, Signal::SIGSTOP];
 
-/// Hands dig and point, differently after each start.
+/// Hands dig and point, differently after each start. The simulator is slow, so its frames are played to and fro.
 pub fn camera(fps: f64) -> Result<()> {
     fs::write("camera.pid", std::process::id().to_string())?;
     let (mut sandbox, mut pipe) =
         (Sandbox::new(SandboxSetup::default())?, Writer::new(fs::File::create("/dev/stdout")?)?);
     sandbox.hands.play_when_idle(SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
-    loop {
+    (0..3 * FILM_FRAMES).for_each(|_| sandbox.step(1.0 / 30.0));
+    let mut film = Vec::new();
+    for index in (0..FILM_FRAMES).chain((0..FILM_FRAMES).rev()).cycle() {
         let due = Instant::now() + Duration::from_secs_f64(1.0 / fps);
-        sandbox.step(1.0 / 30.0);
-        pipe.write(&Record::Depth(sandbox.capture()))?;
+        if index == film.len() {
+            sandbox.step(1.0 / 30.0);
+            film.push(Record::Depth(sandbox.capture()));
+        }
+        pipe.write(&film[index])?;
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
     }
+    Ok(())
 }
 
 pub fn watch(fps: f64) -> Result<()> {
