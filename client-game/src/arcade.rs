@@ -10,8 +10,9 @@ use macroquad::window::set_fullscreen;
 use tabletide_rules::Input;
 
 use crate::PlayArgs;
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, Projector};
 use crate::games::{Cabinet, GAMES, Stage};
+use crate::guide;
 use crate::input::{Devices, MouseUse};
 use crate::link::Link;
 use crate::particles::Particles;
@@ -29,10 +30,12 @@ pub(crate) struct Arcade {
     /// In the order of [`GAMES`].
     cabinets: Vec<Box<dyn Cabinet>>,
     canvas: Canvas,
+    projector: Projector,
     stage: Stage,
     settings: Settings,
     next_seed: u64,
     is_fullscreen: bool,
+    is_exhibit: bool,
     has_cursor: bool,
 }
 
@@ -43,14 +46,16 @@ impl Arcade {
             link,
             devices: Devices::new(settings.players.clone()),
             input: Input::default(),
-            shell: Shell::new(game, arguments.bots, settings),
+            shell: Shell::new(game, arguments.bots || (arguments.exhibit && game.is_none()), settings),
             shell_view: ShellView::new(settings)?,
             cabinets: GAMES.iter().map(|game| (game.open)(settings)).collect::<Result<_>>()?,
             canvas: Canvas::new()?,
+            projector: Projector::new()?,
             stage: Stage { particles, speaker, random: Rng::with_seed(1), elapsed_s: 0.0 },
             settings: settings.clone(),
             next_seed: arguments.seed(),
             is_fullscreen: arguments.fullscreen,
+            is_exhibit: arguments.exhibit,
             has_cursor: true,
         };
         arcade.start_game();
@@ -59,10 +64,22 @@ impl Arcade {
 
     pub fn play_frame(&mut self, elapsed_s: f32) -> ControlFlow<()> {
         let elapsed_s = elapsed_s.min(MOST_CATCH_UP_S);
-        self.take_input(elapsed_s)?;
-        self.advance(elapsed_s);
-        self.draw();
-        ControlFlow::Continue(())
+        self.link.listen(Duration::ZERO, &mut self.input.touches);
+        self.canvas.begin(self.link.table().table().map(|table| table.size_mm));
+        let (flow, is_on_table) = if let Some(guide) = self.link.table().guide() {
+            self.cabinets[self.shell.game].wait(&self.input);
+            self.stage.speaker.set_volume(0.0);
+            (ControlFlow::Continue(()), guide::draw(&mut self.canvas, guide))
+        } else {
+            let flow = self.take_input(elapsed_s);
+            self.advance(elapsed_s);
+            self.draw();
+            (flow, true)
+        };
+        if is_on_table {
+            self.projector.cast(&self.canvas, self.link.table());
+        }
+        flow
     }
 
     pub fn screen(&self) -> Screen {
@@ -74,7 +91,6 @@ impl Arcade {
     }
 
     fn take_input(&mut self, elapsed_s: f32) -> ControlFlow<()> {
-        self.link.listen(Duration::ZERO, &mut self.input.touches);
         let mouse_use = match self.shell.screen {
             Screen::Attract => MouseUse::Bystander,
             Screen::Playing => self.cabinets[self.shell.game].mouse(),
@@ -84,7 +100,8 @@ impl Arcade {
             self.link.hush_simulator();
         }
         let desk = self.devices.read(&mut self.input, &self.canvas, &mut self.link, mouse_use);
-        if std::mem::replace(&mut self.has_cursor, desk.mouse.is_some() || !self.is_fullscreen) != self.has_cursor {
+        let has_cursor = !self.is_exhibit && (desk.mouse.is_some() || !self.is_fullscreen);
+        if std::mem::replace(&mut self.has_cursor, has_cursor) != has_cursor {
             show_mouse(self.has_cursor);
         }
         if self.devices.is_free_key_pressed(KeyCode::H) {
@@ -130,7 +147,6 @@ impl Arcade {
     }
 
     fn draw(&mut self) {
-        self.canvas.begin(self.link.table().table().map(|table| table.size_mm));
         if self.shell.screen != Screen::Launcher {
             self.cabinets[self.shell.game].draw(&mut self.canvas, &mut self.stage, &self.link);
         }
@@ -144,7 +160,9 @@ impl Arcade {
     }
 
     fn toggle_fullscreen(&mut self) {
-        self.is_fullscreen = !self.is_fullscreen;
-        set_fullscreen(self.is_fullscreen);
+        if !self.is_exhibit {
+            self.is_fullscreen = !self.is_fullscreen;
+            set_fullscreen(self.is_fullscreen);
+        }
     }
 }

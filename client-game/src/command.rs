@@ -40,6 +40,12 @@ pub struct PlayArgs {
     /// Fill the screen. F11 toggles it
     #[arg(long, conflicts_with = "headless")]
     pub(crate) fullscreen: bool,
+    /// Fill this monitor, by the name that `xrandr --listmonitors` gives it
+    #[arg(long, value_name = "NAME", conflicts_with = "headless")]
+    pub(crate) monitor: Option<String>,
+    /// Run unattended: full screen, with no cursor and no way out, and started again if it hangs
+    #[arg(long, conflicts_with = "headless")]
+    pub(crate) exhibit: bool,
     /// Open no window, and print a line of figures each second
     #[arg(long)]
     headless: bool,
@@ -61,11 +67,17 @@ pub struct PlayArgs {
     /// Go headless if there is no display, and end when standard input closes: for a game that the demo starts
     #[arg(long, hide = true)]
     as_child: bool,
+    /// Print a heartbeat, and end when standard input closes: for the game that --exhibit starts
+    #[arg(long, hide = true, requires = "exhibit")]
+    watched: bool,
 }
 
 impl PlayArgs {
     pub fn run(self) -> Result<()> {
-        if self.as_child {
+        if self.exhibit && !self.watched {
+            return crate::exhibit::keep_running(self.seconds.is_some());
+        }
+        if self.as_child || self.watched {
             std::thread::spawn(|| {
                 let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
                 std::process::exit(0)

@@ -3,10 +3,13 @@
 mod arcade;
 mod canvas;
 mod command;
+mod exhibit;
 mod games;
+mod guide;
 mod headless;
 mod input;
 mod link;
+mod monitor;
 mod particles;
 mod screenshot;
 mod session;

@@ -11,7 +11,9 @@ use macroquad::prelude::*;
 
 use crate::PlayArgs;
 use crate::arcade::Arcade;
+use crate::exhibit::HEARTBEAT;
 use crate::link::Link;
+use crate::monitor::{self, Monitor};
 use crate::screenshot::Screenshot;
 use crate::settings::Settings;
 
@@ -33,23 +35,41 @@ impl std::error::Error for NoWindow {}
 pub(crate) fn play(arguments: &PlayArgs, game: Option<usize>, settings: &Settings) -> Result<()> {
     let screenshot = arguments.screenshot.as_deref().map(Screenshot::prepare).transpose()?;
     // A bad URL is reported before a window flashes up.
-    let link = Link::open(arguments.url())?;
+    let link = Link::open(&with_guides(arguments.url()))?;
+    let name = arguments.monitor.as_deref().or(settings.monitor.as_deref());
+    let monitor = (name.is_some() || arguments.exhibit).then(|| monitor::find(name)).transpose()?;
+    let size = monitor.as_ref().map_or(arguments.size, |monitor| monitor.size);
     let window = Conf {
         window_title: "Tabletide".into(),
-        window_width: arguments.size[0],
-        window_height: arguments.size[1],
-        fullscreen: arguments.fullscreen,
+        window_width: size[0],
+        window_height: size[1],
+        fullscreen: arguments.fullscreen && monitor.is_none(),
         high_dpi: true,
         icon: None,
         ..Conf::default()
     };
-    let (outcome, arguments, settings) = (Rc::new(Cell::new(Ok(()))), arguments.clone(), settings.clone());
+    let mut arguments = arguments.clone();
+    arguments.fullscreen |= monitor.is_some();
+    let (outcome, settings) = (Rc::new(Cell::new(Ok(()))), settings.clone());
     let result = outcome.clone();
     open(window, async move {
+        if let Some(Monitor { position: [x, y], .. }) = monitor {
+            // A window manager fills the monitor that the window is on. Without one, the window has its size already.
+            macroquad::miniquad::window::set_window_position(x, y);
+            set_fullscreen(true);
+        }
         let arcade = Arcade::new(link, &arguments, game, &settings);
         result.set(async { show(arcade?, &arguments, screenshot).await }.await);
     })?;
     outcome.replace(Ok(()))
+}
+
+/// A window draws a calibration's targets too, unless its URL says what it gets.
+fn with_guides(url: &str) -> String {
+    if url.contains("streams=") {
+        return url.into();
+    }
+    format!("{url}{}streams=heights,shapes,touches,guides", if url.contains('?') { '&' } else { '?' })
 }
 
 /// macroquad reports a missing display or library only by panicking, so panics are quiet until the window is up.
@@ -85,11 +105,18 @@ async fn show(mut arcade: Arcade, arguments: &PlayArgs, screenshot: Option<Scree
             writeln!(stdout(), "{:?} | {}", arcade.screen(), arcade.figures())?;
         }
         frames += 1.0;
-        if arguments.events && counted.elapsed().as_secs() >= 1 {
-            let seconds = std::mem::replace(&mut counted, Instant::now()).elapsed().as_secs_f32();
-            writeln!(stdout(), "{:.1} frames/s | {}", std::mem::take(&mut frames) / seconds, arcade.figures())?;
+        if counted.elapsed().as_secs() >= 1 {
+            let rate =
+                std::mem::take(&mut frames) / std::mem::replace(&mut counted, Instant::now()).elapsed().as_secs_f32();
+            if arguments.events {
+                writeln!(stdout(), "{rate:.1} frames/s | {}", arcade.figures())?;
+            }
+            if arguments.exhibit {
+                writeln!(stdout(), "{HEARTBEAT}")?;
+            }
         }
-        if flow.is_break() || is_quit_requested() || arguments.seconds.is_some_and(|lasts| started.elapsed() >= lasts) {
+        let is_quitting = !arguments.exhibit && (flow.is_break() || is_quit_requested());
+        if is_quitting || arguments.seconds.is_some_and(|lasts| started.elapsed() >= lasts) {
             return screenshot.map_or(Ok(()), Screenshot::take);
         }
         next_frame().await;

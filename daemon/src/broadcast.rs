@@ -17,13 +17,20 @@ const FAREWELL: Duration = Duration::from_millis(300);
 /// Dropping it closes its clients and ends its threads.
 pub(crate) struct Broadcast {
     pub hub: Arc<Hub>,
+    pub service: Arc<Service>,
     address: SocketAddr,
     threads: Threads,
 }
 
 impl Broadcast {
     pub fn start(listener: Listener, service: Service, targets: &[Target], clock: Clock) -> Result<Self> {
-        let mut broadcast = Self { hub: service.hub.clone(), address: listener.address, threads: Threads::default() };
+        let service = Arc::new(service);
+        let mut broadcast = Self {
+            hub: service.hub.clone(),
+            service: service.clone(),
+            address: listener.address,
+            threads: Threads::default(),
+        };
         if !targets.is_empty() {
             broadcast.threads.spawn("tuio-out", tuio_out::prepare(targets, &broadcast.hub, clock)?)?;
         }

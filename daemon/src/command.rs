@@ -1,20 +1,25 @@
 //! `tabletide serve`, which is also the program `tabletide-daemon`.
 
-use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tokio::sync::mpsc;
 
 use crate::config::MAX_KEPT_MB;
+use crate::log::{self, LogFormat};
+use crate::post::one_line;
 use crate::{Config, Daemon, Destination};
+
+/// How often systemd's watchdog is fed.
+const ROUND: Duration = Duration::from_secs(1);
 
 /// Read the sensors, and stream what they see over WebSocket
 #[derive(Debug, clap::Parser)]
 #[command(name = "tabletide-daemon", version)]
 pub struct ServeArgs {
-    /// What to serve instead of the config's cameras: a recording (.mcap, folder, .bag, .db3 or video), `simulator` or `simulator:glass`
+    /// What to serve instead of the config's cameras: a recording (.mcap, folder, .bag, .db3 or video), `simulator`, `simulator:glass` or `simulator:uncalibrated`
     input: Option<String>,
     /// The table's settings
     #[arg(long, value_name = "FILE")]
@@ -31,6 +36,9 @@ pub struct ServeArgs {
     /// Keep the last 30 seconds for `tabletide record --last`, in at most this many megabytes [default: 300]
     #[arg(long, value_name = "MB", num_args = 0..=1, default_missing_value = "300", value_parser = megabytes)]
     keep_last: Option<f32>,
+    /// How to write the log on standard error
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    log_format: LogFormat,
     /// Log only warnings, and end when standard input closes: for a daemon that another program starts
     #[arg(long, hide = true)]
     as_child: bool,
@@ -39,9 +47,13 @@ pub struct ServeArgs {
 impl ServeArgs {
     pub fn run(self) -> Result<()> {
         let level = if self.as_child { tracing::Level::WARN } else { tracing::Level::INFO };
-        let log = tracing_subscriber::fmt().with_max_level(level).with_target(false).log_internal_errors(false);
-        log.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
+        let repeats = log::start(self.log_format, level);
+        let outcome = self.serve(|| repeats.own_up(false));
+        repeats.own_up(true);
+        outcome
+    }
 
+    fn serve(self, now_and_then: impl Fn()) -> Result<()> {
         let mut config = Config::load(self.config.as_deref())?;
         config.listen_on(self.listen);
         config.keep_last_mb = self.keep_last.unwrap_or(config.keep_last_mb);
@@ -55,10 +67,30 @@ impl ServeArgs {
         let mut daemon = Daemon::start(config)?;
         // A script that asked for port 0 reads the address here. The daemon serves on even if nobody does.
         let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n", daemon.url()).as_bytes());
-        while let (Some(Order::Reload), Some(path)) = (runtime.block_on(orders.recv()), &self.config) {
-            reload(&mut daemon, path);
+        tell_systemd("READY=1");
+        loop {
+            match (runtime.block_on(async { tokio::time::timeout(ROUND, orders.recv()).await }), &self.config) {
+                (Err(_), _) => {}
+                (Ok(Some(Order::Reload)), Some(path)) => reload(&mut daemon, path),
+                (Ok(_), _) => break,
+            }
+            if daemon.is_stuck() {
+                tracing::error!("a sensor's lane or the server has stopped working, so the daemon must be restarted");
+            } else {
+                tell_systemd("WATCHDOG=1");
+            }
+            now_and_then();
         }
+        tell_systemd("STOPPING=1");
         Ok(())
+    }
+}
+
+/// It does nothing unless systemd started the daemon.
+fn tell_systemd(state: &str) {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = sd_notify::notify(&[sd_notify::NotifyState::Custom(state)]) {
+        tracing::warn!("cannot tell systemd {state}: {error}");
     }
 }
 
@@ -70,7 +102,7 @@ fn reload(daemon: &mut Daemon, path: &Path) {
     match Config::load(Some(path)).map(|config| daemon.reconfigure(&config)) {
         Ok(true) => tracing::info!("the sensing settings have changed"),
         Ok(false) => tracing::info!("the sensing settings are as they were; any others need a restart"),
-        Err(error) => tracing::warn!("the old settings stay: {}", crate::post::one_line(&format!("{error:#}"))),
+        Err(error) => tracing::warn!("the old settings stay: {}", one_line(&format!("{error:#}"))),
     }
 }
 

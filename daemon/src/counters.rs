@@ -1,6 +1,11 @@
-//! What has been processed, and what has been dropped.
+//! What has been processed and dropped, and whether the threads are still at it.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::overview::Gauges;
+use crate::station::lock;
 
 #[derive(Debug, Default)]
 pub(crate) struct Counter(AtomicU64);
@@ -17,12 +22,32 @@ impl Counter {
     }
 }
 
+/// When a loop last came round. A replay's lanes have no loops, and never beat.
+#[derive(Debug, Default)]
+pub(crate) struct Pulse(Mutex<Option<Instant>>);
+
+impl Pulse {
+    /// Even when there is nothing to do.
+    pub const EVERY: Duration = Duration::from_millis(500);
+    const STOPPED_AFTER: Duration = Duration::from_secs(5);
+
+    pub fn beat(&self) {
+        *lock(&self.0) = Some(Instant::now());
+    }
+
+    fn has_stopped(&self, now: Instant) -> bool {
+        lock(&self.0).is_some_and(|last| now - last > Self::STOPPED_AFTER)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct SensorCounters {
     pub processed: Counter,
     /// Images that a newer one replaced while the lane was busy.
     pub skipped: Counter,
     pub rejected: Counter,
+    pub pulse: Pulse,
+    pub gauges: Mutex<Gauges>,
 }
 
 #[derive(Debug, Default)]
@@ -32,10 +57,16 @@ pub(crate) struct Counters {
     pub turned_away: Counter,
     /// Clients that were closed for being too slow, or for breaking the protocol.
     pub dropped_clients: Counter,
+    pub server_pulse: Pulse,
 }
 
 impl Counters {
     pub fn new(sensors: usize) -> Self {
         Self { sensors: (0..sensors).map(|_| SensorCounters::default()).collect(), ..Self::default() }
+    }
+
+    /// Whether a lane or the server has hung or died.
+    pub fn is_stuck(&self, now: Instant) -> bool {
+        self.sensors.iter().map(|sensor| &sensor.pulse).chain([&self.server_pulse]).any(|pulse| pulse.has_stopped(now))
     }
 }

@@ -5,21 +5,23 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::broadcast::{Broadcast, Threads};
+use crate::calibrator::Calibrator;
 use crate::config::{Config, SensorConfig};
 use crate::counters::Counters;
 use crate::feed::{Clock, Feed};
 use crate::hub::Hub;
+use crate::monitor;
+use crate::overview::Overview;
 use crate::post::Post;
 use crate::recorder::Recorder;
 use crate::server::{Access, Listener, Service};
 use crate::sources::{self, Source};
-use crate::station::{self, Outputs, Station};
+use crate::station::{Outputs, Station};
 
 /// A running daemon. Dropping it ends its sensing, then its recordings, and then closes its clients.
 pub struct Daemon {
-    config: Config,
-    clock: Clock,
-    stations: Vec<Arc<Station>>,
+    calibrator: Arc<Calibrator>,
+    pub(crate) stations: Vec<Arc<Station>>,
     threads: Threads,
     recorder: Arc<Recorder>,
     broadcast: Broadcast,
@@ -56,7 +58,7 @@ impl Daemon {
         config.sensors = sensors;
         for sensor in config.sensors.iter().filter(|each| !each.sensor.is_calibrated()) {
             tracing::warn!(
-                "{} is not calibrated, so its whole view is the table; give its corners in the config",
+                "{} is not calibrated, so its whole view is the table; calibrate it in the console",
                 sensor.name
             );
         }
@@ -69,15 +71,29 @@ impl Daemon {
         let stations: Vec<_> =
             (0..).zip(posts).map(|(index, post)| Arc::new(Station::new(index, post, outputs.clone()))).collect();
         let recorder = Recorder::start(&config, stations.clone(), outputs.tap, clock)?;
-        let steering = sources.iter().filter_map(|(_, source)| source.steering.clone()).collect();
-        let service = Service { hub, access, counters, steering, recorder: Some(recorder.clone()), is_patient: false };
+        let steering: Vec<_> = sources.iter().filter_map(|(_, source)| source.steering.clone()).collect();
+        let calibrator = Arc::new(Calibrator::new(&config, stations.clone(), hub.clone(), steering.clone(), clock));
+        let (own_recorder, own_calibrator) = (Some(recorder.clone()), Some(calibrator.clone()));
+        let service = Service {
+            hub,
+            access,
+            counters,
+            steering,
+            recorder: own_recorder,
+            calibrator: own_calibrator,
+            is_patient: false,
+        };
         let broadcast =
             Broadcast::start(listener, service, &config.tuio_out, clock).inspect_err(|_| recorder.finish())?;
 
-        let mut daemon = Self { config, clock, stations, threads: Threads::default(), recorder, broadcast };
+        let mut daemon =
+            Self { calibrator: calibrator.clone(), stations, threads: Threads::default(), recorder, broadcast };
         for (index, station) in daemon.stations.iter().cloned().enumerate() {
+            let (watched, calibrator) = (station.clone(), calibrator.clone());
             daemon.threads.spawn(&format!("lane-{index}"), move || station.work())?;
+            daemon.threads.spawn(&format!("monitor-{index}"), move || monitor::watch(&watched, index, &calibrator))?;
         }
+        daemon.threads.spawn("calibrator", move || calibrator.work())?;
         for (fed, source) in sources {
             let feed = Feed::new(daemon.stations[fed.clone()].to_vec(), clock);
             daemon.threads.spawn(&format!("source-{}", fed.start), move || (source.run)(feed))?;
@@ -91,8 +107,16 @@ impl Daemon {
 
     /// Takes on the sensing settings that another config has for its sensors. Returns whether any differed.
     pub fn reconfigure(&mut self, other: &Config) -> bool {
-        self.config = self.config.overlaid_with(other);
-        station::reconfigure(&self.stations, &self.config, self.clock.now_us())
+        self.calibrator.adopt(other)
+    }
+
+    pub fn overview(&self) -> Overview {
+        self.broadcast.service.overview()
+    }
+
+    /// Whether a lane or the server has hung or died. It takes no lock that they might hold.
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.broadcast.service.counters.is_stuck(std::time::Instant::now())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The daemon: sources feed the engine's lanes, and the hub hands their messages to WebSocket clients.
 
 mod broadcast;
+mod calibrator;
 mod command;
 mod config;
 mod counters;
@@ -9,6 +10,11 @@ mod daemon;
 mod devices;
 mod feed;
 mod hub;
+mod images;
+mod log;
+mod monitor;
+mod noise;
+mod overview;
 mod post;
 mod recorder;
 mod recording;
@@ -18,12 +24,15 @@ mod sources;
 mod station;
 mod tuio_out;
 
+pub use calibrator::{Change, Order, calibrate_file};
 pub use command::ServeArgs;
 pub use config::{Config, SensorConfig};
 pub use daemon::Daemon;
 #[cfg(target_os = "linux")]
 pub use devices::DevicesArgs;
 pub use feed::Feed;
+pub use noise::Noise;
+pub use overview::{Overview, SensorView};
 pub use recording::{Destination, Engine, Entries, Entry, Keyframe, Recording, Scribe};
 pub use replay::{Cue, Progress, Replay, ReplayOptions};
 pub use sources::Source;

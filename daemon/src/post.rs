@@ -35,21 +35,26 @@ pub(crate) struct Post {
     /// Why it is not live.
     trouble: String,
     note: String,
+    /// That its camera has been knocked.
+    warning: String,
 }
 
 impl Post {
     pub fn new(index: usize, config: &Config, is_steerable: bool) -> Self {
         let SensorConfig { name, sensor, .. } = &config.sensors[index];
+        let mut lane = Lane::new(index as u8, name, &config.table, sensor);
+        lane.restart(&config.table, sensor, config.first_memory(index));
         Self {
             index,
             sensor: SensorConfig::new(name, sensor.clone()),
             table: config.table,
             is_steerable,
-            lane: Lane::new(index as u8, name, &config.table, sensor),
+            lane,
             time_us: 0,
             state: SourceState::Waiting,
             trouble: String::new(),
             note: String::new(),
+            warning: String::new(),
         }
     }
 
@@ -60,7 +65,10 @@ impl Post {
     pub fn status(&self) -> Source {
         let usual = self.sensor.status(self.state);
         let text = match self.state {
-            SourceState::Live if !self.note.is_empty() => format!("{}; {}", usual.text, self.note),
+            SourceState::Live => {
+                let parts = [usual.text.as_str(), &self.warning, &self.note];
+                Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; ")
+            }
             _ if !self.trouble.is_empty() => self.trouble.clone(),
             _ => usual.text.clone(),
         };
@@ -109,8 +117,37 @@ impl Post {
     }
 
     pub fn note(&mut self, note: &str, news: &mut Vec<News>) {
+        self.remark(|post| &mut post.note, note, news);
+    }
+
+    pub fn warn(&mut self, warning: &str, news: &mut Vec<News>) {
+        self.remark(|post| &mut post.warning, warning, news);
+    }
+
+    pub fn lane(&self) -> &Lane {
+        &self.lane
+    }
+
+    /// Forgets what it has learned for this, and waits for a frame. In a keyframe, that state tells a replay to do the same.
+    pub fn relearn(&mut self, memory: Memory, news: &mut Vec<News>) {
+        self.interrupt(news);
+        self.lane.restart(&self.table, &self.sensor.sensor, Some(memory));
+        self.state = SourceState::Waiting;
+        news.push(News::Status(self.index, self.status()));
+    }
+
+    /// Relearns where the daemon did.
+    pub fn follow(&mut self, keyframe: &Keyframe, news: &mut Vec<News>) {
+        if let Snapshot { state: SourceState::Waiting, memory: Some(memory) } = &keyframe.snapshots[self.index]
+            && self.state != SourceState::Waiting
+        {
+            self.relearn(memory.clone(), news);
+        }
+    }
+
+    fn remark(&mut self, kept: fn(&mut Self) -> &mut String, note: &str, news: &mut Vec<News>) {
         let note = one_line(note);
-        if note == std::mem::replace(&mut self.note, note.clone()) {
+        if note == std::mem::replace(kept(self), note.clone()) {
             return;
         }
         if !note.is_empty() {

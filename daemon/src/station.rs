@@ -1,18 +1,23 @@
 //! Where a live source's inputs meet their sensor's post, the hub and the recorder.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 use tabletide_input::{Input, Reading};
 use tabletide_protocol::Sense;
-use tabletide_sensing::SensingError;
+use tabletide_sensing::{Lane, Memory, SensingError};
 
 use crate::config::Config;
-use crate::counters::{Counters, SensorCounters};
+use crate::counters::{Counters, Pulse, SensorCounters};
+use crate::feed::PATIENCE;
 use crate::hub::Hub;
 use crate::post::{self, News, Post};
 use crate::recorder::Tap;
 use crate::recording::{Entry, Keyframe};
+
+/// A camera that gives no image for this long is not going to.
+const IMAGE_WITHIN: Duration = Duration::from_millis(1500);
 
 /// Where the findings of all stations go.
 #[derive(Clone)]
@@ -31,6 +36,8 @@ impl Outputs {
 #[derive(Default)]
 struct Tray {
     waiting: Option<Input>,
+    /// Each gets a copy of the next image.
+    onlookers: Vec<Weak<SyncSender<Reading>>>,
     is_stopping: bool,
 }
 
@@ -71,19 +78,57 @@ impl Station {
         if self.sense == Sense::Touch {
             return self.process(input);
         }
+        let onlookers = std::mem::take(&mut lock(&self.tray).onlookers);
+        onlookers.iter().filter_map(Weak::upgrade).for_each(|onlooker| _ = onlooker.try_send(input.reading.clone()));
         if lock(&self.tray).waiting.replace(input).is_some() {
             self.counters().skipped.add();
         }
         self.arrived.notify_one();
     }
 
-    /// Processes images until the daemon stops.
+    /// Processes images until the daemon stops. Its pulse stops if the lane hangs or dies, on this thread or a tracker's.
     pub fn work(&self) {
         loop {
-            let woken = self.arrived.wait_while(lock(&self.tray), |tray| tray.waiting.is_none() && !tray.is_stopping);
-            let Some(input) = woken.unwrap_or_else(PoisonError::into_inner).waiting.take() else { return };
-            self.process(input);
+            let is_idle = |tray: &mut Tray| tray.waiting.is_none() && !tray.is_stopping;
+            let woken = self.arrived.wait_timeout_while(lock(&self.tray), Pulse::EVERY, is_idle);
+            let (waiting, is_stopping) = {
+                let (mut tray, _) = woken.unwrap_or_else(PoisonError::into_inner);
+                (tray.waiting.take(), tray.is_stopping)
+            };
+            match waiting {
+                Some(input) => self.process(input),
+                None if is_stopping => return,
+                None => {}
+            }
+            if self.post.lock().is_ok() {
+                self.counters().pulse.beat();
+            }
         }
+    }
+
+    /// The camera's next image, whether or not the lane can use it.
+    pub fn next_image(&self) -> Option<Reading> {
+        let ((onlooker, image), start) = (mpsc::sync_channel(1), Instant::now());
+        let onlooker = Arc::new(onlooker);
+        let mut tray = lock(&self.tray);
+        tray.onlookers.retain(|other| other.strong_count() > 0);
+        tray.onlookers.push(Arc::downgrade(&onlooker));
+        drop(tray);
+        while start.elapsed() < IMAGE_WITHIN && self.sleep(Duration::ZERO) {
+            if let Ok(reading) = image.recv_timeout(PATIENCE) {
+                return Some(reading);
+            }
+        }
+        None
+    }
+
+    /// Fewer if the camera falls silent.
+    pub fn next_images(&self, count: usize) -> Vec<Reading> {
+        std::iter::from_fn(|| self.next_image()).take(count).collect()
+    }
+
+    pub fn ask_lane<T>(&self, ask: impl FnOnce(&Lane) -> T) -> T {
+        ask(lock(&self.post).lane())
     }
 
     /// Returns false, at once, if the daemon is stopping.
@@ -120,7 +165,13 @@ impl Station {
         self.outputs.hub.tell(news, || {});
     }
 
-    fn counters(&self) -> &SensorCounters {
+    pub fn warn(&self, warning: &str) {
+        let (mut post, mut news) = (lock(&self.post), Vec::new());
+        post.warn(warning, &mut news);
+        self.outputs.hub.tell(news, || {});
+    }
+
+    pub fn counters(&self) -> &SensorCounters {
         &self.outputs.counters.sensors[self.index]
     }
 
@@ -163,6 +214,13 @@ pub(crate) fn reconfigure(stations: &[Arc<Station>], config: &Config, time_us: u
         stations[0].outputs.announce(news, Entry::Keyframe(Box::new(keyframe)));
     }
     has_changed
+}
+
+pub(crate) fn relearn(stations: &[Arc<Station>], sensor: usize, memory: Memory, time_us: u64) {
+    let (mut posts, mut news) = (Vec::from_iter(stations.iter().map(|station| lock(&station.post))), Vec::new());
+    posts[sensor].relearn(memory, &mut news);
+    let keyframe = Keyframe::of(posts.iter().map(|post| &**post), time_us);
+    stations[0].outputs.announce(news, Entry::Keyframe(Box::new(keyframe)));
 }
 
 /// One thread's panic must not take the others with it.

@@ -29,6 +29,8 @@ pub enum Message {
     Refused(Refused),
     /// The sand above the level that the client named.
     Contours(Contours),
+    /// What to show instead of the game, while the table is being calibrated.
+    Guide(Guide),
 }
 
 /// Who is speaking, and what will follow.
@@ -292,4 +294,27 @@ pub struct Polygon {
     pub outline: Ring,
     /// The gaps in it.
     pub holes: Vec<Ring>,
+}
+
+/// What a calibration asks the projector to show. It replaces the last one.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Guide {
+    /// `None` once the calibration has ended.
+    pub sign: Option<Sign>,
+    /// What the operator should do.
+    pub text: String,
+    /// How much of its time a target has been held, from 0 to 1.
+    pub progress: f32,
+}
+
+/// A place in the picture is in shares of its width and its height, from the top left.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sign {
+    /// The table's top left, top right, bottom right and bottom left, in the picture.
+    Corners([[f32; 2]; 4]),
+    /// A target for a disc, in the picture.
+    Disc([f32; 2]),
+    /// A target for a finger, in table space.
+    Touch(Point),
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{HeightMap, Message, Phase, Polygon, Shape, Source, Table, Touch, Touches};
+use crate::{Guide, HeightMap, Message, Phase, Polygon, Shape, Source, Table, Touch, Touches};
 
 /// The table as it is now.
 #[derive(Debug, Clone, Default)]
@@ -14,6 +14,7 @@ pub struct State {
     /// Each sensor's last message, holding the last event of every touch that is down.
     touches: BTreeMap<String, Touches>,
     contours: Vec<Polygon>,
+    guide: Option<Guide>,
 }
 
 impl State {
@@ -34,6 +35,7 @@ impl State {
             Message::Shapes(shapes) => self.shapes.entry(shapes.sensor.clone()).or_default().clone_from(&shapes.shapes),
             Message::Touches(touches) => self.apply_touches(touches),
             Message::Contours(contours) => self.contours.clone_from(&contours.polygons),
+            Message::Guide(guide) => self.guide = guide.sign.map(|_| guide.clone()),
             Message::Refused(_) => {}
         }
     }
@@ -68,6 +70,11 @@ impl State {
         &self.contours
     }
 
+    /// What a calibration wants shown just now, if the URL asked for `guides`.
+    pub fn guide(&self) -> Option<&Guide> {
+        self.guide.as_ref()
+    }
+
     /// For each sensor with touches that are down, a message in which they all have this phase.
     /// With `Down` it brings a newcomer up to date, and with `Cancel` it ends them.
     pub fn touches_as(&self, phase: Phase) -> impl Iterator<Item = Message> {
@@ -83,6 +90,7 @@ impl State {
         self.sources.clear();
         self.shapes.clear();
         self.touches.clear();
+        self.guide = None;
     }
 
     fn set_table(&mut self, table: &Table) {

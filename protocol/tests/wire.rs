@@ -64,6 +64,7 @@ fn messages() -> Vec<(&'static str, Message)> {
         Hello { protocol: 1, version: "0.1.0".into(), started_unix_us: 1_700_000_000_000_000, streams, table: table() };
     let tiles = vec![Tile { column: 32, row: 0, columns: 2, rows: 1, cells: vec![-125, 300] }];
     let polygons = vec![Polygon { outline: shape().outline, holes: shape().holes }];
+    let guide = |sign| Message::Guide(Guide { sign: Some(sign), text: "Hold".into(), progress: 0.5 });
     vec![
         ("hello", Message::Hello(hello)),
         ("table", Message::Table(Table::of_size([1000.0, 750.0]))),
@@ -73,6 +74,9 @@ fn messages() -> Vec<(&'static str, Message)> {
         ("touches", Message::Touches(Touches { frame, time_us, more, sensor: "touch".into(), events })),
         ("refused", Message::Refused(Refused { reason: "no source can be steered".into() })),
         ("contours", Message::Contours(Contours { frame, time_us, more, level_mm: 20.0, polygons })),
+        ("guide-corners", guide(Sign::Corners([[0.0, 0.25], [1.0, 0.25], [1.0, 0.75], [0.0, 0.75]]))),
+        ("guide-disc", guide(Sign::Disc([0.25, 0.75]))),
+        ("guide-touch", guide(Sign::Touch([250.0, 300.0]))),
     ]
 }
 

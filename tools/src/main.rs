@@ -1,16 +1,20 @@
 //! The `tabletide` command.
 
 mod bench;
+mod calibrate;
 mod check;
 mod cut;
 mod demo;
+mod doctor;
 mod drawing;
 mod export;
 mod info;
 mod interrupt;
+mod manuals;
 mod playthrough;
 mod record;
 mod recording;
+mod remote;
 mod replay;
 mod simulate;
 mod warnings;
@@ -18,7 +22,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Turns a sandbox or a glass table into an input device for games. With no command, it runs the demo.
 #[derive(Parser)]
@@ -33,6 +37,8 @@ enum Command {
     Demo(demo::DemoArgs),
     Serve(tabletide_daemon::ServeArgs),
     Play(tabletide_game::PlayArgs),
+    Calibrate(calibrate::CalibrateArgs),
+    Doctor(doctor::DoctorArgs),
     Watch(watch::WatchArgs),
     #[cfg(target_os = "linux")]
     Devices(tabletide_daemon::DevicesArgs),
@@ -45,6 +51,8 @@ enum Command {
     Export(export::ExportArgs),
     Simulate(simulate::SimulateArgs),
     Bench(bench::BenchArgs),
+    #[command(hide = true)]
+    Manuals(manuals::ManualsArgs),
 }
 
 fn main() -> ExitCode {
@@ -61,8 +69,8 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
-    // The daemon has a log of its own.
-    if !matches!(command, Command::Serve(_)) {
+    // The daemon has a log of its own, and the doctor says the same in its findings.
+    if !matches!(command, Command::Serve(_) | Command::Doctor(_)) {
         warnings::print();
     }
     if matches!(
@@ -75,6 +83,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Demo(demo) => return demo.run(),
         Command::Serve(serve) => serve.run()?,
         Command::Play(play) => play.run()?,
+        Command::Calibrate(calibrate) => calibrate.run()?,
+        Command::Doctor(doctor) => return doctor.run(),
+        Command::Manuals(manuals) => manuals.run(Arguments::command())?,
         Command::Watch(watch) => watch.run()?,
         #[cfg(target_os = "linux")]
         Command::Devices(devices) => devices.run()?,

@@ -69,7 +69,7 @@ pub fn open(path: &Path, config: Config) -> Result<Recording> {
     let recording = Recording::open(path, config)?;
     for sensor in recording.config.sensors.iter().filter(|each| !each.sensor.is_calibrated()) {
         tracing::warn!(
-            "{} is not calibrated, so its whole view is the table; give its corners in a --config",
+            "{} is not calibrated, so its whole view is the table; `tabletide calibrate` writes a --config",
             sensor.name
         );
     }

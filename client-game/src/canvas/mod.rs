@@ -5,6 +5,7 @@ mod font;
 mod ink;
 mod material;
 mod patch;
+mod projector;
 mod sheet;
 mod text;
 
@@ -20,6 +21,7 @@ use font::Font;
 pub(crate) use ink::Ink;
 pub(crate) use material::{Brush, blending};
 pub(crate) use patch::Patch;
+pub(crate) use projector::Projector;
 pub(crate) use sheet::Sheet;
 pub(crate) use text::Type;
 

@@ -55,7 +55,7 @@ impl Mouse {
         let pixel = Vec2::from(mouse_position());
         self.has_moved = self.pixel.replace(pixel).is_some_and(|before| before != pixel);
         self.has_clicked = is_mouse_button_pressed(MouseButton::Left);
-        let (position, sense) = (canvas.screen_from_table.inverse().transform_point2(pixel), link.simulated());
+        let (position, sense) = (canvas.table_point(link.table(), pixel), link.simulated());
         let (is_left, is_right) = (is_pressed(MouseButton::Left), is_pressed(MouseButton::Right));
         let is_pointing = usage == MouseUse::Sculptor && (is_held(KeyCode::Space) || is_pressed(MouseButton::Middle));
         let is_raised = usage == MouseUse::Sculptor && is_held(KeyCode::R);

@@ -1,4 +1,4 @@
-//! The settings file: the volume, the players' bindings, the sandbox's files, and the games' tuning.
+//! The settings file: the games on offer, the monitor, the volume, the players' bindings, the sandbox's files, and the games' tuning.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -20,6 +20,11 @@ const SEAT_NAMES: [&str; 4] = ["bottom", "left", "top", "right"];
 pub(crate) struct Settings {
     /// From 0 to 1.
     pub volume: f32,
+    /// The share of full loudness that the volume goes up to.
+    pub top_volume: f32,
+    /// Those that the launcher offers and bots play, by their indices in [`GAMES`]. It is never empty.
+    pub games: Vec<usize>,
+    pub monitor: Option<String>,
     /// Bots play once nobody has for this long.
     pub idle_s: f32,
     pub players: [Bindings; PLAYERS],
@@ -34,6 +39,9 @@ type Name = Spanned<String>;
 #[serde(deny_unknown_fields)]
 struct Typed {
     volume: Option<Spanned<f32>>,
+    top_volume: Option<Spanned<f32>>,
+    games: Option<Spanned<Vec<Name>>>,
+    monitor: Option<String>,
     idle_s: Option<Spanned<f32>>,
     #[serde(default)]
     players: BTreeMap<Name, TypedPlayer>,
@@ -69,16 +77,30 @@ impl Default for Settings {
         let knobs =
             GAMES.iter().flat_map(|game| game.knobs.iter().map(|knob| ((game.about.name, knob.name), knob.usual)));
         let (players, sandbox) = (std::array::from_fn(Bindings::usual), Exhibit::default());
-        Self { volume: 0.7, idle_s: 60.0, players, sandbox, tuning: knobs.collect() }
+        let games = (0..GAMES.len()).collect();
+        Self {
+            volume: 0.7,
+            top_volume: 1.0,
+            games,
+            monitor: None,
+            idle_s: 60.0,
+            players,
+            sandbox,
+            tuning: knobs.collect(),
+        }
     }
 }
 
 impl Settings {
     pub fn read(path: &Path) -> Result<Self> {
         let (file, mut settings) = (TomlFile::read(path)?, Self::default());
-        let Typed { volume, idle_s, players, sandbox, tuning } = file.parse()?;
+        let Typed { volume, top_volume, games, monitor, idle_s, players, sandbox, tuning } = file.parse()?;
         settings.volume =
             file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
+        settings.top_volume =
+            file.check_if_given("top_volume", &top_volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.top_volume);
+        settings.games = games.map(|names| offered(&names, &file)).transpose()?.unwrap_or(settings.games);
+        settings.monitor = monitor.filter(|name| !name.trim().is_empty());
         settings.idle_s =
             file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
         sandbox.apply(&mut settings.sandbox, path.parent().unwrap_or(path), &file)?;
@@ -105,6 +127,19 @@ impl Settings {
     pub fn tuning<T: Tuning>(&self, game: &str) -> T {
         T::with(|knob| self.tuning.iter().find(|(key, _)| **key == (game, knob)).map(|(_, &value)| value))
     }
+}
+
+fn offered(names: &Spanned<Vec<Name>>, file: &TomlFile) -> Result<Vec<usize>> {
+    let mut games = Vec::new();
+    for name in names.get_ref() {
+        let game = file.one_of("game", name, GAMES.iter().map(|game| game.about.name).zip(0..))?;
+        games.extend((!games.contains(&game)).then_some(game));
+    }
+    ensure!(
+        !games.is_empty(),
+        file.error(&names.span(), "games: the list is empty\n  name one, or leave the key out for all")
+    );
+    Ok(games)
 }
 
 impl TypedSandbox {

@@ -4,7 +4,6 @@ use glam::{Affine2, Vec2, vec2};
 use tabletide_rules::{Board, Seat, Stick};
 
 use super::button::{Button, Pointers};
-use crate::games::GAMES;
 
 /// Each side of the table has a row of tiles, which leaves the corners to its neighbours.
 const ROW_WIDTH: f32 = 570.0;
@@ -24,7 +23,7 @@ const WIDEST_RAD: f32 = 1.2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Choice {
-    /// By its index in [`GAMES`].
+    /// By its index in [`GAMES`](crate::games::GAMES).
     Play(usize),
     Resume,
     Restart,
@@ -62,25 +61,20 @@ pub(super) fn facing(board: &Board, seat: Seat) -> Affine2 {
 }
 
 impl Menu {
-    pub fn launcher(board: &Board, last_game: usize) -> Self {
-        let (pitch, count) = (TILE_SIZE.x + TILE_GAP, GAMES.len() as f32);
+    pub fn launcher(board: &Board, games: &[usize], focus: usize) -> Self {
+        let (pitch, count) = (TILE_SIZE.x + TILE_GAP, games.len() as f32);
         let scale = Vec2::splat((ROW_WIDTH / (pitch * count)).min(1.0));
         let seat_from_row = Affine2::from_scale_angle_translation(scale, 0.0, -ROW_REACH * Vec2::Y);
         let row = |seat: Seat| {
-            (0..GAMES.len()).map(move |game| {
-                let centre = vec2((game as f32 - (count - 1.0) / 2.0) * pitch, TILE_SIZE.y / 2.0);
+            games.iter().enumerate().map(move |(place, &game)| {
+                let centre = vec2((place as f32 - (count - 1.0) / 2.0) * pitch, TILE_SIZE.y / 2.0);
                 (
                     Choice::Play(game),
                     Button::new(board.board_from_seat(seat) * seat_from_row, centre, TILE_SIZE, HOLD_S),
                 )
             })
         };
-        Self {
-            buttons: Seat::ALL.into_iter().flat_map(row).collect(),
-            focus: last_game,
-            shows_focus: false,
-            choices: GAMES.len(),
-        }
+        Self { buttons: Seat::ALL.into_iter().flat_map(row).collect(), focus, shows_focus: false, choices: games.len() }
     }
 
     pub fn pause(board: &Board, seat: Seat, tools: usize) -> Self {

@@ -68,6 +68,9 @@ pub(crate) struct Shell {
     /// What was chosen in this frame.
     chosen: Option<Choice>,
     volume: f32,
+    top_volume: f32,
+    /// Those on offer.
+    games: Vec<usize>,
     /// How long this screen has been up, and how much longer the controls show.
     screen_s: f32,
     help_s: f32,
@@ -85,7 +88,7 @@ impl Shell {
     pub fn new(game: Option<usize>, has_bots: bool, settings: &Settings) -> Self {
         let mut shell = Self {
             screen: Screen::Launcher,
-            game: game.unwrap_or_default(),
+            game: game.unwrap_or(settings.games[0]),
             has_bots,
             wishes: Wishes::default(),
             board: Board::default(),
@@ -94,6 +97,8 @@ impl Shell {
             offers: offers(&Board::default()),
             chosen: None,
             volume: settings.volume,
+            top_volume: settings.top_volume,
+            games: settings.games.clone(),
             screen_s: 0.0,
             help_s: HELP_S,
             named: game.map(|game| (game, has_bots)),
@@ -112,7 +117,7 @@ impl Shell {
     }
 
     pub fn loudness(&self) -> f32 {
-        self.volume * if self.screen == Screen::Attract { ATTRACT_LOUDNESS } else { 1.0 }
+        self.top_volume * self.volume * if self.screen == Screen::Attract { ATTRACT_LOUDNESS } else { 1.0 }
     }
 
     pub fn toggle_help(&mut self) {
@@ -136,9 +141,8 @@ impl Shell {
         let order = match self.screen {
             Screen::Attract | Screen::Launcher if desk.has_escaped => Some(Order::Quit),
             Screen::Attract if is_in_use => self.wake(),
-            Screen::Attract => {
-                (self.screen_s > ATTRACT_S && self.named.is_none()).then(|| self.attract(table, self.game + 1))
-            }
+            Screen::Attract => (self.screen_s > ATTRACT_S && self.named.is_none())
+                .then(|| self.attract(table, self.place_of_game() + 1)),
             _ if self.idle_s > self.most_idle_s => Some(self.attract(table, 0)),
             Screen::Playing => {
                 let sprung = self.latches.iter_mut().find_map(|latch| latch.is_sprung(&pointers).then_some(latch.seat));
@@ -229,11 +233,16 @@ impl Shell {
         Order::Start
     }
 
-    /// Bots play the first game from that index on for which the table lacks nothing.
+    /// Among those on offer.
+    fn place_of_game(&self) -> usize {
+        self.games.iter().position(|&game| game == self.game).unwrap_or(0)
+    }
+
+    /// Bots play the first game on offer from that place on for which the table lacks nothing.
     fn attract(&mut self, table: &State, first: usize) -> Order {
-        let mut games = (first..first + GAMES.len()).map(|game| game % GAMES.len());
+        let mut games = self.games.iter().copied().cycle().skip(first).take(self.games.len());
         let fitting = games.find(|&game| GAMES[game].about.need.complaint(table).is_none());
-        (self.game, self.has_bots) = (self.named.map(|(game, _)| game).or(fitting).unwrap_or_default(), true);
+        (self.game, self.has_bots) = (self.named.map(|(game, _)| game).or(fitting).unwrap_or(self.games[0]), true);
         self.show(Screen::Attract);
         Order::Start
     }
@@ -247,7 +256,7 @@ impl Shell {
         (self.screen, self.screen_s) = (screen, 0.0);
         (self.latches, self.offers) = (latches(&self.board), offers(&self.board));
         self.menu = match screen {
-            Screen::Launcher => Menu::launcher(&self.board, self.game),
+            Screen::Launcher => Menu::launcher(&self.board, &self.games, self.place_of_game()),
             Screen::Paused(seat) => Menu::pause(&self.board, seat, GAMES[self.game].about.tools.len()),
             Screen::Attract | Screen::Playing => Menu::default(),
         };

@@ -36,6 +36,12 @@ impl Lens {
         [x * self.fx + self.cx, y * self.fy + self.cy]
     }
 
+    /// For an image that is so many times as wide and as high.
+    pub fn scaled(self, [across, down]: [f32; 2]) -> Self {
+        let (cx, cy) = ((self.cx + 0.5) * across - 0.5, (self.cy + 0.5) * down - 0.5);
+        Self { fx: self.fx * across, fy: self.fy * down, cx, cy, ..self }
+    }
+
     /// The inverse of [`pixel`](Self::pixel).
     pub fn ray(&self, [u, v]: [f32; 2]) -> [f32; 2] {
         let seen = [(u - self.cx) / self.fx, (v - self.cy) / self.fy];

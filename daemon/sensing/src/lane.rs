@@ -106,6 +106,11 @@ impl Lane {
         }
     }
 
+    /// What the trackers that it hears call themselves.
+    pub fn tracker_names(&self) -> Vec<String> {
+        if let Stage::Touch(lane) = &self.stage { lane.tracker_names() } else { Vec::new() }
+    }
+
     pub fn process(&mut self, input: &Input) -> Result<Vec<Message>, SensingError> {
         let (time_us, ids) = (input.time_us, &mut self.ids);
         let findings = match (&mut self.stage, &input.reading) {

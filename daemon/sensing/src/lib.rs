@@ -23,9 +23,10 @@ pub use contours::contours;
 pub use lane::{Lane, SensingError};
 pub use memory::{Memory, SandMemory};
 pub use outline::ellipse;
-pub use quad::BadCorners;
+pub use quad::{BadCorners, corners_from_square};
 pub use settings::{
     DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings, Timeouts,
     TouchSettings,
 };
+pub use statistics::{fit_most, median};
 pub use tiles::TileSet;

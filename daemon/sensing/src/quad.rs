@@ -1,6 +1,7 @@
 //! The four corners of the table, as a sensor sees them.
 
 use glam::{DMat3, DVec3, Vec2};
+use tabletide_input::Lens;
 
 /// Corners that no view of a rectangle could give.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -40,9 +41,15 @@ pub(crate) fn check_convex(corners: [Vec2; 4]) -> Result<(), BadCorners> {
 }
 
 /// The homography that takes the corners of the unit square to these.
-pub(crate) fn corners_from_square(corners: [Vec2; 4]) -> DMat3 {
+pub fn corners_from_square(corners: [Vec2; 4]) -> DMat3 {
     let [a, b, c, d] = corners.map(|corner| corner.as_dvec2().extend(1.0));
     // Scaled so that the far corner is the sum of its neighbours less the near one, as in the square.
     let DVec3 { x: of_a, y: of_b, z: of_d } = DMat3::from_cols(-a, b, d).inverse() * c;
     DMat3::from_cols(b * of_b - a * of_a, d * of_d - a * of_a, a * of_a)
+}
+
+/// Where a pixel would be without distortion, up to a scale and a shift.
+#[inline(always)]
+pub(crate) fn flatten(lens: Option<&Lens>, pixel: Vec2) -> Vec2 {
+    lens.map_or(pixel, |lens| lens.ray(pixel.into()).into())
 }

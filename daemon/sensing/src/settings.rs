@@ -18,18 +18,23 @@ pub struct TableSettings {
     /// Sand that is higher or lower is cut off at it.
     pub height_range_mm: [f32; 2],
     pub floor_mm: Option<f32>,
+    /// The projector's matrix, which is only passed on.
+    pub clip_from_table: Option<[[f32; 4]; 4]>,
 }
 
 impl Default for TableSettings {
     fn default() -> Self {
-        Self { size_mm: None, grid: None, height_range_mm: [-300.0, 300.0], floor_mm: None }
+        Self { size_mm: None, grid: None, height_range_mm: [-300.0, 300.0], floor_mm: None, clip_from_table: None }
     }
 }
 
 impl TableSettings {
     /// The table as far as it is known before any frame.
     pub fn table(&self, has_sand: bool) -> Table {
-        let flat = Table::of_size(self.size_mm.unwrap_or(UNMEASURED_SIZE_MM));
+        let flat = Table {
+            clip_from_table: self.clip_from_table,
+            ..Table::of_size(self.size_mm.unwrap_or(UNMEASURED_SIZE_MM))
+        };
         if !has_sand {
             return flat;
         }
@@ -94,11 +99,13 @@ impl Default for InfraredSettings {
     }
 }
 
-/// The corners are applied first, then the flips, the turns and the region.
+/// The lens and the corners are applied first, then the flips, the turns and the region.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct TouchSettings {
     /// In the tracker's own coordinates, which run from 0 to 1.
     pub corners: Option<ImageCorners>,
+    /// In the same coordinates.
+    pub lens: Option<Lens>,
     pub flips_x: bool,
     pub flips_y: bool,
     /// Clockwise.
@@ -181,6 +188,15 @@ impl DepthCorners {
             return Err(BadCorners::Twisted);
         }
         Ok(Self { corners: corners.map(|corner| corner - up * up.dot(corner - centre)), up, given_mm: corners_mm })
+    }
+
+    /// On their plane.
+    pub fn points(&self) -> [Vec3; 4] {
+        self.corners
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.up
     }
 
     /// Before they were projected, so that they give the same bits again.

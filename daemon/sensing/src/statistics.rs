@@ -6,12 +6,12 @@ use glam::{DMat4, DVec4};
 pub(crate) const DEVIATIONS_PER_MEDIAN: f32 = 1.4826;
 
 /// Reorders the values.
-pub(crate) fn median(values: &mut [f32]) -> Option<f32> {
+pub fn median(values: &mut [f32]) -> Option<f32> {
     (!values.is_empty()).then(|| *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1)
 }
 
 /// Weights such that `terms · weights ≈ value` for most samples, and the median miss. The first term must be 1.
-pub(crate) fn fit_most(samples: &[([f32; 4], f32)]) -> Option<([f32; 4], f32)> {
+pub fn fit_most(samples: &[([f32; 4], f32)]) -> Option<([f32; 4], f32)> {
     const ROUNDS: usize = 6;
     const MEDIANS_TO_OUTLIER: f32 = 3.0;
     let terms_of = |terms: &[f32; 4]| DVec4::from_array(terms.map(f64::from));

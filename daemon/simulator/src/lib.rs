@@ -13,4 +13,4 @@ mod sandbox;
 pub use anatomy::Capsule;
 pub use glass::{Glass, GlassSetup, Mark};
 pub use hands::{HANDS, Hands};
-pub use sandbox::{Flaws, Sand, Sandbox, SandboxSetup};
+pub use sandbox::{Flaws, Projector, Sand, Sandbox, SandboxSetup};

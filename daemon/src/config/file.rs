@@ -11,8 +11,10 @@ use tabletide_sensing::{DepthCorners, DepthSettings, ImageCorners, InfraredSetti
 use toml::Spanned;
 
 use super::camera::{CameraConfig, PIXEL_FORMATS};
+use super::projector::ProjectorKeys;
 use super::touch::{OutKeys, TouchKeys};
-use super::{Config, MAX_KEPT_MB, SensorConfig, ServerConfig};
+use super::{Config, Landmarks, MAX_KEPT_MB, SensorConfig, ServerConfig};
+use crate::post::one_line;
 use tabletide_toml_file::{TomlFile, counts, number, numbers};
 
 /// With this limit, `status` always fits in one message.
@@ -28,6 +30,7 @@ pub(super) type Points = Vec<Vec<f32>>;
 #[serde(deny_unknown_fields)]
 struct Keys {
     table: Option<TableKeys>,
+    projector: Option<ProjectorKeys>,
     depth: Option<DepthKeys>,
     infrared: Option<InfraredKeys>,
     touch: Option<TouchKeys>,
@@ -61,6 +64,7 @@ struct DepthKeys {
     preset: Given<String>,
     emitter: Option<bool>,
     corners_mm: Given<Points>,
+    walls_mm: Given<Points>,
     smoothing_mm: Given<f32>,
     fingertips: Option<bool>,
 }
@@ -81,13 +85,14 @@ struct InfraredKeys {
     image_px: Given<Vec<f32>>,
     objects: Given<String>,
     lens: Given<LensKeys>,
+    background: Option<String>,
     mask_mm: Given<Vec<Points>>,
     fingertips: Option<bool>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "{ fx, fy, cx, cy, distortion }")]
-struct LensKeys {
+pub(super) struct LensKeys {
     fx: f32,
     fy: f32,
     cx: f32,
@@ -105,9 +110,32 @@ struct ServerKeys {
     hosts: Vec<String>,
 }
 
-pub(super) fn load(path: &Path) -> Result<Config> {
-    let file = TomlFile::read(path)?;
-    config(&file, file.parse()?, path.parent().unwrap_or(Path::new("")))
+impl LensKeys {
+    pub fn lens(&self, focal: std::ops::RangeInclusive<f32>) -> Result<Lens> {
+        let ([fx, fy], [cx, cy]) = (numbers(&[self.fx, self.fy], focal)?, numbers(&[self.cx, self.cy], ANY)?);
+        Ok(Lens { fx, fy, cx, cy, distortion: numbers(&self.distortion, DISTORTION)? })
+    }
+}
+
+pub(super) fn load(file: &TomlFile, path: &Path) -> Result<Config> {
+    let (keys, folder): (Keys, _) = (file.parse()?, path.parent().unwrap_or(Path::new("")));
+    let mut config =
+        Config { landmarks: landmarks(file, &keys, folder)?, path: Some(path.into()), ..config(file, keys, folder)? };
+    config.agree_on_size();
+    Ok(config)
+}
+
+fn landmarks(file: &TomlFile, keys: &Keys, folder: &Path) -> Result<Landmarks> {
+    let walls = keys.depth.as_ref().and_then(|keys| keys.walls_mm.clone());
+    // A table works without its background, so losing that must not stop it.
+    let read = |name: &String| {
+        let warn = |error| tracing::warn!("{}; the first frame stands in for it", one_line(&format!("{error:#}")));
+        crate::recording::read_infrared(&folder.join(name)).map_err(warn).ok()
+    };
+    Ok(Landmarks {
+        walls: file.check_if_given("depth.walls_mm", &walls, |points| Ok(DepthCorners::new(corners(points)?)?))?,
+        background: keys.infrared.as_ref().and_then(|keys| keys.background.as_ref()).and_then(read).map(Into::into),
+    })
 }
 
 /// Of settings that came in a recording, nothing that names a place is even looked up.
@@ -117,14 +145,20 @@ pub(super) fn sensing_only(file: &TomlFile) -> Result<Config> {
 }
 
 fn config(file: &TomlFile, keys: Keys, folder: &Path) -> Result<Config> {
-    let table = keys.table.map(|keys| table(file, &keys)).transpose()?.unwrap_or_default();
+    let mut table = keys.table.map(|keys| table(file, &keys)).transpose()?.unwrap_or_default();
+    table.clip_from_table = keys.projector.map(|keys| keys.matrix(file, table.size_mm)).transpose()?.flatten();
     let mut sensors = Vec::new();
     let mut add = |given_name: &Given<String>, default_name: &str, source: &Option<String>, sensor, camera| {
         let name = file.check_if_given("name", given_name, |text| name(text))?.unwrap_or(default_name.into());
         if sensors.iter().any(|other: &SensorConfig| other.name == name) {
             bail!("{}: two sensors are named {name:?}\n  give one of them another `name`", file.name());
         }
-        sensors.push(SensorConfig { name, sensor, source: source.clone(), camera, relative_to: folder.into() });
+        sensors.push(SensorConfig {
+            source: source.clone(),
+            camera,
+            relative_to: folder.into(),
+            ..SensorConfig::new(&name, sensor)
+        });
         Ok(())
     };
     if let Some(keys) = keys.depth {
@@ -160,8 +194,8 @@ fn config(file: &TomlFile, keys: Keys, folder: &Path) -> Result<Config> {
             .unwrap_or_default(),
         tuio_out: keys.tuio_out.map(|keys| keys.targets(file, &urls)).transpose()?.unwrap_or_default(),
         server: keys.server.map(|keys| server(file, keys, folder)).transpose()?.unwrap_or_default(),
-        record_to: None,
         sensors,
+        ..Config::default()
     })
 }
 
@@ -177,6 +211,7 @@ fn table(file: &TomlFile, keys: &TableKeys) -> Result<TableSettings> {
         grid: file.check_if_given("table.grid", &keys.grid, |pair| counts(pair, 1..=MAX_GRID_SIDE))?,
         height_range_mm: range.unwrap_or(TableSettings::default().height_range_mm),
         floor_mm,
+        clip_from_table: None,
     })
 }
 
@@ -207,10 +242,7 @@ fn infrared(file: &TomlFile, keys: &InfraredKeys) -> Result<InfraredSettings> {
         ensure!(polygons.len() <= 64, "the limit is 64 polygons");
         polygons.iter().map(polygon).collect()
     })?;
-    let lens = file.check_if_given("infrared.lens", &keys.lens, |lens| {
-        let ([fx, fy], [cx, cy]) = (numbers(&[lens.fx, lens.fy], FOCAL_PX)?, numbers(&[lens.cx, lens.cy], ANY)?);
-        Ok(Lens { fx, fy, cx, cy, distortion: numbers(&lens.distortion, DISTORTION)? })
-    })?;
+    let lens = file.check_if_given("infrared.lens", &keys.lens, |keys| keys.lens(FOCAL_PX))?;
     Ok(InfraredSettings {
         corners: file.check_if_given("infrared.corners_px", &keys.corners_px, |points| {
             Ok(ImageCorners::new(corners(points)?)?)

@@ -1,20 +1,26 @@
 //! The table's settings, checked.
 
 mod camera;
+mod draft;
 mod file;
+mod projector;
 mod sensing;
 mod touch;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use tabletide_input::InfraredImage;
 use tabletide_protocol::{Sense, Source, SourceState, Table};
-use tabletide_sensing::{Sensor, TableSettings};
+use tabletide_sensing::{DepthCorners, Memory, Sensor, TableSettings};
+use tabletide_toml_file::TomlFile;
 
 use crate::recording::Destination;
 use crate::tuio_out::Target;
 pub(crate) use camera::{CameraConfig, PIXEL_FORMATS, PixelFormat};
+pub(crate) use draft::{Draft, Place, toml_of};
 pub(crate) use file::address;
 pub(crate) use touch::udp_address;
 
@@ -25,12 +31,23 @@ pub struct Config {
     pub table: TableSettings,
     /// Depth, then infrared, then touch.
     pub sensors: Vec<SensorConfig>,
+    pub(crate) landmarks: Landmarks,
     pub(crate) tuio_out: Vec<Target>,
     pub(crate) server: ServerConfig,
     /// The most memory for the last 30 seconds. With 0 they are not kept.
     pub(crate) keep_last_mb: f32,
     /// Only the command line can name it.
     pub record_to: Option<Destination>,
+    /// The file that it came from, in which a calibration is saved.
+    pub(crate) path: Option<PathBuf>,
+}
+
+/// What the cameras saw when they were calibrated.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Landmarks {
+    pub walls: Option<DepthCorners>,
+    /// The empty glass.
+    pub background: Option<Arc<InfraredImage>>,
 }
 
 #[derive(Debug, Clone)]
@@ -41,6 +58,8 @@ pub struct SensorConfig {
     pub(crate) camera: CameraConfig,
     /// Where a source that is a relative path starts, and where a command runs.
     pub(crate) relative_to: PathBuf,
+    /// Whether its source has corners to give, as the simulator and a recording of ours have.
+    pub(crate) knows_its_corners: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -60,13 +79,37 @@ impl Default for ServerConfig {
 impl Config {
     /// Without a file there are no sensors yet, and everything else is at its default.
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        let mut config = path.map_or_else(|| Ok(Self::default()), file::load)?;
-        config.agree_on_size();
-        Ok(config)
+        path.map_or_else(|| Ok(Self::default()), |path| file::load(&TomlFile::read(path)?, path))
     }
 
     pub fn listen_on(&mut self, address: Option<SocketAddr>) {
         self.server.listen = address.unwrap_or(self.server.listen);
+    }
+
+    pub fn listens_on(&self) -> SocketAddr {
+        self.server.listen
+    }
+
+    pub fn token(&self) -> Result<Option<String>> {
+        crate::server::Access::new(&self.server).map(|access| access.token)
+    }
+
+    /// The same sensors, for a daemon that only looks: it is on a free port of its own, and sends and saves nothing.
+    pub fn for_a_look(&self) -> Self {
+        let mut config = Self { sensors: self.sensors.clone(), ..self.sensing_only() };
+        config.server.listen.set_port(0);
+        config
+    }
+
+    pub(crate) fn index_of(&self, sense: Sense) -> Option<usize> {
+        self.sensors.iter().position(|each| each.sensor.sense() == sense)
+    }
+
+    /// What a sensor knows before its first input.
+    pub(crate) fn first_memory(&self, sensor: usize) -> Option<Memory> {
+        let background =
+            self.landmarks.background.as_deref().filter(|_| self.index_of(Sense::Infrared) == Some(sensor));
+        background.cloned().map(Memory::Background)
     }
 
     /// Makes the cameras read a recording or the simulator, instead of their own sources.
@@ -74,7 +117,7 @@ impl Config {
         let has = |sense| self.sensors.iter().any(|each| each.sensor.sense() == sense);
         let senses = match input {
             "simulator" if has(Sense::Infrared) => vec![Sense::Depth, Sense::Infrared],
-            "simulator" => vec![Sense::Depth],
+            "simulator" | "simulator:uncalibrated" => vec![Sense::Depth],
             "simulator:glass" => vec![Sense::Infrared],
             device if !crate::sources::is_path(device) => bail!(
                 "{device:?} is not a recording, and only the config file can name a camera or a command\n  \
@@ -124,7 +167,8 @@ impl Config {
 impl SensorConfig {
     /// One that has no source.
     pub fn new(name: &str, sensor: Sensor) -> Self {
-        Self { name: name.into(), sensor, source: None, camera: CameraConfig::default(), relative_to: PathBuf::new() }
+        let (camera, relative_to) = Default::default();
+        Self { name: name.into(), sensor, source: None, camera, relative_to, knows_its_corners: false }
     }
 
     /// Its entry in `status`, unless there is more to say.

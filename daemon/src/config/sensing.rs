@@ -14,7 +14,7 @@ impl Config {
 
     pub(crate) fn sensing_only(&self) -> Self {
         let sensors = self.sensors.iter().map(|each| SensorConfig::new(&each.name, each.sensor.clone()));
-        Self::of_sensing(self.table, sensors.collect())
+        Self { landmarks: self.landmarks.clone(), ..Self::of_sensing(self.table, sensors.collect()) }
     }
 
     /// Reads what [`sensing_toml`](Self::sensing_toml) wrote, with all the checks that a typed file gets.
@@ -38,12 +38,28 @@ impl Config {
             }
         }
         sections.extend(touch(&trackers));
+        sections
+            .extend(self.table.clip_from_table.map(|rows| section("projector", [key("clip_from_table", Some(rows))])));
         sections.join("\n")
     }
 
     pub(crate) fn has_same_sensors(&self, other: &Self) -> bool {
         let who = |each: &SensorConfig| (each.name.clone(), each.sensor.sense());
         self.sensors.iter().map(who).eq(other.sensors.iter().map(who))
+    }
+
+    /// Like [`overlaid_with`](Self::overlaid_with), for a daemon's own file. Corners that were taken out of that are gone.
+    pub(crate) fn under(&self, file: &Self) -> Self {
+        let mut own = self.sensing_only();
+        for (own, given) in own.sensors.iter_mut().zip(&self.sensors) {
+            match &mut own.sensor {
+                _ if given.knows_its_corners => {}
+                Sensor::Depth(depth) => depth.corners = None,
+                Sensor::Infrared(infrared) => infrared.corners = None,
+                Sensor::Touch(_) => {}
+            }
+        }
+        own.overlaid_with(file)
     }
 
     /// These sensors, under the other's table and settings. Sections and corners that it lacks stay as they are.
@@ -80,7 +96,9 @@ fn section(name: &str, lines: impl IntoIterator<Item = Line>) -> String {
     lines.into_iter().flatten().fold(format!("[{name}]\n"), |text, line| text + &line + "\n")
 }
 
-fn table(&TableSettings { size_mm, grid, height_range_mm, floor_mm }: &TableSettings) -> Option<String> {
+fn table(
+    &TableSettings { size_mm, grid, height_range_mm, floor_mm, clip_from_table: _ }: &TableSettings,
+) -> Option<String> {
     let (size, range) = (key("size_mm", Some(size_mm?)), key("height_range_mm", Some(height_range_mm)));
     Some(section("table", [size, key("grid", grid), range, key("floor_mm", floor_mm)]))
 }
@@ -96,28 +114,30 @@ fn depth(&DepthSettings { corners, smoothing_mm, fingertips }: &DepthSettings) -
 fn infrared(
     InfraredSettings { corners, image_px, objects, lens, mask_mm, fingertips }: &InfraredSettings,
 ) -> [Line; 6] {
-    let lens = lens.map(|Lens { fx, fy, cx, cy, distortion }| {
-        format!("lens = {{ fx = {fx:?}, fy = {fy:?}, cx = {cx:?}, cy = {cy:?}, distortion = {distortion:?} }}")
-    });
     [
         key("corners_px", corners.map(|corners| corners.given())),
         key("image_px", *image_px),
         key("objects", Some(if *objects == Objects::Bright { "bright" } else { "dark" })),
-        lens,
+        lens.map(lens_line),
         key("mask_mm", Some(mask_mm)),
         key("fingertips", Some(fingertips)),
     ]
+}
+
+fn lens_line(Lens { fx, fy, cx, cy, distortion }: Lens) -> String {
+    format!("lens = {{ fx = {fx:?}, fy = {fy:?}, cx = {cx:?}, cy = {cy:?}, distortion = {distortion:?} }}")
 }
 
 fn touch(trackers: &[(Line, &TouchSettings)]) -> Option<String> {
     let Timeouts { finger_s, blob_s, object_s } = trackers.first()?.1.timeouts;
     let timeouts = format!("timeout_s = {{ finger = {finger_s:?}, blob = {blob_s:?}, object = {object_s:?} }}");
     let entry = |(name, settings): &(Line, &TouchSettings)| {
-        let TouchSettings { corners, flips_x, flips_y, quarter_turns, region_mm, timeouts: _ } = **settings;
+        let TouchSettings { corners, lens, flips_x, flips_y, quarter_turns, region_mm, timeouts: _ } = **settings;
         let keys = [
             key("url", Some("")),
             name.clone(),
             key("corners", corners.map(|corners| corners.given())),
+            lens.map(lens_line),
             key("flip", Some(["", "x", "y", "xy"][usize::from(flips_x) + 2 * usize::from(flips_y)])),
             key("rotation", Some(90 * u32::from(quarter_turns))),
             key("region_mm", region_mm),

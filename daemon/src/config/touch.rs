@@ -10,7 +10,7 @@ use tabletide_sensing::{ImageCorners, Timeouts, TouchSettings};
 use tabletide_toml_file::{TomlFile, number, numbers};
 use toml::Spanned;
 
-use super::file::{ANY, Given, Points, address, corners};
+use super::file::{ANY, Given, LensKeys, Points, address, corners};
 use crate::tuio_out::{Target, Version};
 
 /// With this limit, `status` always fits in one message.
@@ -38,6 +38,7 @@ pub(super) struct TrackerKeys {
     pub url: String,
     pub name: Given<String>,
     corners: Given<Points>,
+    lens: Given<LensKeys>,
     flip: Given<String>,
     rotation: Given<f32>,
     region_mm: Given<Points>,
@@ -104,8 +105,17 @@ impl TrackerKeys {
         let corners = file.check_if_given("touch.sources.corners", &self.corners, |points| {
             Ok(ImageCorners::new(corners(points)?)?)
         })?;
+        let lens = file.check_if_given("touch.sources.lens", &self.lens, |keys| keys.lens(0.01..=100.0))?;
         let [flips_x, flips_y] = flips.unwrap_or_default();
-        Ok(TouchSettings { corners, flips_x, flips_y, quarter_turns: quarter_turns.unwrap_or(0), region_mm, timeouts })
+        Ok(TouchSettings {
+            corners,
+            lens,
+            flips_x,
+            flips_y,
+            quarter_turns: quarter_turns.unwrap_or(0),
+            region_mm,
+            timeouts,
+        })
     }
 }
 

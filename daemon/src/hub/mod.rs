@@ -6,8 +6,9 @@ mod packet;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tabletide_protocol::{
     Contours, Heights, Hello, Message, PROTOCOL, Phase, Refused, Sense, Source, State, Status, Table,
@@ -15,6 +16,7 @@ use tabletide_protocol::{
 use tabletide_sensing::TileSet;
 use tokio::sync::{Notify, watch};
 
+use crate::overview::ClientView;
 use crate::post::News;
 use crate::station::lock;
 pub(crate) use outbox::Wishes;
@@ -26,7 +28,7 @@ pub(crate) const MAX_CLIENTS: usize = 256;
 const MAX_STATUS_CHARS: usize = 300;
 
 pub(crate) struct Hub {
-    started_unix_us: u64,
+    pub started_unix_us: u64,
     shared: Mutex<Shared>,
     /// Once it is closed, how long clients have to leave.
     farewell: watch::Sender<Option<Duration>>,
@@ -49,10 +51,18 @@ struct Client {
     wishes: Wishes,
     outbox: Outbox,
     signals: Arc<Signals>,
-    /// A part of the daemon itself, which is not counted.
-    is_within: bool,
+    /// A part of the daemon itself has none, and is not counted.
+    visitor: Option<Visitor>,
     is_owed: bool,
     is_being_served: bool,
+}
+
+/// Who a client is.
+pub(crate) struct Visitor {
+    pub address: SocketAddr,
+    /// In its own words.
+    pub name: String,
+    pub since: Instant,
 }
 
 #[derive(Default)]
@@ -116,28 +126,36 @@ impl Hub {
     /// How many clients have been sent everything, and how many have not. It is only kept track of for an observer.
     pub fn served_and_owed(&self) -> (usize, usize) {
         let shared = lock(&self.shared);
-        let owed = shared.clients.values().filter(|each| !each.is_within && (each.is_owed || each.is_being_served));
+        let owed =
+            shared.clients.values().filter(|each| each.visitor.is_some() && (each.is_owed || each.is_being_served));
         let owed = owed.count();
         (shared.outside_clients() - owed, owed)
     }
 
-    /// The sources, and how many clients there are.
-    pub fn overview(&self) -> (Vec<Source>, usize) {
-        let shared = lock(&self.shared);
-        (shared.state.sources().to_vec(), shared.outside_clients())
+    pub fn ask_state<T>(&self, ask: impl FnOnce(&State) -> T) -> T {
+        ask(&lock(&self.shared).state)
+    }
+
+    pub fn clients(&self) -> Vec<ClientView> {
+        let view = |client: &Client| {
+            let Visitor { address, name, since } = client.visitor.as_ref()?;
+            let (address, connected_s) = (address.to_string(), since.elapsed().as_secs());
+            Some(ClientView { address, name: name.clone(), streams: client.wishes.names(), connected_s })
+        };
+        lock(&self.shared).clients.values().filter_map(view).collect()
     }
 
     /// `None` if there are too many clients already.
-    pub fn join(self: &Arc<Self>, wishes: Wishes) -> Option<Membership> {
+    pub fn join(self: &Arc<Self>, wishes: Wishes, visitor: Visitor) -> Option<Membership> {
         let shared = &mut lock(&self.shared);
-        (shared.outside_clients() < MAX_CLIENTS).then(|| self.admit(shared, wishes, false))
+        (shared.outside_clients() < MAX_CLIENTS).then(|| self.admit(shared, wishes, Some(visitor)))
     }
 
     pub fn join_from_within(self: &Arc<Self>, wishes: Wishes) -> Membership {
-        self.admit(&mut lock(&self.shared), wishes, true)
+        self.admit(&mut lock(&self.shared), wishes, None)
     }
 
-    fn admit(self: &Arc<Self>, shared: &mut Shared, wishes: Wishes, is_within: bool) -> Membership {
+    fn admit(self: &Arc<Self>, shared: &mut Shared, wishes: Wishes, visitor: Option<Visitor>) -> Membership {
         let table = shared.state.table().expect("the hub begins with a table").clone();
         let version = env!("CARGO_PKG_VERSION").into();
         let hello = Hello {
@@ -152,7 +170,8 @@ impl Hub {
             Message::Table(table),
             Message::Status(Status { sources: shared.state.sources().to_vec() }),
         ];
-        let current = notices.into_iter().chain(shared.state.touches_as(Phase::Down)).map(Packet::new);
+        let guide = shared.state.guide().cloned().map(Message::Guide);
+        let current = notices.into_iter().chain(guide).chain(shared.state.touches_as(Phase::Down)).map(Packet::new);
 
         let mut outbox = Outbox::default();
         for packet in
@@ -168,7 +187,7 @@ impl Hub {
         signals.has_news.notify_one();
         shared.joined += 1;
         let client =
-            Client { wishes, outbox, signals: signals.clone(), is_within, is_owed: true, is_being_served: false };
+            Client { wishes, outbox, signals: signals.clone(), visitor, is_owed: true, is_being_served: false };
         shared.clients.insert(id, client);
         Membership { hub: self.clone(), id, wishes, signals }
     }
@@ -192,7 +211,7 @@ impl Shared {
     }
 
     fn outside_clients(&self) -> usize {
-        self.clients.values().filter(|client| !client.is_within).count()
+        self.clients.values().filter(|client| client.visitor.is_some()).count()
     }
 
     fn publish(&mut self, packets: &[Arc<Packet>]) {

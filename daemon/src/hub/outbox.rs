@@ -23,18 +23,26 @@ pub(crate) struct Wishes {
     pub heights: bool,
     pub shapes: bool,
     pub touches: bool,
+    pub guides: bool,
     pub contours_at_mm: Option<f32>,
 }
 
 impl Wishes {
-    pub const USUAL: Self =
-        Self { format: Format::Bincode, heights: true, shapes: true, touches: true, contours_at_mm: None };
+    pub const USUAL: Self = Self {
+        format: Format::Bincode,
+        heights: true,
+        shapes: true,
+        touches: true,
+        guides: false,
+        contours_at_mm: None,
+    };
 
     pub fn names(&self) -> Vec<String> {
         let all = [
             ("heights", self.heights),
             ("shapes", self.shapes),
             ("touches", self.touches),
+            ("guides", self.guides),
             ("contours", self.contours_at_mm.is_some()),
         ];
         all.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(name, _)| name.into()).collect()
@@ -45,6 +53,7 @@ impl Wishes {
             Message::Heights(_) => self.heights,
             Message::Shapes(_) => self.shapes,
             Message::Touches(_) => self.touches,
+            Message::Guide(_) => self.guides,
             _ => true,
         }
     }

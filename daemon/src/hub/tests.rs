@@ -26,7 +26,7 @@ fn take(client: &Membership) -> Vec<Message> {
 }
 
 fn greeted(hub: &Arc<Hub>, wishes: Wishes) -> Membership {
-    let client = hub.join(wishes).unwrap();
+    let client = hub.join_from_within(wishes);
     client.take();
     client
 }
@@ -40,7 +40,7 @@ fn a_newcomer_gets_hello_and_then_the_current_state() {
     let hub = hub();
     hub.publish(vec![heights(0, 0, 5), shapes(0, "depth"), touch(Phase::Down, 1, 0.0), touch(Phase::Down, 2, 0.0)]);
     hub.publish(vec![heights(1, 32, 7), shapes(1, "depth"), touch(Phase::Move, 1, 9.0), touch(Phase::Up, 2, 0.0)]);
-    let messages = take(&hub.join(Wishes::USUAL).unwrap());
+    let messages = take(&hub.join_from_within(Wishes::USUAL));
     assert!(matches!(messages[..3], [Message::Hello(_), Message::Table(_), Message::Status(_)]));
     let mut state = State::default();
     messages.iter().for_each(|message| state.apply(message));

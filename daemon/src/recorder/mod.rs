@@ -18,6 +18,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::config::Config;
 use crate::feed::Clock;
+use crate::overview::RecorderView;
 use crate::recording::{Content, Entry, KEYFRAME_EVERY_US, Packed, Writer};
 use crate::station::{self, Station, lock};
 use backlog::Next;
@@ -82,13 +83,11 @@ impl Recorder {
         self.add(outlet, sink)
     }
 
-    /// For the console.
-    pub fn overview(&self) -> String {
+    pub fn view(&self) -> RecorderView {
         let takers = lock(&self.takers);
-        let kept = takers.ring.as_ref().map(Ring::extent);
-        let kept = kept.map(|(seconds, mb)| format!(", and the last {seconds:.1} s are kept in {mb:.1} MB"));
-        let (count, left_out) = takers.outlets().fold((0, 0), |(count, sum), each| (count + 1, sum + each.left_out()));
-        format!("recordings\n  {count} being made, {left_out} inputs left out{}\n", kept.unwrap_or_default())
+        let (making, left_out) = takers.outlets().fold((0, 0), |(count, sum), each| (count + 1, sum + each.left_out()));
+        let (kept_s, kept_mb) = takers.ring.as_ref().map(Ring::extent).unzip();
+        RecorderView { making, left_out, kept_s, kept_mb }
     }
 
     pub fn finish(&self) {

@@ -55,6 +55,7 @@ impl Engine {
             Entry::Live { sensor, .. } => _ = posts[*sensor].go_live(news),
             Entry::Keyframe(keyframe) => {
                 post::reconfigure(posts.iter_mut(), &keyframe.config, news);
+                posts.iter_mut().for_each(|post| post.follow(keyframe, news));
                 self.table = keyframe.config.table;
             }
             Entry::LeftOut { .. } => {}

@@ -64,7 +64,8 @@ impl Entry {
 impl Keyframe {
     /// At time 0, with nothing learned.
     pub fn first(config: &Config, state: SourceState) -> Self {
-        let snapshots = vec![Snapshot { state, memory: None }; config.sensors.len()];
+        let snapshots =
+            (0..config.sensors.len()).map(|sensor| Snapshot { state, memory: config.first_memory(sensor) }).collect();
         Self { time_us: 0, config: config.sensing_only(), snapshots }
     }
 

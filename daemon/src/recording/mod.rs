@@ -23,6 +23,7 @@ pub(crate) use entry::Snapshot;
 pub use entry::{Entry, Keyframe};
 use mcap::Tape;
 pub(crate) use mcap::{Content, KEYFRAME_EVERY_US, Packed, Writer};
+pub(crate) use picture::{encode_infrared, read_infrared};
 pub(crate) use reel::Reel;
 use reel::{Film, Shot, Shots};
 pub use scribe::Scribe;
@@ -181,6 +182,7 @@ pub(crate) fn prepare_cameras(path: &Path, config: &mut Config) -> Result<Vec<Se
     let Config { table, sensors: mut cameras, .. } = Tape::open(path)?.config.overlaid_with(config);
     cameras.retain(|each| each.sensor.sense() != Sense::Touch);
     ensure!(!cameras.is_empty(), "{} has no camera\n  `tabletide replay` serves its touches", path.display());
+    cameras.iter_mut().for_each(|camera| camera.knows_its_corners = true);
     let senses = cameras.iter().map(|each| each.sensor.sense()).collect();
     config.table = table;
     config.sensors.retain(|each| each.sensor.sense() == Sense::Touch);

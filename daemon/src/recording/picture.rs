@@ -71,7 +71,12 @@ impl<R: BufRead + Seek> Picture<R> {
     }
 }
 
-pub(super) fn encode_infrared(image: &InfraredImage) -> Vec<u8> {
+pub(crate) fn read_infrared(path: &Path) -> Result<InfraredImage> {
+    let read = || Picture::new(std::io::BufReader::new(File::open(path)?))?.infrared();
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub(crate) fn encode_infrared(image: &InfraredImage) -> Vec<u8> {
     match image {
         InfraredImage::Eight(image) => encode::<1>(image.size(), image.pixels()),
         InfraredImage::Sixteen(image) => encode_sixteen_bit(image),

@@ -2,25 +2,37 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::http::header::{AUTHORIZATION, HOST, ORIGIN, SEC_WEBSOCKET_PROTOCOL};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderName, StatusCode};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use constant_time_eq::constant_time_eq;
 
-use super::{OwnAddress, STREAM_PATH, Service};
+use super::{Ends, STREAM_PATH, Service, page};
 use crate::config::ServerConfig;
 use tabletide_toml_file::read_small_text;
 
 type Refusal = (StatusCode, &'static str);
 
+/// No other page may frame, embed or keep an answer, and the console loads nothing from elsewhere.
+const HEADERS: [(&str, &str); 5] = [
+    ("content-security-policy", "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+/// So that a body that never ends does not keep its connection.
+const ANSWER_WITHIN: Duration = Duration::from_secs(30);
+
 pub(crate) struct Access {
-    token: Option<String>,
+    pub token: Option<String>,
     origins: Vec<String>,
     hosts: Vec<String>,
 }
@@ -57,10 +69,19 @@ impl Access {
         }
         let is_allowed = |origin: &str| {
             let is_listed = self.origins.iter().any(|listed| listed.eq_ignore_ascii_case(origin));
-            origin.strip_prefix("http://") == Some(host) || (path == STREAM_PATH && is_listed)
+            ["http://", "https://"].iter().any(|scheme| origin.strip_prefix(scheme) == Some(host))
+                || (path == STREAM_PATH && is_listed)
         };
         if !values(headers, ORIGIN).all(is_allowed) {
             return Err((StatusCode::FORBIDDEN, "this Origin is not allowed; add it to server.origins"));
+        }
+        if path == "/healthz" || page::has(path) {
+            return Ok(());
+        }
+        // A browser names no Origin when a page only embeds an address, as an image or a script.
+        let mut sites = values(headers, HeaderName::from_static("sec-fetch-site"));
+        if path != STREAM_PATH && !sites.all(|site| matches!(site, "same-origin" | "none")) {
+            return Err((StatusCode::FORBIDDEN, "another site may not ask for this"));
         }
         let bearers = values(headers, AUTHORIZATION).filter_map(|value| value.split_once(' '));
         let bearers = bearers.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
@@ -92,14 +113,21 @@ fn values(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
 
 pub(super) async fn guard(
     State(service): State<Arc<Service>>,
-    Extension(own): Extension<OwnAddress>,
+    Extension(ends): Extension<Ends>,
     request: Request,
     next: Next,
 ) -> Response {
-    match service.access.check(request.headers(), request.uri().path(), own.0.ip()) {
-        Ok(()) => next.run(request).await,
+    let mut response = match service.access.check(request.headers(), request.uri().path(), ends.own.ip()) {
+        Ok(()) => tokio::time::timeout(ANSWER_WITHIN, next.run(request))
+            .await
+            .map_err(|_| StatusCode::REQUEST_TIMEOUT)
+            .into_response(),
         Err((status, reason)) => service.turn_away(status, reason.into()),
-    }
+    };
+    response
+        .headers_mut()
+        .extend(HEADERS.map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value))));
+    response
 }
 
 impl Service {

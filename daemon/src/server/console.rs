@@ -1,26 +1,81 @@
-//! The console: how the daemon is doing, as plain text. Its form is private to one version.
+//! What the console's page and the commands ask of the daemon. These routes are private to one version.
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use axum::extract::State;
-use axum::http::header::{REFRESH, X_CONTENT_TYPE_OPTIONS};
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
 use axum::response::IntoResponse;
+use tabletide_protocol::Sense;
 
-use super::{STREAM_PATH, Service};
+use super::Service;
+use crate::calibrator::{Calibrator, Order};
+use crate::counters::SensorCounters;
+use crate::images;
+use crate::overview::{Overview, SensorView};
+use crate::recording::encode_infrared;
+use crate::station::lock;
 
-pub(super) async fn page(State(service): State<Arc<Service>>) -> impl IntoResponse {
-    let ((sources, clients), counters) = (service.hub.overview(), &service.counters);
-    let mut page = format!("Tabletide {}\nThe stream is at {STREAM_PATH}\n\n", env!("CARGO_PKG_VERSION"));
-    for (source, counted) in sources.iter().zip(&counters.sensors) {
-        let [processed, skipped, rejected] =
-            [&counted.processed, &counted.skipped, &counted.rejected].map(|each| each.get());
-        page += &format!(
-            "{}: {}\n  {processed} processed, {skipped} skipped, {rejected} rejected\n",
-            source.name, source.text
-        );
+type Refusal = (StatusCode, String);
+
+impl Service {
+    pub fn overview(&self) -> Overview {
+        let (table, sources) = self.hub.ask_state(|state| (state.table().cloned(), state.sources().to_vec()));
+        let sensor = |(status, counted): (_, &SensorCounters)| {
+            let [processed, skipped, rejected] =
+                [&counted.processed, &counted.skipped, &counted.rejected].map(|each| each.get());
+            SensorView { status, processed, skipped, rejected, gauges: lock(&counted.gauges).clone() }
+        };
+        Overview {
+            version: env!("CARGO_PKG_VERSION").into(),
+            is_stuck: self.counters.is_stuck(Instant::now()),
+            table,
+            sensors: sources.into_iter().zip(&self.counters.sensors).map(sensor).collect(),
+            clients: self.hub.clients(),
+            turned_away: self.counters.turned_away.get(),
+            dropped_clients: self.counters.dropped_clients.get(),
+            recorder: self.recorder.as_ref().map(|recorder| recorder.view()),
+            calibration: self.calibrator.as_ref().map(|calibrator| calibrator.view()),
+        }
     }
-    let (turned_away, dropped) = (counters.turned_away.get(), counters.dropped_clients.get());
-    page += &format!("clients\n  {clients} connected, {turned_away} turned away, {dropped} dropped\n");
-    page += &service.recorder.as_ref().map_or("this is a replay\n".into(), |recorder| recorder.overview());
-    ([(X_CONTENT_TYPE_OPTIONS, "nosniff"), (REFRESH, "2")], page)
+
+    /// On a thread that may wait.
+    async fn ask_calibrator<T: Send + 'static>(
+        &self,
+        ask: impl FnOnce(&Calibrator) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let calibrator =
+            self.calibrator.clone().ok_or((StatusCode::CONFLICT, "it is a replay, which has no cameras".into()))?;
+        tokio::task::spawn_blocking(move || ask(&calibrator))
+            .await
+            .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
+    }
+}
+
+pub(super) async fn overview(State(service): State<Arc<Service>>) -> Json<Overview> {
+    Json(service.overview())
+}
+
+/// A camera's next image as a grey PNG, with the table's corners in it as a header.
+pub(super) async fn picture(State(service): State<Arc<Service>>, Path(sensor): Path<usize>) -> impl IntoResponse {
+    let picture = move |calibrator: &Calibrator| {
+        let frame = calibrator.station(sensor).filter(|station| station.sense() != Sense::Touch)?.next_image()?;
+        let (_, corners) = images::size_and_corners(&frame, &calibrator.config().sensors[sensor].sensor)?;
+        let headers = [("content-type", "image/png".into()), ("table-corners", serde_json::to_string(&corners).ok()?)];
+        Some((headers, encode_infrared(&images::to_look_at(frame)?)))
+    };
+    service
+        .ask_calibrator(move |calibrator| {
+            picture(calibrator).ok_or((StatusCode::NOT_FOUND, "there is no image".into()))
+        })
+        .await
+}
+
+pub(super) async fn calibrate(
+    State(service): State<Arc<Service>>,
+    Json(order): Json<Order>,
+) -> Result<String, Refusal> {
+    let refusal = |error: anyhow::Error| (StatusCode::CONFLICT, format!("{error:#}"));
+    service.ask_calibrator(move |calibrator| calibrator.obey(&order).map_err(refusal)).await
 }

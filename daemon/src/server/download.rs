@@ -33,9 +33,11 @@ fn begin(service: &Service, upgrade: WebSocketUpgrade, span: Span) -> Response {
     };
     let (sender, parts) = mpsc::channel(2);
     match recorder.download(span, BufWriter::with_capacity(PART_BYTES, Parts(sender))) {
-        Ok(outlet) => {
-            upgrade.max_message_size(1 << 10).max_frame_size(1 << 10).on_upgrade(|socket| send(socket, parts, outlet))
-        }
+        Ok(outlet) => upgrade
+            .protocols(service.access.subprotocols())
+            .max_message_size(1 << 10)
+            .max_frame_size(1 << 10)
+            .on_upgrade(|socket| send(socket, parts, outlet)),
         Err(reason) => service.turn_away(StatusCode::CONFLICT, reason.to_string()),
     }
 }

@@ -1,8 +1,10 @@
-//! The HTTP server: the stream, the console, and downloads of recordings.
+//! The HTTP server: the stream, the console, the metrics, and downloads of recordings.
 
 mod access;
 mod console;
 mod download;
+mod metrics;
+mod page;
 mod session;
 mod stream;
 
@@ -12,17 +14,19 @@ use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use axum::routing::get;
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
 use axum::{Extension, Router, middleware};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tabletide_protocol::Steer;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 
-use crate::counters::Counters;
+use crate::calibrator::Calibrator;
+use crate::counters::{Counters, Pulse};
 use crate::hub::Hub;
 use crate::recorder::Recorder;
+use crate::sources::Nudge;
 pub(crate) use access::Access;
 
 const STREAM_PATH: &str = "/v1/stream";
@@ -34,6 +38,9 @@ const SEND_BUFFER_BYTES: usize = 128 << 10;
 /// Linux can also limit the part of it that is not yet on its way.
 #[cfg(target_os = "linux")]
 const UNSENT_BYTES: u32 = 1 << 10;
+const MAX_REQUEST_BYTES: usize = 64 << 10;
+/// They trace contours, and wait for the console's pictures and orders.
+const BLOCKING_THREADS: usize = 4;
 const LOOK_FOR_LEAVERS_EVERY: Duration = Duration::from_millis(10);
 
 pub(crate) struct Service {
@@ -41,16 +48,20 @@ pub(crate) struct Service {
     pub access: Access,
     pub counters: Arc<Counters>,
     /// One for each source that can be steered.
-    pub steering: Vec<SyncSender<Steer>>,
-    /// A replay has none.
+    pub steering: Vec<SyncSender<Nudge>>,
+    /// A replay has neither.
     pub recorder: Option<Arc<Recorder>>,
+    pub calibrator: Option<Arc<Calibrator>>,
     /// Whether a client may take nothing for any length of time.
     pub is_patient: bool,
 }
 
-/// The address that a connection came in on.
+/// A connection's two ends.
 #[derive(Clone, Copy)]
-struct OwnAddress(SocketAddr);
+struct Ends {
+    own: SocketAddr,
+    other: SocketAddr,
+}
 
 pub(crate) struct Listener {
     pub address: SocketAddr,
@@ -67,18 +78,21 @@ impl Listener {
     }
 
     /// Returns the work of the server's thread, which ends when the hub is closed.
-    pub fn prepare(self, service: Service) -> Result<impl FnOnce() + Send> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(1).build()?;
+    pub fn prepare(self, service: Arc<Service>) -> Result<impl FnOnce() + Send> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(BLOCKING_THREADS)
+            .build()?;
         let socket = runtime.block_on(async { TcpListener::from_std(self.socket) })?;
-        let service = Arc::new(service);
         Ok(move || {
             runtime.block_on(async {
                 tokio::select! {
                     () = accept(socket, service.clone()) => {}
+                    () = beat(&service.counters.server_pulse) => {}
                     _ = service.hub.closed() => {}
                 }
                 let _ = tokio::time::timeout(service.hub.closed().await, async {
-                    while service.hub.overview().1 > 0 {
+                    while !service.hub.clients().is_empty() {
                         tokio::time::sleep(LOOK_FOR_LEAVERS_EVERY).await;
                     }
                 })
@@ -88,12 +102,25 @@ impl Listener {
     }
 }
 
+async fn beat(pulse: &Pulse) {
+    loop {
+        pulse.beat();
+        tokio::time::sleep(Pulse::EVERY).await;
+    }
+}
+
 async fn accept(socket: TcpListener, service: Arc<Service>) {
     let routes = Router::new()
-        .route("/", get(console::page))
         .route(STREAM_PATH, get(stream::upgrade))
+        .route("/healthz", get(metrics::health))
+        .route("/metrics", get(metrics::metrics))
         .route("/recording", get(download::from_now))
-        .route("/recording/last", get(download::last));
+        .route("/recording/last", get(download::last))
+        .route("/console/overview", get(console::overview))
+        .route("/console/picture/{sensor}", get(console::picture))
+        .route("/console/calibrate", post(console::calibrate))
+        .fallback(get(page::file))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));
     let routes = routes.layer(middleware::from_fn_with_state(service.clone(), access::guard)).with_state(service);
     let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
     while let Ok(permit) = handshakes.clone().acquire_owned().await {
@@ -119,7 +146,9 @@ async fn converse(connection: TcpStream, routes: Router) -> Result<()> {
     socket2::SockRef::from(&connection).set_send_buffer_size(SEND_BUFFER_BYTES)?;
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(&connection).set_tcp_notsent_lowat(UNSENT_BYTES)?;
-    let routes = TowerToHyperService::new(routes.layer(Extension(OwnAddress(connection.local_addr()?))));
+    let routes = TowerToHyperService::new(
+        routes.layer(Extension(Ends { own: connection.local_addr()?, other: connection.peer_addr()? })),
+    );
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HANDSHAKE_TIMEOUT).max_buf_size(16 << 10);
     Ok(http.serve_connection(TokioIo::new(connection), routes).with_upgrades().await?)

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use super::Service;
 use crate::hub::{Membership, Packet};
+use crate::sources::Nudge;
 
 /// A client that takes nothing for this long is closed. It then has as long again to read why.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -137,6 +138,6 @@ fn steer(request: Steer, service: &Service) -> Result<(), String> {
         return Err(format!("steer needs a hand below {HANDS}, and finite numbers"));
     }
     // When the queue is full, a newer request is sure to follow.
-    service.steering.iter().for_each(|source| _ = source.try_send(request));
+    service.steering.iter().for_each(|source| _ = source.try_send(Nudge::Hand(request)));
     Ok(())
 }

@@ -1,24 +1,38 @@
 //! The stream's URL, and the upgrade to WebSocket.
 
 use std::sync::Arc;
+use std::time::Instant;
 
+use axum::Extension;
 use axum::extract::{Query, State, WebSocketUpgrade};
-use axum::http::{StatusCode, Uri};
+use axum::http::header::{ORIGIN, USER_AGENT};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::Response;
 use tabletide_protocol::Format;
 
-use super::{Service, session};
-use crate::hub::{MAX_CLIENTS, Wishes};
+use super::{Ends, MAX_REQUEST_BYTES, Service, session};
+use crate::hub::{MAX_CLIENTS, Visitor, Wishes};
+use crate::post::one_line;
 
-const MAX_REQUEST_BYTES: usize = 64 << 10;
+const MAX_NAME_CHARS: usize = 120;
 
-pub(super) async fn upgrade(State(service): State<Arc<Service>>, uri: Uri, upgrade: WebSocketUpgrade) -> Response {
+pub(super) async fn upgrade(
+    State(service): State<Arc<Service>>,
+    Extension(ends): Extension<Ends>,
+    headers: HeaderMap,
+    uri: Uri,
+    upgrade: WebSocketUpgrade,
+) -> Response {
     let wishes =
         match Query::try_from_uri(&uri).map_err(|error| error.body_text()).and_then(|Query(pairs)| wishes(pairs)) {
             Ok(wishes) => wishes,
             Err(reason) => return service.turn_away(StatusCode::BAD_REQUEST, reason),
         };
-    let Some(membership) = service.hub.join(wishes) else {
+    let name =
+        headers.get(ORIGIN).or(headers.get(USER_AGENT)).map(|name| one_line(&String::from_utf8_lossy(name.as_bytes())));
+    let name = name.unwrap_or_default().chars().take(MAX_NAME_CHARS).collect();
+    let Some(membership) = service.hub.join(wishes, Visitor { address: ends.other, name, since: Instant::now() })
+    else {
         return service.turn_away(
             StatusCode::SERVICE_UNAVAILABLE,
             format!("there are {MAX_CLIENTS} clients already, which is the limit"),
@@ -48,14 +62,16 @@ fn wishes(query: Vec<(String, String)>) -> Result<Wishes, String> {
             _ => return Err(format!("there is no parameter {key:?}; use streams, format or level_mm")),
         }
     }
-    let mut wishes = Wishes { format, heights: false, shapes: false, touches: false, contours_at_mm: None };
+    let mut wishes =
+        Wishes { format, heights: false, shapes: false, touches: false, guides: false, contours_at_mm: None };
     for name in streams.split(',').map(str::trim).filter(|name| !name.is_empty()) {
         match name {
             "heights" => wishes.heights = true,
             "shapes" => wishes.shapes = true,
             "touches" => wishes.touches = true,
+            "guides" => wishes.guides = true,
             "contours" => wishes.contours_at_mm = Some(level_mm.ok_or("contours need a level; add &level_mm=20, say")?),
-            _ => return Err(format!("there is no stream {name:?}; use heights, shapes, touches or contours")),
+            _ => return Err(format!("there is no stream {name:?}; use heights, shapes, touches, contours or guides")),
         }
     }
     Ok(wishes)

@@ -13,16 +13,16 @@ pub(crate) mod v4l2;
 use std::sync::mpsc::SyncSender;
 
 use anyhow::{Context, Result, bail};
-use tabletide_protocol::Sense::{Depth, Infrared, Touch};
-use tabletide_protocol::{Sense, Steer};
+use tabletide_protocol::Sense::{self, Depth, Infrared, Touch};
 
 use crate::config::{Config, SensorConfig};
 use crate::feed::Feed;
+pub(crate) use simulator::Nudge;
 
 /// A source that has been opened, and will deliver on a thread of its own.
 pub struct Source {
     pub(crate) run: Box<dyn FnOnce(Feed) + Send>,
-    pub(crate) steering: Option<SyncSender<Steer>>,
+    pub(crate) steering: Option<SyncSender<Nudge>>,
 }
 
 impl Source {

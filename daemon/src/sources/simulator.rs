@@ -3,6 +3,7 @@
 use std::sync::mpsc;
 
 use anyhow::{Result, bail};
+use glam::{Vec2, Vec3};
 use tabletide_input::Reading;
 use tabletide_protocol::Steer;
 use tabletide_sensing::{DepthCorners, ImageCorners, Objects, Sensor};
@@ -15,45 +16,83 @@ const SANDBOX_FPS: u64 = 30;
 const GLASS_FPS: u64 = 60;
 /// Requests beyond this many between two frames are dropped.
 const STEERING_QUEUE: usize = 256;
+/// A wide lens, for there to be one to fit.
+const BARREL: [f32; 5] = [-0.18, 0.03, 0.0, 0.0, 0.0];
+const LOW_DISC_MM: f32 = 70.0;
+const HIGH_DISC_MM: f32 = 300.0;
 
-/// A simulated camera knows where its table is, so it needs no corners. It uses the config's if there are any.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Nudge {
+    Hand(Steer),
+    /// The place in the projector's picture to hold a disc on, and whether high.
+    Disc(Option<([f32; 2], bool)>),
+}
+
+/// A simulated camera knows where its table is, unless it is `uncalibrated`. It uses the config's corners if there are any.
 pub(super) fn open(table: &str, sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {
-    let size_mm = config.table_at_start().size_mm;
-    config.table.size_mm = Some(size_mm);
+    let is_known = table != "uncalibrated";
+    // What a calibration measures must not resize the box.
+    let size_mm = if is_known { config.table_at_start().size_mm } else { SandboxSetup::default().size_mm };
+    config.table.size_mm = config.table.size_mm.or(is_known.then_some(size_mm));
+    sensors[0].knows_its_corners = is_known;
     match &mut sensors[0].sensor {
-        Sensor::Depth(settings) if table.is_empty() => {
+        Sensor::Depth(settings) if table.is_empty() || !is_known => {
             let mut sandbox = Sandbox::new(SandboxSetup { size_mm, ..SandboxSetup::default() })?;
             sandbox.hands.play_when_idle(1);
-            config.table.floor_mm.get_or_insert(Sand::FLOOR_MM);
-            settings.corners.get_or_insert(DepthCorners::new(sandbox.corners_mm())?);
-            Ok(in_real_time(SANDBOX_FPS, move |steers, seconds| {
-                steers.for_each(|steer| sandbox.hands.steer(steer));
+            if is_known {
+                config.table.floor_mm.get_or_insert(Sand::FLOOR_MM);
+                settings.corners.get_or_insert(DepthCorners::new(sandbox.corners_mm())?);
+            }
+            Ok(in_real_time(SANDBOX_FPS, move |nudges, seconds| {
+                for nudge in nudges {
+                    match nudge {
+                        Nudge::Hand(steer) => sandbox.hands.steer(steer),
+                        Nudge::Disc(wish) => {
+                            sandbox.disc = wish.map(|(place, is_high)| disc_on(&sandbox, place.into(), is_high))
+                        }
+                    }
+                }
                 sandbox.step(seconds);
                 Reading::Depth(sandbox.capture())
             }))
         }
-        Sensor::Infrared(settings) if matches!(table, "" | "glass") => {
+        Sensor::Infrared(settings) if matches!(table, "" | "glass") || !is_known => {
             let mut glass = Glass::new(GlassSetup {
                 size_mm,
                 is_front_lit: settings.objects == Objects::Dark,
+                distortion: if is_known { [0.0; 5] } else { BARREL },
                 ..GlassSetup::default()
             })?;
             glass.hands.play_when_idle(1);
-            settings.corners.get_or_insert(ImageCorners::new(glass.corners_px())?);
+            if is_known {
+                settings.corners.get_or_insert(ImageCorners::new(glass.corners_px())?);
+            }
             let mut clock_s = 0.0;
-            Ok(in_real_time(GLASS_FPS, move |steers, seconds| {
-                steers.for_each(|steer| glass.hands.steer(steer));
+            Ok(in_real_time(GLASS_FPS, move |nudges, seconds| {
+                for nudge in nudges {
+                    if let Nudge::Hand(steer) = nudge {
+                        glass.hands.steer(steer);
+                    }
+                }
                 glass.step(seconds);
                 clock_s += seconds;
                 // The camera first sees the table empty, as it should.
-                if glass.marks.is_empty() && clock_s > 0.5 {
+                if is_known && glass.marks.is_empty() && clock_s > 0.5 {
                     glass.marks = toys(size_mm);
                 }
                 Reading::Infrared(glass.capture())
             }))
         }
-        _ => bail!("simulator:{table} has no such camera\n  use \"simulator\""),
+        _ => bail!("simulator:{table} has no such camera\n  use \"simulator\" or \"simulator:uncalibrated\""),
     }
+}
+
+fn disc_on(sandbox: &Sandbox, place: Vec2, is_high: bool) -> Vec3 {
+    let lit_at = |height_mm| sandbox.projector().lights(place, height_mm);
+    let around =
+        Vec2::AXES.into_iter().flat_map(|axis| [-90.0, 0.0, 90.0].map(|mm| lit_at(100.0).truncate() + axis * mm));
+    let sand_mm = around.map(|point| sandbox.sand.height_at(point.into())).fold(f32::MIN, f32::max);
+    lit_at(if is_high { HIGH_DISC_MM } else { sand_mm + LOW_DISC_MM })
 }
 
 /// A ring and a bar, by the long sides, where the hands leave them alone.
@@ -62,7 +101,7 @@ fn toys([width, height]: [f32; 2]) -> Vec<Mark> {
     vec![ring, Mark::bar([0.55 * width, 0.93 * height], [0.66 * width, 0.89 * height], 20.0)]
 }
 
-fn in_real_time(fps: u64, mut next_frame: impl FnMut(mpsc::TryIter<Steer>, f32) -> Reading + Send + 'static) -> Source {
+fn in_real_time(fps: u64, mut next_frame: impl FnMut(mpsc::TryIter<Nudge>, f32) -> Reading + Send + 'static) -> Source {
     let (steering, steers) = mpsc::sync_channel(STEERING_QUEUE);
     let source = Source::new(move |feed| {
         let mut due_us = 0;

@@ -21,8 +21,8 @@ fn a_page_gets_in_only_from_the_consoles_origin_or_a_listed_one() {
     ] {
         assert_eq!(status(&daemon, &[("Origin", origin)]), expected, "{origin}");
     }
-    assert!(console(&daemon, "Origin: http://localhost:5173\r\n").starts_with("HTTP/1.1 403"));
-    await_console(&daemon, "5 turned away");
+    assert!(metrics(&daemon, "Origin: http://localhost:5173\r\n").starts_with("HTTP/1.1 403"));
+    await_metrics(&daemon, "tabletide_requests_refused_total 5\n");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn the_token_travels_as_a_bearer_or_a_subprotocol_and_never_in_the_url() {
     assert_eq!(status(&daemon, &[("Authorization", "Bearer 0123")]), 401);
     assert_eq!(status(&daemon, &[]), 401);
     assert_eq!(dial(&daemon, &format!("?token={TOKEN}"), &[]).unwrap_err().0, 401);
-    assert!(console(&daemon, "").starts_with("HTTP/1.1 401"));
+    assert!(metrics(&daemon, "").starts_with("HTTP/1.1 401"));
 }
 
 #[test]
@@ -58,6 +58,6 @@ fn the_257th_client_is_refused_until_another_leaves() {
     let mut clients: Vec<_> = (0..256).map(|_| dial(&daemon, "", &[]).unwrap()).collect();
     assert_eq!(status(&daemon, &[]), 503);
     clients.pop();
-    await_console(&daemon, "255 connected");
+    await_metrics(&daemon, "tabletide_clients 255\n");
     assert_eq!(status(&daemon, &[]), 101);
 }

@@ -12,7 +12,9 @@ const SECOND_VERSION: &str = include_str!("../samples/config-2.toml");
 fn load(bytes: &[u8]) -> Result<String, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    Config::load(Some(file.path())).map(|config| format!("{config:?}")).map_err(|error| format!("{error:#}"))
+    Config::load(Some(file.path()))
+        .map(|config| format!("{config:?}").replace(file.path().to_str().unwrap(), ""))
+        .map_err(|error| format!("{error:#}"))
 }
 
 #[test]

@@ -72,19 +72,19 @@ pub fn close_code(socket: &mut Socket) -> u16 {
     }
 }
 
-/// The whole answer to a request for the console.
-pub fn console(daemon: &Daemon, headers: &str) -> String {
+/// The whole answer to a request for the metrics.
+pub fn metrics(daemon: &Daemon, headers: &str) -> String {
     let (mut stream, mut answer) = (TcpStream::connect(address(daemon)).unwrap(), String::new());
-    write!(stream, "GET / HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n{headers}\r\n", address(daemon)).unwrap();
+    write!(stream, "GET /metrics HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n{headers}\r\n", address(daemon)).unwrap();
     stream.read_to_string(&mut answer).unwrap();
     answer
 }
 
 #[track_caller]
-pub fn await_console(daemon: &Daemon, text: &str) {
+pub fn await_metrics(daemon: &Daemon, text: &str) {
     let start = Instant::now();
-    while !console(daemon, "").contains(text) {
-        assert!(start.elapsed() < PATIENCE, "{}", console(daemon, ""));
+    while !metrics(daemon, "").contains(text) {
+        assert!(start.elapsed() < PATIENCE, "{}", metrics(daemon, ""));
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -117,5 +117,5 @@ fn a_video_gives_the_frames_that_it_was_made_of_and_is_served_round_and_round() 
     assert!((0..200).any(|_| client.wait(PATIENCE / 200).iter().any(is_past_its_end)));
     std::fs::write(&video, "no video").unwrap();
     assert!(read(&video).unwrap_err().starts_with("ffmpeg cannot read "));
-    await_console(&daemon, "infrared: ffmpeg cannot read ");
+    until(&mut connect(&daemon, ""), |state| state.sources()[0].text.starts_with("ffmpeg cannot read "));
 }

@@ -121,7 +121,8 @@ fn bad_clients_are_counted_and_dropped_and_the_others_never_notice() {
     let [mut greedy, mut garbled] = [(); 2].map(|()| dial(&daemon, "", &[]).unwrap());
     greedy.send(Frame::binary(vec![0; (64 << 10) + 1])).unwrap();
     garbled.get_mut().write_all(&[0xff; 20]).unwrap();
-    await_console(&daemon, "1 connected, 0 turned away, 2 dropped");
+    await_metrics(&daemon, "tabletide_clients 1\n");
+    await_metrics(&daemon, "tabletide_clients_dropped_total 2\n");
     assert_eq!(close_code(&mut garbled), 1002);
     tracker.send(&[(1, [0.5, 0.5])]);
     let events = until(&mut bystander, |state| state.touches().count() == 1);
@@ -133,7 +134,7 @@ fn bad_clients_are_counted_and_dropped_and_the_others_never_notice() {
 fn a_client_that_takes_nothing_for_30_seconds_is_closed_with_1013() {
     let daemon = start(SANDBOX, "");
     let mut stalled = dial(&daemon, "?format=json", &[]).unwrap();
-    await_console(&daemon, "1 dropped");
+    await_metrics(&daemon, "tabletide_clients_dropped_total 1\n");
     assert_eq!(close_code(&mut stalled), 1013);
 }
 

@@ -16,7 +16,8 @@ fn a_bad_packet_is_counted_and_the_touch_lives_on() {
     events.extend(until(&mut client, |state| state.touches().count() == 0));
     let seen: Vec<_> = touches(events).iter().map(|touch| (touch.phase, touch.position)).collect();
     assert_eq!(seen, [(Phase::Down, [250.0, 300.0]), (Phase::Up, [250.0, 300.0])]);
-    await_console(&daemon, "2 processed, 0 skipped, 1 rejected");
+    await_metrics(&daemon, "frames_total{sensor=\"touch\"} 2\n");
+    await_metrics(&daemon, "rejected_total{sensor=\"touch\"} 1\n");
 }
 
 #[test]
@@ -25,7 +26,7 @@ fn a_stalled_client_is_closed_with_1013_while_another_gets_every_touch() {
     let daemon = start(&tracker.config(), "");
     let (mut stalled, mut client) = (dial(&daemon, "?format=json", &[]).unwrap(), connect(&daemon, ""));
     let mut id = 0;
-    while !console(&daemon, "").contains("1 dropped") {
+    while !metrics(&daemon, "").contains("tabletide_clients_dropped_total 1\n") {
         assert!(id < 200_000);
         tracker.send(&(id..id + 100).map(|id| (id, [0.5, 0.5])).collect::<Vec<_>>());
         until(&mut client, |state| state.touches().count() == 100);

@@ -94,7 +94,7 @@ fn its_own_packets_are_not_taken_in_when_something_passes_them_back() {
     tracker.send(&[(8, [0.5, 0.4])]);
     let events = until(&mut client, |state| state.touches().any(|touch| touch.position == [500.0, 300.0]));
     assert_eq!(touches(events).iter().filter(|touch| touch.phase == Phase::Down).count(), 2);
-    await_console(&daemon, "1 connected");
+    await_metrics(&daemon, "tabletide_clients 1\n");
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `tabletide info`
 
-mod noise;
 mod rhythm;
 mod stream;
 

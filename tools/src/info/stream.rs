@@ -3,11 +3,10 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use tabletide_daemon::SensorConfig;
-use tabletide_input::{InfraredImage, Input, Reading};
+use tabletide_daemon::{Noise, SensorConfig};
+use tabletide_input::{Input, Reading};
 use tabletide_protocol::Sense;
 
-use super::noise::Noise;
 use super::rhythm::{Pause, Rhythm};
 use super::rows;
 
@@ -46,19 +45,13 @@ impl Survey {
                 let pixels = depth.image.pixels();
                 self.holes += pixels.iter().filter(|&&pixel| pixel == 0).count() as f64 / pixels.len() as f64;
                 (self.image_px, self.unit_mm) = (Some(depth.image.size()), Some(depth.unit_mm));
-                self.noise.take(&depth.image, Some(0));
             }
-            Reading::Infrared(infrared) => {
-                self.image_px = Some(infrared.size());
-                match infrared {
-                    InfraredImage::Eight(image) => self.noise.take(image, None),
-                    InfraredImage::Sixteen(image) => self.noise.take(image, None),
-                }
-            }
+            Reading::Infrared(infrared) => self.image_px = Some(infrared.size()),
             Reading::Lost => self.losses += 1,
             _ => {}
         }
         if reading.is_frame() {
+            self.noise.take_frame(&reading);
             self.rhythm.beat(time_us);
         }
     }

@@ -6,7 +6,7 @@ use tabletide_protocol::{Point, Ring, ring};
 
 use super::SIDE;
 use crate::lane::SensingError;
-use crate::quad::{check_convex, corners_from_square};
+use crate::quad::{check_convex, corners_from_square, flatten};
 use crate::raster::{Area, At, Raster};
 use crate::settings::{InfraredSettings, TableSettings};
 
@@ -35,10 +35,7 @@ impl Placement {
             return Err(SensingError::OtherResolution { actual: image_px, measured });
         }
         let rescale = |pixel: Vec2| (pixel + 0.5) * scale - 0.5;
-        let lens = settings.lens.map(|lens| {
-            let [cx, cy] = rescale(Vec2::new(lens.cx, lens.cy)).to_array();
-            Lens { fx: lens.fx * scale.x, fy: lens.fy * scale.y, cx, cy, ..lens }
-        });
+        let lens = settings.lens.map(|lens| lens.scaled(scale.into()));
         let whole_view = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * image - 0.5);
         let corners = settings.corners.map_or(whole_view, |corners| corners.0.map(rescale));
         let flat_corners = corners.map(|corner| flatten(lens.as_ref(), corner));
@@ -106,11 +103,6 @@ impl Placement {
             _ => (0..SIDE * SIDE).map(|pixel| u64::from(is_open(pixel)) << pixel).sum(),
         }
     }
-}
-
-#[inline(always)]
-fn flatten(lens: Option<&Lens>, pixel: Vec2) -> Vec2 {
-    lens.map_or(pixel, |lens| lens.ray(pixel.into()).into())
 }
 
 #[inline(always)]

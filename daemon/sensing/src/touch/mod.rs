@@ -62,6 +62,10 @@ impl TouchLane {
         self.senders.0.iter().filter(|(_, sender)| !sender.is_idle()).flat_map(retell).collect()
     }
 
+    pub fn tracker_names(&self) -> Vec<String> {
+        self.senders.0.iter().filter_map(|(origin, _)| origin.name.clone()).collect()
+    }
+
     pub fn process(&mut self, time_us: u64, reading: &Reading, ids: &mut Ids) -> Result<Findings, SensingError> {
         let Self { surface, timeouts, senders, down } = self;
         let mut outlet = Outlet { time_us, surface, ids, down, events: Vec::new(), has_changed_shapes: false };

@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 
 use glam::{DMat3, Vec2};
+use tabletide_input::Lens;
 use tabletide_protocol::Ring;
 
 use super::frame::{Bounds, Spot};
-use crate::quad::corners_from_square;
+use crate::quad::{corners_from_square, flatten};
 use crate::settings::TouchSettings;
 
 /// Within 1% of a true ellipse's radius.
@@ -19,13 +20,15 @@ const STEP: f32 = 0.01;
 pub(super) struct Surface {
     /// To the unit square of its region.
     square_from_tracker: DMat3,
+    lens: Option<Lens>,
     origin_mm: Vec2,
     size_mm: Vec2,
 }
 
 impl Surface {
     pub fn new(table_mm: [f32; 2], settings: &TouchSettings) -> Self {
-        let mut corners = settings.corners.map_or([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], |corners| corners.0);
+        let corners = settings.corners.map_or([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], |corners| corners.0);
+        let mut corners = corners.map(|corner| flatten(settings.lens.as_ref(), corner));
         if settings.flips_x {
             corners = [1, 0, 3, 2].map(|index| corners[index]);
         }
@@ -34,7 +37,12 @@ impl Surface {
         }
         corners.rotate_right(usize::from(settings.quarter_turns % 4));
         let [from, to] = settings.region_mm.unwrap_or([[0.0; 2], table_mm]).map(Vec2::from);
-        Self { square_from_tracker: corners_from_square(corners).inverse(), origin_mm: from, size_mm: to - from }
+        Self {
+            square_from_tracker: corners_from_square(corners).inverse(),
+            lens: settings.lens,
+            origin_mm: from,
+            size_mm: to - from,
+        }
     }
 
     /// The position and the angle in table space.
@@ -71,7 +79,7 @@ impl Surface {
     }
 
     fn square(&self, at: Vec2) -> Vec2 {
-        let point = self.square_from_tracker * at.as_dvec2().extend(1.0);
+        let point = self.square_from_tracker * flatten(self.lens.as_ref(), at).as_dvec2().extend(1.0);
         Some((point.truncate() / point.z).as_vec2()).filter(|point| point.is_finite()).unwrap_or_default()
     }
 }

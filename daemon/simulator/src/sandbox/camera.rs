@@ -6,6 +6,7 @@ use glam::{EulerRot, Mat3, Vec2, Vec3};
 use tabletide_input::Lens;
 
 use super::sand::Sand;
+use super::{DISC_RADIUS_MM, SandboxSetup};
 use crate::anatomy::Capsule;
 
 pub(super) const RIM_MM: f32 = 160.0;
@@ -29,12 +30,13 @@ pub(super) struct Camera {
 }
 
 impl Camera {
-    pub fn new(size_mm: Vec2, image_px @ [width, height]: [usize; 2], distortion: [f32; 5]) -> Self {
+    pub fn new(&SandboxSetup { size_mm, image_px, distortion, askew_rad: [x, y, z], .. }: &SandboxSetup) -> Self {
+        let (size_mm, [width, height]) = (Vec2::from(size_mm), image_px);
         let focal = (width as f32 * 0.5).min(height as f32 * 0.885);
         let lens = Lens { fx: focal, fy: focal, cx: width as f32 * 0.503, cy: height as f32 * 0.496, distortion };
         let eye = (size_mm * Vec2::new(0.52, 0.485)).extend(size_mm.x.max(size_mm.y / 0.75).max(LOWEST_EYE_MM));
         let table_from_camera =
-            Mat3::from_diagonal(Vec3::new(1.0, 1.0, -1.0)) * Mat3::from_euler(EulerRot::XYZ, -0.035, -0.05, 0.025);
+            Mat3::from_diagonal(Vec3::new(1.0, 1.0, -1.0)) * Mat3::from_euler(EulerRot::XYZ, x, y, z);
         let ray = |index: usize| {
             table_from_camera * Vec2::from(lens.ray([(index % width) as f32, (index / width) as f32])).extend(1.0)
         };
@@ -46,7 +48,7 @@ impl Camera {
         self.table_from_camera.transpose() * (point - self.eye)
     }
 
-    pub fn look(&mut self, sand: &mut Sand, things: &[Capsule]) -> &[f32] {
+    pub fn look(&mut self, sand: &mut Sand, things: &[Capsule], disc: Option<Vec3>) -> &[f32] {
         if let Some([low, high]) = sand.take_unseen() {
             let whole = self.image_px.map(|side| 0..side);
             let pixels = if self.depths.is_empty() {
@@ -67,6 +69,14 @@ impl Camera {
                 let pixels = self.pixels_of(from.min(to) - thing.radius_mm, from.max(to) + thing.radius_mm);
                 for index in indices(pixels, self.image_px[0]) {
                     self.depths[index] = self.depths[index].min(hit(thing, self.eye, self.rays[index]));
+                }
+            }
+        }
+        if let Some(centre) = disc {
+            for index in indices(self.pixels_of(centre - DISC_RADIUS_MM, centre + DISC_RADIUS_MM), self.image_px[0]) {
+                let depth = (centre.z - self.eye.z) / self.rays[index].z;
+                if (self.eye + self.rays[index] * depth).distance(centre) < DISC_RADIUS_MM {
+                    self.depths[index] = self.depths[index].min(depth);
                 }
             }
         }

@@ -2,23 +2,27 @@
 
 mod camera;
 mod flaws;
+mod projector;
 mod sand;
 
 use fastrand::Rng;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use tabletide_input::{BadImage, DepthImage, Image};
 use tabletide_protocol::Pose;
 
 use crate::anatomy::{self, Capsule, FOREARM_RADIUS_MM};
-use crate::hands::{Hand, Hands, to_edge};
+use crate::hands::{Hand, Hands, inward, to_edge};
 use camera::{Camera, RIM_MM};
 pub use flaws::Flaws;
 use flaws::Stereo;
+pub use projector::Projector;
 pub use sand::Sand;
 
 const DIG_MM_S: f32 = 130.0;
 const PILE_MM_S: f32 = 150.0;
 const SCOOP_RADIUS_MM: f32 = 55.0;
+/// A CD.
+const DISC_RADIUS_MM: f32 = 60.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct SandboxSetup {
@@ -26,13 +30,22 @@ pub struct SandboxSetup {
     pub image_px: [usize; 2],
     /// The lens's k1, k2, p1, p2 and k3.
     pub distortion: [f32; 5],
+    /// How far the camera is turned about its x, y and z from looking straight down.
+    pub askew_rad: [f32; 3],
     pub flaws: Flaws,
     pub seed: u64,
 }
 
 impl Default for SandboxSetup {
     fn default() -> Self {
-        Self { size_mm: [1000.0, 750.0], image_px: [848, 480], distortion: [0.0; 5], flaws: Flaws::default(), seed: 1 }
+        Self {
+            size_mm: [1000.0, 750.0],
+            image_px: [848, 480],
+            distortion: [0.0; 5],
+            askew_rad: [-0.035, -0.05, 0.025],
+            flaws: Flaws::default(),
+            seed: 1,
+        }
     }
 }
 
@@ -41,6 +54,8 @@ pub struct Sandbox {
     pub hands: Hands,
     /// Other things over the sand: a head, a spade.
     pub props: Vec<Capsule>,
+    /// The centre of a level disc, which somebody holds by its edge.
+    pub disc: Option<Vec3>,
     camera: Camera,
     stereo: Stereo,
     blank: Image<u16>,
@@ -51,11 +66,12 @@ impl Sandbox {
     pub fn new(setup: SandboxSetup) -> Result<Self, BadImage> {
         let (blank, size_mm, mut random) =
             (Image::new(setup.image_px)?, Vec2::from(setup.size_mm), Rng::with_seed(setup.seed));
-        let camera = Camera::new(size_mm, setup.image_px, setup.distortion);
+        let camera = Camera::new(&setup);
         Ok(Self {
             sand: Sand::landscape(size_mm, &mut random),
             hands: Hands::new(size_mm),
             props: Vec::new(),
+            disc: None,
             stereo: Stereo::new(setup.flaws, setup.image_px, camera.eye.z, random),
             camera,
             blank,
@@ -67,6 +83,14 @@ impl Sandbox {
     pub fn corners_mm(&self) -> [[f32; 3]; 4] {
         [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
             .map(|corner| self.camera.camera_from_table((corner * self.sand.size_mm).extend(0.0)).into())
+    }
+
+    pub fn camera_from_table(&self, point: Vec3) -> Vec3 {
+        self.camera.camera_from_table(point)
+    }
+
+    pub fn projector(&self) -> Projector {
+        Projector::beside(self.sand.size_mm)
     }
 
     pub fn step(&mut self, seconds: f32) {
@@ -86,7 +110,7 @@ impl Sandbox {
 
     pub fn capture(&mut self) -> DepthImage {
         let (things, mut image) = (self.things(), self.blank.clone());
-        let depths = self.camera.look(&mut self.sand, &things);
+        let depths = self.camera.look(&mut self.sand, &things, self.disc);
         self.stereo.measure(depths, self.clock_s, &mut image);
         DepthImage { image, lens: self.camera.lens, unit_mm: 1.0 }
     }
@@ -110,7 +134,16 @@ impl Sandbox {
             things.push(self.forearm(&bones[0], -hand.direction));
             things.extend(bones);
         }
+        things.extend(self.disc.into_iter().flat_map(|centre| self.grip(centre)));
         things
+    }
+
+    /// A thumb on the disc's edge, and the arm behind it.
+    fn grip(&self, disc: Vec3) -> [Capsule; 2] {
+        let backward = -inward(disc.truncate(), self.sand.size_mm);
+        let [tip, wrist] = [-12.0, 70.0].map(|mm| disc + (backward * (DISC_RADIUS_MM + mm)).extend(0.0));
+        let thumb = Capsule { from: wrist, to: tip, radius_mm: 10.0 };
+        [thumb, self.forearm(&thumb, backward)]
     }
 
     /// From the wrist, just steep enough to clear the sand and the rim, to beyond the box.

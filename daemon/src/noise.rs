@@ -1,6 +1,6 @@
 //! How much a camera's pixels change from one frame to the next, leaving out what really moved.
 
-use tabletide_input::Image;
+use tabletide_input::{Image, InfraredImage, Reading};
 
 /// Any change beyond this many counts is a movement.
 const MOST_CHANGE: usize = 4095;
@@ -16,8 +16,17 @@ pub struct Noise {
 }
 
 impl Noise {
+    pub fn take_frame(&mut self, frame: &Reading) {
+        match frame {
+            Reading::Depth(depth) => self.take(&depth.image, Some(0)),
+            Reading::Infrared(InfraredImage::Eight(image)) => self.take(image, None),
+            Reading::Infrared(InfraredImage::Sixteen(image)) => self.take(image, None),
+            _ => {}
+        }
+    }
+
     /// Pixels that are `missing` are not compared.
-    pub fn take<T: Copy + Default + Into<u16>>(&mut self, image: &Image<T>, missing: Option<u16>) {
+    fn take<T: Copy + Default + Into<u16>>(&mut self, image: &Image<T>, missing: Option<u16>) {
         // The edges show the room, which is farther or darker than the table.
         let middle = |side: usize| side / 4..side - side / 4;
         let [width, height] = image.size();

@@ -1,0 +1,49 @@
+//! Keeps a game running with nobody there: it is a child process, which is started again when it ends or hangs.
+
+use std::io::{BufRead, BufReader, Write, stdout};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+/// The line that the game prints each second in which it has drawn.
+pub(crate) const HEARTBEAT: &str = "drawing";
+const HUNG_AFTER: Duration = Duration::from_secs(10);
+/// Shaders are compiled first, on a machine that is still starting.
+const STARTS_WITHIN: Duration = Duration::from_secs(60);
+const PAUSE: Duration = Duration::from_secs(2);
+
+/// Returns only if the game cannot draw even once, which trying again would not mend, or was told when to stop.
+pub(crate) fn keep_running(is_timed: bool) -> Result<()> {
+    let program = std::env::current_exe()?;
+    for is_first in [true].into_iter().chain(std::iter::repeat(false)) {
+        let mut command = Command::new(&program);
+        // It ends when its input closes, and so does not outlive this process.
+        command.args(std::env::args_os().skip(1)).arg("--watched").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut game = command.spawn().context("cannot start the game")?;
+        let (output, (sender, lines)) =
+            (BufReader::new(game.stdout.take().context("the game has no output")?), mpsc::channel());
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let mut has_drawn = false;
+        let silence = loop {
+            match lines.recv_timeout(if has_drawn { HUNG_AFTER } else { STARTS_WITHIN }) {
+                Ok(line) if line == HEARTBEAT => has_drawn = true,
+                Ok(line) => _ = writeln!(stdout(), "{line}"),
+                Err(silence) => break silence,
+            }
+        };
+        if silence == RecvTimeoutError::Timeout {
+            game.kill()?;
+        }
+        match game.wait()? {
+            status if status.success() && is_timed => break,
+            // It has said why.
+            status if status.code() == Some(1) && is_first && !has_drawn => std::process::exit(1),
+            _ if silence == RecvTimeoutError::Timeout => eprintln!("warning: the game has hung, and is started again"),
+            status => eprintln!("warning: the game has ended ({status}), and is started again"),
+        }
+        std::thread::sleep(PAUSE);
+    }
+    Ok(())
+}

@@ -1,0 +1,174 @@
+//! The projector's matrix. A place in its picture is in shares of the width and the height, from the top left.
+
+use anyhow::{Context, Result, ensure};
+use glam::{DMat3, DVec2, Mat2, Mat3, Vec2, Vec3, Vec4};
+use tabletide_sensing::{DepthCorners, ImageCorners, corners_from_square};
+
+use crate::corners::{Turn, camera_from_table, table_from_camera};
+use crate::fit::{Fit, least_squares, miss_mm, without_bad_points};
+
+const LEAST_SIGHTINGS: usize = 8;
+/// Off the plane that fits them best. Points on one plane cannot tell a projector above it from its mirror image below.
+const LEAST_SPREAD_MM: f32 = 25.0;
+const LOWEST_EYE_MM: f32 = 300.0;
+/// Clip space's z is 1 this far below the plane, so that a depth test works.
+const DEEPEST_MM: f32 = 4000.0;
+const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+
+/// Row by row, from `[x, y, height, 1]` to clip space.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Projection(pub [[f32; 4]; 4]);
+
+/// A point in camera space, and the place in the picture that lit it.
+#[derive(Debug, Clone, Copy)]
+pub struct Sighting {
+    pub point: Vec3,
+    pub place: Vec2,
+}
+
+impl Projection {
+    /// From the places of the table's corners. It knows nothing of heights.
+    pub fn of_corners(places: [[f32; 2]; 4], size_mm: [f32; 2]) -> Result<Self> {
+        let clip = ImageCorners::new(places)?.given().map(|place| clip_of(place.into()));
+        let flat = corners_from_square(clip) * DMat3::from_scale(Vec2::from(size_mm).as_dvec2().recip());
+        Self::of_rows(
+            [0, 1, 2].map(|row| flat.row(row).as_vec3()).map(|row| Vec4::new(row.x, row.y, 0.0, row.z)),
+            size_mm,
+        )
+        .checked(size_mm)
+    }
+
+    /// If the camera turns out to see the table mirrored, the corners come back mirrored, and otherwise as they were.
+    pub fn fit(sightings: &[Sighting], corners: &DepthCorners, size_mm: [f32; 2]) -> Result<(Fit<Self>, DepthCorners)> {
+        ensure!(
+            sightings.len() >= LEAST_SIGHTINGS,
+            "only {} targets were met, and it takes {LEAST_SIGHTINGS}\n  drag the projector's corners first, so that all fall on the sand",
+            sightings.len()
+        );
+        let fit_to = |corners: &DepthCorners| {
+            let pairs: Vec<_> =
+                sightings.iter().map(|each| (table_from_camera(corners, size_mm, each.point), each.place)).collect();
+            check_spread(&pairs)?;
+            let miss = |model: &Self, &(point, place): &(Vec3, Vec2)| {
+                miss_mm(|at| model.place_of(at.extend(point.z)), point.truncate(), place)
+            };
+            without_bad_points(&pairs, |pairs| Self::through(pairs, size_mm), miss)
+        };
+        let (mut fit, mut corners) = (fit_to(corners)?, *corners);
+        if fit.model.is_mirrored(size_mm) {
+            corners = DepthCorners::new(Turn::Mirror.apply(corners.given_mm()))?;
+            fit = fit_to(&corners)?;
+        }
+        fit.model.checked(size_mm).map(|_| (fit, corners))
+    }
+
+    /// The same light, for a table whose corners have been moved.
+    pub fn carried_over(&self, old: (&DepthCorners, [f32; 2]), new: (&DepthCorners, [f32; 2])) -> Result<Self> {
+        let place = |point| self.place_of(table_from_camera(old.0, old.1, camera_from_table(new.0, new.1, point)));
+        let pairs: Vec<_> = lattice(new.1).map(|point| (point, place(point))).collect();
+        Self::through(&pairs, new.1).context("the projector does not suit those corners")?.checked(new.1)
+    }
+
+    /// Refuses what no projector over this table could be.
+    pub fn checked(self, size_mm: [f32; 2]) -> Result<Self> {
+        let advice = "calibrate the projector again";
+        ensure!(
+            self.0.as_flattened().iter().all(|part| part.is_finite()),
+            "it holds a number that is not finite\n  {advice}"
+        );
+        let corners = SQUARE.map(|share| (share * Vec2::from(size_mm)).extend(0.0));
+        let is_ahead = corners.iter().all(|corner| Vec4::from(self.0[3]).dot(corner.extend(1.0)) > 0.0);
+        let places = corners.map(|corner| self.place_of(corner));
+        ensure!(
+            is_ahead && ImageCorners::new(places.map(Into::into)).is_ok(),
+            "the table is not in front of the projector\n  {advice}"
+        );
+        let [low, high] = [Vec2::min, Vec2::max].map(|pick| places.into_iter().reduce(pick).unwrap_or_default());
+        ensure!(
+            (high.min(Vec2::ONE) - low.max(Vec2::ZERO)).min_element() > 0.05,
+            "the picture misses the table\n  {advice}"
+        );
+        ensure!(
+            !self.is_mirrored(size_mm),
+            "the picture would be mirrored\n  set the projector itself so that a desktop reads properly on the table, and {advice}"
+        );
+        ensure!(
+            self.eye().is_none_or(|eye| eye.z > LOWEST_EYE_MM),
+            "the projector would be under the table, which is a mirror solution\n  {advice}, with the disc both high and low"
+        );
+        Ok(self)
+    }
+
+    pub fn place_of(&self, point: Vec3) -> Vec2 {
+        let [x, y, _, w] = self.0.map(|row| Vec4::from(row).dot(point.extend(1.0)));
+        Vec2::new(x / w + 1.0, 1.0 - y / w) / 2.0
+    }
+
+    pub fn places_of_corners(&self, size_mm: [f32; 2]) -> [[f32; 2]; 4] {
+        SQUARE.map(|share| self.place_of((share * Vec2::from(size_mm)).extend(0.0)).into())
+    }
+
+    /// Where the projector is. One that knows nothing of heights is nowhere.
+    pub fn eye(&self) -> Option<Vec3> {
+        let [x, y, _, w] = self.0.map(Vec4::from);
+        let turn = Mat3::from_cols(x.truncate(), y.truncate(), w.truncate()).transpose();
+        Some(turn.inverse() * -Vec3::new(x.w, y.w, w.w)).filter(|eye| eye.is_finite())
+    }
+
+    fn is_mirrored(&self, size_mm: [f32; 2]) -> bool {
+        let [a, b, c, d] = self.places_of_corners(size_mm).map(Vec2::from);
+        Mat2::from_cols(c - a, d - b).determinant() < 0.0
+    }
+
+    /// From the rows of x, y and w. w becomes 1 in the middle of the table.
+    fn of_rows(rows: [Vec4; 3], size_mm: [f32; 2]) -> Self {
+        let middle = rows[2].dot(Vec4::new(size_mm[0] / 2.0, size_mm[1] / 2.0, 0.0, 1.0));
+        let [x, y, w] = rows.map(|row| (row / middle).to_array());
+        Self([x, y, [0.0, 0.0, -1.0 / DEEPEST_MM, 0.0], w])
+    }
+
+    /// The direct linear transform, on points that are centred and scaled so that it is well conditioned.
+    fn through(pairs: &[(Vec3, Vec2)], size_mm: [f32; 2]) -> Option<Self> {
+        let (middle, scale) = ((Vec2::from(size_mm) / 2.0).extend(0.0), 1.0 / size_mm[0]);
+        let equations = |&(point, place): &(Vec3, Vec2)| {
+            let ([x, y, z], DVec2 { x: u, y: v }) =
+                (((point - middle) * scale).as_dvec3().to_array(), clip_of(place).as_dvec2());
+            [
+                ([x, y, z, 1.0, 0.0, 0.0, 0.0, 0.0, -u * x, -u * y, -u * z], u),
+                ([0.0, 0.0, 0.0, 0.0, x, y, z, 1.0, -v * x, -v * y, -v * z], v),
+            ]
+        };
+        let [a, b, c, d, e, f, g, h, i, j, k] =
+            least_squares(&Vec::from_iter(pairs.iter().flat_map(equations)))?.map(|part| part as f32);
+        let uncentred = |(turn, shift): (Vec3, f32)| (turn * scale).extend(shift - scale * turn.dot(middle));
+        Some(Self::of_rows(
+            [(Vec3::new(a, b, c), d), (Vec3::new(e, f, g), h), (Vec3::new(i, j, k), 1.0)].map(uncentred),
+            size_mm,
+        ))
+    }
+}
+
+/// Points all over the table, high and low.
+pub(crate) fn lattice(size_mm: [f32; 2]) -> impl Iterator<Item = Vec3> {
+    let point = move |index: u8| {
+        let [x, y, z] = [index % 3, index / 3 % 3, index / 9].map(f32::from);
+        (Vec2::new(x, y) / 2.0 * Vec2::from(size_mm)).extend(150.0 * z - 100.0)
+    };
+    (0..27).map(point)
+}
+
+fn clip_of(place: Vec2) -> Vec2 {
+    Vec2::new(2.0 * place.x - 1.0, 1.0 - 2.0 * place.y)
+}
+
+fn check_spread(pairs: &[(Vec3, Vec2)]) -> Result<()> {
+    let rows: Vec<_> =
+        pairs.iter().map(|(point, _)| ([1.0, point.x, point.y].map(f64::from), f64::from(point.z))).collect();
+    let [level, per_x, per_y] = least_squares(&rows).context("a point is not finite")?;
+    let squares = rows.iter().map(|([_, x, y], height)| (level + per_x * x + per_y * y - height).powi(2));
+    ensure!(
+        (squares.sum::<f64>() / rows.len() as f64).sqrt() as f32 >= LEAST_SPREAD_MM,
+        "the disc was always at about one height\n  start again, and hold it high and low in turn"
+    );
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! Calibration, against the simulator's truth.
+
+mod glass;
+mod projector;
+mod sandbox;
+mod sarndbox;
+
+use tabletide_input::DepthImage;
+use tabletide_simulator::Sandbox;
+
+fn look(sandbox: &mut Sandbox, frames: usize) -> DepthImage {
+    let frames = Vec::from_iter((0..frames).map(|_| sandbox.capture()));
+    tabletide_calibration::steady_depth(&Vec::from_iter(&frames)).unwrap()
+}

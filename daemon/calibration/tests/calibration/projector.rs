@@ -1,0 +1,132 @@
+use glam::{Vec2, Vec3, vec2, vec3};
+use tabletide_calibration::*;
+use tabletide_sensing::DepthCorners;
+use tabletide_simulator::{Capsule, Flaws, Sandbox, SandboxSetup};
+
+use crate::look;
+
+pub const SIZE_MM: [f32; 2] = [1000.0, 750.0];
+
+fn targets() -> impl Iterator<Item = (Vec2, f32)> {
+    (0..12).map(|index| {
+        let place = vec2(0.25 + (index % 4) as f32 / 6.0, 0.28 + (index / 4) as f32 * 0.22);
+        (place, if (index + index / 4) % 2 == 0 { 150.0 } else { 320.0 })
+    })
+}
+
+pub fn exact() -> (Sandbox, DepthCorners, Vec<Sighting>) {
+    let sandbox = Sandbox::new(SandboxSetup::default()).unwrap();
+    let sight = |(place, height_mm)| Sighting {
+        point: sandbox.camera_from_table(sandbox.projector().lights(place, height_mm)),
+        place,
+    };
+    let (corners, sightings) = (DepthCorners::new(sandbox.corners_mm()).unwrap(), targets().map(sight).collect());
+    (sandbox, corners, sightings)
+}
+
+/// How far from a point its picture lands, all over the table, from a pit to a hill of 200 mm.
+pub fn worst_mm(projection: &Projection, sandbox: &Sandbox) -> f32 {
+    let points = (0..75)
+        .map(|index| vec3((index % 5) as f32 * 250.0, (index / 5 % 5) as f32 * 187.5, [-60.0, 0.0, 200.0][index / 25]));
+    points
+        .map(|point| sandbox.projector().lights(projection.place_of(point), point.z).distance(point))
+        .fold(0.0, f32::max)
+}
+
+#[test]
+fn a_disc_that_the_camera_sees_puts_the_picture_within_3_mm_even_on_a_hill() {
+    for (seed, subpixel) in [(1, 0.08), (2, 0.08), (3, 0.15)] {
+        let flaws = Flaws { subpixel, ..Flaws::default() };
+        let mut sandbox = Sandbox::new(SandboxSetup { seed, flaws, ..Default::default() }).unwrap();
+        let bare = look(&mut sandbox, 5);
+        let sight = |(place, height_mm)| {
+            sandbox.disc = Some(sandbox.projector().lights(place, height_mm));
+            let seen: Vec<Vec3> = (0..15).filter_map(|_| find_disc(&sandbox.capture(), &bare)).collect();
+            assert!(seen.len() >= 13, "{place} {}", seen.len());
+            Sighting { point: seen.iter().sum::<Vec3>() / seen.len() as f32, place }
+        };
+        let sightings: Vec<_> = targets().map(sight).collect();
+        let (fit, _) = Projection::fit(&sightings, &DepthCorners::new(sandbox.corners_mm()).unwrap(), SIZE_MM).unwrap();
+        let worst_mm = worst_mm(&fit.model, &sandbox);
+        assert!(fit.error_mm < 1.0 && worst_mm < 3.0 && fit.dropped.is_empty(), "{fit:?} {worst_mm}");
+    }
+}
+
+#[test]
+fn arms_heads_and_sand_are_no_disc() {
+    let mut sandbox = Sandbox::new(SandboxSetup::default()).unwrap();
+    let bare = look(&mut sandbox, 5);
+    sandbox.hands.play_when_idle(3);
+    sandbox.props.push(Capsule { from: vec3(200.0, 200.0, 400.0), to: vec3(201.0, 200.0, 400.0), radius_mm: 90.0 });
+    for frame in 0..60 {
+        (0..6).for_each(|_| sandbox.step(1.0 / 30.0));
+        assert_eq!(find_disc(&sandbox.capture(), &bare), None, "{frame}");
+    }
+}
+
+#[test]
+fn two_bad_points_are_dropped_and_more_are_refused() {
+    let (sandbox, corners, mut sightings) = exact();
+    sightings[0].point.x += 30.0;
+    sightings[6].point.y -= 90.0;
+    let (fit, _) = Projection::fit(&sightings, &corners, SIZE_MM).unwrap();
+    assert!(fit.dropped == [0, 6] && worst_mm(&fit.model, &sandbox) < 0.1, "{fit:?}");
+    sightings
+        .iter_mut()
+        .step_by(2)
+        .zip([90.0, -70.0].iter().cycle())
+        .for_each(|(each, mm)| each.point += Vec3::splat(*mm));
+    assert!(Projection::fit(&sightings, &corners, SIZE_MM).unwrap_err().to_string().contains("disagree"));
+}
+
+#[test]
+fn a_disc_that_kept_to_one_plane_is_refused() {
+    let (sandbox, corners, mut sightings) = exact();
+    for each in &mut sightings {
+        each.point = sandbox.camera_from_table(sandbox.projector().lights(each.place, 300.0 * each.place.x));
+    }
+    assert!(Projection::fit(&sightings, &corners, SIZE_MM).unwrap_err().to_string().contains("one height"));
+}
+
+#[test]
+fn corners_that_would_mirror_the_picture_are_mirrored_back() {
+    let (sandbox, corners, sightings) = exact();
+    let mirrored = DepthCorners::new(Turn::Mirror.apply(corners.given_mm())).unwrap();
+    let (fit, mended) = Projection::fit(&sightings, &mirrored, SIZE_MM).unwrap();
+    assert!(mended == corners && worst_mm(&fit.model, &sandbox) < 0.1);
+}
+
+#[test]
+fn a_matrix_that_no_projector_has_is_refused() {
+    let (_, corners, sightings) = exact();
+    let good = Projection::fit(&sightings, &corners, SIZE_MM).unwrap().0.model;
+    let refusal = |spoil: fn(&mut [[f32; 4]; 4])| {
+        let mut bad = good;
+        spoil(&mut bad.0);
+        bad.checked(SIZE_MM).unwrap_err().to_string()
+    };
+    assert!(refusal(|rows| rows[1][1] = f32::NAN).contains("not finite"));
+    assert!(refusal(|rows| rows[0] = rows[0].map(|part| -part)).contains("mirrored"));
+    assert!(refusal(|rows| rows.iter_mut().for_each(|row| row[2] = -row[2])).contains("mirror solution"));
+    assert!(refusal(|rows| rows[0][3] += 9.0).contains("misses"));
+    assert!(refusal(|rows| *rows = [[0.0; 4]; 4]).contains("not in front"));
+}
+
+#[test]
+fn the_picture_stays_on_the_sand_when_the_corners_are_turned() {
+    let (sandbox, corners, sightings) = exact();
+    let projection = Projection::fit(&sightings, &corners, SIZE_MM).unwrap().0.model;
+    let turned = DepthCorners::new(Turn::Rotate.apply(corners.given_mm())).unwrap();
+    let carried = projection.carried_over((&corners, SIZE_MM), (&turned, size_of(&turned))).unwrap();
+    let lit = sandbox.projector().lights(carried.place_of(vec3(100.0, 300.0, 200.0)), 200.0);
+    assert!(lit.distance(vec3(700.0, 100.0, 200.0)) < 0.1, "{lit}");
+}
+
+#[test]
+fn four_corners_are_met_exactly() {
+    let places = [[0.1, 0.2], [0.95, 0.05], [0.8, 0.9], [0.15, 1.1]];
+    let projection = Projection::of_corners(places, SIZE_MM).unwrap();
+    let met = projection.places_of_corners(SIZE_MM);
+    assert!(met.as_flattened().iter().zip(places.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-5));
+    assert_eq!(projection.eye(), None);
+}

@@ -1,0 +1,72 @@
+// Asks the daemon how it is doing, and hands the answer to each part of the page.
+
+import { Calibration } from "./calibration.js";
+import { ask, hasToken, keepToken } from "./daemon.js";
+import { element, input, pause, write } from "./page.js";
+import { Recording } from "./recording.js";
+import { showClients, showSensors, verdict } from "./sensors.js";
+import { Steering } from "./steering.js";
+import { Stream } from "./stream.js";
+import { TableView } from "./table.js";
+
+const PAUSE_MS = 400;
+
+const stream = new Stream();
+const parts = [new Steering(new TableView(stream), stream), new Calibration(), new Recording()];
+let [isLetIn, canCalibrate] = [false, false];
+
+function showPage() {
+  const page = location.hash === "#calibrate" && canCalibrate ? "calibrate" : "live";
+  for (const link of element("pages").querySelectorAll("a")) {
+    link.ariaCurrent = link.hash === `#${page}` ? "page" : null;
+    element(link.hash.slice(1)).hidden = !isLetIn || !link.ariaCurrent;
+  }
+  element("pages").hidden = !isLetIn || !canCalibrate;
+}
+
+/** @param {Overview} overview */
+function showHealth({ sensors, is_stuck, calibration }) {
+  const verdicts = sensors.filter(({ status }) => status.senses !== "touch" || status.state !== "waiting").map(verdict);
+  const [word, mood] = verdicts.find((each) => each[1] === "bad") ?? verdicts.find((each) => each[1] === "doubt") ?? [calibration ? "Live" : "Replay", "good"];
+  write(element("health"), is_stuck ? "Stuck" : word, is_stuck ? "bad" : mood);
+  const isKnocked = sensors.some(({ gauges }) => gauges.moved_mm !== null);
+  element("invitation").hidden = !calibration || !(isKnocked || sensors.some(({ status }) => !status.calibrated));
+  write(element("invitation-text"), isKnocked ? "A camera has moved since it was calibrated." : "This table is not calibrated, so the camera's whole view is the table.");
+}
+
+async function refresh() {
+  const answer = await ask("overview");
+  isLetIn = answer.status !== 401;
+  element("login").hidden = isLetIn;
+  if (isLetIn) {
+    /** @type {Overview} */
+    const overview = await answer.json();
+    canCalibrate = Boolean(overview.calibration);
+    stream.keepOpen();
+    for (const show of [showHealth, showSensors, showClients]) show(overview);
+    for (const part of parts) part.show(overview);
+  }
+  showPage();
+}
+
+async function logIn() {
+  write(element("health"), "Locked", "doubt");
+  write(element("login-error"), hasToken() ? "That is not the token." : "", "bad");
+  input("token").focus();
+  await new Promise((resume) => element("login").addEventListener("submit", resume, { once: true }));
+  // No token has other characters, and a header cannot.
+  keepToken(input("token").value.trim().replace(/[^!-~]/g, "_"));
+  input("token").value = "";
+}
+
+element("login").addEventListener("submit", (event) => event.preventDefault());
+addEventListener("hashchange", () => {
+  showPage();
+  scrollTo(0, 0);
+});
+for (;;) {
+  const isThere = await refresh().then(() => true, () => false);
+  document.body.classList.toggle("offline", !isThere);
+  if (!isThere) write(element("health"), "The daemon does not answer", "bad");
+  await (isThere && !isLetIn ? logIn() : pause(PAUSE_MS));
+}

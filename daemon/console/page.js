@@ -1,0 +1,75 @@
+// Finding, making and filling elements. What comes from the daemon only ever becomes text.
+
+const NOTICE_MS = 12_000;
+let noticeTimer = 0;
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} within
+ * @returns {T}
+ */
+export function find(selector, type, within = document) {
+  const found = within.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+/** @param {string} id */
+export const element = (id) => find(`#${id}`, HTMLElement);
+/** @param {string} id */
+export const button = (id) => find(`#${id}`, HTMLButtonElement);
+/** @param {string} id */
+export const input = (id) => find(`#${id}`, HTMLInputElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {(Node | string)[]} content
+ */
+export function make(tag, ...content) {
+  const made = document.createElement(tag);
+  made.append(...content);
+  return made;
+}
+
+/**
+ * Text that is the same is left alone, so that it stays selected and is not read out again.
+ * @param {HTMLElement} target
+ * @param {string} text
+ * @param {"good" | "doubt" | "bad" | ""} mood
+ */
+export function write(target, text, mood = "") {
+  if (target.textContent !== text) target.textContent = text;
+  for (const each of ["good", "doubt", "bad"]) target.classList.toggle(each, each === mood);
+}
+
+/**
+ * The daemon words an error as lines without capitals or full stops.
+ * @param {string} text
+ */
+export function asSentences(text) {
+  const lines = text.split("\n").map((line) => line.trim().replaceAll("`", "")).filter(Boolean);
+  return lines.map((line) => line.charAt(0).toUpperCase() + line.slice(1) + (line.endsWith(".") ? "" : ".")).join(" ");
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} isError
+ */
+export function notify(text, isError = false) {
+  write(element("notice"), asSentences(text), isError ? "bad" : "");
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => write(element("notice"), ""), isError ? 2 * NOTICE_MS : NOTICE_MS);
+}
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** @param {HTMLCanvasElement} canvas */
+export function penOf(canvas) {
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("this browser cannot draw");
+  return pen;
+}

@@ -1,0 +1,35 @@
+//! A projector that hangs well off to one side of the box, and is aimed at its middle.
+
+use glam::{Mat3, Vec2, Vec3};
+
+/// The picture's width and height at a distance of 1.
+const SPREAD: Vec2 = Vec2::new(0.8, 0.6);
+
+/// A place in its picture is in shares of the width and the height.
+#[derive(Debug, Clone, Copy)]
+pub struct Projector {
+    eye: Vec3,
+    /// Its columns are right, down and ahead.
+    table_from_projector: Mat3,
+}
+
+impl Projector {
+    pub(super) fn beside(size_mm: Vec2) -> Self {
+        let eye = (size_mm * Vec2::new(0.15, -0.1)).extend(1.45 * size_mm.x.max(size_mm.y / 0.75));
+        let ahead = ((size_mm / 2.0).extend(0.0) - eye).normalize();
+        let right = Vec3::X.reject_from(ahead).normalize();
+        Self { eye, table_from_projector: Mat3::from_cols(right, right.cross(ahead), ahead) }
+    }
+
+    /// Where the light of a place in the picture is at a height.
+    pub fn lights(&self, place: Vec2, height_mm: f32) -> Vec3 {
+        let ray = self.table_from_projector * ((place - 0.5) * SPREAD).extend(1.0);
+        self.eye + ray * (height_mm - self.eye.z) / ray.z
+    }
+
+    /// The place in the picture that lights a point.
+    pub fn place_of(&self, point: Vec3) -> Vec2 {
+        let ray = self.table_from_projector.transpose() * (point - self.eye);
+        ray.truncate() / ray.z / SPREAD + 0.5
+    }
+}

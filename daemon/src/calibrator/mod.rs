@@ -1,0 +1,325 @@
+//! Owns a running daemon's sensing settings: it reloads them, calibrates, saves, and puts them into effect.
+
+mod change;
+mod offline;
+mod round;
+mod subject;
+
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use tabletide_calibration::Projection;
+use tabletide_input::Reading;
+use tabletide_protocol::{Guide, Message, Pose, Sense, Sign, Steer};
+use tabletide_toml_file::read_small_text;
+
+use crate::config::{Config, Draft};
+use crate::feed::Clock;
+use crate::hub::Hub;
+use crate::overview::CalibrationView;
+use crate::post::one_line;
+use crate::sources::Nudge;
+use crate::station::{self, Station, lock};
+pub use change::Change;
+use change::Desk;
+pub use offline::calibrate_file;
+use round::Round;
+use subject::Subject;
+
+/// A third of a second, in which a median forgets the noise and a passing hand.
+const FRAMES_TO_A_LOOK: usize = 9;
+const STEP: Duration = Duration::from_millis(20);
+const IDLE_STEP: Duration = Duration::from_millis(200);
+/// The table goes back to its game if the operator has walked away.
+const ABANDONED_AFTER: Duration = Duration::from_secs(300);
+
+/// What the console and `tabletide calibrate` ask. Its form is private to one version.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Order {
+    /// They are saved together.
+    Change(Vec<Change>),
+    Undo,
+    /// Has the projector show a frame with these corners.
+    Preview([[f32; 2]; 4]),
+    DiscTargets,
+    /// Without a name, for the first sensor that is touched.
+    TouchTargets {
+        sensor: Option<String>,
+    },
+    SkipTarget,
+    Cancel,
+}
+
+pub(crate) struct Calibrator {
+    stations: Vec<Arc<Station>>,
+    hub: Arc<Hub>,
+    steering: Vec<SyncSender<Nudge>>,
+    clock: Clock,
+    /// Held for as long as an order takes.
+    state: Mutex<State>,
+    /// A copy for those who must not wait.
+    shown: Mutex<(Config, CalibrationView)>,
+}
+
+struct State {
+    /// As the daemon was started. What its sources know stays when the file says nothing of it.
+    first: Config,
+    config: Config,
+    /// For a daemon without a file, what the file would hold, and what it held before.
+    unsaved: Vec<Draft>,
+    /// When the operator last did something, while the projector shows a guide.
+    guided_at: Option<Instant>,
+    run: Option<(usize, Arc<Subject>, Round)>,
+    outcome: Option<Result<String, String>>,
+}
+
+impl Calibrator {
+    pub fn new(
+        config: &Config,
+        stations: Vec<Arc<Station>>,
+        hub: Arc<Hub>,
+        steering: Vec<SyncSender<Nudge>>,
+        clock: Clock,
+    ) -> Self {
+        let (first, shown) = (config.clone(), Mutex::default());
+        let state =
+            State { first, config: config.clone(), unsaved: Vec::new(), guided_at: None, run: None, outcome: None };
+        let calibrator = Self { stations, hub, steering, clock, state: Mutex::new(state), shown };
+        calibrator.show(&lock(&calibrator.state));
+        calibrator
+    }
+
+    pub fn config(&self) -> Config {
+        lock(&self.shown).0.clone()
+    }
+
+    pub fn view(&self) -> CalibrationView {
+        lock(&self.shown).1.clone()
+    }
+
+    pub fn station(&self, sensor: usize) -> Option<&Station> {
+        self.stations.get(sensor).map(|station| &**station)
+    }
+
+    /// Takes on the sensing settings that another config has for its sensors. Returns whether any differed.
+    pub fn adopt(&self, other: &Config) -> bool {
+        let state = &mut *lock(&self.state);
+        self.end_guide(state);
+        let has_changed = self.put_into_effect(state, other);
+        self.show(state);
+        has_changed
+    }
+
+    /// Returns what was done, in words.
+    pub fn obey(&self, order: &Order) -> Result<String> {
+        let state = &mut *lock(&self.state);
+        let answer = self.carry_out(state, order);
+        self.show(state);
+        answer
+    }
+
+    /// Watches for the disc or the finger while there are targets, until the daemon stops.
+    pub fn work(&self) {
+        while self.stations[0].sleep(if self.view().round.is_some() { STEP } else { IDLE_STEP }) {
+            let watched = lock(&self.state).run.as_ref().map(|(sensor, subject, _)| (*sensor, subject.clone()));
+            let seen = watched.as_ref().and_then(|(sensor, subject)| subject.look(&self.stations[*sensor], &self.hub));
+            let state = &mut *lock(&self.state);
+            if state.guided_at.is_some_and(|then| then.elapsed() > ABANDONED_AFTER) {
+                state.outcome = Some(Err("nothing happened for five minutes, so the calibration is as it was".into()));
+                self.end_guide(state);
+                self.show(state);
+            }
+            if let Some((_, _, round)) =
+                state.run.as_mut().filter(|run| watched.is_some_and(|(_, subject)| Arc::ptr_eq(&subject, &run.1)))
+            {
+                let target = round.target();
+                round.see(self.clock.now_us(), seen);
+                state.guided_at = if round.target() == target { state.guided_at } else { Some(Instant::now()) };
+                self.go_on(state);
+                self.show(state);
+            }
+        }
+    }
+
+    fn carry_out(&self, state: &mut State, order: &Order) -> Result<String> {
+        if !matches!(order, Order::SkipTarget | Order::Preview(_))
+            || (state.run.is_some() && matches!(order, Order::Preview(_)))
+        {
+            self.end_guide(state);
+            state.outcome = None;
+        }
+        match order {
+            Order::Change(changes) => {
+                let look = |sensor: usize| Ok::<Vec<Reading>, _>(self.stations[sensor].next_images(FRAMES_TO_A_LOOK));
+                self.revise(state, |draft, config| apply_all(changes, draft, config, &look))
+            }
+            Order::Undo => self.undo(state).map(|()| "The calibration is as it was before the last change.".into()),
+            &Order::Preview(places) => {
+                ensure!(
+                    places.as_flattened().iter().all(|share| share.abs() < 5.0),
+                    "those corners are far outside the picture"
+                );
+                let text = "Drag the frame's corners onto the table's".into();
+                self.guide(Guide { sign: Some(Sign::Corners(places)), text, progress: 0.0 });
+                state.guided_at = Some(Instant::now());
+                Ok(String::new())
+            }
+            Order::DiscTargets => {
+                let sensor = state
+                    .config
+                    .index_of(Sense::Depth)
+                    .context("a disc needs a depth camera\n  drag the projector's corners instead")?;
+                let (subject, round) = Subject::projector(&state.config, sensor, &self.stations[sensor])?;
+                Ok(self.begin(state, (sensor, Arc::new(subject), round)))
+            }
+            Order::TouchTargets { sensor: name } => {
+                let is_it = |each: &crate::SensorConfig| {
+                    name.as_ref().map_or(each.sensor.sense() != Sense::Depth, |name| *name == each.name)
+                };
+                let sensor = state
+                    .config
+                    .sensors
+                    .iter()
+                    .position(is_it)
+                    .context("this table has no such infrared camera or touch source")?;
+                let (subject, round, raw) = Subject::glass(&state.config, sensor, &self.stations[sensor])?;
+                station::reconfigure(&self.stations, &raw, self.clock.now_us());
+                Ok(self.begin(state, (sensor, Arc::new(subject), round)))
+            }
+            Order::SkipTarget => {
+                state.run.as_mut().context("no target is being shown")?.2.skip();
+                state.guided_at = Some(Instant::now());
+                self.go_on(state);
+                Ok(String::new())
+            }
+            Order::Cancel => Ok(String::new()),
+        }
+    }
+
+    fn begin(&self, state: &mut State, run: (usize, Arc<Subject>, Round)) -> String {
+        (state.run, state.guided_at) = (Some(run), Some(Instant::now()));
+        self.go_on(state);
+        String::new()
+    }
+
+    /// Shows the next target, or concludes.
+    fn go_on(&self, state: &mut State) {
+        let Some((sensor, subject, round)) = state.run.take_if(|(_, _, round)| round.target().is_none()) else {
+            if let Some((_, _, round)) = &state.run {
+                self.guide(round.guide());
+                self.simulate_operator(round.target(), round.is_high());
+            }
+            return;
+        };
+        let outcome = self.revise(state, |draft, config| subject.conclude(&round, sensor, &mut Desk { draft, config }));
+        state.outcome = Some(outcome.map_err(|error| format!("{error:#}")));
+        self.end_guide(state);
+    }
+
+    fn end_guide(&self, state: &mut State) {
+        if state.guided_at.take().is_some() {
+            state.run = None;
+            self.guide(Guide::default());
+            self.simulate_operator(None, false);
+            station::reconfigure(&self.stations, &state.config, self.clock.now_us());
+        }
+    }
+
+    fn guide(&self, guide: Guide) {
+        if self.hub.ask_state(|state| state.guide() != Some(&guide)) {
+            self.hub.publish(vec![Message::Guide(guide)]);
+        }
+    }
+
+    /// On a simulated table, a simulated hand meets the targets.
+    fn simulate_operator(&self, target: Option<Sign>, is_high: bool) {
+        let (position, pose) =
+            if let Some(Sign::Touch(point)) = target { (point, Pose::Point) } else { ([0.0; 2], Pose::Away) };
+        let disc = if let Some(Sign::Disc(place)) = target { Some((place, is_high)) } else { None };
+        for nudge in [Nudge::Hand(Steer { hand: 0, position, angle: None, pose }), Nudge::Disc(disc)] {
+            self.steering.iter().for_each(|source| _ = source.try_send(nudge));
+        }
+    }
+
+    /// Changes the file, and then the daemon.
+    fn revise(&self, state: &mut State, edit: impl FnOnce(&mut Draft, &Config) -> Result<String>) -> Result<String> {
+        let mut draft = match (&state.first.path, state.unsaved.last()) {
+            (Some(path), _) => Draft::of_file(path)?,
+            (None, Some(last)) => last.clone(),
+            (None, None) => state.unsaved.push_mut(Draft::of_text(&state.config.sensing_toml(), None)?).clone(),
+        };
+        let words = edit(&mut draft, &state.config)?;
+        self.put_into_effect(state, &draft.save()?);
+        tracing::info!("calibrated: {}", one_line(&words));
+        if state.first.path.is_some() {
+            return Ok(words);
+        }
+        state.unsaved = state.unsaved.pop().into_iter().chain([draft]).collect();
+        Ok(words + " It lasts until the daemon stops, because that was started without --config.")
+    }
+
+    fn undo(&self, state: &mut State) -> Result<()> {
+        let config = match state.first.path.as_deref().map(|path| (path, Draft::previous(path))) {
+            Some((path, previous)) if previous.exists() => {
+                Draft::of_text(&read_small_text(&previous)?, Some(path))?.save()?
+            }
+            None if state.unsaved.len() > 1 => {
+                state.unsaved.reverse();
+                state.unsaved[1].config()?
+            }
+            _ => bail!("there is no earlier calibration"),
+        };
+        self.put_into_effect(state, &config);
+        Ok(())
+    }
+
+    fn put_into_effect(&self, state: &mut State, saved: &Config) -> bool {
+        let config = Config { landmarks: saved.landmarks.clone(), ..state.first.under(saved) };
+        let old = std::mem::replace(&mut state.config, config);
+        let has_changed = station::reconfigure(&self.stations, &state.config, self.clock.now_us());
+        let camera =
+            state.config.index_of(Sense::Infrared).filter(|_| old.landmarks.background != saved.landmarks.background);
+        let background = camera.and_then(|camera| Some((camera, state.config.first_memory(camera)?)));
+        background
+            .map(|(camera, memory)| station::relearn(&self.stations, camera, memory, self.clock.now_us()))
+            .is_some()
+            || has_changed
+    }
+
+    fn show(&self, state: &State) {
+        let (table, path) = (state.config.table_at_start(), state.first.path.as_deref());
+        let projection = table.clip_from_table.map(Projection);
+        let view = CalibrationView {
+            file: path.map(|path| path.display().to_string()),
+            can_undo: path.map_or(state.unsaved.len() > 1, |path| Draft::previous(path).exists()),
+            projector: projection.map(|projection| projection.places_of_corners(table.size_mm)),
+            knows_heights: projection.is_some_and(|projection| projection.eye().is_some()),
+            has_background: state.config.landmarks.background.is_some(),
+            round: state.run.as_ref().map(|(_, _, round)| round.view()),
+            outcome: state.outcome.clone(),
+        };
+        *lock(&self.shown) = (state.config.clone(), view);
+    }
+}
+
+/// Each change sees those before it.
+fn apply_all(
+    changes: &[Change],
+    draft: &mut Draft,
+    config: &Config,
+    look: &dyn Fn(usize) -> Result<Vec<Reading>>,
+) -> Result<String> {
+    const MOST_CHANGES: usize = 16;
+    ensure!((1..=MOST_CHANGES).contains(&changes.len()), "an order has from 1 to {MOST_CHANGES} changes");
+    let (mut config, mut words) = (config.clone(), Vec::new());
+    for change in changes {
+        words.push(Desk { draft, config: &config }.apply(change, look)?);
+        let changed = draft.config()?;
+        config = Config { landmarks: changed.landmarks.clone(), ..config.overlaid_with(&changed) };
+    }
+    Ok(words.join(" "))
+}

@@ -1,0 +1,107 @@
+//! What a round of targets calibrates: how it is watched meanwhile, and what comes of it.
+
+use anyhow::{Context, Result, bail};
+use glam::{Vec2, Vec3};
+use tabletide_calibration::{Projection, Sighting, find_disc, fit_glass};
+use tabletide_input::{DepthImage, Lens, Reading};
+use tabletide_protocol::{Message, Phase, Sense};
+use tabletide_sensing::{InfraredSettings, Lane, Memory, Sensor, TouchSettings};
+
+use super::change::{Desk, NO_IMAGE};
+use super::round::Round;
+use crate::config::Config;
+use crate::hub::Hub;
+use crate::station::Station;
+
+pub(super) enum Subject {
+    /// With the sand as it was before the disc came.
+    Projector { bare: DepthImage },
+    /// Meanwhile its whole view is mapped to the region, so that a wrong calibration hides no target.
+    Glass { name: String, region_mm: [Vec2; 2], image_px: Option<[usize; 2]> },
+}
+
+impl Subject {
+    pub fn projector(config: &Config, sensor: usize, station: &Station) -> Result<(Self, Round)> {
+        let Sensor::Depth(tabletide_sensing::DepthSettings { corners: Some(_), .. }) = config.sensors[sensor].sensor
+        else {
+            bail!("the table has no corners yet\n  find the table first");
+        };
+        let Some(Memory::Sand(sand)) = station.ask_lane(Lane::memory) else {
+            bail!("the camera has not seen the sand yet\n  try again in a moment")
+        };
+        let table = config.table_at_start();
+        Ok((
+            Self::Projector { bare: sand.depth },
+            Round::with_disc(table.clip_from_table.map(Projection), table.size_mm.into()),
+        ))
+    }
+
+    /// Also gives the settings to sense with meanwhile.
+    pub fn glass(config: &Config, sensor: usize, station: &Station) -> Result<(Self, Round, Config)> {
+        let (mut raw, size_mm) = (config.clone(), config.table_at_start().size_mm);
+        let (mut region_mm, mut image_px) = ([[0.0; 2], size_mm], None);
+        raw.table.size_mm = Some(size_mm);
+        match &mut raw.sensors[sensor].sensor {
+            Sensor::Infrared(settings) => {
+                let Reading::Infrared(image) = station.next_image().context(NO_IMAGE)? else { bail!(NO_IMAGE) };
+                (*settings, image_px) =
+                    (InfraredSettings { objects: settings.objects, ..Default::default() }, Some(image.size()));
+            }
+            Sensor::Touch(settings) => {
+                *settings =
+                    TouchSettings { region_mm: settings.region_mm, timeouts: settings.timeouts, ..Default::default() };
+                region_mm = settings.region_mm.unwrap_or(region_mm);
+            }
+            Sensor::Depth(_) => bail!("a depth camera needs no targets\n  find the table instead"),
+        }
+        let (name, region_mm) = (config.sensors[sensor].name.clone(), region_mm.map(Vec2::from));
+        Ok((Self::Glass { name, region_mm, image_px }, Round::with_finger(region_mm), raw))
+    }
+
+    /// The disc in camera space, or the newest touch on the table. For a disc it waits for a frame.
+    pub fn look(&self, station: &Station, hub: &Hub) -> Option<Vec3> {
+        match self {
+            Self::Projector { bare } => match station.next_image()? {
+                Reading::Depth(depth) if depth.image.size() == bare.image.size() => find_disc(&depth, bare),
+                _ => None,
+            },
+            Self::Glass { name, .. } => hub.ask_state(|state| {
+                state.touches_as(Phase::Down).find_map(|message| match message {
+                    Message::Touches(touches) if touches.sensor == *name => {
+                        Some(Vec2::from(touches.events.last()?.position).extend(0.0))
+                    }
+                    _ => None,
+                })
+            }),
+        }
+    }
+
+    /// Returns what came of it, in words.
+    pub fn conclude(&self, round: &Round, sensor: usize, desk: &mut Desk) -> Result<String> {
+        desk.keep_table()?;
+        let &Self::Glass { ref name, region_mm: [from_mm, to_mm], image_px } = self else {
+            return conclude_projector(round, desk);
+        };
+        let (size_mm, view) = (to_mm - from_mm, image_px.map_or(Vec2::ONE, |size| size.map(|side| side as f32).into()));
+        let half_pixel = if desk.config.sensors[sensor].sensor.sense() == Sense::Touch { 0.0 } else { 0.5 };
+        let raw = |seen: Vec3| (seen.truncate() - from_mm) / size_mm * view - half_pixel;
+        let touches: Vec<_> = round.pairs().map(|(target, seen)| (target - from_mm, raw(seen))).collect();
+        // A camera's pixels are square. A tracker's unit square is taken to have the table's shape.
+        let fy = if image_px.is_some() { view.x } else { size_mm.x / size_mm.y };
+        let pinhole =
+            Lens { fx: view.x, fy, cx: view.x / 2.0 - half_pixel, cy: view.y / 2.0 - half_pixel, distortion: [0.0; 5] };
+        let fit = fit_glass(&touches, size_mm.into(), pinhole)?;
+        desk.set_glass(sensor, fit.model, image_px)?;
+        Ok(round.report(&format!("“{name}”"), &fit)
+            + if fit.model.lens.is_some() { " Its lens was fitted too." } else { "" })
+    }
+}
+
+fn conclude_projector(round: &Round, desk: &mut Desk) -> Result<String> {
+    let sightings: Vec<_> = round.pairs().map(|(place, point)| Sighting { point, place }).collect();
+    let corners = desk.depth_corners().context("the table has no corners")?;
+    let (fit, mended) = Projection::fit(&sightings, &corners, desk.config.table_at_start().size_mm)?;
+    desk.set_projector(fit.model, &mended)?;
+    let remark = if mended == corners { "" } else { " The camera saw the table mirrored, and that is mended too." };
+    Ok(round.report("The projector", &fit) + remark)
+}

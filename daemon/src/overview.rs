@@ -1,0 +1,89 @@
+//! How a daemon is doing, for the console, the metrics and the commands. Its form is private to one version.
+
+use serde::{Deserialize, Serialize};
+use tabletide_protocol::{Source, Table};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Overview {
+    pub version: String,
+    pub is_stuck: bool,
+    pub table: Option<Table>,
+    pub sensors: Vec<SensorView>,
+    pub clients: Vec<ClientView>,
+    pub turned_away: u64,
+    pub dropped_clients: u64,
+    /// A replay has neither.
+    pub recorder: Option<RecorderView>,
+    pub calibration: Option<CalibrationView>,
+}
+
+impl Overview {
+    /// Whether some client would draw a calibration's targets.
+    pub fn has_projector(&self) -> bool {
+        self.clients.iter().any(|client| client.streams.iter().any(|stream| stream == "guides"))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SensorView {
+    pub status: Source,
+    pub processed: u64,
+    pub skipped: u64,
+    pub rejected: u64,
+    pub gauges: Gauges,
+}
+
+/// As of the last look, which is seconds old at most.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Gauges {
+    pub rate_hz: Option<f32>,
+    /// A reading's standard deviation: in millimetres, or in grey levels out of 255.
+    pub noise: Option<f32>,
+    /// The share of the table's pixels that have no depth, or are blinded by glare.
+    pub lost_share: Option<f32>,
+    /// The middle grey level out of 255.
+    pub brightness: Option<f32>,
+    pub image_px: Option<[usize; 2]>,
+    /// How far a camera has been knocked.
+    pub moved_mm: Option<f32>,
+    /// What a tracker's senders call themselves.
+    pub trackers: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ClientView {
+    pub address: String,
+    pub name: String,
+    pub streams: Vec<String>,
+    pub connected_s: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RecorderView {
+    pub making: u64,
+    pub left_out: u64,
+    pub kept_s: Option<f64>,
+    pub kept_mb: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct CalibrationView {
+    /// The file that it is saved in.
+    pub file: Option<String>,
+    pub can_undo: bool,
+    /// The places of the table's corners in the projector's picture.
+    pub projector: Option<[[f32; 2]; 4]>,
+    pub knows_heights: bool,
+    pub has_background: bool,
+    /// The targets that are being shown.
+    pub round: Option<RoundView>,
+    /// How the last round of targets ended.
+    pub outcome: Option<Result<String, String>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RoundView {
+    pub text: String,
+    /// From 0 to 1, over all its targets.
+    pub progress: f32,
+}

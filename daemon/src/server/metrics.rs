@@ -1,0 +1,84 @@
+//! `/healthz`, and `/metrics` in Prometheus's text format.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use tabletide_protocol::{Sense, Source, SourceState};
+
+use super::Service;
+use crate::overview::SensorView;
+
+/// A name, its help, and its value. A name that ends in `_total` is a counter.
+type Metric<Value> = (&'static str, &'static str, Value);
+
+const OF_SENSORS: [Metric<fn(&SensorView) -> Option<f64>>; 9] = [
+    ("sensor_up", "Whether the source is working", |it| Some(is_up(&it.status).into())),
+    ("sensor_calibrated", "Whether the sensor has corners", |it| Some(it.status.calibrated.into())),
+    ("sensor_moved_meters", "How far the camera has been knocked", |it| {
+        Some(f64::from(it.gauges.moved_mm.unwrap_or(0.0)) / 1e3)
+    }),
+    ("sensor_frames_total", "Images and packets that were processed", |it| Some(it.processed as f64)),
+    ("sensor_skipped_total", "Images that a newer one replaced", |it| Some(it.skipped as f64)),
+    ("sensor_rejected_total", "Inputs that could not be used", |it| Some(it.rejected as f64)),
+    ("sensor_lost_ratio", "The share of the table without readings", |it| it.gauges.lost_share.map(f64::from)),
+    ("depth_noise_meters", "A reading's standard deviation", |it| Some(noise(it, Sense::Depth)? / 1e3)),
+    ("infrared_noise_ratio", "A pixel's standard deviation, as a share of white", |it| {
+        Some(noise(it, Sense::Infrared)? / 255.0)
+    }),
+];
+
+fn noise(sensor: &SensorView, sense: Sense) -> Option<f64> {
+    sensor.gauges.noise.filter(|_| sensor.status.senses == sense).map(f64::from)
+}
+
+/// A tracker that has said nothing yet may only be untouched.
+fn is_up(source: &Source) -> bool {
+    source.state != SourceState::Lost && (source.state != SourceState::Waiting || source.senses == Sense::Touch)
+}
+
+/// It needs no token, so it names nothing.
+pub(super) async fn health(State(service): State<Arc<Service>>) -> (StatusCode, &'static str) {
+    if service.counters.is_stuck(Instant::now()) {
+        (StatusCode::SERVICE_UNAVAILABLE, "stuck\n")
+    } else if service.hub.ask_state(|state| state.sources().iter().all(is_up)) {
+        (StatusCode::OK, "ok\n")
+    } else {
+        (StatusCode::SERVICE_UNAVAILABLE, "a sensor is down\n")
+    }
+}
+
+pub(super) async fn metrics(State(service): State<Arc<Service>>) -> impl IntoResponse {
+    let overview = service.overview();
+    let of_daemon: [Metric<f64>; 6] = [
+        ("stuck", "Whether a lane has stopped working", overview.is_stuck.into()),
+        ("start_time_seconds", "When the daemon started, in Unix time", service.hub.started_unix_us as f64 / 1e6),
+        ("clients", "Clients of the stream", overview.clients.len() as f64),
+        ("clients_dropped_total", "Clients that were closed for being slow or wrong", overview.dropped_clients as f64),
+        ("requests_refused_total", "Requests that were not let in", overview.turned_away as f64),
+        ("recordings", "Recordings that are being made", overview.recorder.map_or(0.0, |it| it.making as f64)),
+    ];
+    let mut text = family("build_info", "The daemon's version", [(label("version", &overview.version), 1.0)]);
+    text.extend(of_daemon.map(|(name, help, value)| family(name, help, [(String::new(), value)])));
+    text.extend(OF_SENSORS.map(|(name, help, value)| {
+        family(
+            name,
+            help,
+            overview.sensors.iter().filter_map(|it| Some((label("sensor", &it.status.name), value(it)?))),
+        )
+    }));
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
+}
+
+fn family(name: &str, help: &str, samples: impl IntoIterator<Item = (String, f64)>) -> String {
+    let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+    let lines = samples.into_iter().map(|(labels, value)| format!("tabletide_{name}{labels} {value}\n"));
+    format!("# HELP tabletide_{name} {help}.\n# TYPE tabletide_{name} {kind}\n{}", String::from_iter(lines))
+}
+
+fn label(name: &str, value: &str) -> String {
+    format!("{{{name}=\"{}\"}}", value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}

@@ -1,0 +1,153 @@
+//! `tabletide calibrate`
+
+use std::io::{Read, Write, stdout};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::ArgGroup;
+use tabletide_daemon::{Change, Order, calibrate_file};
+use tabletide_protocol::DEFAULT_URL;
+use tabletide_toml_file::read_small_text;
+
+use crate::remote::Remote;
+
+const LOOK_EVERY: Duration = Duration::from_millis(150);
+
+/// Find the table, and calibrate the projector and the glass: on the running daemon, or with --out in a config file
+#[derive(Debug, clap::Args)]
+#[command(group(ArgGroup::new("task").required(true).multiple(true)))]
+#[command(group(ArgGroup::new("live").conflicts_with("out")))]
+pub struct CalibrateArgs {
+    /// What to look through: a recording, `realsense` or `simulator` [default: the source in the --out file]
+    #[arg(requires = "out")]
+    input: Option<String>,
+    /// Write this config instead of asking the daemon. If it exists, it is changed, and keeps its comments
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The daemon. A token is taken from TABLETIDE_TOKEN
+    #[arg(long, value_name = "URL", default_value = DEFAULT_URL, conflicts_with = "out")]
+    connect: String,
+    /// The sensor for --mirror, --rotate and --touch [default: the first that suits]
+    #[arg(long, value_name = "NAME")]
+    sensor: Option<String>,
+
+    /// Find the sandbox: its plane and its inner corners
+    #[arg(long, group = "task", help_heading = "Tasks")]
+    auto: bool,
+    /// Import SARndbox's BoxLayout.txt, and the ProjectorMatrix.dat beside it
+    #[arg(long, value_name = "FOLDER|FILE", group = "task", conflicts_with = "auto", help_heading = "Tasks")]
+    sarndbox: Option<PathBuf>,
+    /// Swap the table's left and right
+    #[arg(long, group = "task", help_heading = "Tasks")]
+    mirror: bool,
+    /// Give the table a quarter turn
+    #[arg(long, group = "task", help_heading = "Tasks")]
+    rotate: bool,
+    /// Set a glass table's size, in millimetres
+    #[arg(long, num_args = 2, value_names = ["WIDTH", "HEIGHT"], value_parser = millimetres, group = "task", help_heading = "Tasks")]
+    size: Option<Vec<f32>>,
+    /// Set the range of heights, in millimetres
+    #[arg(long, num_args = 2, value_names = ["LOWEST", "HIGHEST"], value_parser = millimetres, allow_negative_numbers = true, group = "task", help_heading = "Tasks")]
+    heights: Option<Vec<f32>>,
+    /// Set the height of the box's floor, in millimetres, such as -120
+    #[arg(long, value_name = "MM", value_parser = millimetres, allow_negative_numbers = true, group = "task", help_heading = "Tasks")]
+    floor: Option<f32>,
+    /// Capture the empty glass
+    #[arg(long, group = "task", help_heading = "Tasks")]
+    background: bool,
+    /// Calibrate the projector with a disc, on targets that `tabletide play` draws. Enter skips one
+    #[arg(long, groups = ["task", "live"], help_heading = "Tasks")]
+    projector: bool,
+    /// Calibrate the glass or a touch source with a finger, on targets that `tabletide play` draws. Enter skips one
+    #[arg(long, groups = ["task", "live"], help_heading = "Tasks")]
+    touch: bool,
+    /// Go back to the calibration before the last change
+    #[arg(long, groups = ["task", "live"], conflicts_with_all = ["auto", "sarndbox", "mirror", "rotate", "size", "heights", "floor", "background"], help_heading = "Tasks")]
+    undo: bool,
+}
+
+fn millimetres(typed: &str) -> Result<f32> {
+    typed.parse().ok().filter(|mm: &f32| mm.is_finite()).context("it is not a number of millimetres")
+}
+
+impl CalibrateArgs {
+    pub fn run(self) -> Result<()> {
+        let changes = self.changes()?;
+        if let Some(path) = &self.out {
+            let words = calibrate_file(path, self.input.as_deref(), &changes)?;
+            return Ok(writeln!(stdout(), "{words}\nWrote {}", path.display())?);
+        }
+        let daemon = Remote::at_url(&self.connect)?;
+        let order = if self.undo { Some(Order::Undo) } else { (!changes.is_empty()).then_some(Order::Change(changes)) };
+        if let Some(order) = order {
+            writeln!(stdout(), "{}", daemon.order(&order)?)?;
+        }
+        let targets = self
+            .projector
+            .then_some(Order::DiscTargets)
+            .or(self.touch.then_some(Order::TouchTargets { sensor: self.sensor }));
+        targets.map_or(Ok(()), |targets| follow(&daemon, &targets))
+    }
+
+    fn changes(&self) -> Result<Vec<Change>> {
+        let (sensor, pair) = (|| self.sensor.clone(), |both: &Vec<f32>| [both[0], both[1]]);
+        let changes = [
+            self.auto.then_some(Change::FindSandbox),
+            self.sarndbox.as_deref().map(read_sarndbox).transpose()?,
+            self.mirror.then(|| Change::Mirror { sensor: sensor() }),
+            self.rotate.then(|| Change::Rotate { sensor: sensor() }),
+            self.size.as_ref().map(pair).map(Change::Size),
+            self.heights.as_ref().map(pair).map(Change::HeightRange),
+            self.floor.map(|mm| Change::Floor(Some(mm))),
+            self.background.then_some(Change::Background),
+        ];
+        Ok(changes.into_iter().flatten().collect())
+    }
+}
+
+fn read_sarndbox(path: &Path) -> Result<Change> {
+    /// Enough to tell that a file is too long.
+    const MOST_MATRIX_BYTES: u64 = 4096;
+    let layout = if path.is_dir() { path.join("BoxLayout.txt") } else { path.into() };
+    ensure!(
+        layout.extension().is_none_or(|ending| ending != "dat"),
+        "a matrix needs its box\n  name the BoxLayout.txt beside it"
+    );
+    let (beside, mut bytes) = (layout.with_file_name("ProjectorMatrix.dat"), Vec::new());
+    let read = || std::fs::File::open(&beside)?.take(MOST_MATRIX_BYTES).read_to_end(&mut bytes);
+    let has_matrix =
+        beside.exists().then(read).transpose().with_context(|| format!("cannot read {}", beside.display()))?;
+    Ok(Change::Sarndbox { layout: read_small_text(&layout)?, matrix: has_matrix.map(|_| bytes) })
+}
+
+/// Prints each target's instruction until the round is over.
+fn follow(daemon: &Remote, targets: &Order) -> Result<()> {
+    let (wish, wishes) = mpsc::channel();
+    let interrupt = wish.clone();
+    ctrlc::set_handler(move || _ = interrupt.send(Order::Cancel))?;
+    std::thread::spawn(move || {
+        std::io::stdin().lines().map_while(Result::ok).all(|_| wish.send(Order::SkipTarget).is_ok())
+    });
+    daemon.order(targets)?;
+    if !daemon.overview()?.has_projector() {
+        tracing::warn!("nothing draws the targets; start `tabletide play --fullscreen` on the projector");
+    }
+    let mut shown = String::new();
+    loop {
+        if let Ok(order) = wishes.recv_timeout(LOOK_EVERY) {
+            daemon.order(&order)?;
+        }
+        let calibration = daemon.overview()?.calibration.unwrap_or_default();
+        match (calibration.round, calibration.outcome) {
+            (Some(round), _) if round.text == shown => {}
+            (Some(round), _) => {
+                eprintln!("{}", round.text);
+                shown = round.text;
+            }
+            (None, Some(outcome)) => return Ok(writeln!(stdout(), "{}", outcome.map_err(|reason| anyhow!(reason))?)?),
+            (None, None) => bail!("it was cancelled, so the calibration is as it was"),
+        }
+    }
+}

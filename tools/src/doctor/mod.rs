@@ -1,0 +1,133 @@
+//! `tabletide doctor`
+
+mod sensors;
+
+use std::io::{Write, stdout};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use tabletide_daemon::{Config, Daemon, Overview};
+use tabletide_protocol::{Sense, SourceState};
+
+use crate::remote::Remote;
+
+const SERVICE_CONFIG: &str = "/var/lib/tabletide/table.toml";
+/// It takes this long to be sure that a camera has been knocked, and a RealSense can take that long to start.
+const WATCH_FOR: Duration = Duration::from_millis(4500);
+const CAMERA_STARTS_WITHIN: Duration = Duration::from_secs(8);
+
+/// Check the config, the devices, the permissions, the ports and the picture, and say what to do
+#[derive(Debug, clap::Args)]
+pub struct DoctorArgs {
+    /// The table's settings [default: /var/lib/tabletide/table.toml, if the service is installed]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Ask this daemon, instead of the one at the config's address. A token is taken from TABLETIDE_TOKEN
+    #[arg(long, value_name = "URL")]
+    connect: Option<String>,
+}
+
+/// The words say what is so, and then, on a line of their own, what to do.
+enum Finding {
+    Fine(String),
+    Doubt(String),
+    Fault(String),
+}
+
+impl DoctorArgs {
+    pub fn run(self) -> Result<ExitCode> {
+        let service = Some(PathBuf::from(SERVICE_CONFIG))
+            .filter(|path| self.connect.is_none() && path.parent().is_some_and(Path::exists));
+        let mut findings = Vec::new();
+        if let Err(error) = examine(self.config.or(service).as_deref(), self.connect.as_deref(), &mut findings) {
+            findings.push(Finding::Fault(format!("{error:#}")));
+        }
+        for finding in &findings {
+            let (mark, words) = match finding {
+                Finding::Fine(words) => ("ok", words),
+                Finding::Doubt(words) => ("warning", words),
+                Finding::Fault(words) => ("FAULT", words),
+            };
+            writeln!(stdout(), "{mark:8} {}", words.replace("\n  ", "\n         -> "))?;
+        }
+        Ok(ExitCode::from(u8::from(findings.iter().any(|finding| matches!(finding, Finding::Fault(_))))))
+    }
+}
+
+/// An error is a fault past which nothing more can be checked.
+fn examine(path: Option<&Path>, url: Option<&str>, findings: &mut Vec<Finding>) -> Result<()> {
+    let config = Config::load(path)?;
+    let token = config.token()?.or(std::env::var("TABLETIDE_TOKEN").ok());
+    if let Some(path) = path {
+        findings.extend([Finding::Fine(format!("{} is a valid config", path.display())), can_save(path)]);
+    }
+    let address = config.listens_on();
+    let overview = match (url, TcpListener::bind(address).map(drop)) {
+        (Some(url), _) => ask(&Remote::at_url(url)?, findings)?,
+        (None, Err(error)) if error.kind() == std::io::ErrorKind::AddrInUse => {
+            let reachable = if address.ip().is_unspecified() {
+                SocketAddr::from((Ipv4Addr::LOCALHOST, address.port()))
+            } else {
+                address
+            };
+            ask(&Remote::at(reachable.to_string(), token), findings).map_err(|error| {
+                let why = error.to_string().lines().next().unwrap_or_default().to_owned();
+                anyhow!("{address} is in use, and {why}\n  stop what is using it, or change server.listen")
+            })?
+        }
+        (None, _) if path.is_none() => {
+            return Err(anyhow!("no daemon is running at {address}\n  give a --config to check, or --connect"));
+        }
+        (None, bound) => {
+            findings.push(match bound {
+                Ok(()) => Finding::Doubt(format!("no daemon is running, though {address} is free\n  start it with `systemctl start tabletide`, or `tabletide serve`")),
+                Err(error) => Finding::Fault(format!("cannot listen on {address}: {error}\n  change server.listen")),
+            });
+            look(&config)?
+        }
+    };
+    findings.extend(sensors::examine(&overview));
+    Ok(())
+}
+
+fn can_save(path: &Path) -> Finding {
+    let real = path.canonicalize().unwrap_or(path.into());
+    let folder = real.parent().unwrap_or(&real);
+    match tempfile::tempfile_in(folder) {
+        Ok(_) => Finding::Fine("a calibration can be saved in its folder".into()),
+        Err(_) => Finding::Doubt(format!(
+            "this user cannot save a calibration in {}\n  the daemon's user must be able to; for the service, check with `sudo -u tabletide tabletide doctor`",
+            folder.display()
+        )),
+    }
+}
+
+fn ask(daemon: &Remote, findings: &mut Vec<Finding>) -> Result<Overview> {
+    let overview = watch(|| daemon.overview(), Duration::ZERO)?;
+    findings.push(Finding::Fine(format!("the daemon is running; its console is at http://{}/", daemon.address)));
+    Ok(overview)
+}
+
+/// Opens the sensors itself, as the daemon would.
+fn look(config: &Config) -> Result<Overview> {
+    let daemon = Daemon::start(config.for_a_look())?;
+    watch(|| Ok(daemon.overview()), WATCH_FOR)
+}
+
+/// Until every camera has been measured, or has had its chance.
+fn watch(overview: impl Fn() -> Result<Overview>, at_least: Duration) -> Result<Overview> {
+    let start = Instant::now();
+    loop {
+        let overview = overview()?;
+        let mut cameras = overview.sensors.iter().filter(|each| each.status.senses != Sense::Touch);
+        let is_measured = overview.calibration.is_none()
+            || cameras.all(|each| each.status.state == SourceState::Lost || each.gauges.noise.is_some());
+        if start.elapsed() >= if is_measured { at_least } else { CAMERA_STARTS_WITHIN } {
+            return Ok(overview);
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    }
+}

@@ -1,0 +1,74 @@
+//! A running daemon's private routes.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use tabletide_daemon::{Order, Overview};
+use tabletide_protocol::DEFAULT_URL;
+use ureq::http::{Response, Uri};
+use ureq::{Agent, Body};
+
+const ANSWER_WITHIN: Duration = Duration::from_secs(35);
+
+pub struct Remote {
+    pub address: String,
+    authorization: String,
+    agent: Agent,
+}
+
+impl Remote {
+    /// From the URL of its stream or its console.
+    pub fn at_url(url: &str) -> Result<Self> {
+        let parsed = url.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("ws" | "http")));
+        let address = parsed.as_ref().and_then(Uri::authority);
+        let address = address.with_context(|| format!("{url:?} is not a daemon's URL, such as {DEFAULT_URL}"))?;
+        Ok(Self::at(address.to_string(), std::env::var("TABLETIDE_TOKEN").ok()))
+    }
+
+    pub fn at(address: String, token: Option<String>) -> Self {
+        // The token is for the daemon alone, so no proxy and no redirect may get it.
+        let settings = Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+        let agent = settings.timeout_global(Some(ANSWER_WITHIN)).build().into();
+        Self { address, authorization: format!("Bearer {}", token.unwrap_or_default().trim()), agent }
+    }
+
+    pub fn overview(&self) -> Result<Overview> {
+        let request = self.agent.get(self.url("overview")).config().timeout_global(Some(ANSWER_WITHIN / 7)).build();
+        let text = self.read(request.header("Authorization", &self.authorization).call())?;
+        serde_json::from_str(&text).map_err(|_| self.stranger())
+    }
+
+    /// Returns what was done, in words.
+    pub fn order(&self, order: &Order) -> Result<String> {
+        let request = self.agent.post(self.url("calibrate")).header("Authorization", &self.authorization);
+        self.read(request.content_type("application/json").send(serde_json::to_string(order)?))
+    }
+
+    fn url(&self, route: &str) -> String {
+        format!("http://{}/console/{route}", self.address)
+    }
+
+    fn stranger(&self) -> anyhow::Error {
+        anyhow!(
+            "what answers at {} is not a Tabletide daemon of this version\n  restart the daemon, or check the address",
+            self.address
+        )
+    }
+
+    fn read(&self, answer: Result<Response<Body>, ureq::Error>) -> Result<String> {
+        let unreached = |error| {
+            anyhow!(
+                "cannot reach a daemon at {}: {error}\n  start `tabletide serve`, or check the URL after --connect",
+                self.address
+            )
+        };
+        let mut answer = answer.map_err(unreached)?;
+        let text = answer.body_mut().read_to_string().map_err(unreached)?;
+        let text = text.trim().replace(|each: char| each.is_control() && each != '\n', " ");
+        match answer.status().as_u16() {
+            200 => Ok(text),
+            401 | 403 | 409 | 413 => bail!(text),
+            _ => Err(self.stranger()),
+        }
+    }
+}
