@@ -35,7 +35,7 @@ export class CameraView {
     const picture = await createImageBitmap(await answer.blob());
     if (sensor?.index !== this.sensor?.index) return;
     [this.canvas.width, this.canvas.height, this.canvas.hidden] = [picture.width, picture.height, false];
-    const pen = penOf(this.canvas);
+    const pen = penOf(this.canvas, { willReadFrequently: true });
     pen.drawImage(picture, 0, 0);
     if (sensor?.senses === "depth") {
       const image = pen.getImageData(0, 0, picture.width, picture.height);

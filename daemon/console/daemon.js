@@ -37,6 +37,7 @@ export async function order(wish) {
 
 /** @param {string} route */
 export function connect(route) {
-  const token = sessionStorage.getItem(TOKEN);
+  // A subprotocol cannot hold every character that a token can.
+  const token = sessionStorage.getItem(TOKEN)?.replace(/[^\w.-]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
   return new WebSocket(new URL(route, location.href.replace("http", "ws")), token ? ["tabletide", token] : []);
 }

@@ -67,9 +67,12 @@ export function notify(text, isError = false) {
 /** @param {number} milliseconds */
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
-/** @param {HTMLCanvasElement} canvas */
-export function penOf(canvas) {
-  const pen = canvas.getContext("2d");
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {CanvasRenderingContext2DSettings} settings
+ */
+export function penOf(canvas, settings = {}) {
+  const pen = canvas.getContext("2d", settings);
   if (!pen) throw new Error("this browser cannot draw");
   return pen;
 }

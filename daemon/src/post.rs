@@ -2,7 +2,7 @@
 
 use tabletide_input::{Input, Reading};
 use tabletide_protocol::{Message, Source, SourceState};
-use tabletide_sensing::{Lane, Memory, SensingError, TableSettings};
+use tabletide_sensing::{Lane, Memory, SensingError, Sensor, TableSettings};
 
 use crate::config::{Config, SensorConfig};
 use crate::recording::{Keyframe, Snapshot};
@@ -138,7 +138,7 @@ impl Post {
 
     /// Relearns where the daemon did.
     pub fn follow(&mut self, keyframe: &Keyframe, news: &mut Vec<News>) {
-        if let Snapshot { state: SourceState::Waiting, memory: Some(memory) } = &keyframe.snapshots[self.index]
+        if let Some(memory) = keyframe.snapshots[self.index].fresh_start()
             && self.state != SourceState::Waiting
         {
             self.relearn(memory.clone(), news);
@@ -182,6 +182,14 @@ impl Post {
         self.restart(&keyframe.config, memory, news);
     }
 
+    /// New corners may mean that the camera has moved, and then the sand is not where it was learned.
+    fn memory_under(&self, config: &Config) -> Option<Memory> {
+        match (&self.sensor.sensor, &config.sensors[self.index].sensor) {
+            (Sensor::Depth(old), Sensor::Depth(new)) if old.corners != new.corners => None,
+            _ => self.lane.memory(),
+        }
+    }
+
     fn restart(&mut self, config: &Config, memory: Option<Memory>, news: &mut Vec<News>) {
         let status = self.status();
         (self.table, self.sensor.sensor) = (config.table, config.sensors[self.index].sensor.clone());
@@ -222,7 +230,7 @@ pub(crate) fn reconfigure<'a>(
 ) -> bool {
     let differs =
         |post: &&mut Post| post.table != config.table || post.sensor.sensor != config.sensors[post.index].sensor;
-    let mut changed: Vec<_> = posts.filter(differs).map(|post| (post.lane.memory(), post)).collect();
+    let mut changed: Vec<_> = posts.filter(differs).map(|post| (post.memory_under(config), post)).collect();
     changed.iter_mut().for_each(|(_, post)| post.interrupt(news));
     if changed.iter().any(|(_, post)| post.table != config.table) {
         news.push(News::Messages(vec![Message::Table(config.table_at_start())]));

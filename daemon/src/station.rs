@@ -227,3 +227,21 @@ pub(crate) fn relearn(stations: &[Arc<Station>], sensor: usize, memory: Memory, 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[test]
+fn a_lane_that_hangs_stops_its_pulse_until_it_goes_on() {
+    let mut config = Config::default();
+    config.use_input("simulator:glass").unwrap();
+    let (daemon, start) = (crate::Daemon::start(config.for_a_look()).unwrap(), Instant::now());
+    let await_that = |holds: &dyn Fn() -> bool| {
+        while !holds() {
+            assert!(start.elapsed() < Duration::from_secs(60));
+            std::thread::sleep(PATIENCE);
+        }
+    };
+    await_that(&|| daemon.stations[0].counters().processed.get() > 1);
+    let hang = lock(&daemon.stations[0].post);
+    await_that(&|| daemon.is_stuck());
+    drop(hang);
+    await_that(&|| !daemon.is_stuck());
+}

@@ -13,12 +13,12 @@ pub struct ManualsArgs {
 }
 
 impl ManualsArgs {
-    pub fn run(self, mut command: clap::Command) -> Result<()> {
+    pub fn run(self, command: clap::Command) -> Result<()> {
         fs::create_dir_all(&self.folder)?;
         for shell in [Shell::Bash, Shell::Fish, Shell::Zsh] {
-            clap_complete::generate_to(shell, &mut command, "tabletide", &self.folder)?;
+            clap_complete::generate_to(shell, &mut command.clone(), "tabletide", &self.folder)?;
         }
         clap_mangen::generate_to(<tabletide_daemon::ServeArgs as clap::CommandFactory>::command(), &self.folder)?;
-        Ok(clap_mangen::generate_to(command, &self.folder)?)
+        Ok(clap_mangen::generate_to(command.disable_help_subcommand(true), &self.folder)?)
     }
 }

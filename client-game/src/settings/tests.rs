@@ -68,6 +68,8 @@ fn a_control_that_is_typed_loses_its_usual_role() {
 fn a_mistake_is_named_with_its_line() {
     for (text, words) in [
         ("\nvolum = 1", "the nearest known key is `volume`"),
+        ("\ngames = []", "the list is empty"),
+        ("\ngames = ['tank']", "the nearest known game is `tanks`"),
         ("\nvolume = 70", "volume: 70 is outside the range from 0 to 1"),
         ("\n[players.5]", "unknown player `5`"),
         ("[players.1]\nseat = 'botom'", "the nearest known seat is `bottom`"),

@@ -341,3 +341,26 @@ fn a_steady_frame_of_the_shell_allocates_nothing() {
         assert_eq!(allocation_counter::measure(|| room.wait(5.0)).count_total, 0);
     }
 }
+
+#[test]
+fn the_operator_picks_the_games_and_the_top_volume() {
+    let mut room = Room::new(Sense::Depth, None);
+    room.shell = Shell::new(None, true, &Settings { games: vec![2, SANDBOX], top_volume: 0.5, ..Settings::default() });
+    let played = [(); 3].map(|()| {
+        let game = room.shell.game;
+        room.wait(ATTRACT_S + 1.0);
+        game
+    });
+    assert_eq!(played, [2, SANDBOX, 2]);
+    room.shell.show(Screen::Launcher);
+    assert!(
+        room.shell
+            .menu
+            .buttons
+            .iter()
+            .map(|(choice, _)| *choice)
+            .eq([2, SANDBOX].repeat(4).into_iter().map(Choice::Play))
+    );
+    room.shell.turn_volume(99.0);
+    assert_eq!(room.shell.loudness(), 0.5);
+}

@@ -65,7 +65,7 @@ impl Desk<'_> {
             }
             Change::Corners { pixels, .. } => {
                 self.set_glass_corners(ImageCorners::new(*pixels)?, infrared()?.size())?;
-                Ok("The corners are saved.".into())
+                Ok("The corners are saved.".to_owned() + self.forget_background()?)
             }
             Change::Mirror { sensor } => {
                 self.turn(sensor, Turn::Mirror).map(|()| "Left and right have changed places.".into())
@@ -140,6 +140,12 @@ impl Desk<'_> {
         ["flip", "rotation"].into_iter().try_for_each(|key| self.draft.remove(tracker, key))?;
         self.draft.set(tracker, "corners", toml_of(rounded(glass.corners.given(), 1e4))?)?;
         self.draft.set_lens(tracker, glass.lens)
+    }
+
+    /// New corners may mean that the camera has moved. Returns what to tell the operator.
+    pub fn forget_background(&mut self) -> Result<&'static str> {
+        let advice = if self.draft.has("infrared", "background") { " Now capture the background again." } else { "" };
+        self.draft.remove(INFRARED, "background").map(|()| advice)
     }
 
     fn camera(&self, name: &Option<String>) -> Result<&Sensor> {

@@ -126,7 +126,7 @@ impl Calibrator {
     pub fn work(&self) {
         while self.stations[0].sleep(if self.view().round.is_some() { STEP } else { IDLE_STEP }) {
             let watched = lock(&self.state).run.as_ref().map(|(sensor, subject, _)| (*sensor, subject.clone()));
-            let seen = watched.as_ref().and_then(|(sensor, subject)| subject.look(&self.stations[*sensor], &self.hub));
+            let seen = watched.as_ref().map(|(sensor, subject)| subject.look(&self.stations[*sensor], &self.hub));
             let state = &mut *lock(&self.state);
             if state.guided_at.is_some_and(|then| then.elapsed() > ABANDONED_AFTER) {
                 state.outcome = Some(Err("nothing happened for five minutes, so the calibration is as it was".into()));
@@ -137,7 +137,7 @@ impl Calibrator {
                 state.run.as_mut().filter(|run| watched.is_some_and(|(_, subject)| Arc::ptr_eq(&subject, &run.1)))
             {
                 let target = round.target();
-                round.see(self.clock.now_us(), seen);
+                round.see(self.clock.now_us(), &seen.unwrap_or_default());
                 state.guided_at = if round.target() == target { state.guided_at } else { Some(Instant::now()) };
                 self.go_on(state);
                 self.show(state);

@@ -7,7 +7,7 @@ use tabletide_protocol::{Guide, Sign};
 use crate::overview::RoundView;
 
 const DISC_GRID: [u8; 2] = [4, 3];
-const TOUCH_GRID: [u8; 2] = [5, 4];
+const TOUCH_GRID: [u8; 2] = [6, 4];
 /// From the edges, as shares: a disc is wide and is held high, and a lens bends most where a finger can still go.
 const DISC_MARGIN: f32 = 0.16;
 const UNAIMED_MARGIN: f32 = 0.27;
@@ -16,7 +16,7 @@ const HOLD_US: u64 = 1_200_000;
 const LEAST_SAMPLES: usize = 12;
 /// A hand's tremor and the camera's noise.
 const STILL_MM: f32 = 8.0;
-/// What is this near to the last target has not left it yet.
+/// What is this near to something that was there when the last target was met has not left it yet, or is a ghost.
 const LEFT_MM: f32 = 40.0;
 const GONE_US: u64 = 500_000;
 
@@ -26,6 +26,7 @@ pub(super) struct Round {
     met: Vec<Option<Vec3>>,
     /// The times and the places since it came to rest.
     hold: Vec<(u64, Vec3)>,
+    stale: Vec<Vec3>,
 }
 
 /// Shares of a rectangle, to and fro, so that the next is never far.
@@ -53,7 +54,7 @@ impl Round {
     }
 
     fn of(targets: impl Iterator<Item = Sign>) -> Self {
-        Self { targets: targets.collect(), met: Vec::new(), hold: Vec::new() }
+        Self { targets: targets.collect(), met: Vec::new(), hold: Vec::new(), stale: Vec::new() }
     }
 
     /// `None` once it is over.
@@ -71,9 +72,9 @@ impl Round {
         self.hold.clear();
     }
 
-    pub fn see(&mut self, time_us: u64, seen: Option<Vec3>) {
-        let last = self.met.iter().flatten().next_back();
-        let seen = seen.filter(|seen| last.is_none_or(|last| last.distance(*seen) > LEFT_MM));
+    /// Takes all that could be the disc or the finger, the likeliest first.
+    pub fn see(&mut self, time_us: u64, all: &[Vec3]) {
+        let seen = all.iter().copied().find(|seen| self.stale.iter().all(|stale| stale.distance(*seen) > LEFT_MM));
         let is_gone = self.hold.last().is_some_and(|&(then_us, _)| time_us > then_us + GONE_US) && seen.is_none();
         if is_gone || seen.zip(mean(&self.hold)).is_some_and(|(seen, mean)| seen.distance(mean) > STILL_MM) {
             self.hold.clear();
@@ -82,6 +83,7 @@ impl Round {
         if self.held() >= 1.0 {
             // At first it was still settling.
             self.met.push(mean(&self.hold[self.hold.len() / 4..]));
+            self.stale = all.into();
             self.hold.clear();
         }
     }
@@ -137,7 +139,7 @@ fn a_target_is_met_by_holding_still_and_only_once() {
     let mut watch = |round: &mut Round, place: fn(f32) -> Option<Vec3>| {
         for frame in 0..90 {
             time_us += 33_333;
-            round.see(time_us, place(frame as f32));
+            round.see(time_us, place(frame as f32).as_slice());
         }
         round.pairs().count()
     };
@@ -146,5 +148,8 @@ fn a_target_is_met_by_holding_still_and_only_once() {
     assert_eq!(watch(&mut round, |frame| Some(Vec3::X * (60.0 + frame % 2.0))), 1);
     round.skip();
     assert_eq!(watch(&mut round, |_| Some(Vec3::X * 500.0)), 2);
-    assert_eq!(round.pairs().last(), Some((vec2(500.0, 45.0), Vec3::X * 500.0)));
+    assert_eq!(
+        round.pairs().last().map(|(target, met)| (target.round(), met)),
+        Some((vec2(412.0, 45.0), Vec3::X * 500.0))
+    );
 }

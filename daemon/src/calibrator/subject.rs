@@ -58,21 +58,29 @@ impl Subject {
         Ok((Self::Glass { name, region_mm, image_px }, Round::with_finger(region_mm), raw))
     }
 
-    /// The disc in camera space, or the newest touch on the table. For a disc it waits for a frame.
-    pub fn look(&self, station: &Station, hub: &Hub) -> Option<Vec3> {
+    /// The disc in camera space, for which it waits for a frame; or the touches. Those come innermost first, since a
+    /// finger near the edge of the glass can make a second one on that edge.
+    pub fn look(&self, station: &Station, hub: &Hub) -> Vec<Vec3> {
         match self {
-            Self::Projector { bare } => match station.next_image()? {
-                Reading::Depth(depth) if depth.image.size() == bare.image.size() => find_disc(&depth, bare),
-                _ => None,
+            Self::Projector { bare } => match station.next_image() {
+                Some(Reading::Depth(depth)) if depth.image.size() == bare.image.size() => {
+                    Vec::from_iter(find_disc(&depth, bare))
+                }
+                _ => Vec::new(),
             },
-            Self::Glass { name, .. } => hub.ask_state(|state| {
-                state.touches_as(Phase::Down).find_map(|message| match message {
-                    Message::Touches(touches) if touches.sensor == *name => {
-                        Some(Vec2::from(touches.events.last()?.position).extend(0.0))
-                    }
+            Self::Glass { name, region_mm: [from_mm, to_mm], .. } => {
+                let own = |message| match message {
+                    Message::Touches(touches) if touches.sensor == *name => Some(touches.events),
                     _ => None,
-                })
-            }),
+                };
+                let touches = hub.ask_state(|state| state.touches_as(Phase::Down).find_map(own)).unwrap_or_default();
+                let mut points: Vec<Vec3> =
+                    touches.iter().map(|touch| Vec2::from(touch.position).extend(0.0)).collect();
+                let inside_mm =
+                    |point: &Vec3| (point.truncate() - *from_mm).min(*to_mm - point.truncate()).min_element();
+                points.sort_by(|a, b| inside_mm(b).total_cmp(&inside_mm(a)));
+                points
+            }
         }
     }
 
@@ -92,8 +100,9 @@ impl Subject {
             Lens { fx: view.x, fy, cx: view.x / 2.0 - half_pixel, cy: view.y / 2.0 - half_pixel, distortion: [0.0; 5] };
         let fit = fit_glass(&touches, size_mm.into(), pinhole)?;
         desk.set_glass(sensor, fit.model, image_px)?;
-        Ok(round.report(&format!("“{name}”"), &fit)
-            + if fit.model.lens.is_some() { " Its lens was fitted too." } else { "" })
+        let lens = if fit.model.lens.is_some() { " Its lens was fitted too." } else { "" };
+        let advice = if image_px.is_some() { desk.forget_background()? } else { "" };
+        Ok(round.report(&format!("“{name}”"), &fit) + lens + advice)
     }
 }
 

@@ -43,6 +43,13 @@ pub(crate) struct Snapshot {
     pub memory: Option<Memory>,
 }
 
+impl Snapshot {
+    /// A sensor that has been seen waits again only when it has been given a background to start from.
+    pub fn fresh_start(&self) -> Option<&Memory> {
+        self.memory.as_ref().filter(|_| self.state == SourceState::Waiting)
+    }
+}
+
 impl Entry {
     pub fn time_us(&self) -> u64 {
         match self {

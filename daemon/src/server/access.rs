@@ -88,7 +88,7 @@ impl Access {
         let mut offered =
             bearers.chain(values(headers, SEC_WEBSOCKET_PROTOCOL).flat_map(|list| list.split(',').take(4)).take(4));
         match &self.token {
-            Some(token) if !offered.any(|offer| constant_time_eq(offer.trim().as_bytes(), token.as_bytes())) => {
+            Some(token) if !offered.any(|offer| is_token(offer.trim(), token)) => {
                 Err((StatusCode::UNAUTHORIZED, "the token is missing or wrong; set TABLETIDE_TOKEN"))
             }
             _ => Ok(()),
@@ -104,6 +104,12 @@ impl Access {
         let mut known = self.hosts.iter().map(String::as_str).chain(["localhost"]);
         is_own_address || known.any(|known| known.eq_ignore_ascii_case(name) || known.eq_ignore_ascii_case(host))
     }
+}
+
+/// A browser cannot send every character in a subprotocol, so a token may also come percent-encoded.
+fn is_token(offer: &str, token: &str) -> bool {
+    let decoded: Vec<u8> = percent_encoding::percent_decode_str(offer).collect();
+    constant_time_eq(offer.as_bytes(), token.as_bytes()) | constant_time_eq(&decoded, token.as_bytes())
 }
 
 /// A value that is not text counts as empty, which nothing allows.

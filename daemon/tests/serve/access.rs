@@ -61,3 +61,63 @@ fn the_257th_client_is_refused_until_another_leaves() {
     await_metrics(&daemon, "tabletide_clients 255\n");
     assert_eq!(status(&daemon, &[]), 101);
 }
+
+const PRIVATE: [&str; 7] = [
+    "GET /v1/stream",
+    "GET /metrics",
+    "GET /recording",
+    "GET /recording/last",
+    "GET /console/overview",
+    "GET /console/picture/0",
+    "POST /console/calibrate",
+];
+
+fn code(answer: String) -> u16 {
+    answer[9..12].parse().unwrap()
+}
+
+#[test]
+fn every_route_but_the_health_and_the_consoles_files_needs_the_token() {
+    let daemon = start(SANDBOX, "token_file = 'token'");
+    for request in PRIVATE.into_iter().chain(["GET /../token", "GET /main.js/../metrics", "GET //metrics"]) {
+        assert_eq!(code(http(&daemon, request, "", "")), 401, "{request}");
+        assert_ne!(code(http(&daemon, request, &format!("Authorization: Bearer {TOKEN}\r\n"), "")), 401, "{request}");
+    }
+    for request in ["GET /", "GET /main.js", "GET /healthz"] {
+        let answer = http(&daemon, request, "", "");
+        assert!(answer.contains("frame-ancestors 'none'") && code(answer) != 401, "{request}");
+    }
+}
+
+#[test]
+fn another_site_gets_nothing_by_its_origin_by_embedding_or_by_rebinding() {
+    let daemon = start(SANDBOX, "origins = ['http://listed.example']");
+    let port = address(&daemon).split(':').nth(1).unwrap().to_owned();
+    let rebound =
+        format!("Host: other.example:{port}\r\nOrigin: http://other.example:{port}\r\nSec-Fetch-Site: same-origin\r\n");
+    for request in &PRIVATE[1..] {
+        for headers in [
+            "Origin: http://listed.example\r\n",
+            "Origin: null\r\n",
+            "Sec-Fetch-Site: cross-site\r\n",
+            "Sec-Fetch-Site: same-site\r\n",
+            &rebound,
+        ] {
+            assert_eq!(code(http(&daemon, request, headers, "")), 403, "{request} {headers}");
+        }
+    }
+    // All that a form can send, from a browser that names no origin.
+    assert_eq!(code(http(&daemon, PRIVATE[6], "Content-Type: text/plain\r\n", "\"undo\"")), 415);
+}
+
+#[test]
+fn no_order_can_name_a_path_or_a_command() {
+    let daemon = start(SANDBOX, "");
+    for order in [
+        r#"{"change": [{"source": "exec:true"}]}"#,
+        r#"{"change": [{"background": "/tmp/x"}]}"#,
+        r#"{"change": [{"mirror": {"path": "x"}}]}"#,
+    ] {
+        assert_eq!(code(http(&daemon, PRIVATE[6], "Content-Type: application/json\r\n", order)), 422, "{order}");
+    }
+}

@@ -133,3 +133,34 @@ fn a_port_in_use_is_named() {
     let message = error(format!("{}[server]\nlisten = '127.0.0.1:0'", tracker.config()));
     assert!(message.contains("cannot listen on udp://127.0.0.1:"), "{message}");
 }
+
+#[test]
+fn every_key_of_a_calibration_is_read_and_a_bad_projector_is_refused_by_its_line() {
+    let config = Config::load(Some(&sample("config-3.toml"))).unwrap();
+    for part in [
+        "walls: Some(DepthCorners { corners: [Vec3(-500.0",
+        "pixels: [7, 7, 7, 7]",
+        "fy: 1.25",
+        "clip_from_table: Some([[1.6, 0.0, 1.0, -800.0]",
+    ] {
+        assert!(format!("{config:?}").contains(part), "{part}");
+    }
+    let as_recorded = load(config.sensing_toml().as_bytes()).unwrap();
+    assert!(as_recorded.contains("fy: 1.25") && as_recorded.contains("[[1.6, 0.0, 1.0, -800.0]"));
+
+    let with = |line: &str| load(format!("table.size_mm = [1000, 750]\n[projector]\n{line}").as_bytes());
+    assert!(
+        with("corners = [[0, 0], [1, 0], [1, 1], [0, 1]]")
+            .unwrap()
+            .contains("Some([[0.002, 0.0, 0.0, -1.0], [0.0, -0.00266")
+    );
+    for (line, words) in [
+        ("corners = [[1, 0], [0, 0], [0, 1], [1, 1]]", "mirrored"),
+        ("corners = [[0, 0], [1920, 0], [1920, 1080], [0, 1080]]", "shares of the picture"),
+        ("clip_from_table = [[nan, 0, 0, 0]]", "not a finite number"),
+        ("clip_from_table = [[1.6, 0, -1, -800], [0, -2, 0, 750], [0, 0, 0, 0], [0, 0, 1, 1500]]", "mirror solution"),
+    ] {
+        let error = with(line).unwrap_err();
+        assert!(error.contains(":3: projector.") && error.contains(words), "{error}");
+    }
+}

@@ -72,12 +72,19 @@ pub fn close_code(socket: &mut Socket) -> u16 {
     }
 }
 
-/// The whole answer to a request for the metrics.
+/// The whole answer to a request, such as `GET /`. A Host is added, unless `headers` has one.
+pub fn http(daemon: &Daemon, request: &str, headers: &str, body: &str) -> String {
+    let (mut stream, mut answer) = (TcpStream::connect(address(daemon)).unwrap(), Vec::new());
+    let host = if headers.contains("Host:") { String::new() } else { format!("Host: {}\r\n", address(daemon)) };
+    let head =
+        format!("{request} HTTP/1.1\r\n{host}Connection: close\r\nContent-Length: {}\r\n{headers}\r\n", body.len());
+    stream.write_all((head + body).as_bytes()).unwrap();
+    stream.read_to_end(&mut answer).unwrap();
+    String::from_utf8_lossy(&answer).into()
+}
+
 pub fn metrics(daemon: &Daemon, headers: &str) -> String {
-    let (mut stream, mut answer) = (TcpStream::connect(address(daemon)).unwrap(), String::new());
-    write!(stream, "GET /metrics HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n{headers}\r\n", address(daemon)).unwrap();
-    stream.read_to_string(&mut answer).unwrap();
-    answer
+    http(daemon, "GET /metrics", headers, "")
 }
 
 #[track_caller]

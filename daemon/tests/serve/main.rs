@@ -4,6 +4,7 @@ mod access;
 mod client;
 mod config;
 mod harness;
+mod health;
 mod mcap;
 mod recorder;
 mod recordings;

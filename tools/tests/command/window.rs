@@ -1,6 +1,5 @@
 //! The game's window, on a virtual display.
 
-use std::io::BufReader;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -11,26 +10,12 @@ use crate::harness::*;
 /// Two seconds of sound, in which what the bots and the launcher played dies away.
 const RINGING_BYTES: usize = 2 * 48_000 * 4;
 
-struct Picture {
-    size: [f32; 2],
-    channels: usize,
-    bytes: Vec<u8>,
-}
-
-impl Picture {
-    /// The red less the blue at a point on the table, which fills as much of the window as it can.
-    fn warmth(&self, map: &HeightMap, point: [f32; 2]) -> f32 {
-        let scale = (self.size[0] / map.size_mm()[0]).min(self.size[1] / map.size_mm()[1]);
-        let [x, y] = [0, 1].map(|axis| self.size[axis] / 2.0 + (point[axis] - map.size_mm()[axis] / 2.0) * scale);
-        let pixel = &self.bytes[(y as usize * self.size[0] as usize + x as usize) * self.channels..];
-        f32::from(pixel[0]) - f32::from(pixel[2])
-    }
-}
-
-fn virtual_display() -> (Running, String) {
-    let server = Running::start(Command::new("Xvfb").args("-displayfd 1 -screen 0 1280x800x24".split(' ')));
-    let display = format!(":{}", server.line_with(""));
-    (server, display)
+/// The red less the blue at a point on the table, which fills as much of the window as it can.
+fn warmth(picture: &Picture, map: &HeightMap, point: [f32; 2]) -> f32 {
+    let scale = (picture.size[0] / map.size_mm()[0]).min(picture.size[1] / map.size_mm()[1]);
+    let [red, _, blue] =
+        picture.at([0, 1].map(|axis| picture.size[axis] / 2.0 + (point[axis] - map.size_mm()[axis] / 2.0) * scale));
+    red - blue
 }
 
 /// Hollows are water and heights are land, in the places where the stream has them.
@@ -45,18 +30,12 @@ fn assert_terrain_is_shown(serve: &str) {
     let mut play = tabletide(&format!("play sandbox --seconds 4 --connect {url} --screenshot"));
     succeed(play.arg(&file).env("DISPLAY", display));
 
-    let mut reader = png::Decoder::new(BufReader::new(std::fs::File::open(file).unwrap())).read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut bytes).unwrap();
-    let size = [frame.width as f32, frame.height as f32];
-    let (picture, map) =
-        (Picture { size, channels: frame.color_type.samples(), bytes }, client.state().heights().unwrap());
-
+    let (picture, map) = (Picture::read(&file), client.state().heights().unwrap());
     let [width, height] = map.size_mm();
     let point = |index: usize| [width * (index % 40 + 1) as f32 / 42.0, height * (index / 40 + 1) as f32 / 35.0];
     let mut points: Vec<_> = (0..40 * 30).map(point).collect();
     points.sort_by(|a, b| map.height_at(*a).total_cmp(&map.height_at(*b)));
-    let warm = |points: &[[f32; 2]]| points.iter().filter(|&&point| picture.warmth(map, point) > 0.0).count();
+    let warm = |points: &[[f32; 2]]| points.iter().filter(|&&point| warmth(&picture, map, point) > 0.0).count();
     // Marbles of every colour gather in the hollows, so far more of those is looked at than they can cover.
     let (low, high) = (warm(&points[..240]), warm(&points[1000..1100]));
     assert!(low < 60 && high > 75, "{low} {high}");

@@ -11,9 +11,21 @@ pub(crate) struct Packed {
 }
 
 pub(crate) enum Content {
-    Picture { sensor: usize, png: Vec<u8>, optics: Option<Optics> },
-    Event { sensor: usize, json: Vec<u8> },
-    Keyframe { settings: String, json: Vec<u8> },
+    Picture {
+        sensor: usize,
+        png: Vec<u8>,
+        optics: Option<Optics>,
+    },
+    Event {
+        sensor: usize,
+        json: Vec<u8>,
+    },
+    Keyframe {
+        settings: String,
+        json: Vec<u8>,
+        /// Whether a sensor starts again from it.
+        is_fresh_start: bool,
+    },
     LeftOut(u64),
 }
 
@@ -41,7 +53,8 @@ impl Packed {
             Entry::Live { sensor, .. } => Content::Event { sensor, json: json::encode(&Event::Live) },
             Entry::Keyframe(ref keyframe) => {
                 let message = Settings::of(keyframe);
-                Content::Keyframe { json: json::encode(&message), settings: message.settings }
+                let is_fresh_start = keyframe.snapshots.iter().any(|snapshot| snapshot.fresh_start().is_some());
+                Content::Keyframe { json: json::encode(&message), settings: message.settings, is_fresh_start }
             }
             Entry::LeftOut { count, .. } => Content::LeftOut(count),
         };
@@ -51,7 +64,7 @@ impl Packed {
     pub fn bytes(&self) -> usize {
         match &self.content {
             Content::Picture { png: bytes, .. } | Content::Event { json: bytes, .. } => bytes.capacity(),
-            Content::Keyframe { settings, json } => settings.capacity() + json.capacity(),
+            Content::Keyframe { settings, json, .. } => settings.capacity() + json.capacity(),
             Content::LeftOut(_) => 0,
         }
     }

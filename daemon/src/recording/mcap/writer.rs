@@ -70,7 +70,10 @@ impl<W: Write> Writer<W> {
         match content {
             Content::Picture { sensor, png, optics } => self.write_picture(*sensor, time_us, png, *optics),
             Content::Event { sensor, json } => self.put(Topic::Events(*sensor), time_us, json),
-            Content::Keyframe { settings, json } => self.write_keyframe(time_us, settings, json),
+            Content::Keyframe { settings, is_fresh_start: false, .. } if self.has_lately_said(time_us, settings) => {
+                Ok(())
+            }
+            Content::Keyframe { settings, json, .. } => self.write_keyframe(time_us, settings, json),
             &Content::LeftOut(inputs) => self.put(Topic::LeftOut, time_us, &json::encode(&json::LeftOut { inputs })),
         }
     }
@@ -98,15 +101,13 @@ impl<W: Write> Writer<W> {
         self.put(Topic::Image(sensor), time_us, &CompressedImage::new(unix_us, &name, png).encode_to_vec())
     }
 
-    /// It begins a chunk, where a seek can find it. One that comes early and changes nothing is not needed.
+    /// A keyframe that comes early and changes nothing is not needed.
+    fn has_lately_said(&self, time_us: u64, settings: &str) -> bool {
+        self.keyframe.as_ref().is_some_and(|(last_us, last)| last == settings && time_us < last_us + KEYFRAME_EVERY_US)
+    }
+
+    /// It begins a chunk, where a seek can find it.
     fn write_keyframe(&mut self, time_us: u64, settings: &str, json: &[u8]) -> Result<()> {
-        if self
-            .keyframe
-            .as_ref()
-            .is_some_and(|(last_us, last)| last == settings && time_us < last_us + KEYFRAME_EVERY_US)
-        {
-            return Ok(());
-        }
         self.flush()?;
         self.keyframe = Some((time_us, settings.into()));
         self.sensors.iter_mut().for_each(|(_, optics)| *optics = None);

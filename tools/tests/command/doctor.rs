@@ -1,0 +1,42 @@
+//! `tabletide doctor`
+
+use std::net::TcpListener;
+
+use crate::harness::*;
+
+/// Whether it passed, and what it said.
+fn doctor(config: &str) -> (bool, String) {
+    let desk = Desk::new();
+    desk.write("table.toml", format!("table.size_mm = [1000, 750]\n{config}"));
+    let output = desk.command("doctor --config @table.toml").output().unwrap();
+    (output.status.success(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn a_sound_table_passes_with_its_figures_whether_or_not_it_is_being_served() {
+    let (has_passed, said) = doctor("depth.source = 'simulator'\nserver.listen = '127.0.0.1:0'");
+    assert!(has_passed && said.contains("no daemon is running") && said.contains("depth is live, 848 × 480"), "{said}");
+    let noise_mm: f32 = said.split("noise of ").nth(1).unwrap()[..3].parse().unwrap();
+    assert!((3.0..5.5).contains(&noise_mm), "{said}");
+
+    let (_daemon, url) = Running::daemon("simulator:glass");
+    let (has_passed, said) = doctor(&format!("infrared.source = 'simulator'\nserver.listen = '{}'", address(&url)));
+    assert!(has_passed && said.contains("the daemon is running") && said.contains("grey levels"), "{said}");
+}
+
+#[test]
+fn each_fault_is_named_with_what_to_do() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (free, busy) = ("server.listen = '127.0.0.1:0'", format!("server.listen = '{}'", taken.local_addr().unwrap()));
+    for (config, words) in [
+        ("depth.sorce = 'simulator'".into(), "-> the nearest known key is `source`"),
+        ("server.listen = '0.0.0.0:0'".into(), "-> set server.token_file"),
+        (format!("depth.source = 'simulator'\n{busy}"), "-> stop what is using it"),
+        (format!("depth.source = 'simulator:uncalibrated'\n{free}"), "-> open the console"),
+        #[cfg(target_os = "linux")]
+        (format!("infrared.source = 'v4l2:/dev/no-such-camera'\n{free}"), "is not plugged in"),
+    ] {
+        let (has_passed, said) = doctor(&config);
+        assert!(!has_passed && said.contains("FAULT") && said.contains(words), "{said}");
+    }
+}
