@@ -65,7 +65,8 @@ mod tests {
         let mut ring = Ring::new(cap_mb);
         for time_us in (0..100_000_000).step_by(100_000) {
             if time_us % STRETCH_US == 0 || ring.wants_keyframe() {
-                let content = Content::Keyframe { settings: String::new(), json: vec![0; 10_000] };
+                let content =
+                    Content::Keyframe { settings: String::new(), json: vec![0; 10_000], is_fresh_start: false };
                 ring.push(&Arc::new(Packed { time_us, content }));
             }
             let content = Content::Picture { sensor: 0, png: vec![0; 10_000], optics: None };

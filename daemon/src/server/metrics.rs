@@ -14,8 +14,9 @@ use crate::overview::SensorView;
 
 /// A name, its help, and its value. A name that ends in `_total` is a counter.
 type Metric<Value> = (&'static str, &'static str, Value);
+type Gauge = fn(&SensorView) -> Option<f64>;
 
-const OF_SENSORS: [Metric<fn(&SensorView) -> Option<f64>>; 9] = [
+const OF_SENSORS: [Metric<Gauge>; 9] = [
     ("sensor_up", "Whether the source is working", |it| Some(is_up(&it.status).into())),
     ("sensor_calibrated", "Whether the sensor has corners", |it| Some(it.status.calibrated.into())),
     ("sensor_moved_meters", "How far the camera has been knocked", |it| {
