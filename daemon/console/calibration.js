@@ -64,6 +64,7 @@ export class Calibration {
     };
     for (const [id, isShown] of Object.entries(shown)) element(id).hidden = !isShown;
     button("mirror").disabled = button("rotate").disabled = button("disc").disabled = !camera?.status.calibrated;
+    button("frame").disabled = Boolean(calibration.round);
     button("undo").disabled = !calibration.can_undo;
     write(element("table-help"), isSand ? SAND_HELP : GLASS_HELP);
     if (camera) {

@@ -2,7 +2,7 @@
 
 import { Calibration } from "./calibration.js";
 import { ask, hasToken, keepToken } from "./daemon.js";
-import { element, input, pause, write } from "./page.js";
+import { asSentences, element, input, pause, write } from "./page.js";
 import { Recording } from "./recording.js";
 import { showClients, showSensors, verdict } from "./sensors.js";
 import { Steering } from "./steering.js";
@@ -28,10 +28,26 @@ function showPage() {
 function showHealth({ sensors, is_stuck, calibration }) {
   const verdicts = sensors.filter(({ status }) => status.senses !== "touch" || status.state !== "waiting").map(verdict);
   const [word, mood] = verdicts.find((each) => each[1] === "bad") ?? verdicts.find((each) => each[1] === "doubt") ?? [calibration ? "Live" : "Replay", "good"];
-  write(element("health"), is_stuck ? "Stuck" : word, is_stuck ? "bad" : mood);
-  const isKnocked = sensors.some(({ gauges }) => gauges.moved_mm !== null);
-  element("invitation").hidden = !calibration || !(isKnocked || sensors.some(({ status }) => !status.calibrated));
-  write(element("invitation-text"), isKnocked ? "A camera has moved since it was calibrated." : "This table is not calibrated, so the camera's whole view is the table.");
+  if (is_stuck) write(element("health"), "Stuck", "bad");
+  else if (calibration?.round) write(element("health"), "Calibrating", "doubt");
+  else write(element("health"), word, mood);
+}
+
+/** @param {Overview} overview */
+function showBanner({ sensors, calibration }) {
+  const down = sensors.find(({ status }) => status.state === "lost" || (status.state === "waiting" && status.senses !== "touch"));
+  /** @type {[unknown, string, boolean][]} When it holds, what it says, and whether calibrating helps. */
+  const banners = [
+    [!calibration, "This is a replay, so there are no raw images, and nothing can be calibrated.", false],
+    [down, `“${down?.status.name}” is not working. ${asSentences(down?.status.text ?? "")}`, false],
+    [calibration?.round, "The table shows a calibration's targets instead of its game.", true],
+    [sensors.some(({ gauges }) => gauges.moved_mm !== null), "A camera has moved since it was calibrated.", true],
+    [sensors.some(({ status }) => !status.calibrated), "This table is not calibrated, so the camera's whole view is the table.", true],
+  ];
+  const [, text, invites] = banners.find(([holds]) => holds) ?? [];
+  element("banner").hidden = !text;
+  element("invitation").hidden = !invites;
+  write(element("banner-text"), text ?? "");
 }
 
 async function refresh() {
@@ -43,7 +59,7 @@ async function refresh() {
     const overview = await answer.json();
     canCalibrate = Boolean(overview.calibration);
     stream.keepOpen();
-    for (const show of [showHealth, showSensors, showClients]) show(overview);
+    for (const show of [showHealth, showBanner, showSensors, showClients]) show(overview);
     for (const part of parts) part.show(overview);
   }
   showPage();

@@ -50,8 +50,9 @@ export function write(target, text, mood = "") {
  * @param {string} text
  */
 export function asSentences(text) {
-  const lines = text.split("\n").map((line) => line.trim().replaceAll("`", "")).filter(Boolean);
-  return lines.map((line) => line.charAt(0).toUpperCase() + line.slice(1) + (line.endsWith(".") ? "" : ".")).join(" ");
+  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const capitalised = lines.map((line) => line.replace(/^(?!tabletide|\S*[._])./, (first) => first.toUpperCase()));
+  return capitalised.map((line) => line.replaceAll("`", "") + (/[.?]$/.test(line) ? "" : ".")).join(" ");
 }
 
 /**

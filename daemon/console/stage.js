@@ -2,11 +2,13 @@
 
 import { CameraView } from "./camera.js";
 import { order } from "./daemon.js";
-import { button, element, find, make, write } from "./page.js";
+import { asSentences, button, element, find, make, write } from "./page.js";
 import { Quad } from "./quad.js";
 
 /** @type {Point[]} */
 const FIRST_FRAME = [[0.15, 0.1], [0.85, 0.1], [0.85, 0.9], [0.15, 0.9]];
+/** The daemon takes the frame down unless it is asked for again. */
+const REMIND_MS = 3000;
 const CAMERA_HELP = "Drag each corner to where the play area ends, or Tab to it and use the arrows, with Shift for long steps.";
 const PROJECTOR_HELP = "Watch the table, and drag until the frame's corners lie on the table's. Corner 1 goes where the camera has corner 1.";
 
@@ -26,6 +28,7 @@ export class Stage {
 
   constructor() {
     void this.#view.run();
+    setInterval(() => this.isProjector && this.#preview(), REMIND_MS);
     button("keep").addEventListener("click", () => this.#keep());
     button("discard").addEventListener("click", () => this.discard());
   }
@@ -99,7 +102,9 @@ export class Stage {
     element("draft").hidden = !this.#isDragged;
     const [title, help] = this.camera ? ["What the camera sees", CAMERA_HELP] : ["Targets", "This table has no camera. Its targets show on the table itself."];
     write(element("stage-title"), this.isProjector ? "The projector's picture" : title);
-    write(element("stage-help"), this.isProjector ? PROJECTOR_HELP : help);
+    const trouble = this.camera && this.camera.state !== "live" ? asSentences(this.camera.text) : "";
+    if (this.isProjector) write(element("stage-help"), PROJECTOR_HELP);
+    else write(element("stage-help"), trouble || help, trouble ? "bad" : "");
   }
 
   /**

@@ -18,7 +18,7 @@ const FAREWELL: Duration = Duration::from_millis(300);
 pub(crate) struct Broadcast {
     pub hub: Arc<Hub>,
     pub service: Arc<Service>,
-    address: SocketAddr,
+    pub address: SocketAddr,
     threads: Threads,
 }
 

@@ -1,7 +1,7 @@
 //! `tabletide serve`, which is also the program `tabletide-daemon`.
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -9,8 +9,8 @@ use tokio::sync::mpsc;
 
 use crate::config::MAX_KEPT_MB;
 use crate::log::{self, LogFormat};
-use crate::post::one_line;
-use crate::{Config, Daemon, Destination};
+use crate::reload::Reloadable;
+use crate::{Config, Destination};
 
 /// How often systemd's watchdog is fed.
 const ROUND: Duration = Duration::from_secs(1);
@@ -53,28 +53,33 @@ impl ServeArgs {
         outcome
     }
 
-    fn serve(self, now_and_then: impl Fn()) -> Result<()> {
+    fn config(&self) -> Result<Config> {
         let mut config = Config::load(self.config.as_deref())?;
         config.listen_on(self.listen);
         config.keep_last_mb = self.keep_last.unwrap_or(config.keep_last_mb);
-        config.record_to = self.record.map(|path| Destination { path, may_replace: self.force });
+        config.record_to = self.record.clone().map(|path| Destination { path, may_replace: self.force });
         config.record_to.iter().zip(&self.config).try_for_each(|(destination, path)| destination.spare(path))?;
         if let Some(input) = &self.input {
             config.use_input(input)?;
         }
+        Ok(config)
+    }
+
+    fn serve(&self, now_and_then: impl Fn()) -> Result<()> {
+        let config = self.config()?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut orders = runtime.block_on(async { orders(self.as_child) }).context("cannot listen for signals")?;
-        let mut daemon = Daemon::start(config)?;
+        let mut running = Reloadable::start(config)?;
         // A script that asked for port 0 reads the address here. The daemon serves on even if nobody does.
-        let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n", daemon.url()).as_bytes());
+        let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n", running.daemon.url()).as_bytes());
         tell_systemd("READY=1");
         loop {
-            match (runtime.block_on(async { tokio::time::timeout(ROUND, orders.recv()).await }), &self.config) {
-                (Err(_), _) => {}
-                (Ok(Some(Order::Reload)), Some(path)) => reload(&mut daemon, path),
-                (Ok(_), _) => break,
+            match runtime.block_on(async { tokio::time::timeout(ROUND, orders.recv()).await }) {
+                Err(_) => {}
+                Ok(Some(Order::Reload)) if self.config.is_some() => running = running.reload(self.config())?,
+                Ok(_) => break,
             }
-            if daemon.is_stuck() {
+            if running.daemon.is_stuck() {
                 tracing::error!("a sensor's lane or the server has stopped working, so the daemon must be restarted");
             } else {
                 tell_systemd("WATCHDOG=1");
@@ -96,14 +101,6 @@ fn tell_systemd(state: &str) {
 
 fn megabytes(typed: &str) -> Result<f32> {
     tabletide_toml_file::number(typed.parse().context("it is not a number of megabytes")?, 0.0..=MAX_KEPT_MB)
-}
-
-fn reload(daemon: &mut Daemon, path: &Path) {
-    match Config::load(Some(path)).map(|config| daemon.reconfigure(&config)) {
-        Ok(true) => tracing::info!("the sensing settings have changed"),
-        Ok(false) => tracing::info!("the sensing settings are as they were; any others need a restart"),
-        Err(error) => tracing::warn!("the old settings stay: {}", one_line(&format!("{error:#}"))),
-    }
 }
 
 enum Order {

@@ -56,12 +56,6 @@ impl Daemon {
             sources.push((first..steerable.len(), source));
         }
         config.sensors = sensors;
-        for sensor in config.sensors.iter().filter(|each| !each.sensor.is_calibrated()) {
-            tracing::warn!(
-                "{} is not calibrated, so its whole view is the table; calibrate it in the console",
-                sensor.name
-            );
-        }
 
         let posts: Vec<Post> = (0..).zip(steerable).map(|(index, is_it)| Post::new(index, &config, is_it)).collect();
         let (clock, counters) = (Clock::start(), Arc::new(Counters::new(posts.len())));
@@ -108,6 +102,15 @@ impl Daemon {
     /// Takes on the sensing settings that another config has for its sensors. Returns whether any differed.
     pub fn reconfigure(&mut self, other: &Config) -> bool {
         self.calibrator.adopt(other)
+    }
+
+    /// The sensing settings that are in effect.
+    pub(crate) fn sensing(&self) -> Config {
+        self.calibrator.config()
+    }
+
+    pub(crate) fn address(&self) -> std::net::SocketAddr {
+        self.broadcast.address
     }
 
     pub fn overview(&self) -> Overview {

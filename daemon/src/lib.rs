@@ -18,13 +18,14 @@ mod overview;
 mod post;
 mod recorder;
 mod recording;
+mod reload;
 mod replay;
 mod server;
 mod sources;
 mod station;
 mod tuio_out;
 
-pub use calibrator::{Change, Order, calibrate_file};
+pub use calibrator::{Change, Order, calibrate_file, undo_in_file};
 pub use command::ServeArgs;
 pub use config::{Config, SensorConfig};
 pub use daemon::Daemon;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgGroup;
-use tabletide_daemon::{Change, Order, calibrate_file};
+use tabletide_daemon::{Change, Order, calibrate_file, undo_in_file};
 use tabletide_protocol::DEFAULT_URL;
 use tabletide_toml_file::read_small_text;
 
@@ -63,8 +63,11 @@ pub struct CalibrateArgs {
     /// Calibrate the glass or a touch source with a finger, on targets that `tabletide play` draws. Enter skips one
     #[arg(long, groups = ["task", "live"], help_heading = "Tasks")]
     touch: bool,
-    /// Go back to the calibration before the last change
-    #[arg(long, groups = ["task", "live"], conflicts_with_all = ["auto", "sarndbox", "mirror", "rotate", "size", "heights", "floor", "background"], help_heading = "Tasks")]
+    /// Forget the projector's calibration
+    #[arg(long, group = "task", help_heading = "Tasks")]
+    forget_projector: bool,
+    /// Go back to the config as it was before its last calibration. A second time redoes that
+    #[arg(long, group = "task", conflicts_with_all = ["forget_projector", "auto", "sarndbox", "mirror", "rotate", "size", "heights", "floor", "background"], help_heading = "Tasks")]
     undo: bool,
 }
 
@@ -76,7 +79,11 @@ impl CalibrateArgs {
     pub fn run(self) -> Result<()> {
         let changes = self.changes()?;
         if let Some(path) = &self.out {
-            let words = calibrate_file(path, self.input.as_deref(), &changes)?;
+            if self.input.is_none() {
+                crate::owner::become_owner_of(path)?;
+            }
+            let words =
+                if self.undo { undo_in_file(path)? } else { calibrate_file(path, self.input.as_deref(), &changes)? };
             return Ok(writeln!(stdout(), "{words}\nWrote {}", path.display())?);
         }
         let daemon = Remote::at_url(&self.connect)?;
@@ -94,6 +101,7 @@ impl CalibrateArgs {
     fn changes(&self) -> Result<Vec<Change>> {
         let (sensor, pair) = (|| self.sensor.clone(), |both: &Vec<f32>| [both[0], both[1]]);
         let changes = [
+            self.forget_projector.then_some(Change::ProjectorCorners(None)),
             self.auto.then_some(Change::FindSandbox),
             self.sarndbox.as_deref().map(read_sarndbox).transpose()?,
             self.mirror.then(|| Change::Mirror { sensor: sensor() }),

@@ -11,6 +11,7 @@ mod export;
 mod info;
 mod interrupt;
 mod manuals;
+mod owner;
 mod playthrough;
 mod record;
 mod recording;

@@ -345,7 +345,9 @@ fn a_steady_frame_of_the_shell_allocates_nothing() {
 #[test]
 fn the_operator_picks_the_games_and_the_top_volume() {
     let mut room = Room::new(Sense::Depth, None);
-    room.shell = Shell::new(None, true, &Settings { games: vec![2, SANDBOX], top_volume: 0.5, ..Settings::default() });
+    let mut settings = Settings::default();
+    (settings.games, settings.top_volume) = (vec![2, SANDBOX], 0.5);
+    room.shell = Shell::new(None, true, &settings);
     let played = [(); 3].map(|()| {
         let game = room.shell.game;
         room.wait(ATTRACT_S + 1.0);

@@ -16,6 +16,7 @@ const INFRARED: Place = Place::Section("infrared");
 const PROJECTOR: Place = Place::Section("projector");
 /// Walls that seem to have moved by more have done so.
 const KNOCKED_MM: f32 = 8.0;
+const LEAST_RANGE_MM: f32 = 20.0;
 
 /// Without a name, `sensor` is the first camera. Nothing in it can name a file or a command.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -80,11 +81,21 @@ impl Desk<'_> {
                 );
                 self.set_size(size_mm).map(|()| "The size is saved.".into())
             }
-            Change::HeightRange(range_mm) => self
-                .draft
-                .set(TABLE, "height_range_mm", toml_of(range_mm)?)
-                .map(|()| "The range of heights is saved.".into()),
+            &Change::HeightRange(range_mm @ [lowest, highest]) => {
+                ensure!(lowest < highest, "the lowest height must come first");
+                ensure!(
+                    lowest <= 0.0 && highest >= 0.0 && highest - lowest >= LEAST_RANGE_MM,
+                    "the range must hold 0, which is the level sand, and be {LEAST_RANGE_MM} mm or more\n  try -150 to 250"
+                );
+                self.draft
+                    .set(TABLE, "height_range_mm", toml_of(range_mm)?)
+                    .map(|()| "The range of heights is saved.".into())
+            }
             Change::Floor(Some(mm)) => {
+                ensure!(
+                    *mm <= 0.0,
+                    "the floor is below the level sand, so its height is negative\n  did you mean -{mm}?"
+                );
                 self.draft.set(TABLE, "floor_mm", toml_of(mm)?).map(|()| "The floor is saved.".into())
             }
             Change::Floor(None) => self.draft.remove(TABLE, "floor_mm").map(|()| "The floor is unknown.".into()),
@@ -101,7 +112,12 @@ impl Desk<'_> {
                         .map(|()| "The table fills the picture again.".into());
                 };
                 self.draft.set(PROJECTOR, "corners", toml_of(rounded(*places, 1e4))?)?;
-                Ok("The projector's corners are saved.".into())
+                let loss = if self.projection().is_some() {
+                    " They replace the disc's calibration; Undo brings that back."
+                } else {
+                    ""
+                };
+                Ok(format!("The projector's corners are saved.{loss}"))
             }
             Change::Sarndbox { layout, matrix } => self.import(layout, matrix.as_deref()),
         }
@@ -186,7 +202,7 @@ impl Desk<'_> {
             Sensor::Depth(depth) => {
                 ensure!(
                     turn != Turn::Mirror || self.projection().is_none(),
-                    "the projector's calibration shows that the camera is the right way round\n  forget that first, if it is wrong"
+                    "the projector's calibration shows that the camera is the right way round\n  if that is wrong, forget it first: with Forget in the console, or with --forget-projector"
                 );
                 let corners = DepthCorners::new(turn.apply(depth.corners.context(no_corners)?.given_mm()))?;
                 self.set_depth_corners(corners, self.config.landmarks.walls)
@@ -200,7 +216,7 @@ impl Desk<'_> {
 
     fn import(&mut self, layout: &str, matrix: Option<&[u8]>) -> Result<String> {
         ensure!(self.config.index_of(Sense::Depth).is_some(), "this table has no depth camera");
-        let corners = sarndbox::layout(layout.trim_start_matches('\u{feff}')).context("BoxLayout.txt")?;
+        let corners = sarndbox::layout(layout.trim_start_matches('\u{feff}')).context("the box's layout")?;
         let [width, height] = calibration::size_of(&corners);
         let Some(matrix) = matrix else {
             self.set_depth_corners(corners, None)?;

@@ -3,18 +3,18 @@
 mod change;
 mod offline;
 mod round;
+mod store;
 mod subject;
 
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tabletide_calibration::Projection;
 use tabletide_input::Reading;
 use tabletide_protocol::{Guide, Message, Pose, Sense, Sign, Steer};
-use tabletide_toml_file::read_small_text;
 
 use crate::config::{Config, Draft};
 use crate::feed::Clock;
@@ -25,8 +25,9 @@ use crate::sources::Nudge;
 use crate::station::{self, Station, lock};
 pub use change::Change;
 use change::Desk;
-pub use offline::calibrate_file;
+pub use offline::{calibrate_file, undo_in_file};
 use round::Round;
+use store::Store;
 use subject::Subject;
 
 /// A third of a second, in which a median forgets the noise and a passing hand.
@@ -35,6 +36,8 @@ const STEP: Duration = Duration::from_millis(20);
 const IDLE_STEP: Duration = Duration::from_millis(200);
 /// The table goes back to its game if the operator has walked away.
 const ABANDONED_AFTER: Duration = Duration::from_secs(300);
+/// The console asks for its frame again every few seconds, for as long as it is open.
+const PREVIEW_LASTS: Duration = Duration::from_secs(10);
 
 /// What the console and `tabletide calibrate` ask. Its form is private to one version.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -69,8 +72,7 @@ struct State {
     /// As the daemon was started. What its sources know stays when the file says nothing of it.
     first: Config,
     config: Config,
-    /// For a daemon without a file, what the file would hold, and what it held before.
-    unsaved: Vec<Draft>,
+    store: Store,
     /// When the operator last did something, while the projector shows a guide.
     guided_at: Option<Instant>,
     run: Option<(usize, Arc<Subject>, Round)>,
@@ -86,8 +88,14 @@ impl Calibrator {
         clock: Clock,
     ) -> Self {
         let (first, shown) = (config.clone(), Mutex::default());
-        let state =
-            State { first, config: config.clone(), unsaved: Vec::new(), guided_at: None, run: None, outcome: None };
+        let state = State {
+            first,
+            config: config.clone(),
+            store: config.path.clone().map_or(Store::Memory(Vec::new()), Store::File),
+            guided_at: None,
+            run: None,
+            outcome: None,
+        };
         let calibrator = Self { stations, hub, steering, clock, state: Mutex::new(state), shown };
         calibrator.show(&lock(&calibrator.state));
         calibrator
@@ -108,7 +116,12 @@ impl Calibrator {
     /// Takes on the sensing settings that another config has for its sensors. Returns whether any differed.
     pub fn adopt(&self, other: &Config) -> bool {
         let state = &mut *lock(&self.state);
-        self.end_guide(state);
+        if state.first.under(other).sensing_toml() == state.config.sensing_toml()
+            && other.landmarks == state.config.landmarks
+        {
+            return false;
+        }
+        self.break_off(state, "the config was reloaded");
         let has_changed = self.put_into_effect(state, other);
         self.show(state);
         has_changed
@@ -128,9 +141,9 @@ impl Calibrator {
             let watched = lock(&self.state).run.as_ref().map(|(sensor, subject, _)| (*sensor, subject.clone()));
             let seen = watched.as_ref().map(|(sensor, subject)| subject.look(&self.stations[*sensor], &self.hub));
             let state = &mut *lock(&self.state);
-            if state.guided_at.is_some_and(|then| then.elapsed() > ABANDONED_AFTER) {
-                state.outcome = Some(Err("nothing happened for five minutes, so the calibration is as it was".into()));
-                self.end_guide(state);
+            let patience = if state.run.is_some() { ABANDONED_AFTER } else { PREVIEW_LASTS };
+            if state.guided_at.is_some_and(|then| then.elapsed() > patience) {
+                self.break_off(state, "nothing happened for five minutes");
                 self.show(state);
             }
             if let Some((_, _, round)) =
@@ -146,23 +159,26 @@ impl Calibrator {
     }
 
     fn carry_out(&self, state: &mut State, order: &Order) -> Result<String> {
-        if !matches!(order, Order::SkipTarget | Order::Preview(_))
-            || (state.run.is_some() && matches!(order, Order::Preview(_)))
-        {
-            self.end_guide(state);
-            state.outcome = None;
+        match order {
+            Order::SkipTarget | Order::Preview(_) => {}
+            Order::Change(_) | Order::Undo => self.break_off(state, "another step was taken"),
+            _ => {
+                self.end_guide(state);
+                state.outcome = None;
+            }
         }
         match order {
             Order::Change(changes) => {
                 let look = |sensor: usize| Ok::<Vec<Reading>, _>(self.stations[sensor].next_images(FRAMES_TO_A_LOOK));
                 self.revise(state, |draft, config| apply_all(changes, draft, config, &look))
             }
-            Order::Undo => self.undo(state).map(|()| "The calibration is as it was before the last change.".into()),
+            Order::Undo => state.store.undo().map(|saved| self.take_on(state, saved)),
             &Order::Preview(places) => {
                 ensure!(
                     places.as_flattened().iter().all(|share| share.abs() < 5.0),
                     "those corners are far outside the picture"
                 );
+                ensure!(state.run.is_none(), "targets are being shown\n  finish or cancel them first");
                 let text = "Drag the frame's corners onto the table's".into();
                 self.guide(Guide { sign: Some(Sign::Corners(places)), text, progress: 0.0 });
                 state.guided_at = Some(Instant::now());
@@ -220,6 +236,11 @@ impl Calibrator {
         self.end_guide(state);
     }
 
+    fn break_off(&self, state: &mut State, why: &str) {
+        state.outcome = state.run.as_ref().map(|_| Err(format!("the targets were given up, because {why}")));
+        self.end_guide(state);
+    }
+
     fn end_guide(&self, state: &mut State) {
         if state.guided_at.take().is_some() {
             state.run = None;
@@ -247,34 +268,14 @@ impl Calibrator {
 
     /// Changes the file, and then the daemon.
     fn revise(&self, state: &mut State, edit: impl FnOnce(&mut Draft, &Config) -> Result<String>) -> Result<String> {
-        let mut draft = match (&state.first.path, state.unsaved.last()) {
-            (Some(path), _) => Draft::of_file(path)?,
-            (None, Some(last)) => last.clone(),
-            (None, None) => state.unsaved.push_mut(Draft::of_text(&state.config.sensing_toml(), None)?).clone(),
-        };
-        let words = edit(&mut draft, &state.config)?;
-        self.put_into_effect(state, &draft.save()?);
-        tracing::info!("calibrated: {}", one_line(&words));
-        if state.first.path.is_some() {
-            return Ok(words);
-        }
-        state.unsaved = state.unsaved.pop().into_iter().chain([draft]).collect();
-        Ok(words + " It lasts until the daemon stops, because that was started without --config.")
+        let saved = state.store.revise(&state.config, |draft| edit(draft, &state.config))?;
+        Ok(self.take_on(state, saved))
     }
 
-    fn undo(&self, state: &mut State) -> Result<()> {
-        let config = match state.first.path.as_deref().map(|path| (path, Draft::previous(path))) {
-            Some((path, previous)) if previous.exists() => {
-                Draft::of_text(&read_small_text(&previous)?, Some(path))?.save()?
-            }
-            None if state.unsaved.len() > 1 => {
-                state.unsaved.reverse();
-                state.unsaved[1].config()?
-            }
-            _ => bail!("there is no earlier calibration"),
-        };
-        self.put_into_effect(state, &config);
-        Ok(())
+    fn take_on(&self, state: &mut State, (saved, words): (Config, String)) -> String {
+        self.put_into_effect(state, &saved);
+        tracing::info!("calibration: {}", one_line(&words));
+        words
     }
 
     fn put_into_effect(&self, state: &mut State, saved: &Config) -> bool {
@@ -291,11 +292,11 @@ impl Calibrator {
     }
 
     fn show(&self, state: &State) {
-        let (table, path) = (state.config.table_at_start(), state.first.path.as_deref());
+        let (table, path) = (state.config.table_at_start(), state.store.path());
         let projection = table.clip_from_table.map(Projection);
         let view = CalibrationView {
             file: path.map(|path| path.display().to_string()),
-            can_undo: path.map_or(state.unsaved.len() > 1, |path| Draft::previous(path).exists()),
+            can_undo: state.store.can_undo(),
             projector: projection.map(|projection| projection.places_of_corners(table.size_mm)),
             knows_heights: projection.is_some_and(|projection| projection.eye().is_some()),
             has_background: state.config.landmarks.background.is_some(),

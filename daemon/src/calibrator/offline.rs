@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use tabletide_input::Reading;
 use tabletide_protocol::{Sense, SourceState};
 use toml_edit::Value;
 
+use super::store::Store;
 use super::{Change, FRAMES_TO_A_LOOK, apply_all};
 use crate::config::{Config, Draft, Place};
 use crate::recording::Reel;
@@ -19,10 +20,17 @@ const TRIES: usize = 10;
 /// `input` is a recording or a camera to look through instead of the file's own. A file that exists is changed, and
 /// keeps the source that it has. Returns what was done, in words.
 pub fn calibrate_file(path: &Path, input: Option<&str>, changes: &[Change]) -> Result<String> {
+    let can_begin = |change: &Change| matches!(change, Change::Sarndbox { .. }) || input.is_some();
+    ensure!(
+        path.exists() || changes.iter().any(can_begin),
+        "there is no file {}\n  to make one, name a camera or a recording, as in `calibrate realsense --auto`",
+        path.display()
+    );
     let mut draft = if path.exists() { Draft::of_file(path)? } else { Draft::of_text(NEW_FILE, Some(path))? };
     let is_glass = changes.iter().any(|change| matches!(change, Change::Background));
     let section = if is_glass { "infrared" } else { "depth" };
-    if let Some(input) = input.filter(|_| !draft.has(section, "source")) {
+    let had_source = draft.has(section, "source");
+    if let Some(input) = input.filter(|_| !had_source) {
         let source =
             if sources::is_path(input) { std::path::absolute(input)?.display().to_string() } else { input.into() };
         draft.set(Place::Section(section), "source", Value::from(source))?;
@@ -32,7 +40,18 @@ pub fn calibrate_file(path: &Path, input: Option<&str>, changes: &[Change]) -> R
     }
     let config = draft.config()?;
     let words = apply_all(changes, &mut draft, &config, &|sensor| look(&config, sensor, input))?;
-    draft.save().map(|_| words)
+    let source = draft.save()?.sensors.into_iter().next().map(|first| first.source);
+    Ok(match source {
+        Some(None) => format!("{words} The file names no `source` yet."),
+        Some(Some(source)) if had_source && input.is_some_and(|input| !source.ends_with(input)) => {
+            format!("{words} The file keeps its source.")
+        }
+        _ => words,
+    })
+}
+
+pub fn undo_in_file(path: &Path) -> Result<String> {
+    Store::File(path.into()).undo().map(|(_, words)| words)
 }
 
 fn look(config: &Config, sensor: usize, input: Option<&str>) -> Result<Vec<Reading>> {

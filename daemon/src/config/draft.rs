@@ -3,12 +3,15 @@
 use std::fmt::Debug;
 use std::fs::{self, File};
 use std::io::Write;
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tabletide_input::{InfraredImage, Lens};
 use tabletide_toml_file::{TomlFile, read_small_text};
 use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike, Value};
+use tracing::subscriber::NoSubscriber;
 
 use super::{Config, file};
 
@@ -101,9 +104,16 @@ impl Draft {
     }
 
     pub fn config(&self) -> Result<Config> {
-        let path = self.path.clone().unwrap_or_default();
-        let mut config =
-            file::load(&TomlFile::of_text("the new calibration".into(), self.document.to_string()), &path)?;
+        let (path, file) =
+            (self.path.clone().unwrap_or_default(), TomlFile::of_text(String::new(), self.document.to_string()));
+        // The file has had its warnings, and the lines of a draft mean nothing to anybody.
+        let loaded = tracing::subscriber::with_default(NoSubscriber::new(), || file::load(&file, &path));
+        let mut config = loaded.map_err(|error| {
+            anyhow!(
+                "it is not saved: {}",
+                error.to_string().trim_start_matches(|each: char| ": ".contains(each) || each.is_ascii_digit())
+            )
+        })?;
         config.landmarks.background = self.background.clone().map(Into::into).or(config.landmarks.background);
         Ok(config)
     }
@@ -112,6 +122,11 @@ impl Draft {
     pub fn save(&mut self) -> Result<Config> {
         let config = self.config()?;
         let Some(path) = self.path.clone() else { return Ok(config) };
+        ensure!(
+            !path.metadata().is_ok_and(|file| file.permissions().readonly()),
+            "{} is read-only\n  allow writing with chmod",
+            path.display()
+        );
         if let Some(image) = self.background.take() {
             // Two names take turns, so that the previous file keeps its image.
             let name = |turn: u8| format!("{}.background-{turn}.png", path.file_stem().unwrap_or_default().display());
@@ -120,7 +135,10 @@ impl Draft {
             write_whole(&path.with_file_name(&name), &crate::recording::encode_infrared(&image), &path)?;
             self.set(Place::Section("infrared"), "background", name.into())?;
         }
-        let (text, old) = (self.document.to_string(), path.exists().then(|| fs::read(&path)).transpose()?);
+        let (mut text, old) = (self.document.to_string(), path.exists().then(|| fs::read(&path)).transpose()?);
+        if old.as_ref().is_some_and(|old| old.contains(&b'\r')) {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
         ensure!(text.len() <= 1 << 20, "{} would be larger than 1 MiB, which is the limit", path.display());
         if old.as_deref() != Some(text.as_bytes()) {
             old.map(|old| write_whole(&Self::previous(&path), &old, &path)).transpose()?;
@@ -163,6 +181,7 @@ fn overwrite(old: &mut Value, mut new: Value) {
 fn write_whole(path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
     let path = path.canonicalize().unwrap_or(path.into());
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "there is no folder {}\n  make it first", folder.display());
     let write = || {
         let draft = tempfile::Builder::new().prefix(".tabletide-draft-").make_in(folder, |path| File::create_new(path));
         let mut draft = draft.map_err(|error| std::io::Error::from(error.kind()))?;
@@ -170,11 +189,7 @@ fn write_whole(path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
             draft.as_file().set_permissions(model.permissions())?;
             // Only root may give a file away, and only root needs to.
             #[cfg(unix)]
-            let _ = std::os::unix::fs::fchown(
-                &draft,
-                Some(std::os::unix::fs::MetadataExt::uid(&model)),
-                Some(std::os::unix::fs::MetadataExt::gid(&model)),
-            );
+            let _ = fchown(&draft, Some(model.uid()), Some(model.gid()));
         }
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
@@ -184,9 +199,6 @@ fn write_whole(path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
         std::io::Result::Ok(())
     };
     write().map_err(|error| {
-        anyhow!(
-            "cannot write {}: {error}\n  its folder must exist, and this user must be allowed to write in it",
-            path.display()
-        )
+        anyhow!("cannot write {}: {error}\n  this user must be allowed to write in its folder", path.display())
     })
 }

@@ -1,8 +1,11 @@
 """Calibrating in the console."""
 
+import json
 import math
 import struct
+import subprocess
 
+from conftest import PROGRAM
 from playwright.sync_api import expect
 
 NOTHING = '# Hall 3\n[depth]\nsource = "simulator:uncalibrated"\n'
@@ -17,7 +20,7 @@ def test_a_sandbox_is_calibrated_from_nothing(serve, page):
     table = serve(NOTHING)
     page.goto(table.url)
     expect(page.locator("#health")).to_have_text("Not calibrated")
-    page.locator("#invitation a").tap()
+    page.locator("#invitation").tap()
     press(page, "Find the table", "Found a sandbox")
     expect(page.locator("#health")).to_have_text("Live")
     assert math.dist(table.saved()["table"]["size_mm"], [1000, 750]) < 10
@@ -79,3 +82,16 @@ def test_sarndbox_files_are_imported(serve, page, tmp_path):
     chooser.value.set_files([layout, matrix])
     expect(page.locator("#notice")).to_contain_text("800 × 600 mm, and its projector")
     assert "clip_from_table" in table.saved()["projector"]
+
+
+def test_a_frame_leaves_the_projector_when_its_page_is_closed(serve, page):
+    table = serve(NOTHING)
+    with subprocess.Popen([PROGRAM, "watch", "--connect", table.stream + "?streams=guides", "--seconds=100"], stdout=subprocess.PIPE) as watch:
+        signs = (message["guide"]["sign"] for message in map(json.loads, watch.stdout) if "guide" in message)
+        page.goto(table.url + "#calibrate")
+        page.get_by_role("button", name="Drag its corners").click()
+        shown = next(signs)
+        page.close()
+        after = next(signs)
+        watch.terminate()
+    assert "corners" in shown and after is None

@@ -12,6 +12,7 @@ use anyhow::{Result, anyhow};
 use tabletide_daemon::{Config, Daemon, Overview};
 use tabletide_protocol::{Sense, SourceState};
 
+use crate::owner::become_owner_of;
 use crate::remote::Remote;
 
 const SERVICE_CONFIG: &str = "/var/lib/tabletide/table.toml";
@@ -59,6 +60,8 @@ impl DoctorArgs {
 
 /// An error is a fault past which nothing more can be checked.
 fn examine(path: Option<&Path>, url: Option<&str>, findings: &mut Vec<Finding>) -> Result<()> {
+    let owner = path.map(become_owner_of).transpose()?.flatten();
+    findings.extend(owner.map(|user| Finding::Fine(format!("checking as {user}, whose config it is"))));
     let config = Config::load(path)?;
     let token = config.token()?.or(std::env::var("TABLETIDE_TOKEN").ok());
     if let Some(path) = path {
@@ -99,7 +102,7 @@ fn can_save(path: &Path) -> Finding {
     match tempfile::tempfile_in(folder) {
         Ok(_) => Finding::Fine("a calibration can be saved in its folder".into()),
         Err(_) => Finding::Doubt(format!(
-            "this user cannot save a calibration in {}\n  the daemon's user must be able to; for the service, check with `sudo -u tabletide tabletide doctor`",
+            "this user cannot save a calibration in {}\n  the daemon's user must be able to; for the service, check with `sudo tabletide doctor`",
             folder.display()
         )),
     }

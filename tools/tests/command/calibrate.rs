@@ -117,12 +117,17 @@ fn a_file_keeps_its_comments_and_its_other_keys_and_the_last_one_lies_beside_it(
     for (words, cause) in [
         ("--sarndbox @BoxLayout.txt", "NaN"),
         ("--mirror --heights 100 -100", "lowest height must come first"),
+        ("--floor 120", "did you mean -120?"),
+        ("--heights 100 200", "must hold 0"),
+        ("--floor -9000", "it is not saved: table.floor_mm: -9000 is outside"),
         ("--background", "no infrared camera"),
     ] {
         assert!(fail(&mut desk.command(&format!("calibrate {words} --out @table.toml"))).contains(cause), "{words}");
         assert_eq!((desk.text("table.toml"), desk.text("table.toml.previous")), (saved.clone(), typed.into()));
     }
     assert_eq!(std::fs::read_dir(desk.0.path()).unwrap().count(), 4);
+    desk.run("calibrate --undo --out @table.toml");
+    assert_eq!((desk.text("table.toml"), desk.text("table.toml.previous")), (typed.into(), saved));
 }
 
 #[test]

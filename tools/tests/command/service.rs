@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::os::unix::net::UnixDatagram;
 
 use nix::sys::signal::{SIGHUP, SIGTERM};
-use tabletide_protocol::{Event, SourceState};
+use tabletide_protocol::{Event, Message, SourceState};
 
 use crate::harness::*;
 
@@ -63,4 +63,23 @@ fn a_json_log_holds_back_an_error_that_repeats_and_never_holds_the_token() {
     assert!(
         messages.last().unwrap().contains("more times: the old settings stay") && !desk.text("log").contains("s3cret")
     );
+}
+
+#[test]
+fn a_hangup_takes_on_another_source_and_goes_back_if_that_cannot_start() {
+    let mut served = Served::start("[depth]\nsource = 'simulator:uncalibrated'", |_, _| {});
+    let rewrite = |served: &Served, text: &str| {
+        std::fs::write(served.folder.path().join("table.toml"), text).unwrap();
+        signal(served.daemon.child.id(), SIGHUP);
+    };
+    served.await_status(SourceState::Live, "");
+    succeed(&mut tabletide(&format!("calibrate --auto --connect {}", served.url)));
+    rewrite(&served, "[depth]\nsource = 'nowhere.mcap'");
+    served.until(|message| matches!(message, Message::Hello(_)));
+    await_that(|| {
+        served.client.poll();
+        served.client.state().sources().iter().any(|source| source.calibrated && source.state == SourceState::Live)
+    });
+    rewrite(&served, "[infrared]\nsource = 'simulator'");
+    served.await_frames("infrared", 3);
 }

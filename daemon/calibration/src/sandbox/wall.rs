@@ -17,7 +17,10 @@ const END_SHARE: f32 = 0.08;
 /// Half as much will do where the sand's region ends, since a clear wall barely shows.
 const ARM: usize = 3;
 const LEAST_WALL_MM: f32 = 18.0;
+const SHORTER_BY_STRETCHES: usize = 1;
 /// A time-of-flight camera reads a clear or glossy wall as too far away: as a ditch, with a wall behind it.
+/// Sand that slopes down to a wall is told from that by its even slope, or by the wall rising this much at once.
+const SOLID_WALL_MM: f32 = 60.0;
 const DITCH_BINS: usize = 16;
 const LEAST_DITCH_MM: f32 = 6.0;
 const DITCH_DEVIATIONS: f32 = 5.0;
@@ -64,19 +67,20 @@ impl Wall {
         };
         let stretches: Vec<Stretch> = sums.iter().map(means).collect();
 
-        let rising = |lines, least_mm: f32| first_peak(lines, |line| typical_rise(&stretches, line).0 - least_mm);
         let near_end = ((ahead - start_mm) / BIN_MM) as usize;
-        let faint = || rising(near_end.saturating_sub(DITCH_BINS)..bins, LEAST_WALL_MM / 2.0);
-        let Some(wall) = rising(0..bins, LEAST_WALL_MM).or_else(faint) else {
+        let faint = || wall_among(&stretches, near_end.saturating_sub(DITCH_BINS)..bins, LEAST_WALL_MM / 2.0);
+        let Some(wall) = wall_among(&stretches, 0..bins, LEAST_WALL_MM).or_else(faint) else {
             return Self { reach_mm: ahead, ..Self::default() };
         };
         let (line, wall_mm) = (wall as usize, start_mm + wall * BIN_MM);
         let turns = turns(&stretches, line, (to + from) * (1.0 - 2.0 * END_SHARE) / STRETCHES as f32);
-        let fall = |line| {
+        let is_solid = typical_rise(&stretches, line).0 > SOLID_WALL_MM;
+        let fall = |line: usize| {
             let (rise_mm, deviation_mm) = typical_rise(&stretches, line);
-            -rise_mm - LEAST_DITCH_MM.max(DITCH_DEVIATIONS * deviation_mm)
+            let slope_mm = typical_rise(&stretches, line.saturating_sub(2 * ARM)).0.min(0.0);
+            slope_mm - rise_mm - LEAST_DITCH_MM.max(DITCH_DEVIATIONS * deviation_mm)
         };
-        if let Some(ditch) = first_peak(line.saturating_sub(DITCH_BINS)..line, fall) {
+        if let Some(ditch) = first_peak(line.saturating_sub(DITCH_BINS)..line, fall).filter(|_| !is_solid) {
             return Self { reach_mm: start_mm + ditch * BIN_MM, stands: true, rim: Vec::new(), turns };
         }
         let rim: Vec<Vec3> =
@@ -104,6 +108,19 @@ fn rise(stretch: &Stretch, line: usize) -> Option<f32> {
     let height = |bins: Range<usize>| Some(mean(stretch.get(bins)?.iter().flatten().copied())?.z);
     // A stereo camera sees nothing in the shadow at a wall's foot, so the inner side reaches back for a reading.
     Some(height(line..line + ARM)? - (ARM..=line).rev().find_map(|end| height(end - ARM..end))?)
+}
+
+/// The innermost line at which most stretches rise, unless far more do at another: then the first is an arm.
+fn wall_among(stretches: &[Stretch], lines: Range<usize>, least_mm: f32) -> Option<f32> {
+    let excesses: Vec<_> = lines.map(|line| (line, typical_rise(stretches, line).0 - least_mm)).collect();
+    let runs = excesses.split(|&(_, excess)| excess <= 0.0).filter(|run| !run.is_empty());
+    let candidates = runs.filter_map(|run| {
+        let lines = run[0].0..run[0].0 + run.len();
+        let rises = |stretch: &&Stretch| lines.clone().any(|line| rise(stretch, line).is_some_and(|mm| mm > least_mm));
+        Some((first_peak(lines.clone(), |line| run[line - lines.start].1)?, stretches.iter().filter(rises).count()))
+    });
+    let best = candidates.reduce(|inner, outer| if outer.1 > inner.1 + SHORTER_BY_STRETCHES { outer } else { inner });
+    best.map(|(line, _)| line)
 }
 
 /// The median over the stretches, and how far that may be off.

@@ -43,6 +43,15 @@ fn a_box_is_found_in_one_frame_under_a_crooked_camera_with_people_standing_by() 
 }
 
 #[test]
+fn neither_an_arm_along_a_side_nor_sand_that_slopes_down_to_it_is_its_wall() {
+    let mut sandbox = Simulated::new(SandboxSetup::default()).unwrap();
+    sandbox.sand.reshape(|[_, y], _| (0.62 * (750.0 - y) - 60.0).min(10.0));
+    sandbox.props = vec![Capsule { from: vec3(700.0, -100.0, 200.0), to: vec3(700.0, 500.0, 70.0), radius_mm: 35.0 }];
+    let off_mm = worst_corner_mm(&find_sandbox(&look(&mut sandbox, 5)).unwrap().corners, &truth(&sandbox));
+    assert!(off_mm < 8.0, "{off_mm}");
+}
+
+#[test]
 fn a_small_box_is_found_however_the_camera_is_turned() {
     for turn in [0.5, 0.785, 1.2, 3.0] {
         let setup = SandboxSetup { size_mm: [560.0, 400.0], askew_rad: [0.05, -0.2, turn], ..Default::default() };

@@ -31,7 +31,9 @@ fn program() -> PathBuf {
 fn not_installed() -> String {
     match std::env::var_os("TABLETIDE_REALSENSE") {
         Some(path) => format!("{PROGRAM} is not installed at {}, which TABLETIDE_REALSENSE names", path.display()),
-        None => format!("{PROGRAM} is not installed; docs/sensors.md has the commands that build it"),
+        None => {
+            format!("{PROGRAM} is not installed; install the package of that name, or build it as docs/sensors.md says")
+        }
     }
 }
 
