@@ -21,17 +21,17 @@ const SPOKES: usize = 72;
 /// A hand hides part of the edge. So much of it must lie this near to a circle.
 const LEAST_EDGE_SHARE: f32 = 0.62;
 const ROUND_MM: f32 = 3.0;
-/// Candidates are this far apart, and the roomiest of them are tried.
+/// Candidates are this far apart, and the likeliest of them are tried.
 const CANDIDATES_ACROSS: usize = 160;
-const TRIES: usize = 6;
+const TRIES: usize = 10;
 
-/// Its centre in camera space. `bare` is the sand without it, which need have readings only on the table.
+/// Its centre in camera space. `bare` is the sand without it.
 pub fn find_disc(depth: &DepthImage, bare: &DepthImage) -> Option<Vec3> {
     let is_lifted =
         |pixel: Vec2, point: Vec3| point_at(bare, pixel).is_some_and(|sand| sand.z - point.z > LEAST_LIFT_MM);
     let lifted = samples(depth, depth.image.width().div_ceil(CANDIDATES_ACROSS))
         .filter(|&(pixel, point)| is_lifted(pixel, point));
-    let mut candidates: Vec<_> = lifted.map(|(pixel, point)| (flatness(depth, pixel, point), pixel, point)).collect();
+    let mut candidates: Vec<_> = lifted.map(|(pixel, point)| (likeness(depth, pixel, point), pixel, point)).collect();
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
     for _ in 0..TRIES {
         let &(_, pixel, point) = candidates.first()?;
@@ -49,15 +49,16 @@ fn spokes(count: usize) -> impl Iterator<Item = Vec2> + Clone {
     (0..count).map(move |spoke| Vec2::from_angle(TAU * spoke as f32 / count as f32))
 }
 
-/// How much of the smallest disc around a point is at about its depth.
-fn flatness(depth: &DepthImage, pixel: Vec2, point: Vec3) -> f32 {
-    let radius_px = RADIUS_MM.start * depth.lens.fx / point.z;
-    let around =
-        [0.5, 1.0].into_iter().flat_map(|share| spokes(12).map(move |spoke| pixel + spoke * radius_px * share));
-    around
-        .filter_map(|pixel| point_at(depth, pixel))
-        .map(|other| (1.0 - (other.z - point.z).abs() / (3.0 * OFF_DISC_MM)).max(0.0))
-        .sum()
+/// How much of the smallest disc around a point is at about its depth, and how much of the largest one's edge is far
+/// below it. A shoulder has only the first.
+fn likeness(depth: &DepthImage, pixel: Vec2, point: Vec3) -> f32 {
+    let drops_mm = |radius_mm: f32| {
+        let around = spokes(12).map(move |spoke| pixel + spoke * radius_mm * depth.lens.fx / point.z);
+        around.filter_map(|pixel| point_at(depth, pixel)).map(|other| other.z - point.z)
+    };
+    let face = drops_mm(RADIUS_MM.start / 2.0).chain(drops_mm(RADIUS_MM.start));
+    let level: f32 = face.map(|mm| (1.0 - mm.abs() / (3.0 * OFF_DISC_MM)).max(0.0)).sum();
+    level + drops_mm(RADIUS_MM.end).filter(|&mm| mm > LEAST_LIFT_MM).count() as f32 / 2.0
 }
 
 fn circle_around(depth: &DepthImage, pixel: Vec2, distance_mm: f32) -> Option<Vec3> {

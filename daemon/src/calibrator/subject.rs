@@ -11,6 +11,7 @@ use super::change::{Desk, NO_IMAGE};
 use super::round::Round;
 use crate::config::Config;
 use crate::hub::Hub;
+use crate::images;
 use crate::station::Station;
 
 pub(super) enum Subject {
@@ -29,11 +30,12 @@ impl Subject {
         let Some(Memory::Sand(sand)) = station.ask_lane(Lane::memory) else {
             bail!("the camera has not seen the sand yet\n  try again in a moment")
         };
+        // What has been learned has no hands in it, but ends at the walls, and a high disc shows beyond those.
+        let (mut bare, seen) = (sand.depth, images::steady_depth(&station.next_images(3)).context(NO_IMAGE)?);
+        let unknown = bare.image.pixels_mut().iter_mut().zip(seen.image.pixels()).filter(|(learned, _)| **learned == 0);
+        unknown.for_each(|(learned, seen)| *learned = *seen);
         let table = config.table_at_start();
-        Ok((
-            Self::Projector { bare: sand.depth },
-            Round::with_disc(table.clip_from_table.map(Projection), table.size_mm.into()),
-        ))
+        Ok((Self::Projector { bare }, Round::with_disc(table.clip_from_table.map(Projection), table.size_mm.into())))
     }
 
     /// Also gives the settings to sense with meanwhile.

@@ -53,6 +53,18 @@ fn a_disc_that_the_camera_sees_puts_the_picture_within_3_mm_even_on_a_hill() {
 }
 
 #[test]
+fn a_disc_is_found_beside_somebody_who_leans_over_the_box() {
+    let mut sandbox = Sandbox::new(SandboxSetup::default()).unwrap();
+    let bare = look(&mut sandbox, 5);
+    let back = |x: f32| Capsule { from: vec3(x, 800.0, 230.0), to: vec3(x, 350.0, 230.0), radius_mm: 70.0 };
+    sandbox.props = (0..8).map(|rib| back(150.0 + 30.0 * rib as f32)).collect();
+    for centre in [vec3(700.0, 300.0, 200.0), vec3(900.0, 120.0, 300.0)] {
+        sandbox.disc = Some(centre);
+        assert!(find_disc(&sandbox.capture(), &bare).unwrap().distance(sandbox.camera_from_table(centre)) < 4.0);
+    }
+}
+
+#[test]
 fn arms_heads_and_sand_are_no_disc() {
     let mut sandbox = Sandbox::new(SandboxSetup::default()).unwrap();
     let bare = look(&mut sandbox, 5);
