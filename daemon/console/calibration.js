@@ -5,7 +5,8 @@ import { button, element, input, make, notify, write } from "./page.js";
 import { verdict } from "./sensors.js";
 import { Stage } from "./stage.js";
 
-const SAND_HELP = "Level the sand, and keep arms out of the box. Then check on the live table that your hand is where it should be.";
+const SAND_HELP =
+  "Level the sand, and keep arms out of the box. Then check on the live table that your hand is where it should be.";
 const GLASS_HELP = "Drag the corners onto the glass's, or touch the targets below.";
 const MOST_FILE_BYTES = 8192;
 
@@ -29,7 +30,8 @@ export class Calibration {
       cancel: () => "cancel",
       undo: () => "undo",
     };
-    for (const [id, wish] of Object.entries(orders)) button(id).addEventListener("click", () => this.#press(button(id), wish()));
+    for (const [id, wish] of Object.entries(orders))
+      button(id).addEventListener("click", () => this.#press(button(id), wish()));
     button("frame").addEventListener("click", () => this.#stage.openProjector(this.#last?.projector ?? null));
     button("import").addEventListener("click", () => input("sarndbox").click());
     input("sarndbox").addEventListener("change", importSarndbox);
@@ -60,7 +62,9 @@ export class Calibration {
       "background-row": has("infrared"),
       round: Boolean(calibration.round),
       "stage-help": !calibration.round,
-      "no-projector": (this.#stage.isProjector || Boolean(calibration.round)) && !clients.some(({ streams }) => streams.includes("guides")),
+      "no-projector":
+        (this.#stage.isProjector || Boolean(calibration.round)) &&
+        !clients.some(({ streams }) => streams.includes("guides")),
     };
     for (const [id, isShown] of Object.entries(shown)) element(id).hidden = !isShown;
     button("mirror").disabled = button("rotate").disabled = button("disc").disabled = !camera?.status.calibrated;
@@ -72,9 +76,18 @@ export class Calibration {
       write(element("table-state"), mood === "good" ? table.size_mm.map(Math.round).join(" × ") + " mm" : word, mood);
     }
     const kind = calibration.knows_heights ? "Follows the hills" : "Four corners";
-    write(element("projector-state"), calibration.projector ? kind : "Not calibrated", calibration.projector ? "good" : "doubt");
+    write(
+      element("projector-state"),
+      calibration.projector ? kind : "Not calibrated",
+      calibration.projector ? "good" : "doubt",
+    );
     write(button("background"), calibration.has_background ? "Capture the background again" : "Capture the background");
-    write(element("saves-to"), calibration.file ? `Each step is saved at once, in ${calibration.file}` : "Nothing is saved, because the daemon was started without --config.");
+    write(
+      element("saves-to"),
+      calibration.file
+        ? `Each step is saved at once, in ${calibration.file}`
+        : "Nothing is saved, because the daemon was started without --config.",
+    );
     this.#offerTargets(sensors);
     this.#fill(table);
     this.#showRound(calibration);

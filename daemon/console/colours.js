@@ -13,7 +13,10 @@ const STOPS = [
 
 /** Red, green and blue for 256 levels, from low to high. */
 export const RAMP = Array.from({ length: 256 }, (_, level) => {
-  const above = Math.max(1, STOPS.findIndex(([share]) => share >= level / 255));
+  const above = Math.max(
+    1,
+    STOPS.findIndex(([share]) => share >= level / 255),
+  );
   const [[from, low], [to, high]] = [STOPS[above - 1], STOPS[above]];
   return low.map((part, channel) => part + ((high[channel] - part) * (level / 255 - from)) / (to - from));
 });

@@ -14,7 +14,10 @@ export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
  * @param {unknown} [body] Makes it a POST.
  */
 export function ask(route, body) {
-  const headers = { Authorization: `Bearer ${sessionStorage.getItem(TOKEN) ?? ""}`, "Content-Type": "application/json" };
+  const headers = {
+    Authorization: `Bearer ${sessionStorage.getItem(TOKEN) ?? ""}`,
+    "Content-Type": "application/json",
+  };
   const request = body === undefined ? {} : { method: "POST", body: JSON.stringify(body) };
   return fetch(`console/${route}`, { headers, signal: AbortSignal.timeout(ANSWER_MS), ...request });
 }
@@ -38,6 +41,8 @@ export async function order(wish) {
 /** @param {string} route */
 export function connect(route) {
   // A subprotocol cannot hold every character that a token can.
-  const token = sessionStorage.getItem(TOKEN)?.replace(/[^\w.-]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
+  const token = sessionStorage
+    .getItem(TOKEN)
+    ?.replace(/[^\w.-]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
   return new WebSocket(new URL(route, location.href.replace("http", "ws")), token ? ["tabletide", token] : []);
 }

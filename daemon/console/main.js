@@ -27,7 +27,8 @@ function showPage() {
 /** @param {Overview} overview */
 function showHealth({ sensors, is_stuck, calibration }) {
   const verdicts = sensors.filter(({ status }) => status.senses !== "touch" || status.state !== "waiting").map(verdict);
-  const [word, mood] = verdicts.find((each) => each[1] === "bad") ?? verdicts.find((each) => each[1] === "doubt") ?? [calibration ? "Live" : "Replay", "good"];
+  const [word, mood] = verdicts.find((each) => each[1] === "bad") ??
+    verdicts.find((each) => each[1] === "doubt") ?? [calibration ? "Live" : "Replay", "good"];
   if (is_stuck) write(element("health"), "Stuck", "bad");
   else if (calibration?.round) write(element("health"), "Calibrating", "doubt");
   else write(element("health"), word, mood);
@@ -35,14 +36,20 @@ function showHealth({ sensors, is_stuck, calibration }) {
 
 /** @param {Overview} overview */
 function showBanner({ sensors, calibration }) {
-  const down = sensors.find(({ status }) => status.state === "lost" || (status.state === "waiting" && status.senses !== "touch"));
+  const down = sensors.find(
+    ({ status }) => status.state === "lost" || (status.state === "waiting" && status.senses !== "touch"),
+  );
   /** @type {[unknown, string, boolean][]} When it holds, what it says, and whether calibrating helps. */
   const banners = [
     [!calibration, "This is a replay, so there are no raw images, and nothing can be calibrated.", false],
     [down, `“${down?.status.name}” is not working. ${asSentences(down?.status.text ?? "")}`, false],
     [calibration?.round, "The table shows a calibration's targets instead of its game.", true],
     [sensors.some(({ gauges }) => gauges.moved_mm !== null), "A camera has moved since it was calibrated.", true],
-    [sensors.some(({ status }) => !status.calibrated), "This table is not calibrated, so the camera's whole view is the table.", true],
+    [
+      sensors.some(({ status }) => !status.calibrated),
+      "This table is not calibrated, so the camera's whole view is the table.",
+      true,
+    ],
   ];
   const [, text, invites] = banners.find(([holds]) => holds) ?? [];
   element("banner").hidden = !text;
@@ -71,7 +78,11 @@ async function logIn() {
   input("token").focus();
   await new Promise((resume) => element("login").addEventListener("submit", resume, { once: true }));
   // No token has other characters, and a header cannot.
-  keepToken(input("token").value.trim().replace(/[^!-~]/g, "_"));
+  keepToken(
+    input("token")
+      .value.trim()
+      .replace(/[^!-~]/g, "_"),
+  );
   input("token").value = "";
 }
 
@@ -81,7 +92,10 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 for (;;) {
-  const isThere = await refresh().then(() => true, () => false);
+  const isThere = await refresh().then(
+    () => true,
+    () => false,
+  );
   document.body.classList.toggle("offline", !isThere);
   if (!isThere) write(element("health"), "The daemon does not answer", "bad");
   await (isThere && !isLetIn ? logIn() : pause(PAUSE_MS));

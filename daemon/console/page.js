@@ -50,7 +50,10 @@ export function write(target, text, mood = "") {
  * @param {string} text
  */
 export function asSentences(text) {
-  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const lines = text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
   const capitalised = lines.map((line) => line.replace(/^(?!tabletide|\S*[._])./, (first) => first.toUpperCase()));
   return capitalised.map((line) => line.replaceAll("`", "") + (/[.?]$/.test(line) ? "" : ".")).join(" ");
 }

@@ -12,7 +12,9 @@ export class Recording {
   #bytes = 0;
 
   constructor() {
-    button("record").addEventListener("click", () => (this.#socket ? this.#socket.send("stop") : this.#download("recording")));
+    button("record").addEventListener("click", () =>
+      this.#socket ? this.#socket.send("stop") : this.#download("recording"),
+    );
     button("save-last").addEventListener("click", () => this.#download("recording/last"));
   }
 
@@ -20,8 +22,13 @@ export class Recording {
   show({ recorder }) {
     element("recording").hidden = !recorder;
     const keptS = recorder?.kept_s ?? null;
-    const kept = keptS === null ? "Set recording.keep_last_mb to keep the last 30 seconds." : `The last ${Math.round(keptS)} seconds are kept.`;
-    const facts = this.#socket ? `Recording: ${megabytes(this.#bytes)} so far.` : `The raw inputs, to replay a glitch. ${kept}`;
+    const kept =
+      keptS === null
+        ? "Set recording.keep_last_mb to keep the last 30 seconds."
+        : `The last ${Math.round(keptS)} seconds are kept.`;
+    const facts = this.#socket
+      ? `Recording: ${megabytes(this.#bytes)} so far.`
+      : `The raw inputs, to replay a glitch. ${kept}`;
     write(element("recording-facts"), facts);
     write(button("record"), this.#socket ? "Stop and save" : "Record");
     button("save-last").disabled = keptS === null || Boolean(this.#socket);
@@ -40,7 +47,8 @@ export class Recording {
     });
     socket.addEventListener("close", ({ reason: leftOut }) => {
       this.#socket = null;
-      if (parts.length === 0) return notify("the daemon would not record\nit makes four recordings at most, and its log says more", true);
+      if (parts.length === 0)
+        return notify("the daemon would not record\nit makes four recordings at most, and its log says more", true);
       const name = `tabletide-${new Date().toISOString().slice(0, 19).replaceAll(":", "-")}.mcap`;
       const link = Object.assign(make("a"), { href: URL.createObjectURL(new Blob(parts)), download: name });
       link.click();

@@ -34,7 +34,9 @@ export function showSensors({ sensors, calibration }) {
     write(part("h2"), sensor.status.name);
     write(part(".pill"), ...verdict(sensor));
     write(part(".text"), sensor.status.text === "live" ? "" : asSentences(sensor.status.text));
-    part("dl").replaceChildren(...figures(sensor).map(([name, value]) => make("div", make("dt", name), make("dd", value))));
+    part("dl").replaceChildren(
+      ...figures(sensor).map(([name, value]) => make("div", make("dt", name), make("dd", value))),
+    );
   });
 }
 
@@ -58,7 +60,8 @@ function figures({ status, gauges, processed, skipped, rejected }) {
 export function showClients({ clients, turned_away, dropped_clients }) {
   write(element("client-facts"), `${clients.length} connected, ${dropped_clients} dropped, ${turned_away} turned away`);
   const rows = clients.map(({ name, address, streams, connected_s }) => {
-    const who = name === location.origin ? "A console" : name || (streams.includes("guides") ? "A game window" : "A program");
+    const who =
+      name === location.origin ? "A console" : name || (streams.includes("guides") ? "A game window" : "A program");
     return make("tr", ...[who, address, streams.join(", "), duration(connected_s)].map((text) => make("td", text)));
   });
   element("clients").replaceChildren(...rows);

@@ -6,11 +6,18 @@ import { asSentences, button, element, find, make, write } from "./page.js";
 import { Quad } from "./quad.js";
 
 /** @type {Point[]} */
-const FIRST_FRAME = [[0.15, 0.1], [0.85, 0.1], [0.85, 0.9], [0.15, 0.9]];
+const FIRST_FRAME = [
+  [0.15, 0.1],
+  [0.85, 0.1],
+  [0.85, 0.9],
+  [0.15, 0.9],
+];
 /** The daemon takes the frame down unless it is asked for again. */
 const REMIND_MS = 3000;
-const CAMERA_HELP = "Drag each corner to where the play area ends, or Tab to it and use the arrows, with Shift for long steps.";
-const PROJECTOR_HELP = "Watch the table, and drag until the frame's corners lie on the table's. Corner 1 goes where the camera has corner 1.";
+const CAMERA_HELP =
+  "Drag each corner to where the play area ends, or Tab to it and use the arrows, with Shift for long steps.";
+const PROJECTOR_HELP =
+  "Watch the table, and drag until the frame's corners lie on the table's. Corner 1 goes where the camera has corner 1.";
 
 export class Stage {
   isProjector = false;
@@ -40,9 +47,15 @@ export class Stage {
     this.#view.sensor = this.camera ? { index: this.#cameraIndex, senses: this.camera.senses } : null;
     const choice = element("camera-choice");
     if (cameras.length > 1 && choice.childElementCount === 0) {
-      choice.append(...cameras.map(({ name }, index) => Object.assign(make("button", name), { onclick: () => this.#choose(index) })));
+      choice.append(
+        ...cameras.map(({ name }, index) =>
+          Object.assign(make("button", name), { onclick: () => this.#choose(index) }),
+        ),
+      );
     }
-    [...choice.children].forEach((each, index) => (each.ariaPressed = String(index === this.#cameraIndex && !this.isProjector)));
+    [...choice.children].forEach(
+      (each, index) => (each.ariaPressed = String(index === this.#cameraIndex && !this.isProjector)),
+    );
     this.#arrange();
   }
 
@@ -71,7 +84,9 @@ export class Stage {
   async #keep() {
     const { width, height } = this.#view.canvas;
     const pixels = this.#onCamera.corners.map(([x, y]) => [x * width - 0.5, y * height - 0.5]);
-    const change = this.isProjector ? { projector_corners: this.#inPicture.corners } : { corners: { sensor: this.camera?.name, pixels } };
+    const change = this.isProjector
+      ? { projector_corners: this.#inPicture.corners }
+      : { corners: { sensor: this.camera?.name, pixels } };
     await this.#previewed;
     if (await order({ change: [change] })) {
       this.isProjector = false;
@@ -100,7 +115,9 @@ export class Stage {
     element("camera-stage").hidden = this.isProjector || !this.camera;
     element("projector-stage").hidden = !this.isProjector;
     element("draft").hidden = !this.#isDragged;
-    const [title, help] = this.camera ? ["What the camera sees", CAMERA_HELP] : ["Targets", "This table has no camera. Its targets show on the table itself."];
+    const [title, help] = this.camera
+      ? ["What the camera sees", CAMERA_HELP]
+      : ["Targets", "This table has no camera. Its targets show on the table itself."];
     write(element("stage-title"), this.isProjector ? "The projector's picture" : title);
     const trouble = this.camera && this.camera.state !== "live" ? asSentences(this.camera.text) : "";
     if (this.isProjector) write(element("stage-help"), PROJECTOR_HELP);
@@ -114,6 +131,7 @@ export class Stage {
   #onImage(corners, askedAt) {
     const { width, height } = this.#view.canvas;
     element("camera-stage").style.setProperty("--aspect", String(width / height));
-    if (!this.#isDragged && askedAt > this.#savedAt) this.#onCamera.show(corners.map(([x, y]) => [(x + 0.5) / width, (y + 0.5) / height]));
+    if (!this.#isDragged && askedAt > this.#savedAt)
+      this.#onCamera.show(corners.map(([x, y]) => [(x + 0.5) / width, (y + 0.5) / height]));
   }
 }

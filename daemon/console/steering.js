@@ -30,7 +30,9 @@ export class Steering {
       const step = event.key === " " ? [0, 0] : ARROWS[event.key];
       if (!step) return;
       event.preventDefault();
-      const [x, y] = (view.pointer ?? [0.5, 0.5]).map((share, axis) => Math.max(0, Math.min(1, share + KEY_STEP * step[axis])));
+      const [x, y] = (view.pointer ?? [0.5, 0.5]).map((share, axis) =>
+        Math.max(0, Math.min(1, share + KEY_STEP * step[axis])),
+      );
       this.#move([x, y], this.#isPressed || event.key === " ");
     });
     canvas.addEventListener("keyup", (event) => event.key === " " && this.#move(view.pointer, false));
@@ -61,7 +63,9 @@ export class Steering {
     const [pointer, table] = [this.#view.pointer, this.#stream.table];
     if (!this.#isSteerable || !table) return;
     const position = table.size_mm.map((mm, axis) => mm * (pointer?.[axis] ?? 0));
-    this.#stream.send({ steer: { hand: 1, position, angle: null, pose: pointer ? (this.#isPressed ? chosenPose() : "hover") : "away" } });
+    this.#stream.send({
+      steer: { hand: 1, position, angle: null, pose: pointer ? (this.#isPressed ? chosenPose() : "hover") : "away" },
+    });
   }
 }
 

@@ -43,7 +43,10 @@ export class Stream {
     }
     for (const { column, row, columns, rows, cells } of heights?.tiles ?? []) {
       for (let line = 0; line < rows; line++) {
-        this.heights.set(cells.slice(line * columns, (line + 1) * columns), (row + line) * (this.table?.grid?.[0] ?? 0) + column);
+        this.heights.set(
+          cells.slice(line * columns, (line + 1) * columns),
+          (row + line) * (this.table?.grid?.[0] ?? 0) + column,
+        );
       }
       this.hasNewHeights = true;
     }

@@ -60,7 +60,10 @@ export class TableView {
       pen.fill(pathOf(shape.contacts), "evenodd");
     }
     [pen.font, pen.textAlign, pen.textBaseline] = [`600 ${12 * pixelMm}px system-ui`, "center", "middle"];
-    for (const { position: [x, y], symbol } of stream.touches.values()) {
+    for (const {
+      position: [x, y],
+      symbol,
+    } of stream.touches.values()) {
       pen.beginPath();
       pen.arc(x, y, 11 * pixelMm, 0, 2 * Math.PI);
       pen.fillStyle = "#ff4f9a";
@@ -92,7 +95,8 @@ export class TableView {
       const [mm, column] = [heights[cell] / 10, cell % columns];
       const across = (heights[column + 1 < columns ? cell + 1 : cell] - heights[column > 0 ? cell - 1 : cell]) / 20;
       const down = ((heights[cell + columns] ?? heights[cell]) - (heights[cell - columns] ?? heights[cell])) / 20;
-      const cellsToContour = Math.abs(mm - Math.round(mm / CONTOUR_MM) * CONTOUR_MM) / (Math.hypot(across, down) + 1e-3);
+      const cellsToContour =
+        Math.abs(mm - Math.round(mm / CONTOUR_MM) * CONTOUR_MM) / (Math.hypot(across, down) + 1e-3);
       const light = (1 + (0.3 * (across + down)) / cellMm) * (1 - 0.35 * Math.max(0, 1 - cellsToContour));
       paint(image, cell, 127.5 * (1 + mm / reach), light);
     }

@@ -1,4 +1,4 @@
-//! The settings file: the games on offer, the monitor, the volume, the players' bindings, the sandbox's files, and the games' tuning.
+//! The settings file: what an exhibit offers, the players' bindings, the sandbox's files, and the games' tuning.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -42,7 +42,8 @@ impl Projection {
     pub fn fit(sightings: &[Sighting], corners: &DepthCorners, size_mm: [f32; 2]) -> Result<(Fit<Self>, DepthCorners)> {
         ensure!(
             sightings.len() >= LEAST_SIGHTINGS,
-            "only {} targets were met, and it takes {LEAST_SIGHTINGS}\n  drag the projector's corners first, so that all fall on the sand",
+            "only {} targets were met, and it takes {LEAST_SIGHTINGS}\n  \
+             drag the projector's corners first, so that all fall on the sand",
             sightings.len()
         );
         let fit_to = |corners: &DepthCorners| {
@@ -90,7 +91,8 @@ impl Projection {
         );
         ensure!(
             !self.is_mirrored(size_mm),
-            "the picture would be mirrored\n  set the projector itself so that a desktop reads properly on the table, and {advice}"
+            "the picture would be mirrored\n  \
+             set the projector itself so that a desktop reads properly on the table, and {advice}"
         );
         ensure!(
             self.eye().is_none_or(|eye| eye.z > LOWEST_EYE_MM),

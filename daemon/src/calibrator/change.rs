@@ -202,7 +202,8 @@ impl Desk<'_> {
             Sensor::Depth(depth) => {
                 ensure!(
                     turn != Turn::Mirror || self.projection().is_none(),
-                    "the projector's calibration shows that the camera is the right way round\n  if that is wrong, forget it first: with Forget in the console, or with --forget-projector"
+                    "the projector's calibration shows that the camera is the right way round\n  \
+                     if that is wrong, forget it first: with Forget in the console, or with --forget-projector"
                 );
                 let corners = DepthCorners::new(turn.apply(depth.corners.context(no_corners)?.given_mm()))?;
                 self.set_depth_corners(corners, self.config.landmarks.walls)

@@ -86,7 +86,10 @@ fn examine(path: Option<&Path>, url: Option<&str>, findings: &mut Vec<Finding>) 
         }
         (None, bound) => {
             findings.push(match bound {
-                Ok(()) => Finding::Doubt(format!("no daemon is running, though {address} is free\n  start it with `systemctl start tabletide`, or `tabletide serve`")),
+                Ok(()) => Finding::Doubt(format!(
+                    "no daemon is running, though {address} is free\n  \
+                     start it with `systemctl start tabletide`, or `tabletide serve`"
+                )),
                 Err(error) => Finding::Fault(format!("cannot listen on {address}: {error}\n  change server.listen")),
             });
             look(&config)?
@@ -102,7 +105,8 @@ fn can_save(path: &Path) -> Finding {
     match tempfile::tempfile_in(folder) {
         Ok(_) => Finding::Fine("a calibration can be saved in its folder".into()),
         Err(_) => Finding::Doubt(format!(
-            "this user cannot save a calibration in {}\n  the daemon's user must be able to; for the service, check with `sudo tabletide doctor`",
+            "this user cannot save a calibration in {}\n  \
+             the daemon's user must be able to; for the service, check with `sudo tabletide doctor`",
             folder.display()
         )),
     }

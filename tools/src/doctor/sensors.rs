@@ -16,78 +16,68 @@ const MOST_SPOILT_SHARE: f64 = 0.2;
 
 pub(super) fn examine(overview: &Overview) -> Vec<Finding> {
     let mut findings: Vec<Finding> = overview.sensors.iter().flat_map(sensor).collect();
-    findings.extend(
-        overview.is_stuck.then(|| {
-            Fault("the daemon has stopped working\n  restart it, and send its log to Tabletide's makers".into())
-        }),
-    );
+    findings.extend(overview.is_stuck.then(|| Fault("the daemon has stopped working\n  restart it".into())));
     let has_sand = overview.sensors.iter().any(|each| each.status.senses == Sense::Depth);
     if let Some(calibration) = overview.calibration.as_ref().filter(|_| has_sand) {
+        let disc = "run `tabletide calibrate --projector`";
         findings.push(match calibration.projector {
             Some(_) if calibration.knows_heights => Fine("the projector is calibrated".into()),
-            Some(_) => Doubt("the projector has only its corners, so the picture slides off hills\n  run `tabletide calibrate --projector`".into()),
-            None => Doubt("the projector is not calibrated\n  drag its corners in the console, or run `tabletide calibrate --projector`".into()),
+            Some(_) => Doubt(format!("the projector has only its corners, so the picture slides off hills\n  {disc}")),
+            None => Doubt(format!("the projector is not calibrated\n  drag its corners in the console, or {disc}")),
         });
     }
     findings
 }
 
-fn sensor(SensorView { status, gauges, processed, skipped, rejected }: &SensorView) -> Vec<Finding> {
+fn sensor(view @ SensorView { status, gauges, .. }: &SensorView) -> Vec<Finding> {
     let (name, is_depth) = (&status.name, status.senses == Sense::Depth);
-    match (status.state, status.senses) {
-        (SourceState::Waiting, Sense::Touch) => {
-            return vec![Doubt(format!(
-                "{name}: {}\n  touch the table; `tabletide devices` lists the touch screens",
-                status.text
-            ))];
+    let listed = "`tabletide devices` lists what is attached";
+    match (status.state, status.senses, status.text.split_once("; ")) {
+        (SourceState::Live | SourceState::Ended, ..) => {}
+        (SourceState::Waiting, Sense::Touch, None) => {
+            return vec![Doubt(format!("{name}: {}\n  touch the table; {listed}", status.text))];
         }
-        (SourceState::Waiting | SourceState::Lost, _) => {
-            let (trouble, advice) = status
-                .text
-                .split_once("; ")
-                .unwrap_or((&status.text, "check its cable; `tabletide devices` lists what is attached"));
-            return vec![Fault(format!("{name}: {trouble}\n  {advice}"))];
-        }
-        _ => {}
+        (.., Some((trouble, advice))) => return vec![Fault(format!("{name}: {trouble}\n  {advice}"))],
+        (.., None) => return vec![Fault(format!("{name}: {}\n  check its cable; {listed}", status.text))],
     }
-    let (unit, most_noise) = if is_depth { ("mm", MOST_NOISE_MM) } else { ("grey levels", MOST_NOISE_LEVELS) };
-    let rate_hz = gauges.rate_hz.filter(|_| status.senses != Sense::Touch);
     let figures = [
         gauges.image_px.map(|[width, height]| format!(", {width} × {height}")),
-        rate_hz.map(|hz| format!(", {hz:.0} frames a second")),
-        gauges.noise.map(|noise| format!(", noise of {noise:.1} {unit}")),
+        gauges.image_px.and(gauges.rate_hz).map(|hz| format!(", {hz:.0} frames a second")),
+        gauges.noise.map(|noise| format!(", noise of {noise:.1} {}", if is_depth { "mm" } else { "grey levels" })),
     ];
-    let lost = gauges
-        .lost_share
-        .filter(|&share| share > if is_depth { MOST_LOST_SHARE } else { MOST_GLARE_SHARE })
-        .map(|share| 100.0 * share);
+    let mut findings = vec![Fine(format!("{name} is live{}", String::from_iter(figures.into_iter().flatten())))];
+    let calibrate = format!("run `tabletide calibrate {}`", if is_depth { "--auto" } else { "--touch" });
+    if !status.calibrated {
+        findings.push(Fault(format!("{name} is not calibrated\n  open the console, or {calibrate}")));
+    }
+    if let Some(mm) = gauges.moved_mm {
+        findings.push(Fault(format!("{name} has moved by about {mm:.0} mm\n  tighten its mount, and {calibrate}")));
+    }
+    findings.extend(flaws(view).map(|(flaw, advice)| Doubt(format!("{name} {flaw}\n  {advice}"))));
+    findings
+}
+
+/// What is wrong with a live sensor's picture, and what to do.
+fn flaws(view: &SensorView) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let SensorView { status, gauges, processed, skipped, rejected } = view;
+    let (is_depth, is_glass) = (status.senses == Sense::Depth, status.senses == Sense::Infrared);
+    let (noise, lost) = (gauges.noise.unwrap_or(0.0), gauges.lost_share.unwrap_or(0.0));
+    let is_slow = (is_depth || is_glass) && gauges.rate_hz.is_some_and(|hz| hz < LEAST_RATE_HZ);
+    let is_dark = gauges.brightness.is_some_and(|level| level < LEAST_BRIGHTNESS);
     let is_common = |count: u64| count as f64 > MOST_SPOILT_SHARE * *processed as f64;
-    let how = if is_depth { "--auto" } else { "--touch" };
-    let faults = [
-        (!status.calibrated)
-            .then(|| format!("is not calibrated\n  open the console, or run `tabletide calibrate {how}`")),
-        gauges.moved_mm.map(|mm| {
-            format!("has moved by about {mm:.0} mm\n  tighten its mount, and run `tabletide calibrate {how}`")
-        }),
+    let all = [
+        (is_slow, "is slow", "use a USB 3 port and cable, or a smaller `mode`"),
+        (is_depth && noise > MOST_NOISE_MM, "is noisy", "mount it nearer to the sand, and keep daylight off that"),
+        (is_glass && noise > MOST_NOISE_LEVELS, "is noisy", "add infrared light, and lower its `gain`"),
+        (
+            is_depth && lost > MOST_LOST_SHARE,
+            "loses many readings",
+            "shade the sand, clean the lens, or hang it higher",
+        ),
+        (is_glass && lost > MOST_GLARE_SHARE, "is dazzled", "shade the table, turn the lamps, or lower its `exposure`"),
+        (is_dark, "is dark", "check the infrared lamps and the lens cap"),
+        (is_common(*skipped), "gives more than this computer keeps up with", "choose a smaller `mode` or `grid`"),
+        (is_common(*rejected), "gives many inputs that cannot be used", "the daemon's log says why"),
     ];
-    let doubts = [
-        rate_hz.filter(|&hz| hz < LEAST_RATE_HZ).map(|_| "is slow\n  use a USB 3 port and cable, or a smaller `mode`".into()),
-        gauges.noise.filter(|&noise| noise > most_noise).map(|_| {
-            format!("is noisy\n  {}", if is_depth { "mount it nearer to the sand, and keep daylight off it" } else { "add infrared light, and lower its `gain`" })
-        }),
-        lost.filter(|_| is_depth).map(|percent| format!("has no reading on {percent:.0}% of the table\n  keep daylight off the sand, clean the lens, and check that it is not too near")),
-        lost.filter(|_| !is_depth).map(|percent| format!("is blinded on {percent:.0}% of the table\n  shade the table, turn the lamps aside, or lower its `exposure`")),
-        gauges.brightness.filter(|&level| level < LEAST_BRIGHTNESS).map(|_| "is dark\n  check the infrared lamps and the lens cap".into()),
-        is_common(*skipped).then(|| "gives more frames than this computer keeps up with\n  choose a smaller `mode` or `grid`".into()),
-        is_common(*rejected).then(|| format!("gave {rejected} inputs that could not be used\n  the daemon's log says why")),
-    ];
-    let (live, named) =
-        (Fine(format!("{name} is live{}", String::from_iter(figures.into_iter().flatten()))), |words: String| {
-            format!("{name} {words}")
-        });
-    [live]
-        .into_iter()
-        .chain(faults.into_iter().flatten().map(named).map(Fault))
-        .chain(doubts.into_iter().flatten().map(named).map(Doubt))
-        .collect()
+    all.into_iter().filter(|(holds, ..)| *holds).map(|(_, flaw, advice)| (flaw, advice))
 }
