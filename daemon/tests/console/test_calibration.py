@@ -86,7 +86,9 @@ def test_sarndbox_files_are_imported(serve, page, tmp_path):
 
 def test_a_frame_leaves_the_projector_when_its_page_is_closed(serve, page):
     table = serve(NOTHING)
-    with subprocess.Popen([PROGRAM, "watch", "--connect", table.stream + "?streams=guides", "--seconds=100"], stdout=subprocess.PIPE) as watch:
+    with subprocess.Popen(
+        [PROGRAM, "watch", "--connect", table.stream + "?streams=guides", "--seconds=100"], stdout=subprocess.PIPE
+    ) as watch:
         signs = (message["guide"]["sign"] for message in map(json.loads, watch.stdout) if "guide" in message)
         page.goto(table.url + "#calibrate")
         page.get_by_role("button", name="Drag its corners").click()
