@@ -111,7 +111,7 @@ export class Calibration {
     if (element("touch-targets").dataset.names === names.join("\n")) return;
     element("touch-targets").dataset.names = names.join("\n");
     const offers = names.map((sensor) => {
-      const offer = make("button", names.length > 1 ? `Touch the targets for ${sensor}` : "Touch the targets");
+      const offer = make("button", names.length > 1 ? `Targets for “${sensor}”` : "Touch the targets");
       offer.addEventListener("click", () => this.#press(offer, { touch_targets: { sensor } }));
       return offer;
     });

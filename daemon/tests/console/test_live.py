@@ -35,6 +35,8 @@ def test_a_token_opens_it_and_the_keys_alone_dig_and_record(serve, page, tmp_pat
     for _ in range(15):
         page.keyboard.press("ArrowRight")
     expect(page.locator("#table-facts")).to_contain_text("x 800, y 375")
+    # The sand under a hand is not seen, so this one must have time to get away.
+    page.wait_for_timeout(2500)
     page.locator("#table").hover()
     expect(page.locator("#table-facts")).to_contain_text(re.compile(r"height -\d\d"))
 

@@ -22,6 +22,8 @@ const SEEDS: [[f32; 2]; 5] = [[0.5, 0.5], [0.33, 0.5], [0.67, 0.5], [0.5, 0.3], 
 const SEED_RADIUS_SHARE: f32 = 0.12;
 /// Each round has a truer plane, over which the walls stand straighter.
 const ROUNDS: usize = 3;
+/// A real box is the same in the last two, and furniture that happens to look like one is not.
+const SETTLED_MM: f32 = 30.0;
 const LEAST_SIDE_MM: f32 = 250.0;
 /// This near to a wall the camera mixes it with the sand.
 const MARGIN_MM: f32 = 40.0;
@@ -90,7 +92,7 @@ fn grow(points: &[Vec3], seed: &[Vec3]) -> Option<Sandbox> {
     let middle = Vec3::new(x?, y?, z?);
     let around = points.iter().copied().filter(|point| point.distance(middle) < 1.5 * REACH_MM);
     let mut frame = Frame::new(Plane::of_most(around.step_by(4))?, middle);
-    let mut found = None;
+    let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         let local: Vec<Vec3> =
             points.iter().map(|&point| frame.local(point)).filter(|point| point.z.abs() < REACH_MM).collect();
@@ -101,14 +103,16 @@ fn grow(points: &[Vec3], seed: &[Vec3]) -> Option<Sandbox> {
             point - plane.up * plane.height_of(point)
         };
         let corners = tidy(inner.corners().map(on_plane)).ok()?;
-        found = Some(Sandbox {
+        rounds.push(Sandbox {
             corners,
             size_mm: size_of(&corners),
             walls: walls.iter().filter(|wall| wall.stands).count(),
         });
         frame = Frame::new(plane, corners.points().iter().sum::<Vec3>() / 4.0);
     }
-    found.filter(|found| found.walls >= 3 && found.size_mm.iter().all(|&side| side >= LEAST_SIDE_MM))
+    let [.., before, found] = rounds[..] else { return None };
+    let is_settled = Vec2::from(found.size_mm).abs_diff_eq(before.size_mm.into(), SETTLED_MM);
+    (is_settled && found.walls >= 3 && found.size_mm.iter().all(|&side| side >= LEAST_SIDE_MM)).then_some(found)
 }
 
 /// Each wall shows better once its neighbours are known, and its side runs along it.

@@ -69,7 +69,8 @@ impl Wall {
 
         let near_end = ((ahead - start_mm) / BIN_MM) as usize;
         let faint = || wall_among(&stretches, near_end.saturating_sub(DITCH_BINS)..bins, LEAST_WALL_MM / 2.0);
-        let Some(wall) = wall_among(&stretches, 0..bins, LEAST_WALL_MM).or_else(faint) else {
+        let plain = wall_among(&stretches, 0..bins, LEAST_WALL_MM);
+        let Some(wall) = plain.or_else(faint) else {
             return Self { reach_mm: ahead, ..Self::default() };
         };
         let (line, wall_mm) = (wall as usize, start_mm + wall * BIN_MM);
@@ -90,7 +91,8 @@ impl Wall {
         let mut face: Vec<f32> =
             halfway_up.map(|point| outward.dot(*point)).filter(|mm| FACE_MM.contains(&(mm - wall_mm))).collect();
         let reach_mm = median(&mut face).filter(|_| face.len() > 4 * STRETCHES).unwrap_or(wall_mm);
-        Self { reach_mm, stands: true, rim, turns }
+        // Without its ditch, a faint rise may be noise.
+        Self { reach_mm, stands: plain.is_some(), rim, turns }
     }
 }
 
