@@ -76,6 +76,11 @@ impl Arcade {
             self.draw();
             (flow, true)
         };
+        let is_played = self.shell.screen == Screen::Playing && self.link.table().guide().is_none();
+        for (game, cabinet) in self.cabinets.iter_mut().enumerate() {
+            cabinet.attend(is_played && game == self.shell.game);
+        }
+        self.stage.speaker.end_frame();
         if is_on_table {
             self.projector.cast(&self.canvas, self.link.table());
         }
@@ -88,6 +93,10 @@ impl Arcade {
 
     pub fn figures(&self) -> String {
         self.cabinets[self.shell.game].figures()
+    }
+
+    pub fn particles(&self) -> usize {
+        self.stage.particles.alive()
     }
 
     fn take_input(&mut self, elapsed_s: f32) -> ControlFlow<()> {

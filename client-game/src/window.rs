@@ -97,6 +97,7 @@ fn open(settings: Conf, frames: impl Future<Output = ()> + 'static) -> Result<()
 
 async fn show(mut arcade: Arcade, arguments: &PlayArgs, screenshot: Option<Screenshot>) -> Result<()> {
     let ([started, mut began, mut counted], mut screen, mut frames) = ([Instant::now(); 3], None, 0.0);
+    let mut busy = Duration::ZERO;
     prevent_quit();
     loop {
         let earlier = std::mem::replace(&mut began, Instant::now());
@@ -106,10 +107,15 @@ async fn show(mut arcade: Arcade, arguments: &PlayArgs, screenshot: Option<Scree
         }
         frames += 1.0;
         if counted.elapsed().as_secs() >= 1 {
-            let rate =
-                std::mem::take(&mut frames) / std::mem::replace(&mut counted, Instant::now()).elapsed().as_secs_f32();
+            let (frames, busy) = (std::mem::take(&mut frames), std::mem::take(&mut busy));
+            let rate = frames / std::mem::replace(&mut counted, Instant::now()).elapsed().as_secs_f32();
             if arguments.events {
-                writeln!(stdout(), "{rate:.1} frames/s | {}", arcade.figures())?;
+                let (each_ms, particles) = (busy.as_secs_f32() * 1e3 / frames, arcade.particles());
+                writeln!(
+                    stdout(),
+                    "{rate:.1} frames/s, {each_ms:.2} ms each, {particles} particles | {}",
+                    arcade.figures()
+                )?;
             }
             if arguments.exhibit {
                 writeln!(stdout(), "{HEARTBEAT}")?;
@@ -120,6 +126,7 @@ async fn show(mut arcade: Arcade, arguments: &PlayArgs, screenshot: Option<Scree
             return screenshot.map_or(Ok(()), Screenshot::take);
         }
         next_frame().await;
+        busy += began.elapsed();
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(began.elapsed()));
     }
 }

@@ -1,5 +1,7 @@
 //! A step of Cannons among four spread hands, beside rapier on the same scene, and in an endless chain of bombs.
 
+mod timing;
+
 use std::f32::consts::TAU;
 use std::time::{Duration, Instant};
 
@@ -11,6 +13,7 @@ use rapier2d::prelude::{
 use tabletide_protocol::{Message, Ring, Shape, Shapes, State, Table};
 use tabletide_rules::cannons::{Cannons, Event, PowerUpKind, Shot, Side, Tuning};
 use tabletide_rules::{Chance, Game, Input, STEP_S};
+use timing::milliseconds;
 
 const SIZE: Vec2 = vec2(1000.0, 750.0);
 const SHOTS: usize = 1000;
@@ -25,12 +28,6 @@ fn main() {
         println!("{name:27} {median:9.2} {worst:19.2} {:17.1}", median / ours[0]);
     }
     chain();
-}
-
-/// The median and the 99th percentile.
-fn milliseconds(mut times: Vec<Duration>) -> [f64; 2] {
-    times.sort();
-    [50, 99].map(|percent| times[times.len() * percent / 100].as_secs_f64() * 1e3)
 }
 
 /// Each is a palm with five fingers, of 120 points, that goes round in a circle.

@@ -7,7 +7,7 @@ use macroquad::prelude::*;
 use super::Sheet;
 
 /// For shaders that write an [`Ink`](super::Ink).
-pub(crate) fn blending() -> PipelineParams {
+pub(super) fn blending() -> PipelineParams {
     let over = BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
     PipelineParams { color_blend: Some(over), ..PipelineParams::default() }
 }
@@ -34,6 +34,14 @@ impl Brush {
     pub fn opaque(fragment: &str, more_textures: &[&str]) -> Result<Self> {
         let textures = more_textures.iter().map(|&name| name.into()).collect();
         Ok(Self::of(material(fragment, MaterialParams { textures, ..MaterialParams::default() })?, None))
+    }
+
+    /// Takes away from each channel the share that its shader writes there.
+    pub fn dimming(fragment: &str) -> Result<Self> {
+        let dim =
+            BlendState::new(Equation::Add, BlendFactor::Zero, BlendFactor::OneMinusValue(BlendValue::SourceColor));
+        let pipeline_params = PipelineParams { color_blend: Some(dim), ..PipelineParams::default() };
+        Ok(Self::of(material(fragment, MaterialParams { pipeline_params, ..MaterialParams::default() })?, None))
     }
 
     pub(super) fn load(&mut self, texture: &Texture2D) {

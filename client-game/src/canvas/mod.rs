@@ -3,9 +3,11 @@
 mod backdrop;
 mod font;
 mod ink;
+mod layer;
 mod material;
 mod patch;
 mod projector;
+pub(crate) mod raw;
 mod sheet;
 mod text;
 
@@ -19,7 +21,9 @@ use tabletide_rules::{Board, Triangulator};
 pub(crate) use backdrop::Backdrop;
 use font::Font;
 pub(crate) use ink::Ink;
-pub(crate) use material::{Brush, blending};
+pub(crate) use layer::Layer;
+pub(crate) use material::Brush;
+use material::blending;
 pub(crate) use patch::Patch;
 pub(crate) use projector::Projector;
 pub(crate) use sheet::Sheet;
@@ -202,6 +206,11 @@ impl Canvas {
     pub fn stamp(&self, brush: &mut Brush, centre: Vec2, size: Vec2, ink: Ink, form: Vec4) {
         let uvs = CORNERS.map(|corner| corner * size / 2.0);
         brush.quad(uvs.map(|uv| self.vertex(centre + uv, uv, ink, form, self.pixels_per_unit)));
+    }
+
+    /// Any four corners for a game's own shader, which gets them as `uv`.
+    pub fn stencil(&self, brush: &mut Brush, corners: [Vec2; 4], ink: Ink, form: Vec4) {
+        brush.quad(corners.map(|corner| self.vertex(corner, corner, ink, form, self.pixels_per_unit)));
     }
 
     fn set_pen(&mut self, screen_from_pen: Affine2) {

@@ -6,7 +6,7 @@ use tabletide_protocol::{Sense, State};
 
 use crate::canvas::{Canvas, Ink};
 use crate::input::Role;
-use crate::link::Link;
+use crate::link::{Link, simulated};
 
 pub(crate) const EMBLEM_SIZE: Vec2 = vec2(210.0, 112.0);
 
@@ -22,6 +22,8 @@ pub(crate) struct About {
     /// Draws its tile's picture, of [`EMBLEM_SIZE`], around the origin.
     pub emblem: fn(&mut Canvas),
     pub need: Need,
+    /// How far its own controls reach in from the table's edge. It keeps the middle of the bottom side for the shell.
+    pub rim: Option<f32>,
     pub hints: fn(&Link) -> &'static [Hint],
     pub stick: &'static [(&'static [Role], &'static str)],
     /// Each has a button in the pause menu. The first can also be offered on the table.
@@ -37,6 +39,8 @@ pub(crate) struct Tool {
 pub(crate) enum Need {
     Sand,
     Outlines,
+    /// Right up to the edge, where a depth camera sees no fingers.
+    Touches,
 }
 
 impl Need {
@@ -45,9 +49,15 @@ impl Need {
         let (senses, complaint): (&[Sense], _) = match self {
             Self::Sand => (&[Sense::Depth], "Needs a depth camera over sand"),
             Self::Outlines => (&[Sense::Depth, Sense::Infrared], "Needs a camera to see hands"),
+            Self::Touches => (&[Sense::Touch, Sense::Infrared], "Needs touch, keys or gamepads"),
         };
-        // Only some trackers send outlines, and `status` does not say which.
-        let is_shown = matches!(self, Self::Outlines) && table.shapes().next().is_some();
+        let is_shown = match self {
+            // Only some trackers send outlines, and `status` does not say which.
+            Self::Outlines => table.shapes().next().is_some(),
+            // The mouse is a finger.
+            Self::Touches => simulated(table).is_some(),
+            Self::Sand => false,
+        };
         let has_sensor = table.sources().iter().any(|source| senses.contains(&source.senses));
         (!table.sources().is_empty() && !has_sensor && !is_shown).then_some(complaint)
     }

@@ -12,6 +12,15 @@ const TOUCH_RADIUS_MM: f32 = 15.0;
 
 /// In table space.
 pub(crate) fn draw(canvas: &mut Canvas, table: &State) {
+    draw_shapes(canvas, table);
+    let pulse = 1.0 + 0.12 * (clock_s() * 9.0).sin();
+    for touch in table.touches() {
+        canvas.patch(Patch::disc(touch.position.into(), TOUCH_RADIUS_MM * pulse).outlined(2.0), Ink::WHITE);
+        canvas.patch(Patch::disc(touch.position.into(), 4.0), Ink::WHITE);
+    }
+}
+
+pub(super) fn draw_shapes(canvas: &mut Canvas, table: &State) {
     let stroke = |canvas: &mut Canvas, ring: &Ring, width_mm: f32, ink: Ink| {
         canvas.line(ring.iter().copied().map(Vec2::from), true, width_mm, ink);
     };
@@ -27,10 +36,5 @@ pub(crate) fn draw(canvas: &mut Canvas, table: &State) {
             stroke(canvas, ring, 7.0, GLOW.faded(0.14));
             stroke(canvas, ring, 2.2, GLOW);
         }
-    }
-    let pulse = 1.0 + 0.12 * (clock_s() * 9.0).sin();
-    for touch in table.touches() {
-        canvas.patch(Patch::disc(touch.position.into(), TOUCH_RADIUS_MM * pulse).outlined(2.0), Ink::WHITE);
-        canvas.patch(Patch::disc(touch.position.into(), 4.0), Ink::WHITE);
     }
 }

@@ -4,6 +4,7 @@ mod about;
 mod cannons;
 mod fireworks;
 pub(crate) mod hands;
+pub(crate) mod orbit;
 pub(crate) mod sandbox;
 mod sides;
 mod sunlight;
@@ -25,8 +26,12 @@ use crate::{PlayArgs, headless};
 pub(crate) use about::{About, EMBLEM_SIZE, Hint, Need, Tool};
 
 /// The first is the one that the demo opens with.
-pub(crate) static GAMES: [Entry; 3] =
-    [Entry::of::<cannons::CannonsView>(), Entry::of::<sandbox::SandboxView>(), Entry::of::<tanks::TanksView>()];
+pub(crate) static GAMES: [Entry; 4] = [
+    Entry::of::<cannons::CannonsView>(),
+    Entry::of::<sandbox::SandboxView>(),
+    Entry::of::<tanks::TanksView>(),
+    Entry::of::<orbit::OrbitView>(),
+];
 
 pub(crate) struct Entry {
     pub about: About,
@@ -72,6 +77,9 @@ pub(crate) trait View: Sized + 'static {
     /// Forgets what the last match's players chose.
     fn restart(&mut self) {}
 
+    /// Called in every frame, whatever is on the screen, with whether people are playing this game.
+    fn attend(&mut self, _game: &mut Self::Game, _is_played: bool) {}
+
     /// By its index in [`About::tools`].
     fn use_tool(&mut self, _tool: usize, _game: &mut Self::Game, _table: &State) {}
 
@@ -102,6 +110,7 @@ pub(crate) trait Cabinet {
     fn start(&mut self, seed: u64, has_bots: bool, settings: &Settings);
     fn advance(&mut self, seconds: f32, table: &State, input: &Input);
     fn wait(&mut self, input: &Input);
+    fn attend(&mut self, is_played: bool);
     fn figures(&self) -> String;
     fn mouse(&self) -> MouseUse;
     fn wishes(&self) -> Wishes;
@@ -133,6 +142,10 @@ impl<V: View> Cabinet for Pair<V> {
 
     fn wait(&mut self, input: &Input) {
         self.session.wait(input);
+    }
+
+    fn attend(&mut self, is_played: bool) {
+        self.view.attend(&mut self.session.game, is_played);
     }
 
     fn figures(&self) -> String {

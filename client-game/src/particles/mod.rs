@@ -21,6 +21,8 @@ pub(crate) enum Kind {
     Blast,
     Fire,
     Spark,
+    /// A fine spark, of which there can be very many.
+    Glint,
 }
 
 /// How a kind behaves, in the order of the shader's uniforms.
@@ -37,11 +39,12 @@ struct Manner {
 }
 
 /// For each [`Kind`]: its ring's size, which is smaller the more pixels a particle covers.
-const KINDS: [(usize, Manner); 4] = [
+const KINDS: [(usize, Manner); 5] = [
     (256, Manner { drag_per_s: 1.5, growth: 2.6, blur_s: 0.0, heat: 0.0, hollow: 0.0 }),
     (48, Manner { drag_per_s: 1.0, growth: 8.0, blur_s: 0.0, heat: 0.0, hollow: 1.0 }),
     (2048, Manner { drag_per_s: 3.2, growth: 1.6, blur_s: 0.045, heat: 1.0, hollow: 0.0 }),
     (4096, Manner { drag_per_s: 2.6, growth: 0.75, blur_s: 0.05, heat: 0.0, hollow: 0.0 }),
+    (20_480, Manner { drag_per_s: 2.2, growth: 0.6, blur_s: 0.035, heat: 0.0, hollow: 0.0 }),
 ];
 
 /// Particles that leave one place. Speed, life and radius are the most that any of them gets.
@@ -105,6 +108,11 @@ impl Particles {
         self.layers.iter_mut().for_each(|(ring, _)| ring.advance(seconds));
     }
 
+    pub fn alive(&self) -> usize {
+        let alive = |ring: &Ring| ring.births.iter().filter(|birth| birth.at_s + birth.life_s > ring.now_s).count();
+        self.layers.iter().map(|(ring, _)| alive(ring)).sum()
+    }
+
     pub fn clear(&mut self) {
         self.layers.iter_mut().for_each(|(ring, _)| ring.clear());
     }
@@ -113,7 +121,7 @@ impl Particles {
     pub fn draw(&mut self, canvas: &Canvas) {
         for ((ring, buffers), (_, manner)) in self.layers.iter_mut().zip(KINDS) {
             if !ring.births.is_empty() {
-                gpu::draw(&self.pipeline, buffers, ring, manner, canvas.screen_from_pen);
+                gpu::draw(canvas, &self.pipeline, buffers, ring, manner);
             }
         }
     }

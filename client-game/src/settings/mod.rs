@@ -1,4 +1,6 @@
-//! The settings file: what an exhibit offers, the players' bindings, the sandbox's files, and the games' tuning.
+//! The settings file: what an exhibit offers, the players' bindings, and each game's options and tuning.
+
+mod orbit;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,8 +12,10 @@ use tabletide_toml_file::{TomlFile, number};
 use toml::Spanned;
 
 use crate::games::GAMES;
+use crate::games::orbit::Options;
 use crate::games::sandbox::{Exhibit, Palette};
 use crate::input::{Bindings, Control};
+use orbit::TypedOrbit;
 
 const PLAYER_NAMES: [&str; PLAYERS] = ["1", "2", "3", "4"];
 const SEAT_NAMES: [&str; 4] = ["bottom", "left", "top", "right"];
@@ -29,6 +33,7 @@ pub(crate) struct Settings {
     pub idle_s: f32,
     pub players: [Bindings; PLAYERS],
     pub sandbox: Exhibit,
+    pub orbit: Options,
     /// By the names of the game and of the knob.
     tuning: BTreeMap<(&'static str, &'static str), f32>,
 }
@@ -47,6 +52,8 @@ struct Typed {
     players: BTreeMap<Name, TypedPlayer>,
     #[serde(default)]
     sandbox: TypedSandbox,
+    #[serde(default)]
+    orbit: TypedOrbit,
     #[serde(default)]
     tuning: BTreeMap<Name, BTreeMap<Name, Spanned<f32>>>,
 }
@@ -86,6 +93,7 @@ impl Default for Settings {
             idle_s: 60.0,
             players,
             sandbox,
+            orbit: Options::default(),
             tuning: knobs.collect(),
         }
     }
@@ -94,7 +102,7 @@ impl Default for Settings {
 impl Settings {
     pub fn read(path: &Path) -> Result<Self> {
         let (file, mut settings) = (TomlFile::read(path)?, Self::default());
-        let Typed { volume, top_volume, games, monitor, idle_s, players, sandbox, tuning } = file.parse()?;
+        let Typed { volume, top_volume, games, monitor, idle_s, players, sandbox, orbit, tuning } = file.parse()?;
         settings.volume =
             file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
         settings.top_volume =
@@ -104,6 +112,7 @@ impl Settings {
         settings.idle_s =
             file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
         sandbox.apply(&mut settings.sandbox, path.parent().unwrap_or(path), &file)?;
+        orbit.apply(&mut settings.orbit, &file)?;
         let mut claims = Vec::new();
         for (name, typed) in players {
             let player = file.one_of("player", &name, PLAYER_NAMES.into_iter().zip(0..))?;

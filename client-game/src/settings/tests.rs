@@ -77,6 +77,8 @@ fn a_mistake_is_named_with_its_line() {
         ("[players.1]\naction = 'Space'", "expected a list"),
         ("players.1.up = ['I']\nplayers.2.menu = ['i']", "`i` is bound twice"),
         ("[sandbox]\ncolours = 'atlass'", "there is no colour map"),
+        ("[orbit]\nquality = 'hi'", "the nearest known quality is `high`"),
+        ("[orbit]\npolice = 'yes'", "expected a boolean"),
         ("\n[tuning.canons]", "the nearest known game is `cannons`"),
         ("[tuning.cannons]\nbase_helth = 1", "the nearest known key is `base_health`"),
         ("[tuning.cannons]\nbase_health = 2.5", "2.5 is not a whole number"),
@@ -84,5 +86,21 @@ fn a_mistake_is_named_with_its_line() {
     ] {
         let message = read(text).unwrap_err().to_string();
         assert!(message.contains(":2: ") && message.contains(words), "{message}");
+    }
+}
+
+#[test]
+#[ignore = "needs pocketsphinx"]
+fn the_police_take_only_words_that_can_be_said() {
+    let with = |words: &str| read(&format!("[orbit]\npolice = true\nbanned_words = [\n{words}]"));
+    assert!(with(&format!("{:?}", Options::default().banned_words).replace(['[', ']'], "")).unwrap().orbit.has_police);
+    assert_eq!(with("'Fiddle-sticks', 'rats'").unwrap().orbit.banned_words.len(), 2);
+    for (words, reason) in [
+        ("'rats', 'zounderkite'", ":4: banned_words: pocketsphinx does not know \"zounderkite\""),
+        ("", ":3: banned_words: the list is empty"),
+        (&"'rats',".repeat(201), "the limit is 200"),
+    ] {
+        let message = with(words).unwrap_err().to_string();
+        assert!(message.contains(reason), "{message}");
     }
 }

@@ -25,8 +25,16 @@ pub(super) struct Latch {
 }
 
 impl Latch {
-    pub fn new(board: &Board, seat: Seat) -> Self {
-        let (board_from_seat, centre) = (board.board_from_seat(seat), vec2(0.0, -INSET));
+    /// One on each long side, or only one, in the middle of a game's rim.
+    pub fn all(board: &Board, rim: Option<f32>) -> Vec<Self> {
+        match rim {
+            None => [Seat::Bottom, Seat::Top].map(|seat| Self::new(board, seat, vec2(0.0, -INSET))).into(),
+            Some(rim) => vec![Self::new(board, Seat::Bottom, -vec2(SLIDE, rim) / 2.0)],
+        }
+    }
+
+    fn new(board: &Board, seat: Seat, centre: Vec2) -> Self {
+        let board_from_seat = board.board_from_seat(seat);
         let sign = Button::new(board_from_seat, centre, SIZE, SIGN_HOLD_S);
         let spot = Button::new(board_from_seat, centre + SLIDE * Vec2::X, SIZE, SPOT_HOLD_S);
         Self { seat, sign, spot, open_s: 0.0 }

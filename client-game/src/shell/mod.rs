@@ -7,7 +7,7 @@ mod menu;
 mod tests;
 mod view;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use tabletide_protocol::{Phase, State, Touch};
 use tabletide_rules::{Board, Input, PLAYERS, Seat, Stick};
 
@@ -62,7 +62,7 @@ pub(crate) struct Shell {
     pub wishes: Wishes,
     board: Board,
     menu: Menu,
-    latches: [Latch; 2],
+    latches: Vec<Latch>,
     /// For the tool that a game offers, beside each latch.
     offers: [Button; 2],
     /// What was chosen in this frame.
@@ -93,7 +93,7 @@ impl Shell {
             wishes: Wishes::default(),
             board: Board::default(),
             menu: Menu::default(),
-            latches: latches(&Board::default()),
+            latches: Vec::new(),
             offers: offers(&Board::default()),
             chosen: None,
             volume: settings.volume,
@@ -118,6 +118,12 @@ impl Shell {
 
     pub fn loudness(&self) -> f32 {
         self.top_volume * self.volume * if self.screen == Screen::Attract { ATTRACT_LOUDNESS } else { 1.0 }
+    }
+
+    /// A seat's space, moved in past the game's own controls.
+    fn board_from_edge(&self, seat: Seat) -> Affine2 {
+        let rim = GAMES[self.game].about.rim.unwrap_or(0.0);
+        self.board.board_from_seat(seat) * Affine2::from_translation(-rim * Vec2::Y)
     }
 
     pub fn toggle_help(&mut self) {
@@ -254,17 +260,13 @@ impl Shell {
 
     fn show(&mut self, screen: Screen) {
         (self.screen, self.screen_s) = (screen, 0.0);
-        (self.latches, self.offers) = (latches(&self.board), offers(&self.board));
+        (self.latches, self.offers) = (Latch::all(&self.board, GAMES[self.game].about.rim), offers(&self.board));
         self.menu = match screen {
             Screen::Launcher => Menu::launcher(&self.board, &self.games, self.place_of_game()),
             Screen::Paused(seat) => Menu::pause(&self.board, seat, GAMES[self.game].about.tools.len()),
             Screen::Attract | Screen::Playing => Menu::default(),
         };
     }
-}
-
-fn latches(board: &Board) -> [Latch; 2] {
-    [Seat::Bottom, Seat::Top].map(|seat| Latch::new(board, seat))
 }
 
 fn offers(board: &Board) -> [Button; 2] {

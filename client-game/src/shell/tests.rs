@@ -298,7 +298,7 @@ fn escape_pauses_and_resumes_and_quits_only_from_the_launcher() {
 #[test]
 fn bots_play_on_an_idle_table_until_a_hand_or_a_touch_appears() {
     let arrivals: [fn(&mut Room); 2] =
-        [|room| room.hover(vec2(310.0, 614.0), 3.0), |room| room.tap(vec2(310.0, 614.0))];
+        [|room| room.hover(vec2(286.0, 595.0), 3.0), |room| room.tap(vec2(286.0, 595.0))];
     for arrive in arrivals {
         let mut room = Room::new(Sense::Depth, None);
         room.show(Shape { still_s: 100.0, ..Shape::default() });

@@ -1,8 +1,9 @@
-//! Plays through ALSA, which is loaded at run time so that building needs no headers and running needs no library.
+//! Plays and listens through ALSA, which is loaded at run time so that building needs no headers and running needs no library.
 
 #![allow(unsafe_code, reason = "a foreign interface")]
 
-use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_long, c_uint, c_ulong, c_void};
+use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -14,18 +15,28 @@ use super::SAMPLE_RATE;
 const CHANNELS: u16 = 2;
 const BLOCK_FRAMES: usize = 256;
 const LATENCY_US: c_uint = 40_000;
-const STREAM_PLAYBACK: c_int = 0;
+/// A recogniser that is loading does not read for a while.
+const LISTENING_LATENCY_US: c_uint = 500_000;
 const FORMAT_S16_LE: c_int = 2;
 const ACCESS_RW_INTERLEAVED: c_int = 3;
 
 type Pcm = *mut c_void;
 
-/// An open device. It stays open until the process ends.
+#[derive(Clone, Copy)]
+enum Stream {
+    Playback = 0,
+    Capture = 1,
+}
+
 struct Device {
     pcm: Pcm,
-    write: unsafe extern "C" fn(Pcm, *const c_void, c_ulong) -> c_long,
+    channels: u16,
+    /// Writes or reads, whichever it was opened for.
+    transfer: unsafe extern "C" fn(Pcm, *mut c_void, c_ulong) -> c_long,
     recover: unsafe extern "C" fn(Pcm, c_int, c_int) -> c_int,
-    _library: Library,
+    close: unsafe extern "C" fn(Pcm) -> c_int,
+    /// It is never unloaded, since its plug-ins may have threads.
+    _library: ManuallyDrop<Library>,
 }
 
 // SAFETY: a PCM handle may be used from any thread, one at a time, and `Device` is not `Sync`.
@@ -35,46 +46,64 @@ unsafe impl Send for Device {}
 extern "C" fn say_nothing() {}
 
 impl Device {
-    fn open() -> Result<Self> {
+    fn open(name: &str, stream: Stream, channels: u16, [rate, latency_us]: [c_uint; 2]) -> Result<Self> {
         // SAFETY: the types are those of alsa/pcm.h and alsa/error.h, and the library outlives the functions.
         // In C the caller clears up the arguments, so a handler may ignore them.
         unsafe {
             let library = Library::new("libasound.so.2").ok().context("ALSA's libasound.so.2 is not installed")?;
+            let library = ManuallyDrop::new(library);
             let hush: unsafe extern "C" fn(extern "C" fn()) -> c_int = *library.get("snd_lib_error_set_handler")?;
             let open: unsafe extern "C" fn(*mut Pcm, *const c_char, c_int, c_int) -> c_int =
                 *library.get("snd_pcm_open")?;
             let set_up: unsafe extern "C" fn(Pcm, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int =
                 *library.get("snd_pcm_set_params")?;
             let reason: unsafe extern "C" fn(c_int) -> *const c_char = *library.get("snd_strerror")?;
+            let transfer = *library.get(["snd_pcm_writei", "snd_pcm_readi"][stream as usize])?;
+            let (recover, close) = (*library.get("snd_pcm_recover")?, *library.get("snd_pcm_close")?);
+            let check = |status: c_int| {
+                let reason = CStr::from_ptr(reason(status)).to_string_lossy();
+                ensure!(status >= 0, "ALSA cannot open its device {name:?} ({reason})");
+                Ok(())
+            };
 
             hush(say_nothing);
             let mut pcm = std::ptr::null_mut();
-            let mut status = open(&mut pcm, c"default".as_ptr(), STREAM_PLAYBACK, 0);
-            if status >= 0 {
-                status = set_up(pcm, FORMAT_S16_LE, ACCESS_RW_INTERLEAVED, CHANNELS.into(), SAMPLE_RATE, 1, LATENCY_US);
-            }
-            ensure!(
-                status >= 0,
-                "ALSA cannot open its default device ({})",
-                CStr::from_ptr(reason(status)).to_string_lossy()
-            );
-            Ok(Self {
-                pcm,
-                write: *library.get("snd_pcm_writei")?,
-                recover: *library.get("snd_pcm_recover")?,
-                _library: library,
-            })
+            check(open(&mut pcm, CString::new(name)?.as_ptr(), stream as c_int, 0))?;
+            let device = Self { pcm, channels, transfer, recover, close, _library: library };
+            check(set_up(pcm, FORMAT_S16_LE, ACCESS_RW_INTERLEAVED, channels.into(), rate, 1, latency_us))?;
+            Ok(device)
         }
     }
 
-    /// Waits until there is room. False once the device has gone.
-    fn play(&self, samples: &[i16]) -> bool {
-        let frames = samples.len() / usize::from(CHANNELS);
+    /// Waits until they are played or filled. False once the device has gone.
+    fn transfer(&self, samples: &mut [i16]) -> bool {
+        let frames = samples.len() / usize::from(self.channels);
         // SAFETY: the handle is open, and `samples` holds that many frames.
         unsafe {
-            let written = (self.write)(self.pcm, samples.as_ptr().cast(), frames as c_ulong);
-            written >= 0 || (self.recover)(self.pcm, written as c_int, 1) >= 0
+            let done = (self.transfer)(self.pcm, samples.as_mut_ptr().cast(), frames as c_ulong);
+            done >= 0 || (self.recover)(self.pcm, done as c_int, 1) >= 0
         }
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: the handle is open, and is not used again.
+        unsafe { (self.close)(self.pcm) };
+    }
+}
+
+pub(crate) struct Microphone(Device);
+
+impl Microphone {
+    pub fn open(name: &str, rate: u32) -> Result<Self> {
+        Device::open(name, Stream::Capture, 1, [rate, LISTENING_LATENCY_US]).map(Self)
+    }
+
+    pub fn listen(&self, samples: &mut [i16]) -> Result<()> {
+        samples.fill(0);
+        ensure!(self.0.transfer(samples), "the microphone has gone");
+        Ok(())
     }
 }
 
@@ -85,7 +114,7 @@ impl Backend for Alsa {
     type Error = anyhow::Error;
 
     fn setup((): (), _: usize) -> Result<(Self, u32)> {
-        Ok((Self(Some(Device::open()?)), SAMPLE_RATE))
+        Ok((Self(Some(Device::open("default", Stream::Playback, CHANNELS, [SAMPLE_RATE, LATENCY_US])?)), SAMPLE_RATE))
     }
 
     fn start(&mut self, mut renderer: Renderer) -> Result<()> {
@@ -97,7 +126,7 @@ impl Backend for Alsa {
                 let began = Instant::now();
                 renderer.on_start_processing();
                 renderer.process(&mut block, CHANNELS);
-                if !device.play(&block.map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le())) {
+                if !device.transfer(&mut block.map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le())) {
                     return eprintln!("warning: the sound device has gone");
                 }
                 // ALSA's null device never waits.

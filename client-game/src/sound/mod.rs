@@ -1,6 +1,8 @@
-//! Sound effects. Without a device there is silence, and one warning.
+//! Sound effects and music. Without a device there is silence, and one warning.
 
 mod alsa;
+pub(crate) mod band;
+mod music;
 mod synth;
 
 use std::time::{Duration, Instant};
@@ -11,6 +13,9 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Tween};
 
 use alsa::Alsa;
+pub(crate) use alsa::Microphone;
+use band::Score;
+use music::Baton;
 pub(crate) use synth::{Recipe, Wave};
 
 const SAMPLE_RATE: u32 = 48_000;
@@ -44,6 +49,9 @@ pub(crate) struct Speaker {
     mixer: Option<AudioManager<Alsa>>,
     made: Vec<Made>,
     volume: f32,
+    baton: Option<Baton>,
+    /// Whether music has been asked for in this frame.
+    is_accompanying: bool,
 }
 
 impl Speaker {
@@ -52,7 +60,7 @@ impl Speaker {
         let main_track_builder = MainTrackBuilder::new().sound_capacity(MOST_VOICES).with_effect(limiter);
         let mixer = AudioManager::new(AudioManagerSettings { main_track_builder, ..AudioManagerSettings::default() });
         let mixer = mixer.inspect_err(|error| eprintln!("warning: there is no sound, because {error}")).ok();
-        Self { mixer, made: Vec::new(), volume: 1.0 }
+        Self { mixer, made: Vec::new(), volume: 1.0, baton: None, is_accompanying: false }
     }
 
     /// From 0 to 1.
@@ -60,6 +68,19 @@ impl Speaker {
         if let Some(mixer) = self.mixer.as_mut().filter(|_| std::mem::replace(&mut self.volume, volume) != volume) {
             // The square is about what the ear hears as even steps.
             mixer.main_track().set_volume(decibels(volume * volume), Tween::default());
+        }
+    }
+
+    /// The music goes on while this is called in every frame. `heat` is from 0 to 1.
+    pub fn accompany(&mut self, score: &'static Score, heat: f32) {
+        self.baton = self.baton.take().or_else(|| self.mixer.as_mut()?.play(score).ok());
+        self.baton.iter().for_each(|baton| baton.set_heat(heat));
+        self.is_accompanying = true;
+    }
+
+    pub fn end_frame(&mut self) {
+        if !std::mem::take(&mut self.is_accompanying) {
+            self.baton = None;
         }
     }
 

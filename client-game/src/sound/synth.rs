@@ -52,36 +52,53 @@ impl Recipe {
         volume: 0.25,
     };
 
-    pub fn samples(self) -> impl Iterator<Item = f32> {
-        let (sample_s, held_s) = (1.0 / SAMPLE_RATE as f32, self.attack_s + self.sustain_s);
-        let (mut random, mut phase, mut noise, mut filtered) = (Rng::with_seed(1), 0.0_f32, 0.0, [0.0; 2]);
-        (0..((held_s + self.decay_s) / sample_s) as usize).map(move |index| {
-            let seconds = index as f32 * sample_s;
-            let note = self.notes[((seconds / held_s * self.notes.len() as f32) as usize).min(self.notes.len() - 1)];
-            let (slid, wobble) =
-                ((self.slide * seconds).exp2(), self.vibrato[0] * (TAU * self.vibrato[1] * seconds).sin());
-            let earlier = phase;
-            phase = (phase + self.hz * slid * ((note + wobble) / 12.0).exp2() * sample_s).fract();
-            if (earlier * NOISE_VALUES) as u32 != (phase * NOISE_VALUES) as u32 {
-                noise = 2.0 * random.f32() - 1.0;
-            }
-            let raw = match self.wave {
-                Wave::Sine => (TAU * phase).sin(),
-                Wave::Square => (0.5 - phase).signum(),
-                Wave::Saw => 1.0 - 2.0 * phase,
-                Wave::Noise => noise,
-            };
-            let follow = 1.0 - (-TAU * self.muffle_hz * slid * sample_s).exp();
-            filtered[0] += (raw - filtered[0]) * follow;
-            filtered[1] += (filtered[0] - filtered[1]) * follow;
-            filtered[1] * self.envelope(seconds) * self.volume
-        })
+    pub fn samples(self) -> Tone {
+        Tone { recipe: self, index: 0, random: Rng::with_seed(1), phase: 0.0, noise: 0.0, filtered: [0.0; 2] }
     }
 
     fn envelope(&self, seconds: f32) -> f32 {
         let sustained = ((seconds - self.attack_s) / self.sustain_s).clamp(0.0, 1.0);
         let left = 1.0 - ((seconds - self.attack_s - self.sustain_s) / self.decay_s).max(0.0);
         (seconds / self.attack_s).min(1.0) * (1.0 + self.punch * (1.0 - sustained)) * left * left
+    }
+}
+
+/// A recipe, being played.
+pub(crate) struct Tone {
+    recipe: Recipe,
+    index: u32,
+    random: Rng,
+    phase: f32,
+    noise: f32,
+    filtered: [f32; 2],
+}
+
+impl Iterator for Tone {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        let Self { recipe, index, random, phase, noise, filtered } = self;
+        let (sample_s, held_s) = (1.0 / SAMPLE_RATE as f32, recipe.attack_s + recipe.sustain_s);
+        let seconds = Some(*index as f32 * sample_s).filter(|&seconds| seconds < held_s + recipe.decay_s)?;
+        *index += 1;
+        let note = recipe.notes[((seconds / held_s * recipe.notes.len() as f32) as usize).min(recipe.notes.len() - 1)];
+        let (slid, wobble) =
+            ((recipe.slide * seconds).exp2(), recipe.vibrato[0] * (TAU * recipe.vibrato[1] * seconds).sin());
+        let earlier = *phase;
+        *phase = (earlier + recipe.hz * slid * ((note + wobble) / 12.0).exp2() * sample_s).fract();
+        if (earlier * NOISE_VALUES) as u32 != (*phase * NOISE_VALUES) as u32 {
+            *noise = 2.0 * random.f32() - 1.0;
+        }
+        let raw = match recipe.wave {
+            Wave::Sine => (TAU * *phase).sin(),
+            Wave::Square => (0.5 - *phase).signum(),
+            Wave::Saw => 1.0 - 2.0 * *phase,
+            Wave::Noise => *noise,
+        };
+        let follow = 1.0 - (-TAU * recipe.muffle_hz * slid * sample_s).exp();
+        filtered[0] += (raw - filtered[0]) * follow;
+        filtered[1] += (filtered[0] - filtered[1]) * follow;
+        Some(filtered[1] * recipe.envelope(seconds) * recipe.volume)
     }
 }
 

@@ -3,7 +3,11 @@
 //!
 //! `cargo bench --bench crowd` takes ten minutes. `-- SECONDS` takes that long.
 
+#[path = "../../tests/rigs/memory.rs"]
+mod memory;
 mod rogue;
+#[path = "../../tests/rigs/tracker.rs"]
+mod tracker;
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
@@ -14,7 +18,7 @@ use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use rosc::{OscBundle, OscMessage, OscPacket, OscType};
+use memory::memory_kb;
 use tabletide_protocol::{Client, Event, Message, Phase};
 
 const ROGUES: u64 = 200;
@@ -113,16 +117,8 @@ fn tap(mut stream: TcpStream, until: Instant) -> Result<(i32, TcpStream)> {
     for frame in 0.. {
         let (round, step, is_over) = (frame / FRAMES_TO_A_TAP, frame % FRAMES_TO_A_TAP, Instant::now() > until);
         let ids = (0..if is_over && step == 0 { 0 } else { FINGERS }).map(|finger| round * FINGERS + finger);
-        let message = |word: &str, values: Vec<OscType>| {
-            OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args: [vec![word.into()], values].concat() })
-        };
-        let set = |id: i32| {
-            let numbers = [(id % FINGERS + 1) as f32 / 12.0, (step + 1) as f32 / 20.0, 0.0, 0.0, 0.0];
-            message("set", [id.into()].into_iter().chain(numbers.map(OscType::Float)).collect())
-        };
-        let content = [message("alive", ids.clone().map(OscType::Int).collect())].into_iter().chain(ids.map(set));
-        let content = content.chain([message("fseq", vec![(frame + 1).into()])]).collect();
-        let packet = rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content }))?;
+        let fingers = ids.map(|id| (id, [(id % FINGERS + 1) as f32 / 12.0, (step + 1) as f32 / 20.0]));
+        let packet = tracker::frame(frame + 1, &Vec::from_iter(fingers));
         stream.write_all(&[&(packet.len() as u32).to_be_bytes()[..], &packet].concat())?;
         if is_over && step == 0 {
             return Ok((round * FINGERS, stream));
@@ -130,10 +126,4 @@ fn tap(mut stream: TcpStream, until: Instant) -> Result<(i32, TcpStream)> {
         sleep(FRAME);
     }
     bail!("the frames have run out")
-}
-
-fn memory_kb(process: u32) -> Result<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
-    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-    Ok(resident.trim_end_matches("kB").trim().parse()?)
 }

@@ -12,6 +12,8 @@ use tabletide_input::pipe::{Record, Writer};
 use tabletide_protocol::{Client, Event, Message, SourceState};
 use tabletide_simulator::{Sandbox, SandboxSetup};
 
+use crate::memory::memory_kb;
+
 const RESTARTS: u64 = 100;
 const FRAMES_EACH: u64 = 30 * 3600 / RESTARTS;
 const FILM_FRAMES: usize = 40;
@@ -87,10 +89,4 @@ fn until(client: &mut Client, mut is_it: impl FnMut(&Message) -> bool) -> Result
             return Ok(());
         }
     }
-}
-
-fn memory_kb(process: u32) -> Result<String> {
-    let status = fs::read_to_string(format!("/proc/{process}/status"))?;
-    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?;
-    Ok(resident.trim_end_matches("kB").trim().into())
 }

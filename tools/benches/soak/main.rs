@@ -14,3 +14,6 @@ fn main() -> anyhow::Result<()> {
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+#[path = "../../tests/rigs/memory.rs"]
+mod memory;

@@ -4,7 +4,6 @@ use std::net::UdpSocket;
 use std::time::Duration;
 
 use glam::{Mat4, Vec2, Vec3, vec2, vec3};
-use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 use tabletide_protocol::{Client, Message, Pose, Sign, SourceState, Steer};
 use tabletide_simulator::{Sandbox, SandboxSetup};
 
@@ -188,15 +187,8 @@ fn targets_calibrate_a_tracker_that_is_turned_and_was_set_up_wrongly() {
     let mut frame = 0;
     let mut touch = |id: i32, [x, y]: [f32; 2]| {
         frame += 1;
-        let set = [0.1 + y / 900.0, 0.95 - x / 1200.0 + y / 9000.0, 0.0, 0.0, 0.0].map(OscType::Float);
-        let messages = [
-            vec!["alive".into(), id.into()],
-            [&["set".into(), id.into()], &set[..]].concat(),
-            vec!["fseq".into(), frame.into()],
-        ];
-        let content = messages.map(|args| OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args })).into();
         tracker
-            .send(&rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content })).unwrap())
+            .send(&crate::tracker::frame(frame, &[(id, [0.1 + y / 900.0, 0.95 - x / 1200.0 + y / 9000.0])]))
             .unwrap();
     };
     let mut projector = Client::connect(&format!("{}?streams=guides", served.url)).unwrap();

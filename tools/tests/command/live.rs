@@ -95,7 +95,12 @@ fn no_child_outlives_a_demo_that_is_killed() {
 
 #[test]
 fn bots_play_a_match_that_depends_on_the_seed_alone() {
-    for (game, result) in [("sandbox", "bounces off hands"), ("cannons", " wins after "), ("tanks", " wins after ")] {
+    for (game, result) in [
+        ("sandbox", "bounces off hands"),
+        ("cannons", " wins after "),
+        ("tanks", " wins after "),
+        ("orbit", " wins with "),
+    ] {
         let [first, again, other] =
             [3, 3, 4].map(|seed| succeed(&mut tabletide(&format!("play {game} --headless --bots --seed {seed}"))));
         assert!(first == again && first != other && first.contains(result), "{first}");

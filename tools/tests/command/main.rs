@@ -12,6 +12,7 @@ mod harness;
 #[cfg(target_os = "linux")]
 mod kernel;
 mod live;
+mod orbit;
 mod projector;
 #[cfg(target_os = "linux")]
 mod record;
@@ -21,4 +22,6 @@ mod sandbox;
 #[cfg(target_os = "linux")]
 mod service;
 mod tanks;
+#[path = "../rigs/tracker.rs"]
+mod tracker;
 mod window;

@@ -71,7 +71,7 @@ fn a_laptop_goes_from_the_bots_through_the_launcher_to_shots_that_are_heard() {
     game.line_with("Attract");
     act("mousemove 500 375 sleep 1 click 1");
     game.line_with("Launcher");
-    act("mousemove 310 614 click 1");
+    act("mousemove 286 595 click 1");
     game.line_with("Playing | no winner yet after 0.0 s");
     let heard_before = std::fs::metadata(&sound).unwrap().len() as usize;
     act("sleep 2 mousemove 165 217 mousedown 1 sleep 1 mousemove 300 217 sleep 1 mouseup 1 key k sleep 2 key Escape");
@@ -106,7 +106,7 @@ fn a_hand_that_reaches_in_from_the_nearest_edge_starts_a_game_and_pauses_it() {
                 is_there
             })
         };
-        visit_until(&[[310.0, 600.0], [500.0, 400.0]], "Playing");
+        visit_until(&[[286.0, 595.0], [500.0, 400.0]], "Playing");
         visit_until(&[[500.0, 615.0], [630.0, 615.0]], "Paused(Bottom)");
     }
 }
@@ -134,7 +134,7 @@ fn keys_work_the_sandboxs_tools_and_start_tanks() {
     for (words, outcome) in [
         ("key Escape", "Paused"),
         ("mousemove 500 393 click 1", "Launcher"),
-        ("mousemove 690 614 click 1", "Playing | shaping"),
+        ("mousemove 571 595 click 1", "Playing | shaping"),
     ] {
         act(words);
         game.line_with(outcome);

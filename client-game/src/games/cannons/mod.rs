@@ -40,6 +40,7 @@ impl View for CannonsView {
         ink: Ink::hex(0xff7a59),
         emblem: emblem::draw,
         need: Need::Outlines,
+        rim: None,
         hints,
         stick: &[
             (&[Role::Up, Role::Left, Role::Down, Role::Right], "aim"),

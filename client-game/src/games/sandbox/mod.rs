@@ -57,6 +57,7 @@ impl View for SandboxView {
         ink: Ink::hex(0x6fdc8c),
         emblem: emblem::draw,
         need: Need::Sand,
+        rim: None,
         hints,
         stick: &[],
         tools: &TOOLS,

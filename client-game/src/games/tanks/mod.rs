@@ -52,6 +52,7 @@ impl View for TanksView {
         ink: Ink::hex(0xffc94d),
         emblem: emblem::draw,
         need: Need::Sand,
+        rim: None,
         hints,
         stick: &[(&[Role::Up, Role::Left, Role::Down, Role::Right], "drive"), (&[Role::Action], "start, fire, disarm")],
         tools: &[],

@@ -79,7 +79,7 @@ impl ShellView {
             Screen::Attract | Screen::Launcher => return,
         };
         for seat in [Seat::Bottom].into_iter().chain((!has_keys).then_some(Seat::Top)) {
-            canvas.within(shell.board.board_from_seat(seat), |canvas| {
+            canvas.within(shell.board_from_edge(seat), |canvas| {
                 canvas.faded(opacity, |canvas| self.help.draw(canvas, shell.game, link, has_keys));
             });
         }

@@ -12,7 +12,7 @@ pub(super) fn invitation(canvas: &mut Canvas, shell: &Shell, is_simulated: bool)
     let (words, style) = (if is_simulated { "Click to play" } else { "Touch the table to play" }, Type::heavy(22.0));
     let pill = Patch::panel(vec2(0.0, -44.0), vec2(canvas.width(words, style) + 56.0, 48.0), 24.0);
     for seat in [Seat::Bottom, Seat::Top] {
-        canvas.within(shell.board.board_from_seat(seat), |canvas| {
+        canvas.within(shell.board_from_edge(seat), |canvas| {
             canvas.patch(pill.blurred(26.0), TIDE.light(0.5 + 0.3 * (3.0 * clock_s()).sin()));
             canvas.patch(pill, PANEL);
             canvas.patch(pill.outlined(2.0), TIDE);

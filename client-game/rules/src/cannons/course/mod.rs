@@ -1,9 +1,6 @@
 //! All that a shot can meet. A shot is swept along its path against the true outlines, so no speed takes it through.
 
-mod edge;
-mod grid;
 mod hands;
-mod outlines;
 mod pushes;
 mod sand;
 
@@ -12,8 +9,8 @@ use tabletide_protocol::State;
 
 use super::{Base, Cannon, Surface, Tuning};
 use crate::Board;
-use edge::{Edge, Owner};
-use grid::Grid;
+use crate::solids::Grid;
+use crate::solids::{Edge, Owner};
 use hands::Hands;
 pub(super) use pushes::Trapped;
 pub use sand::{SandWalls, samples};

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::edge::Owner;
 use super::{Ball, Contact, Course};
+use crate::solids::Owner;
 
 /// An overlap smaller than this is rounding.
 const SLACK: f32 = 0.05;

@@ -3,9 +3,9 @@
 use glam::{USizeVec2, Vec2};
 use tabletide_protocol::HeightMap;
 
-use super::edge::{Edge, Owner};
-use super::grid::Grid;
 use crate::Board;
+use crate::solids::Grid;
+use crate::solids::{Edge, Owner};
 
 /// On a board of the usual size, samples are 8 apart: no wall of sand is thinner.
 const SAMPLES: USizeVec2 = USizeVec2::new(126, 95);

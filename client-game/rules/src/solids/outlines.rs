@@ -13,7 +13,7 @@ const LEAST_ELONGATION: f64 = 0.4;
 
 /// One patch of contact, with its holes: a palm, a fingertip, a ring.
 #[derive(Debug, Clone)]
-pub(super) struct Body {
+pub(crate) struct Body {
     pub shape: u64,
     pub centre: Vec2,
     pub area: f32,
@@ -33,7 +33,7 @@ impl Body {
 }
 
 #[derive(Default)]
-pub(super) struct Outlines {
+pub(crate) struct Outlines {
     pub bodies: Vec<Body>,
     pub edges: Vec<Edge>,
 }

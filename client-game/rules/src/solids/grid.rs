@@ -8,7 +8,7 @@ use super::edge::Edge;
 const CELLS: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     cells_per_unit: Vec2,
     /// Where each cell's edges begin, row by row, and then where the last one's end. Empty without edges.
     starts: Vec<u32>,

@@ -1,10 +1,10 @@
-//! The one solid that the course is made of.
+//! The one solid that all others are made of.
 
 use glam::Vec2;
 
 /// Everything within `radius` of a line.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub from: Vec2,
     pub to: Vec2,
     pub radius: f32,
@@ -12,7 +12,7 @@ pub(super) struct Edge {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Wall,
     Cannon,
     /// By its index, as is a body.
@@ -27,7 +27,7 @@ impl Edge {
     }
 
     /// From the nearest point of the line to `point`.
-    fn offset(&self, point: Vec2) -> Vec2 {
+    pub fn offset(&self, point: Vec2) -> Vec2 {
         let (along, offset) = (self.to - self.from, point - self.from);
         offset - along * (offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
     }

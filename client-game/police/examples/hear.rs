@@ -1,0 +1,18 @@
+//! Reads raw 16-bit sound at 16 kHz from standard input, and prints the second at which each usual word ends.
+
+use std::io::Read;
+
+use tabletide_police::{BLOCK, Recogniser, SAMPLE_RATE, USUAL_WORDS};
+
+fn main() -> anyhow::Result<()> {
+    let mut recogniser = Recogniser::start(&Vec::from_iter(USUAL_WORDS.lines().map(String::from)))?;
+    let (mut bytes, mut heard_s) = ([[0; 2]; BLOCK], Vec::new());
+    while std::io::stdin().read_exact(bytes.as_flattened_mut()).is_ok() {
+        recogniser.hear(&bytes.map(i16::from_le_bytes))?;
+        heard_s.push(recogniser.heard_s());
+    }
+    for at_s in recogniser.finish() {
+        println!("{}", (heard_s.partition_point(|&heard_s| heard_s < at_s) * BLOCK) as f32 / SAMPLE_RATE as f32);
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! How words sound, from pocketsphinx's dictionary.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use anyhow::{Context, Result, ensure};
+
+pub(crate) const MODELS: &str = "/usr/share/pocketsphinx/model/en-us";
+pub(crate) const INSTALL: &str = "install the packages pocketsphinx and pocketsphinx-en-us";
+const MOST_WORDS: usize = 6;
+const MOST_PRONUNCIATIONS: usize = 8;
+
+/// Each word's pronunciations, which are phones with spaces between them.
+pub struct Dictionary(HashMap<String, Vec<String>>);
+
+/// The word, without the number of its pronunciation: "read(2)" is "read".
+pub(crate) fn bare(word: &str) -> &str {
+    word.split_once('(').map_or(word, |(bare, _)| bare)
+}
+
+/// As the dictionary spells them.
+pub(crate) fn words(typed: &str) -> Vec<String> {
+    let typed = typed.to_lowercase().replace('’', "'");
+    typed
+        .split(|each: char| each.is_whitespace() || each == '-')
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+impl Dictionary {
+    pub fn find() -> Result<Self> {
+        let text = std::fs::read_to_string(format!("{MODELS}/cmudict-en-us.dict"));
+        Ok(Self::of(&text.ok().with_context(|| format!("pocketsphinx's English model is missing\n  {INSTALL}"))?))
+    }
+
+    pub(crate) fn of(text: &str) -> Self {
+        let mut dictionary = Self(HashMap::new());
+        text.lines()
+            .filter_map(|line| line.split_once(' '))
+            .for_each(|(word, phones)| _ = dictionary.add(bare(word), phones));
+        dictionary
+    }
+
+    /// The ways to say a word or a phrase.
+    pub fn pronounce(&self, typed: &str) -> Result<Vec<String>> {
+        let (words, mut ways) = (words(typed), vec![String::new()]);
+        ensure!(
+            (1..=MOST_WORDS).contains(&words.len()),
+            "an entry has {} words\n  give it 1 to {MOST_WORDS}",
+            words.len()
+        );
+        for word in words {
+            let endings = self.0.get(&word).with_context(|| {
+                format!("pocketsphinx does not know {word:?}\n  spell it as words that sound like it, such as \"numb skull\"")
+            })?;
+            let longer =
+                ways.iter().flat_map(|way| endings.iter().map(move |ending| format!("{way} {ending}").trim().into()));
+            ways = longer.take(MOST_PRONUNCIATIONS).collect();
+        }
+        Ok(ways)
+    }
+
+    /// Returns the name by which the recogniser will report it.
+    pub(crate) fn add(&mut self, word: &str, phones: &str) -> String {
+        let ways = self.0.entry(word.into()).or_default();
+        ways.push(phones.into());
+        name(word, ways.len() - 1)
+    }
+
+    /// In order, so that the recogniser breaks ties in the same way every time.
+    pub(crate) fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
+        let mut entries = Vec::from_iter(&self.0);
+        entries.sort_unstable();
+        for (word, ways) in entries {
+            ways.iter().enumerate().try_for_each(|(index, phones)| writeln!(out, "{} {phones}", name(word, index)))?;
+        }
+        out.flush()
+    }
+}
+
+fn name(word: &str, index: usize) -> String {
+    if index == 0 { word.into() } else { format!("{word}({})", index + 1) }
+}

@@ -1,0 +1,63 @@
+//! pocketsphinx answers only at a pause, and a crowd never makes one. This makes it one.
+
+use crate::BLOCK;
+
+/// In blocks: the quiet that the recogniser takes for a pause, with some to spare.
+pub(crate) const PAUSE: usize = 8;
+/// After the first, a pause goes into the next lull. After the second, it goes in anyway.
+const PATIENCE: [usize; 2] = [100, 160];
+/// A lull is less than this many times as loud as the quietest block.
+const LULL: f32 = 2.0;
+/// A made pause is that block, this many times softer. True silence would upset the recogniser's measure of the noise.
+const HUSH: i16 = 3;
+
+/// The root mean square.
+pub fn loudness(block: &[i16; BLOCK]) -> f32 {
+    (block.iter().map(|&sample| f32::from(sample).powi(2)).sum::<f32>() / BLOCK as f32).sqrt()
+}
+
+#[derive(Default)]
+pub(crate) struct Pauses {
+    /// Since the last pause.
+    blocks: usize,
+    quietest: Option<(f32, [i16; BLOCK])>,
+    lull: usize,
+}
+
+impl Pauses {
+    /// A block to repeat [`PAUSE`] times after this one, if that is due.
+    pub fn after(&mut self, block: &[i16; BLOCK]) -> Option<[i16; BLOCK]> {
+        let level = loudness(block);
+        self.quietest.take_if(|(least, _)| level < *least);
+        let &mut (least, quietest) = self.quietest.get_or_insert((level, *block));
+        self.lull = if level <= LULL * least { self.lull + 1 } else { 0 };
+        self.blocks = if self.lull >= PAUSE { 0 } else { self.blocks + 1 };
+        (self.blocks > PATIENCE[usize::from(self.lull == 0)]).then(|| {
+            *self = Self::default();
+            quietest.map(|sample| sample / HUSH)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The blocks after which a pause is made, in half a minute.
+    fn pauses(level: impl Fn(usize) -> i16) -> Vec<usize> {
+        let mut pauses = Pauses::default();
+        (0..600).filter(|&block| pauses.after(&[level(block); BLOCK]).is_some()).collect()
+    }
+
+    #[test]
+    fn talk_with_pauses_of_its_own_and_a_quiet_room_are_left_alone() {
+        assert_eq!(pauses(|block| if block % 70 < 12 { 50 } else { 2000 }), []);
+        assert_eq!(pauses(|_| 50), []);
+    }
+
+    #[test]
+    fn endless_talk_is_broken_between_its_words() {
+        let made = pauses(|block| if block % 9 == 0 { 200 } else { 2000 });
+        assert!(made.len() >= 4 && made.iter().all(|block| block % 9 == 0), "{made:?}");
+    }
+}

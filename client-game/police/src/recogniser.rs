@@ -1,0 +1,79 @@
+//! The pocketsphinx process. It ends when its input closes, and so cannot outlive this one.
+
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+use crate::dictionary::{Dictionary, INSTALL, MODELS};
+use crate::pauses::{PAUSE, Pauses};
+use crate::watchlist::Watchlist;
+use crate::{BLOCK, SAMPLE_RATE};
+
+const PROGRAM: &str = "pocketsphinx_continuous";
+/// It reads a pipe, prints each word with a confidence, and answers after 0.3 s of quiet. Its log would hold the talk.
+const ARGUMENTS: &str = "-infile /dev/stdin -time yes -vad_postspeech 30 -logfn /dev/null -fwdflat no -maxhmmpf 5000";
+/// More than a pipe holds, so by then it has begun to read, and has loaded its dictionary.
+const LOADED_AFTER_BLOCKS: u64 = 100;
+
+pub struct Recogniser {
+    process: Child,
+    dictionary: Option<NamedTempFile>,
+    catches: Receiver<f32>,
+    pauses: Pauses,
+    blocks: u64,
+}
+
+impl Recogniser {
+    pub fn start(banned: &[String]) -> Result<Self> {
+        let (mut dictionary, file) = (Dictionary::find()?, NamedTempFile::new()?);
+        let mut watchlist = Watchlist::enter(banned, &mut dictionary)?;
+        dictionary.write(&mut BufWriter::new(&file))?;
+        let mut command = Command::new(PROGRAM);
+        command.args(ARGUMENTS.split(' ')).arg("-dict").arg(file.path());
+        command.args(["-hmm", &format!("{MODELS}/en-us"), "-lm", &format!("{MODELS}/en-us.lm.bin")]);
+        let process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut process = process.ok().with_context(|| format!("{PROGRAM} cannot be started\n  {INSTALL}"))?;
+        let (output, (sender, catches)) = (process.stdout.take().context("it has no output")?, mpsc::channel());
+        let lines = BufReader::new(output).lines().map_while(Result::ok);
+        std::thread::spawn(move || {
+            lines.filter_map(|line| watchlist.judge(&line)).try_for_each(|at_s| sender.send(at_s))
+        });
+        Ok(Self { process, dictionary: Some(file), catches, pauses: Pauses::default(), blocks: 0 })
+    }
+
+    /// Waits if the recogniser has fallen behind.
+    pub fn hear(&mut self, block: &[i16; BLOCK]) -> Result<()> {
+        let (pause, input) = (self.pauses.after(block), self.process.stdin.as_mut().context("it has finished")?);
+        for block in std::iter::once(block).chain(pause.iter().flat_map(|pause| [pause; PAUSE])) {
+            input.write_all(block.map(i16::to_ne_bytes).as_flattened()).context("pocketsphinx has ended")?;
+            self.blocks += 1;
+        }
+        self.dictionary.take_if(|_| self.blocks > LOADED_AFTER_BLOCKS);
+        Ok(())
+    }
+
+    /// How much it has heard, with the pauses that were made for it.
+    pub fn heard_s(&self) -> f32 {
+        self.blocks as f32 * BLOCK as f32 / SAMPLE_RATE as f32
+    }
+
+    /// The new ones, each by how much had been heard at its end.
+    pub fn catches(&self) -> impl Iterator<Item = f32> {
+        self.catches.try_iter()
+    }
+
+    /// Waits for the rest of them.
+    pub fn finish(mut self) -> Vec<f32> {
+        self.process.stdin = None;
+        self.catches.iter().collect()
+    }
+}
+
+impl Drop for Recogniser {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}

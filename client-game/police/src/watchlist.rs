@@ -1,0 +1,106 @@
+//! Picks the banned words out of all that the recogniser makes of the talk.
+//!
+//! They compete with the 70,000 words of its language model, which has seldom met them, and lets most of them slip.
+//! So each is also entered as one more way to say a common word, and borrows that word's odds.
+
+use std::collections::{HashSet, VecDeque};
+
+use anyhow::Result;
+
+use crate::dictionary::{Dictionary, bare, words};
+
+/// The word whose odds a pronunciation gets, if it has at least so many phones. A short one is easily imagined.
+const LENDERS: [(usize, &str); 3] = [(6, "and"), (4, "yeah"), (0, "okay")];
+const LEAST_CONFIDENCE: f32 = 0.2;
+
+pub(crate) struct Watchlist {
+    phrases: Vec<Vec<String>>,
+    /// The names of the borrowed entries.
+    disguises: HashSet<String>,
+    /// The last words, no more than make a phrase.
+    heard: VecDeque<String>,
+}
+
+impl Watchlist {
+    pub fn enter(banned: &[String], dictionary: &mut Dictionary) -> Result<Self> {
+        let ways = banned.iter().map(|typed| dictionary.pronounce(typed)).collect::<Result<Vec<_>>>()?.concat();
+        let disguise = |phones: &String| {
+            let (_, lender) = LENDERS.iter().find(|&&(least, _)| phones.split(' ').count() >= least)?;
+            Some(dictionary.add(lender, phones))
+        };
+        let phrases = banned.iter().map(|typed| words(typed)).collect();
+        Ok(Self { phrases, disguises: ways.iter().filter_map(disguise).collect(), heard: VecDeque::new() })
+    }
+
+    /// Takes a line of the recogniser's: a word, its start and end, and a confidence. Gives the end, if it is a catch.
+    pub fn judge(&mut self, line: &str) -> Option<f32> {
+        let [word, _, end_s, confidence] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
+        let (end_s, confidence): (f32, f32) = (end_s.parse().ok()?, confidence.parse().ok()?);
+        if confidence < LEAST_CONFIDENCE || word == "</s>" {
+            self.heard.clear();
+            return None;
+        }
+        self.heard.extend((!word.starts_with(['<', '['])).then(|| bare(word).into()));
+        if self.heard.len() > self.phrases.iter().map(Vec::len).max()? {
+            self.heard.pop_front();
+        }
+        let heard = self.heard.make_contiguous();
+        let is_caught = self.disguises.contains(word) || self.phrases.iter().any(|phrase| heard.ends_with(phrase));
+        is_caught.then(|| self.heard.clear()).map(|()| end_s)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DICTIONARY: &str = "darn D AA R N\nit IH T\nit(2) AH T\nain't EY N T\nrats R AE T S\nand AE N D\nyeah Y AE";
+
+    fn catches(banned: &[&str], said: &str) -> usize {
+        let banned = Vec::from_iter(banned.iter().map(|&typed| typed.into()));
+        let mut list = Watchlist::enter(&banned, &mut Dictionary::of(DICTIONARY)).unwrap();
+        let line = |word: &str| {
+            format!("{} 1.0 1.5 {}", word.trim_end_matches('?'), if word.ends_with('?') { 0.01 } else { 0.99 })
+        };
+        said.split(' ').filter_map(|word| list.judge(&line(word))).count()
+    }
+
+    #[test]
+    fn a_phrase_is_caught_whole_however_it_was_typed() {
+        for typed in ["darn it", " Darn\u{a0} IT", "darn-it"] {
+            assert_eq!(catches(&[typed, "Ain’t"], "oh darn <sil> it(2) <sil> that ain't fair"), 2);
+        }
+        assert_eq!(catches(&["darn it"], "it darn </s> it darn that it darn? it and"), 0);
+    }
+
+    #[test]
+    fn a_word_is_caught_in_its_disguise_and_its_lender_is_not() {
+        let mut dictionary = Dictionary::of(DICTIONARY);
+        let list = Watchlist::enter(&["darn it".into()], &mut dictionary).unwrap();
+        let mut written = Vec::new();
+        dictionary.write(&mut written).unwrap();
+        let disguise = list.disguises.iter().min().unwrap();
+        assert!(String::from_utf8(written).unwrap().contains(&format!("\n{disguise} D AA R N IH T\n")));
+        assert_eq!([&**disguise, bare(disguise)].map(|said| catches(&["darn it"], said)), [1, 0]);
+    }
+
+    #[test]
+    fn an_entry_that_cannot_be_said_is_refused() {
+        for (typed, reason) in
+            [("darn zzz", "does not know \"zzz\""), (" ", "has 0 words"), ("it it it it it it it", "7 words")]
+        {
+            assert!(Dictionary::of(DICTIONARY).pronounce(typed).unwrap_err().to_string().contains(reason));
+        }
+    }
+
+    #[test]
+    fn no_line_upsets_it() {
+        let (mut random, parts) =
+            (fastrand::Rng::with_seed(1), ["rats", "(", "<s>", "nan", "1", "-3e99", "", " ", "é"]);
+        let mut list = Watchlist::enter(&["darn it".into()], &mut Dictionary::of(DICTIONARY)).unwrap();
+        for _ in 0..20_000 {
+            let line = Vec::from_iter((0..random.usize(..6)).map(|_| parts[random.usize(..parts.len())])).join(" ");
+            assert!(list.judge(&line).is_none() && list.heard.len() <= 2);
+        }
+    }
+}

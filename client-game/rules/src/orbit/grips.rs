@@ -1,0 +1,209 @@
+//! What each touch is doing. That is settled where it comes down, and holds wherever it goes.
+
+use glam::Vec2;
+use tabletide_protocol::{Phase, State, Touch, TouchKind};
+
+use super::ship::{Helm, Trigger};
+use super::{Body, Control, Event, Tuning, ZONES, Zone};
+use crate::{Board, STEP_S};
+
+/// A touch that has moved or turned less has only trembled.
+const STIR: f32 = 3.0;
+const STIR_RAD: f32 = 0.08;
+const FULL_TILT: f32 = 26.0;
+/// Below this tilt, a finger on the gun or a token is not pointing anywhere.
+const LEAST_AIM: f32 = 0.55;
+const LEAVES_S: f32 = 0.8;
+/// By then a finger's lift is not coming.
+const FORGOTTEN_S: f32 = 120.0;
+const FINGER_RADIUS: f32 = 13.0;
+const TOKEN_RADIUS: f32 = 32.0;
+/// A tracker sends no news of a touch that has stopped.
+const COASTS_S: f32 = 0.07;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    /// Each has the pilot's index.
+    Control(usize, Control),
+    Joystick(usize),
+    Menu(Option<Control>),
+    Striker,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Grip {
+    pub task: Task,
+    pub body: Body,
+    /// Where it has no tilt.
+    pub origin: Vec2,
+    pub is_token: bool,
+    /// Whether it has been still for so long that it does nothing.
+    pub is_limp: bool,
+    id: u64,
+    /// How a token has been turned since it was put down, and what the sensor said then.
+    twist_rad: f32,
+    first_rad: f32,
+    /// Its place and twist when it last stirred.
+    rest: (Vec2, f32),
+    still_s: f32,
+    held_s: f32,
+    silent_s: f32,
+    /// It lasts out the step, so that the quickest tap counts.
+    is_lifted: bool,
+}
+
+impl Grip {
+    pub fn pilot(&self) -> Option<usize> {
+        if let Task::Control(pilot, _) | Task::Joystick(pilot) = self.task { Some(pilot) } else { None }
+    }
+
+    /// No longer than 1.
+    pub fn tilt(&self) -> Vec2 {
+        ((self.body.position - self.origin) / FULL_TILT).clamp_length_max(1.0)
+    }
+
+    /// How far a hold on the button to leave has come, from 0 to 1.
+    pub fn leaving(&self) -> f32 {
+        (self.held_s / LEAVES_S).min(1.0)
+    }
+
+    fn follow(&mut self, touch: &Touch, board: &Board) {
+        let position = board.point(touch.position);
+        // The mouse has no speed, nor have some trackers.
+        let measured = (position - self.body.position) / self.silent_s.clamp(STEP_S, COASTS_S);
+        let told = Some(board.vector(touch.velocity)).filter(|told| *told != Vec2::ZERO && told.is_finite());
+        self.body = Body { position, velocity: told.unwrap_or(measured), ..self.body };
+        self.twist_rad = touch.angle.filter(|_| self.is_token).map_or(0.0, |angle| angle - self.first_rad);
+        let turned = Vec2::from_angle(self.twist_rad).distance(Vec2::from_angle(self.rest.1));
+        if position.distance(self.rest.0) > STIR || turned > STIR_RAD {
+            (self.rest, self.still_s) = ((position, self.twist_rad), 0.0);
+        }
+        (self.silent_s, self.is_lifted) = (0.0, touch.phase == Phase::Up);
+    }
+}
+
+#[derive(Default)]
+pub struct Grips(Vec<Grip>);
+
+impl Grips {
+    /// The oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Grip> {
+        self.0.iter()
+    }
+
+    /// The newest touch that works a control, so that a stuck one is never in the way.
+    pub fn on(&self, task: Task) -> Option<&Grip> {
+        self.iter().rfind(|grip| grip.task == task && !grip.is_limp)
+    }
+
+    /// Those that knock things about. A token does so however long it has lain there.
+    pub fn strikers(&self) -> impl Iterator<Item = &Grip> {
+        self.iter().filter(|grip| grip.task == Task::Striker && (grip.is_token || !grip.is_limp))
+    }
+
+    pub(super) fn is_tapped(&self, task: Task) -> bool {
+        self.on(task).is_some_and(|grip| grip.held_s == 0.0)
+    }
+
+    pub(super) fn is_stirring(&self, pilot: usize) -> bool {
+        self.iter().any(|grip| grip.pilot() == Some(pilot) && grip.still_s == 0.0)
+    }
+
+    /// Whoever has left must touch anew to come back.
+    pub(super) fn release(&mut self, pilot: usize) {
+        self.0.retain(|grip| grip.pilot() != Some(pilot));
+    }
+
+    pub(super) fn helm(&self, pilot: usize, zone: &Zone) -> Helm {
+        let on = |control: Control| self.on(Task::Control(pilot, control));
+        let (stick, gun, token) = (on(Control::Stick), on(Control::Gun), self.on(Task::Joystick(pilot)));
+        let pointing = |grip: &Grip| Some(grip.tilt()).filter(|tilt| tilt.length() > LEAST_AIM);
+        let twisted = token.map(|token| Vec2::from_angle(token.twist_rad).rotate(-zone.board_from_zone.matrix2.y_axis));
+        // A finger rests on the gun for minutes. While the other steers, the ship would be firing anyway.
+        let rests_on_gun = stick.is_some() && self.iter().any(|grip| grip.task == Task::Control(pilot, Control::Gun));
+        Helm {
+            tilt: stick.map(Grip::tilt).or(token.and_then(pointing)).unwrap_or_default(),
+            aim: gun.and_then(pointing).or(twisted).map(Vec2::normalize),
+            trigger: match stick {
+                _ if gun.or(token).is_some() || rests_on_gun => Trigger::Fast,
+                Some(_) => Trigger::Slow,
+                None => Trigger::Off,
+            },
+            calls_sun: self.is_tapped(Task::Control(pilot, Control::Sun)),
+        }
+    }
+
+    /// `is_playing` says whether a person has that pilot's zone.
+    pub(super) fn read(
+        &mut self,
+        (touches, table): (&[Touch], &State),
+        (board, tuning): (&Board, &Tuning),
+        is_playing: impl Fn(usize) -> bool,
+        events: &mut Vec<Event>,
+    ) {
+        self.0.retain(|grip| !grip.is_lifted && (grip.is_token || grip.still_s < FORGOTTEN_S));
+        for grip in &mut self.0 {
+            for timer in [&mut grip.still_s, &mut grip.held_s, &mut grip.silent_s] {
+                *timer += STEP_S;
+            }
+            grip.body.velocity *= f32::from(grip.silent_s < COASTS_S);
+        }
+        for touch in touches.iter().filter(|touch| Vec2::from(touch.position).is_finite()) {
+            match (touch.phase, self.0.iter().position(|grip| grip.id == touch.id && !grip.is_lifted)) {
+                (Phase::Down, known) if !touch.held => {
+                    known.into_iter().for_each(|index| _ = self.0.remove(index));
+                    let Some(grip) = land(touch, board, &is_playing) else { continue };
+                    let pressed = Event::Pressed { pilot: grip.pilot(), position: grip.body.position };
+                    events.extend((grip.task != Task::Striker).then_some(pressed));
+                    self.0.push(grip);
+                }
+                (Phase::Cancel, Some(index)) => _ = self.0.remove(index),
+                (Phase::Move | Phase::Up, Some(index)) => self.0[index].follow(touch, board),
+                _ => {}
+            }
+        }
+        // Tokens may have been lying there since before the game began.
+        for token in table.touches().filter(|touch| touch.kind == TouchKind::Object) {
+            if self.iter().all(|grip| grip.id != token.id) {
+                self.0.extend(land(token, board, &is_playing).map(|grip| Grip { still_s: f32::INFINITY, ..grip }));
+            }
+        }
+        self.0.iter_mut().for_each(|grip| grip.is_limp = grip.still_s > tuning.stuck_s);
+    }
+}
+
+/// `None` for a touch on the field whose outline is an obstacle already.
+fn land(touch: &Touch, board: &Board, is_playing: impl Fn(usize) -> bool) -> Option<Grip> {
+    let (position, is_token) = (board.point(touch.position), touch.kind == TouchKind::Object);
+    let zone = (0..ZONES).find_map(|pilot| Some((pilot, Zone::of(pilot, board).find(position)?)));
+    let (task, origin) = match (zone, Zone::menu(board).find(position)) {
+        (Some((pilot, _)), _) if is_token => (Task::Joystick(pilot), position),
+        // The touch that joins cannot know where the buttons will be, so it steers from where it is.
+        (Some((pilot, _)), _) if !is_playing(pilot) => (Task::Control(pilot, Control::Stick), position),
+        (Some((pilot, at)), _) => {
+            let nearer = if at.x < 0.0 { Control::Stick } else { Control::Gun };
+            let control = [Control::Leave, Control::Sun].into_iter().find(|small| small.is_at(at)).unwrap_or(nearer);
+            let is_on_arrows = control == Control::Stick && control.is_at(at);
+            let well = Zone::of(pilot, board).board_from_zone.transform_point2(control.place());
+            (Task::Control(pilot, control), if is_on_arrows { well } else { position })
+        }
+        (None, Some(at)) if !is_token => (Task::Menu(Control::Bots.is_at(at).then_some(Control::Bots)), position),
+        _ if touch.shape.is_some() && !is_token => return None,
+        _ => (Task::Striker, position),
+    };
+    Some(Grip {
+        task,
+        body: Body { position, velocity: Vec2::ZERO, radius: if is_token { TOKEN_RADIUS } else { FINGER_RADIUS } },
+        origin,
+        is_token,
+        is_limp: false,
+        id: touch.id,
+        twist_rad: 0.0,
+        first_rad: touch.angle.unwrap_or(0.0),
+        rest: (position, 0.0),
+        still_s: 0.0,
+        held_s: 0.0,
+        silent_s: 0.0,
+        is_lifted: false,
+    })
+}

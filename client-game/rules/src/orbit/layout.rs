@@ -1,0 +1,117 @@
+//! The field, the ten zones around it, and the four corners.
+
+use glam::{Affine2, Vec2, vec2};
+
+use super::body::{Body, Contact};
+use crate::{Board, PLAYERS, Seat};
+
+/// How far the zones reach in from the table's edge.
+pub const RIM: f32 = 78.0;
+/// Pilots with a lower index have a zone. The others have keys or a pad, and a corner.
+pub const ZONES: usize = 9;
+pub const PILOTS: usize = ZONES + PLAYERS;
+
+/// Clockwise from the menu: a side, how many zones it has, and how many widths right of its middle this one is.
+const PLACES: [(Seat, f32, f32); ZONES] = [
+    (Seat::Bottom, 3.0, -1.0),
+    (Seat::Left, 2.0, 0.5),
+    (Seat::Left, 2.0, -0.5),
+    (Seat::Top, 3.0, 1.0),
+    (Seat::Top, 3.0, 0.0),
+    (Seat::Top, 3.0, -1.0),
+    (Seat::Right, 2.0, 0.5),
+    (Seat::Right, 2.0, -0.5),
+    (Seat::Bottom, 3.0, 1.0),
+];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Zone {
+    /// Its origin is its middle, and it is upright for whoever stands there.
+    pub board_from_zone: Affine2,
+    pub size: Vec2,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Control {
+    Leave,
+    Stick,
+    Gun,
+    Sun,
+    /// In the menu's zone.
+    Bots,
+}
+
+impl Control {
+    /// In its zone's space.
+    pub fn place(self) -> Vec2 {
+        Vec2::X * [-118.0, -62.0, 62.0, 118.0, 116.0][self as usize]
+    }
+
+    pub fn radius(self) -> f32 {
+        if matches!(self, Self::Stick | Self::Gun) { 32.0 } else { 17.0 }
+    }
+
+    pub(super) fn is_at(self, in_zone: Vec2) -> bool {
+        in_zone.distance(self.place()) < self.radius() + 4.0
+    }
+}
+
+impl Zone {
+    pub fn of(pilot: usize, board: &Board) -> Self {
+        match pilot.checked_sub(ZONES) {
+            None => Self::along(board, PLACES[pilot]),
+            Some(player) => {
+                let (seat, side) = ([Seat::Bottom, Seat::Top][player / 2], [-1.0, 1.0][player % 2]);
+                Self::at(board, seat, side * (board.size.x - RIM) / 2.0, RIM)
+            }
+        }
+    }
+
+    pub fn menu(board: &Board) -> Self {
+        Self::along(board, (Seat::Bottom, 3.0, 0.0))
+    }
+
+    pub fn centre(&self) -> Vec2 {
+        self.board_from_zone.translation
+    }
+
+    /// In the zone's space, if it is inside. What is past the table's edge is, too.
+    pub(super) fn find(&self, point: Vec2) -> Option<Vec2> {
+        let inside = self.board_from_zone.inverse().transform_point2(point);
+        (inside.x.abs() <= self.size.x / 2.0 && inside.y >= -self.size.y / 2.0).then_some(inside)
+    }
+
+    fn along(board: &Board, (seat, count, widths): (Seat, f32, f32)) -> Self {
+        let width = (board.size.dot(seat.right().abs()) - 2.0 * RIM) / count;
+        Self::at(board, seat, widths * width, width)
+    }
+
+    fn at(board: &Board, seat: Seat, right: f32, width: f32) -> Self {
+        let seat_from_zone = Affine2::from_translation(vec2(right, -RIM / 2.0));
+        Self { board_from_zone: board.board_from_seat(seat) * seat_from_zone, size: vec2(width, RIM) }
+    }
+}
+
+/// What the zones leave.
+#[derive(Debug, Clone, Copy)]
+pub struct Field {
+    pub centre: Vec2,
+    pub size: Vec2,
+}
+
+impl Field {
+    pub(super) fn on(board: &Board) -> Self {
+        Self { centre: board.size / 2.0, size: board.size - 2.0 * RIM }
+    }
+
+    /// The nearest place at which a disc is inside.
+    pub(super) fn hold(&self, position: Vec2, radius: f32) -> Vec2 {
+        let reach = self.size / 2.0 - radius;
+        position.clamp(self.centre - reach, self.centre + reach)
+    }
+
+    pub(super) fn wall(&self, body: &Body) -> Option<Contact> {
+        let inward = self.hold(body.position, body.radius) - body.position;
+        inward.try_normalize().map(|normal| Contact { normal, depth: inward.length(), velocity: Vec2::ZERO })
+    }
+}

@@ -1,0 +1,183 @@
+//! Orbit: up to thirteen ships, rocks and waves of foes, round a sun. All of it is in board space.
+
+mod body;
+mod bot;
+mod combat;
+mod event;
+mod foe;
+mod grips;
+mod layout;
+mod obstacles;
+mod pilots;
+mod rock;
+mod ship;
+mod shot;
+mod suns;
+mod targets;
+mod tuning;
+mod waves;
+
+use fastrand::Rng;
+use tabletide_protocol::State;
+
+use crate::{Board, Commander, Game, Input, STEP_S};
+pub use body::Body;
+pub use event::{Event, Victim};
+pub use foe::{Foe, FoeKind};
+pub use grips::{Grip, Grips, Task};
+pub use layout::{Control, Field, PILOTS, RIM, ZONES, Zone};
+use obstacles::Obstacles;
+pub use pilots::Pilot;
+pub use rock::Rock;
+pub use ship::{Helm, Ship, Trigger};
+pub use shot::Shot;
+pub use suns::{Sun, Suns};
+use targets::Targets;
+pub use tuning::Tuning;
+pub use waves::{Phase, SCOLDS_S, WAVES_IN_ROUND};
+
+/// A rock or a foe shows for this long before it can hurt or be hurt.
+pub const ARRIVES_S: f32 = 1.2;
+const MOST_SHOTS: usize = 2048;
+
+pub struct Orbit {
+    pub board: Board,
+    pub field: Field,
+    pub tuning: Tuning,
+    pub phase: Phase,
+    /// How long it has been in that phase.
+    pub phase_s: f32,
+    /// Since the profanity police last came.
+    pub scolded_s: f32,
+    pub has_bots: bool,
+    pub pilots: [Pilot; PILOTS],
+    pub grips: Grips,
+    pub suns: Suns,
+    pub rocks: Vec<Rock>,
+    pub foes: Vec<Foe>,
+    pub shots: Vec<Shot>,
+    obstacles: Obstacles,
+    targets: Targets,
+    random: Rng,
+    is_offended: bool,
+    /// Until the next rock comes.
+    rock_s: f32,
+    steps: u64,
+    destroyed: u64,
+}
+
+impl Game for Orbit {
+    type Event = Event;
+    type Tuning = Tuning;
+
+    const PRACTICE_S: f32 = 600.0;
+
+    fn new(seed: u64, has_bots: bool, tuning: Tuning) -> Self {
+        Self::on(Board::default(), seed, has_bots, tuning)
+    }
+
+    fn step(&mut self, table: &State, input: &Input, events: &mut Vec<Event>) {
+        let Some(board) = table.table().map(|table| Board::on(table.size_mm)) else { return };
+        if board != self.board {
+            *self = Self::on(board, self.random.u64(..), self.has_bots, self.tuning);
+        }
+        let is_playing = |pilot: usize| self.pilots[pilot].commander == Commander::Person;
+        self.grips.read((&input.touches, table), (&board, &self.tuning), is_playing, events);
+        self.obstacles.follow(table, &board);
+        self.muster(input, events);
+        self.send_waves(events);
+        self.replenish_rocks();
+        self.suns.step(&self.tuning, events);
+        self.fly_ships(events);
+        self.fly_rocks(events);
+        self.fly_foes(events);
+        self.fight(events);
+        self.steps += 1;
+    }
+
+    fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Cheers(_))
+    }
+
+    fn figures(&self) -> String {
+        let standing = match self.phase {
+            Phase::Before(number) | Phase::Wave(number) => format!("wave {number}"),
+            Phase::Cheers(Some(winner)) => format!("pilot {} wins with {}", winner + 1, self.pilots[winner].score),
+            Phase::Cheers(None) => "a draw".into(),
+        };
+        format!(
+            "{standing} after {:.1} s: {} people, {} bots, {} shots in flight, {} destroyed, a swarm of {}",
+            self.steps as f32 * STEP_S,
+            self.count(Commander::Person),
+            self.count(Commander::Bot),
+            self.shots.len(),
+            self.destroyed,
+            self.wasps(),
+        )
+    }
+}
+
+impl Orbit {
+    fn on(board: Board, seed: u64, has_bots: bool, tuning: Tuning) -> Self {
+        let field = Field::on(&board);
+        let (grips, rocks, foes, shots, obstacles, targets, is_offended, rock_s, steps, destroyed) = Default::default();
+        Self {
+            board,
+            field,
+            tuning,
+            phase: Phase::Before(1),
+            phase_s: 0.0,
+            scolded_s: f32::INFINITY,
+            has_bots,
+            pilots: [Pilot::under(Commander::Nobody); PILOTS],
+            grips,
+            suns: Suns::new(field.centre, &tuning),
+            rocks,
+            foes,
+            shots,
+            obstacles,
+            targets,
+            random: Rng::with_seed(seed),
+            is_offended,
+            rock_s,
+            steps,
+            destroyed,
+        }
+    }
+
+    /// Each with its pilot's index.
+    pub fn ships(&self) -> impl Iterator<Item = (usize, &Ship)> {
+        self.pilots.iter().enumerate().filter_map(|(index, pilot)| Some((index, pilot.ship.as_ref()?)))
+    }
+
+    /// When there are too many, the oldest goes.
+    pub fn add_shot(&mut self, shot: Shot) {
+        if self.shots.len() == MOST_SHOTS {
+            self.shots.remove(0);
+        }
+        self.shots.push(shot);
+    }
+
+    fn fly_ships(&mut self, events: &mut Vec<Event>) {
+        for pilot in 0..PILOTS {
+            let Pilot { ship: Some(ship), helm, .. } = &mut self.pilots[pilot] else { continue };
+            ship.fly(helm, self.suns.gravity(ship.body.position), &self.tuning);
+            self.obstacles.deflect(&mut ship.body, &self.grips, &self.field, events);
+            if helm.calls_sun {
+                self.suns.light(pilot, ship.body.position, events);
+            }
+            if let Some(shot) = ship.fire(pilot, helm, &self.tuning) {
+                events.push(Event::Fired { pilot: Some(pilot), position: shot.body.position });
+                self.add_shot(shot);
+            }
+        }
+    }
+
+    fn fly_rocks(&mut self, events: &mut Vec<Event>) {
+        for rock in &mut self.rocks {
+            rock.age_s += STEP_S;
+            rock.body.fly(self.suns.gravity(rock.body.position));
+            self.obstacles.deflect(&mut rock.body, &self.grips, &self.field, events);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Hands, strikers and the field's walls, off which everything bounces.
+
+use glam::Vec2;
+use tabletide_protocol::State;
+
+use super::body::Contact;
+use super::{Body, Event, Field, Grips};
+use crate::Board;
+use crate::solids::{Edge, Grid, Outlines, Owner};
+
+const BOUNCE: f32 = 0.9;
+const WALL_BOUNCE: f32 = 0.6;
+/// A gentler knock makes no sparks.
+const HARD_KNOCK: f32 = 70.0;
+
+#[derive(Default)]
+pub(super) struct Obstacles {
+    hands: Outlines,
+    grid: Grid,
+}
+
+impl Obstacles {
+    pub fn follow(&mut self, table: &State, board: &Board) {
+        self.hands.read(table.shapes(), board);
+        self.grid.fill(board.size, self.hands.edges.iter().copied());
+    }
+
+    pub fn deflect(&self, body: &mut Body, grips: &Grips, field: &Field, events: &mut Vec<Event>) {
+        let knock = self.contact(body, grips).map(|contact| (contact, body.rebound(contact, BOUNCE)));
+        if let Some((Contact { normal, .. }, _)) = knock.filter(|&(_, closing)| closing > HARD_KNOCK) {
+            let position = body.position - normal * body.radius;
+            events.push(Event::Glanced { pilot: None, position, direction: normal });
+        }
+        field.wall(body).into_iter().for_each(|wall| _ = body.rebound(wall, WALL_BOUNCE));
+    }
+
+    pub fn contact(&self, body: &Body, grips: &Grips) -> Option<Contact> {
+        grips.strikers().find_map(|striker| body.contact(&striker.body)).or_else(|| self.hand(body))
+    }
+
+    /// What a hand has come down on leaves by the nearest edge.
+    fn hand(&self, &Body { position, radius, .. }: &Body) -> Option<Contact> {
+        let nearer = |a: &&Edge, b: &&Edge| a.distance(position).total_cmp(&b.distance(position));
+        let (edge, side) = match self.hands.bodies.iter().find(|hand| self.hands.covers(hand, position)) {
+            Some(hand) => (self.hands.edges_of(hand).iter().min_by(nearer)?, -1.0),
+            None => (self.grid.near(position, position, radius).min_by(nearer)?, 1.0),
+        };
+        let (Owner::Body(hand), offset) = (edge.owner, edge.offset(position)) else { return None };
+        let (depth, outward) = (radius - side * offset.length(), -(edge.to - edge.from).perp().normalize_or(Vec2::X));
+        (depth > 0.0).then(|| Contact {
+            normal: (offset * side).normalize_or(outward),
+            depth,
+            velocity: self.hands.bodies[hand as usize].velocity_at(position),
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Rocks orbit, and pass through each other, so that only the players upset them.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::{ARRIVES_S, Body, Orbit};
+use crate::{Chance, STEP_S};
+
+/// Each size splits into two of the next.
+const SIZES: [(f32, u32); 3] = [(33.0, 20), (20.0, 30), (11.5, 50)];
+const SPLIT_SPEED: f32 = 24.0;
+const COMES_EVERY_S: f32 = 2.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rock {
+    pub body: Body,
+    /// Settles its outline and its spin.
+    pub seed: u32,
+    pub age_s: f32,
+    size: usize,
+    pub(super) is_hit: bool,
+}
+
+impl Rock {
+    pub fn large(position: Vec2, velocity: Vec2, seed: u32) -> Self {
+        Self { body: Body { position, velocity, radius: SIZES[0].0 }, seed, age_s: 0.0, size: 0, is_hit: false }
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.age_s >= ARRIVES_S
+    }
+
+    pub(super) fn points(&self) -> u32 {
+        SIZES[self.size].1
+    }
+
+    /// They part along their orbit's radius, which disturbs it least.
+    pub(super) fn pieces(&self, random: &mut Rng) -> Option<[Self; 2]> {
+        let (&(radius, _), across) = (SIZES.get(self.size + 1)?, self.body.velocity.normalize_or(Vec2::X).perp());
+        Some([-1.0, 1.0].map(|side| {
+            let way = Vec2::from_angle(random.within(-0.5..0.5)).rotate(across * side);
+            let (position, velocity) =
+                (self.body.position + way * radius * 0.7, self.body.velocity + way * SPLIT_SPEED);
+            let body = Body { position, velocity, radius };
+            Self { body, seed: random.u32(..), size: self.size + 1, is_hit: false, ..*self }
+        }))
+    }
+}
+
+impl Orbit {
+    pub(super) fn replenish_rocks(&mut self) {
+        let worth: f32 = self.rocks.iter().map(|rock| 1.0 / (1 << rock.size) as f32).sum();
+        self.rock_s = if worth + 1.0 <= self.tuning.rocks as f32 { self.rock_s - STEP_S } else { COMES_EVERY_S };
+        // The field is not empty when the first player comes.
+        if self.rock_s < 0.0 || self.steps < self.tuning.rocks.into() {
+            let orbit = self.suns.in_orbit(self.random.direction() * self.random.within(125.0..255.0), 0.0);
+            self.rocks.push(Rock::large(orbit.position, orbit.velocity, self.random.u32(..)));
+            self.rock_s = COMES_EVERY_S;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! All that can be hit, sorted into strips so that a shot is tested only against what is in its own.
+
+use super::Body;
+
+const STRIPS: usize = 32;
+/// No less than the radius of anything that is looked up.
+const MARGIN: f32 = 12.0;
+
+/// Each by its index.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Target {
+    Ship(usize),
+    Rock(usize),
+    Foe(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Targets {
+    strips: [Vec<(Target, Body)>; STRIPS],
+    strips_per_unit: f32,
+}
+
+impl Targets {
+    pub fn fill(&mut self, width: f32, targets: impl Iterator<Item = (Target, Body)>) {
+        self.strips_per_unit = STRIPS as f32 / width;
+        self.strips.iter_mut().for_each(Vec::clear);
+        for (target, body) in targets {
+            let [first, last] = [-1.0, 1.0].map(|side| self.strip(body.position.x + side * (body.radius + MARGIN)));
+            self.strips[first..=last].iter_mut().for_each(|strip| strip.push((target, body)));
+        }
+    }
+
+    pub fn touching(&self, body: Body) -> impl Iterator<Item = (Target, Body)> {
+        self.strips[self.strip(body.position.x)].iter().copied().filter(move |(_, other)| other.touches(&body))
+    }
+
+    fn strip(&self, x: f32) -> usize {
+        ((x * self.strips_per_unit) as usize).min(STRIPS - 1)
+    }
+}

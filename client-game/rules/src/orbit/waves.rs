@@ -1,0 +1,107 @@
+//! A round is five waves. Then the best pilot is crowned and the scores start again, while everybody flies on.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::FoeKind::{Drifter, Gunner, Hive, Seeker, Wasp};
+use super::{Event, Foe, FoeKind, Orbit};
+use crate::{Chance, STEP_S};
+
+/// Each wave's packs, which come one after another, with their sizes for three ships.
+const WAVES: [&[(FoeKind, f32)]; 5] = [
+    &[(Drifter, 5.0), (Drifter, 5.0)],
+    &[(Drifter, 5.0), (Seeker, 4.0), (Seeker, 5.0)],
+    &[(Gunner, 2.0), (Seeker, 6.0), (Drifter, 6.0), (Gunner, 2.0)],
+    &[(Seeker, 7.0), (Gunner, 3.0), (Seeker, 7.0), (Drifter, 7.0), (Seeker, 8.0)],
+    &[(Hive, 1.0), (Drifter, 6.0), (Gunner, 2.0), (Seeker, 8.0), (Seeker, 8.0)],
+];
+pub const WAVES_IN_ROUND: u32 = WAVES.len() as u32;
+const CALM_S: f32 = 4.0;
+const PACK_EVERY_S: f32 = 3.5;
+/// The next wave does not wait longer for stragglers.
+const LONGEST_WAVE_S: f32 = 60.0;
+const CHEERS_S: f32 = 8.0;
+const SWARM: u32 = 44;
+/// One outburst brings one swarm.
+pub const SCOLDS_S: f32 = 5.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Each has the number of the wave, from 1.
+    Before(u32),
+    Wave(u32),
+    /// With the winner.
+    Cheers(Option<usize>),
+}
+
+impl Orbit {
+    /// Somebody has sworn.
+    pub fn offend(&mut self) {
+        self.is_offended |= self.scolded_s > SCOLDS_S;
+    }
+
+    pub(super) fn send_waves(&mut self, events: &mut Vec<Event>) {
+        (self.phase_s, self.scolded_s) = (self.phase_s + STEP_S, self.scolded_s + STEP_S);
+        if std::mem::take(&mut self.is_offended) {
+            self.send_swarm(events);
+        }
+        let pilots = self.pilots.iter().filter(|pilot| pilot.is_in()).count();
+        let is_beaten = self.foes.iter().all(|foe| foe.kind == Wasp) || self.phase_s > LONGEST_WAVE_S;
+        let next = match self.phase {
+            // Whoever comes to an empty table begins at the beginning.
+            _ if pilots == 0 => Phase::Before(1),
+            Phase::Before(number) if self.phase_s > CALM_S => Phase::Wave(number),
+            Phase::Wave(WAVES_IN_ROUND) if is_beaten => Phase::Cheers(self.leader()),
+            Phase::Wave(number) if is_beaten => Phase::Before(number + 1),
+            Phase::Cheers(_) if self.phase_s > CHEERS_S => Phase::Before(1),
+            _ => return,
+        };
+        (self.phase, self.phase_s) = (next, 0.0);
+        match next {
+            Phase::Wave(number) => {
+                self.send_wave(number, pilots);
+                events.push(Event::WaveBegan { number });
+            }
+            Phase::Cheers(winner) => {
+                self.foes.retain(|foe| foe.kind == Wasp);
+                events.push(Event::RoundEnded { winner });
+            }
+            Phase::Before(1) => {
+                self.foes.retain(|foe| foe.kind == Wasp);
+                self.pilots.iter_mut().for_each(|pilot| pilot.score = 0);
+            }
+            Phase::Before(_) => {}
+        }
+    }
+
+    fn send_wave(&mut self, number: u32, pilots: usize) {
+        let strength = self.tuning.foes * (0.4 + 0.2 * pilots as f32);
+        for (turn, &(kind, usual)) in WAVES[number as usize - 1].iter().enumerate() {
+            let count = if kind == Hive { strength.min(1.0) } else { usual * strength }.ceil();
+            let gate = self.random.within(0.0..TAU);
+            for place in 0..count as u32 {
+                let mut foe = self.foe_at_wall(kind, gate + 0.11 * place as f32);
+                foe.age_s = -PACK_EVERY_S * turn as f32 - 0.05 * place as f32;
+                foe.full_health *= if kind == Hive { 1 + pilots as u32 / 2 } else { 1 };
+                foe.health = foe.full_health;
+                self.add_foe(foe);
+            }
+        }
+    }
+
+    fn send_swarm(&mut self, events: &mut Vec<Event>) {
+        for place in 0..SWARM {
+            let wasp = self.foe_at_wall(Wasp, TAU * place as f32 / SWARM as f32);
+            self.add_foe(wasp);
+        }
+        self.scolded_s = 0.0;
+        events.push(Event::Scolded);
+    }
+
+    fn foe_at_wall(&mut self, kind: FoeKind, angle: f32) -> Foe {
+        let outward = Vec2::from_angle(angle);
+        let position = self.field.centre + outward / outward.abs().max_element() * (self.field.size / 2.0 - 26.0);
+        Foe::new(kind, position, Vec2::from_angle(self.random.within(-0.8..0.8)).rotate(-outward))
+    }
+}

@@ -1,0 +1,9 @@
+//! The edges of what stands on the table, for games that do their own collisions.
+
+mod edge;
+mod grid;
+mod outlines;
+
+pub(crate) use edge::{Edge, Owner};
+pub(crate) use grid::Grid;
+pub(crate) use outlines::{Body, Outlines};

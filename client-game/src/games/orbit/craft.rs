@@ -1,0 +1,154 @@
+//! Ships, rocks, foes, shots and strikers.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+use tabletide_rules::orbit::{ARRIVES_S, Foe, FoeKind, Grip, Orbit, Rock, Ship, Shot, Zone};
+use tabletide_rules::{Chance, Commander};
+
+use super::liveries::{HOSTILE, Livery, livery};
+use super::neon::{NIGHT, figure, star, stroke};
+use crate::canvas::{Canvas, Ink, Patch, Rib};
+
+pub(super) const STONE: Ink = Ink::hex(0x93a3c8);
+pub(super) const POLICE_BLUE: Ink = Ink::hex(0x3d6bff);
+/// A new ship is tied to its zone for this long, so that its pilot finds it.
+const TETHER_S: f32 = 2.5;
+
+pub(super) fn draw_hazards(canvas: &mut Canvas, game: &Orbit, between_steps: f32) {
+    for rock in &game.rocks {
+        canvas.at(rock.body.shown(between_steps), Vec2::X, |canvas| draw_rock(canvas, rock, game.field.centre));
+    }
+    game.grips.strikers().for_each(|striker| draw_striker(canvas, striker));
+    game.shots.iter().for_each(|shot| draw_shot(canvas, shot, between_steps));
+    for foe in game.foes.iter().filter(|foe| foe.age_s > 0.0) {
+        canvas.at(foe.body.shown(between_steps), Vec2::X, |canvas| draw_foe(canvas, foe));
+    }
+}
+
+pub(super) fn draw_ships(canvas: &mut Canvas, game: &Orbit, between_steps: f32) {
+    for (pilot, ship) in game.ships() {
+        let position = ship.body.shown(between_steps);
+        if game.pilots[pilot].commander == Commander::Person {
+            draw_guides(canvas, game, pilot, ship, position);
+        }
+        canvas.at(position, ship.heading, |canvas| draw_ship(canvas, ship, livery(pilot)));
+    }
+}
+
+/// It points along x.
+pub(super) fn draw_hull(canvas: &mut Canvas, Livery { ink, hull, .. }: Livery) {
+    let mirrored = hull[1..hull.len() - 1].iter().rev().map(|corner| corner.with_y(-corner.y));
+    figure(canvas, hull.iter().copied().chain(mirrored), 2.2, ink, ink.mix(NIGHT, 0.42));
+    canvas.patch(Patch::disc(vec2(hull[0].x / 3.0 - 4.0, 0.0), 2.3), Ink::WHITE);
+}
+
+fn draw_ship(canvas: &mut Canvas, ship: &Ship, livery: Livery) {
+    // A dark ground keeps it readable in front of a sun or a blast.
+    canvas.glow(Vec2::ZERO, 40.0, NIGHT.faded(0.75));
+    canvas.glow(Vec2::ZERO, 42.0, livery.ink.light(0.2));
+    let length = ship.thrust * (34.0 + 7.0 * (61.0 * ship.age_s).sin());
+    for (width, reach, ink) in [(19.0, 1.0, livery.ink), (9.0, 0.6, Ink::WHITE)] {
+        let rib = |along: f32, share: f32| Rib {
+            centre: Vec2::X * (-10.0 - along),
+            width: width * share,
+            ink: ink.light(ship.thrust * share),
+        };
+        canvas.streak([rib(0.0, 1.0), rib(length * reach + 1.0, 0.2)]);
+    }
+    draw_hull(canvas, livery);
+    let shield = ship.shield_s.min(1.0);
+    canvas.patch(Patch::disc(Vec2::ZERO, 25.0), livery.ink.light(0.14 * shield));
+    canvas.patch(Patch::disc(Vec2::ZERO, 25.0).outlined(1.8), livery.ink.mix(Ink::WHITE, 0.4).light(shield));
+}
+
+/// Where a person's ship came from, and where it fires.
+fn draw_guides(canvas: &mut Canvas, game: &Orbit, pilot: usize, ship: &Ship, position: Vec2) {
+    let (ink, fresh) = (livery(pilot).ink, (TETHER_S - ship.age_s).clamp(0.0, 1.0));
+    let zone = Zone::of(pilot, &game.board).centre();
+    let end = position + (zone - position).normalize_or_zero() * 27.0;
+    canvas.faded(0.55 * fresh, |canvas| stroke(canvas, zone, end, 2.0, ink));
+    let closing = 25.0 + 90.0 * (1.0 - 1.6 * ship.age_s).max(0.0).powi(2);
+    canvas.patch(Patch::disc(position, closing).outlined(3.0), ink.light(fresh));
+    let aim = game.pilots[pilot].helm.aim.unwrap_or(ship.heading);
+    for dot in [0.0, 1.0, 2.0] {
+        canvas.patch(Patch::disc(position + aim * (34.0 + 12.0 * dot), 1.7), ink.light(0.8 - 0.2 * dot));
+    }
+}
+
+fn draw_shot(canvas: &mut Canvas, shot: &Shot, between_steps: f32) {
+    let (head, fading) = (shot.body.shown(between_steps), (8.0 * shot.left_s).min(1.0));
+    let Some(pilot) = shot.pilot else {
+        canvas.glow(head, 15.0, HOSTILE.light(fading));
+        return canvas.patch(Patch::disc(head, 3.4), HOSTILE.mix(Ink::WHITE, 0.65).faded(fading));
+    };
+    let (ink, trail) = (livery(pilot).ink, shot.body.velocity.clamp_length_max(700.0));
+    canvas.streak([
+        Rib { centre: head, width: 15.0, ink: ink.light(0.9 * fading) },
+        Rib { centre: head - trail * 0.07, width: 6.0, ink: ink.light(0.0) },
+    ]);
+    canvas.patch(Patch::bar(head, head - trail * 0.016, 2.8), ink.mix(Ink::WHITE, 0.65).faded(fading));
+}
+
+/// The faces that look at the sun catch its light.
+fn draw_rock(canvas: &mut Canvas, rock: &Rock, sun: Vec2) {
+    let mut random = Rng::with_seed(rock.seed.into());
+    let (count, turn_rad) = (6 + rock.body.radius as usize / 7, random.within(-0.9..0.9) * rock.age_s);
+    let radii: [f32; 12] = std::array::from_fn(|_| rock.body.radius * random.within(0.8..1.14));
+    let (peak, sunward) =
+        (Vec2::from_angle(turn_rad) * rock.body.radius * 0.25, (sun - rock.body.position).normalize_or_zero());
+    canvas.faded((rock.age_s / ARRIVES_S).powi(2), |canvas| {
+        for (from, to) in
+            star(count, &radii, turn_rad).zip(star(count, &radii, turn_rad).skip(1).chain(star(1, &radii, turn_rad)))
+        {
+            let lit = (from + to).normalize_or_zero().dot(sunward).mul_add(0.5, 0.5).powi(3);
+            let face = Ink::hex(0x12162b).mix(Ink::hex(0xa8683c), 0.9 * lit + 0.08 * random.f32());
+            canvas.fill(&[from.into(), to.into(), peak.into()], &[], face);
+            canvas.patch(Patch::bar(from, peak, 1.0), STONE.faded(0.16));
+        }
+        figure(canvas, star(count, &radii, turn_rad), 1.5, STONE.mix(NIGHT, 0.15), NIGHT.faded(0.0));
+    });
+}
+
+pub(super) fn draw_foe(canvas: &mut Canvas, foe: &Foe) {
+    let (radius, age_s, arrived) = (foe.body.radius, foe.age_s, (foe.age_s / ARRIVES_S).min(1.0));
+    let ink = HOSTILE.mix(Ink::WHITE, 1.0 - 9.0 * foe.hurt_s);
+    let (dark, heart) = (HOSTILE.mix(NIGHT, 0.8), HOSTILE.mix(Ink::WHITE, 0.6));
+    let gate = Patch::disc(Vec2::ZERO, radius * (1.0 + 2.2 * (1.0 - arrived))).outlined(1.5);
+    canvas.patch(gate, HOSTILE.light(3.0 * arrived * (1.0 - arrived)));
+    canvas.at(Vec2::ZERO, foe.heading * (0.3 + 0.7 * arrived), |canvas| {
+        canvas.faded(arrived, |canvas| match foe.kind {
+            FoeKind::Drifter => figure(canvas, star(8, &[1.3 * radius, 0.45 * radius], 4.0 * age_s), 1.8, ink, dark),
+            FoeKind::Seeker => {
+                let pulse = 0.16 * (9.0 * age_s).sin();
+                figure(canvas, star(4, &[(1.3 + pulse) * radius, (0.85 - pulse) * radius], 0.0), 1.8, ink, dark);
+                canvas.patch(Patch::disc(Vec2::ZERO, 2.2), heart);
+            }
+            FoeKind::Gunner => {
+                figure(canvas, star(6, &[radius], -age_s), 2.0, ink, dark);
+                stroke(canvas, Vec2::ZERO, Vec2::X * 1.4 * radius, 3.5, ink);
+                canvas.patch(Patch::disc(Vec2::ZERO, 5.5), heart);
+            }
+            FoeKind::Hive => {
+                figure(canvas, star(16, &[1.22 * radius, 0.86 * radius], 0.4 * age_s), 2.4, ink, dark);
+                figure(canvas, star(6, &[0.48 * radius], -age_s), 2.0, ink, dark);
+                canvas.glow(Vec2::ZERO, radius * (0.6 + 0.1 * (5.0 * age_s).sin()), heart.light(1.0));
+                let health = TAU * foe.health as f32 / foe.full_health as f32;
+                canvas.arc(Vec2::ZERO, 0.68 * radius, [-FRAC_PI_2 - foe.heading.to_angle(), health], 3.5, heart);
+            }
+            FoeKind::Wasp => {
+                let light = HOSTILE.mix(POLICE_BLUE, 0.5 + 3.0 * (9.0 * age_s + foe.body.position.x / 90.0).sin());
+                canvas.glow(Vec2::ZERO, 24.0, light.light(0.6));
+                figure(canvas, star(3, &[1.5 * radius, radius, radius], 0.0), 1.8, light, dark);
+            }
+        });
+    });
+}
+
+fn draw_striker(canvas: &mut Canvas, striker: &Grip) {
+    let rim = Patch::disc(striker.body.position, striker.body.radius);
+    canvas.patch(rim, NIGHT.faded(0.7));
+    canvas.patch(rim.outlined(6.0).blurred(12.0), Ink::WHITE.light(0.4));
+    canvas.patch(rim.outlined(2.2), Ink::WHITE);
+}

@@ -1,0 +1,86 @@
+//! How much the effects may cost. It steps down by itself on a slow GPU.
+
+/// A frame that takes longer is slow.
+const SLOW_S: f32 = 1.0 / 45.0;
+/// It steps down once the time in slow frames leads the time in quick ones by this much.
+const PATIENCE_S: f32 = 1.5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quality {
+    Low,
+    Medium,
+    High,
+}
+
+impl Quality {
+    /// With their names in the settings file.
+    pub const CHOICES: [(&str, Option<Self>); 4] =
+        [("auto", None), ("low", Some(Self::Low)), ("medium", Some(Self::Medium)), ("high", Some(Self::High))];
+
+    /// The screen's pixels to one of the sunlight's, each way.
+    pub(super) fn coarseness(self) -> f32 {
+        [4.0, 2.5, 1.5][self as usize]
+    }
+
+    /// The straight pieces in one side of a cell of the grid.
+    pub(super) fn joints(self) -> u32 {
+        [2, 3, 5][self as usize]
+    }
+
+    /// The share of the sparks that are thrown.
+    pub(super) fn sparks(self) -> f32 {
+        [0.35, 0.65, 1.0][self as usize]
+    }
+}
+
+pub(super) struct Governor {
+    pub quality: Quality,
+    fixed: Option<Quality>,
+    slow_s: f32,
+}
+
+impl Governor {
+    pub fn new(fixed: Option<Quality>) -> Self {
+        Self { quality: fixed.unwrap_or(Quality::High), fixed, slow_s: 0.0 }
+    }
+
+    /// It never steps up within a game, or a GPU on the border would flicker between two.
+    pub fn restart(&mut self) {
+        *self = Self::new(self.fixed);
+    }
+
+    pub fn judge(&mut self, frame_s: f32) {
+        self.slow_s = (self.slow_s + if frame_s > SLOW_S { frame_s } else { -frame_s }).max(0.0);
+        if self.slow_s > PATIENCE_S && self.fixed.is_none() {
+            let lower = if self.quality == Quality::High { Quality::Medium } else { Quality::Low };
+            (self.quality, self.slow_s) = (lower, 0.0);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The quality after ten seconds, on a GPU that has these frames a second at each.
+    fn settle(fixed: Option<Quality>, rates: [f32; 3]) -> Quality {
+        let (mut governor, mut seconds) = (Governor::new(fixed), 0.0);
+        for frame in 0.. {
+            let frame_s = if frame % 100 == 0 { 0.25 } else { 1.0 / rates[governor.quality as usize] };
+            governor.judge(frame_s);
+            seconds += frame_s;
+            if seconds > 10.0 {
+                break;
+            }
+        }
+        governor.quality
+    }
+
+    #[test]
+    fn it_steps_down_only_as_far_as_it_must_and_not_for_a_hiccup() {
+        assert_eq!(settle(None, [60.0, 60.0, 60.0]), Quality::High);
+        assert_eq!(settle(None, [60.0, 60.0, 30.0]), Quality::Medium);
+        assert_eq!(settle(None, [20.0, 12.0, 5.0]), Quality::Low);
+        assert_eq!(settle(Some(Quality::High), [20.0, 12.0, 5.0]), Quality::High);
+    }
+}

@@ -1,0 +1,120 @@
+//! What is written on the field: points, the wave, the winner, and the police's scolding.
+
+use glam::{Affine2, Vec2, vec2};
+use tabletide_rules::orbit::{Event, Orbit, Phase, SCOLDS_S, WAVES_IN_ROUND, Zone};
+use tabletide_rules::{Commander, Seat};
+
+use super::craft::POLICE_BLUE;
+use super::icons;
+use super::liveries::{HOSTILE, livery};
+use super::neon::NIGHT;
+use super::police::Hearing;
+use super::zones::QUIET;
+use crate::canvas::{Canvas, Ink, Patch, Type};
+use crate::games::sides::YELLOW;
+
+const FLOATS_S: f32 = 0.9;
+const RINGS_S: f32 = 0.4;
+const SCOLDINGS: [&str; 4] = ["MIND YOUR LANGUAGE!", "WE HEARD THAT!", "WASH YOUR MOUTH OUT!", "NOT AT THE TABLE!"];
+
+#[derive(Default)]
+pub(super) struct Signs {
+    /// Each with its age.
+    marks: Vec<(Event, f32)>,
+    scoldings: usize,
+}
+
+impl Signs {
+    pub fn advance(&mut self, game: &Orbit, events: &[Event], seconds: f32) {
+        self.marks.iter_mut().for_each(|(_, age_s)| *age_s += seconds);
+        self.marks.retain(|&(_, age_s)| age_s < FLOATS_S);
+        for &event in events {
+            match event {
+                Event::Scored { pilot, .. } if game.pilots[pilot].commander == Commander::Bot => {}
+                Event::Scored { .. } | Event::Pressed { .. } => self.marks.push((event, 0.0)),
+                Event::Scolded => self.scoldings += 1,
+                _ => {}
+            }
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, game: &Orbit) {
+        self.marks.iter().for_each(|&(event, age_s)| draw_mark(canvas, game, event, age_s));
+        if game.scolded_s < SCOLDS_S {
+            let flash = HOSTILE.mix(POLICE_BLUE, 0.5 + 2.0 * (7.0 * game.scolded_s).sin());
+            let border = Patch::panel(game.field.centre, game.field.size - 14.0, 10.0).outlined(12.0).blurred(30.0);
+            canvas.patch(border, flash.light(SCOLDS_S - game.scolded_s));
+            let words = SCOLDINGS[(self.scoldings + SCOLDINGS.len() - 1) % SCOLDINGS.len()];
+            return announce(canvas, game, (SCOLDS_S - game.scolded_s).min(game.scolded_s), |canvas| {
+                headline(canvas, words, 50.0, flash)
+            });
+        }
+        match game.phase {
+            Phase::Wave(number) => announce(canvas, game, (2.0 - game.phase_s).min(game.phase_s), |canvas| {
+                let words = if number == WAVES_IN_ROUND { "THE HIVE".into() } else { format!("WAVE {number}") };
+                headline(canvas, &words, 40.0, HOSTILE);
+            }),
+            Phase::Cheers(winner) => announce(canvas, game, (6.0 - game.phase_s).min(game.phase_s), |canvas| {
+                let Some(livery) = winner.map(livery) else { return headline(canvas, "A DRAW", 58.0, QUIET) };
+                headline(canvas, &format!("{} WINS", livery.name), 58.0, livery.ink);
+                canvas.at(vec2(0.0, -62.0), 2.6 * Vec2::X, |canvas| icons::crown(canvas, YELLOW));
+            }),
+            Phase::Before(_) => {}
+        }
+    }
+}
+
+fn draw_mark(canvas: &mut Canvas, game: &Orbit, event: Event, age_s: f32) {
+    match event {
+        Event::Pressed { pilot, position } => {
+            let ink = pilot.map_or(QUIET, |pilot| livery(pilot).ink).mix(Ink::WHITE, 0.5);
+            let spread = age_s / RINGS_S;
+            canvas.patch(Patch::disc(position, 18.0 + 34.0 * spread).outlined(3.0), ink.light(1.0 - spread));
+        }
+        // They face whoever won them.
+        Event::Scored { pilot, points, position } => {
+            canvas.at(position, Zone::of(pilot, &game.board).board_from_zone.matrix2.x_axis, |canvas| {
+                let ink = livery(pilot).ink.mix(Ink::WHITE, 0.35).faded(3.0 * (1.0 - age_s / FLOATS_S));
+                canvas.words(format_args!("+{points}"), -28.0 * age_s * Vec2::Y, Type::heavy(15.0), ink);
+            });
+        }
+        _ => {}
+    }
+}
+
+/// For both long sides. It fades while `margin_s`, the time to its nearer end, is short.
+fn announce(canvas: &mut Canvas, game: &Orbit, margin_s: f32, draw: impl Fn(&mut Canvas)) {
+    for seat in [Seat::Bottom, Seat::Top] {
+        let place = game.field.centre + seat.right().perp() * 170.0;
+        canvas.at(place, seat.right(), |canvas| canvas.faded(margin_s / 0.3, &draw));
+    }
+}
+
+fn headline(canvas: &mut Canvas, words: &str, size: f32, ink: Ink) {
+    let style = Type::heavy(size).spaced(0.08);
+    let ground = Patch::panel(Vec2::ZERO, vec2(canvas.width(words, style) + size, 1.5 * size), size / 2.0);
+    canvas.patch(ground.blurred(size), NIGHT.faded(0.6));
+    canvas.text(words, 0.07 * size * Vec2::Y, style, ink);
+    canvas.text(words, Vec2::ZERO, style, ink.mix(Ink::WHITE, 0.8));
+}
+
+/// On both long sides, for as long as a microphone is wanted.
+pub(super) fn draw_hearing(canvas: &mut Canvas, game: &Orbit, hearing: Hearing) {
+    let (words, ink, level) = match hearing {
+        Hearing::Off => return,
+        Hearing::On { level } => ("Listening for rude words", HOSTILE, level),
+        Hearing::Broken => ("Not listening", QUIET.mix(NIGHT, 0.5), 0.0),
+    };
+    let style = Type::medium(13.0).flush_left();
+    for seat in [Seat::Bottom, Seat::Top] {
+        let corner = game.field.centre + seat.right().rotate(game.field.size * vec2(-0.5, 0.5) + vec2(26.0, -26.0));
+        canvas.within(Affine2::from_cols(seat.right(), seat.right().perp(), corner), |canvas| {
+            let end = Vec2::X * (canvas.width(words, style) + 20.0);
+            canvas.patch(Patch::bar(Vec2::ZERO, end, 34.0), NIGHT.faded(0.8));
+            canvas.glow(Vec2::ZERO, 18.0 + 26.0 * level, ink.light(1.0));
+            canvas.patch(Patch::disc(Vec2::ZERO, 15.0), ink);
+            icons::microphone(canvas, Ink::WHITE);
+            canvas.text(words, 23.0 * Vec2::X, style, Ink::WHITE);
+        });
+    }
+}

@@ -1,0 +1,161 @@
+//! Orbit, with TUIO fingers that go through the daemon, and speech that goes through pocketsphinx.
+
+use std::collections::BTreeSet;
+use std::net::UdpSocket;
+use std::process::Command;
+
+use glam::Vec2;
+use tabletide_protocol::SourceState;
+use tabletide_rules::Board;
+use tabletide_rules::orbit::{Control, Zone};
+
+use crate::harness::*;
+use crate::tracker;
+
+/// Nobody is hurt, so every ship that is told to fire can.
+const TRUCE: &str =
+    "idle_s = 600\ntuning.orbit = { rocks = 0, foes = 0, shield_s = 60, stuck_s = 2, walks_away_s = 7 }";
+
+/// A TUIO tracker, whose fingers are each on a control of a pilot's.
+struct Panel {
+    socket: UdpSocket,
+    fingers: Vec<Finger>,
+    frames: i32,
+}
+
+struct Finger {
+    id: i32,
+    pilot: usize,
+    control: Control,
+    stirs: bool,
+}
+
+impl Panel {
+    fn on(port: u16) -> Self {
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.connect(("127.0.0.1", port)).unwrap();
+        Self { socket, fingers: Vec::new(), frames: 0 }
+    }
+
+    /// It takes the place of that pilot's last finger.
+    fn press(&mut self, pilot: usize, control: Control) {
+        self.fingers.retain(|finger| finger.pilot != pilot);
+        self.fingers.push(Finger { id: 10 * self.frames + pilot as i32, pilot, control, stirs: true });
+    }
+
+    fn send(&mut self) {
+        self.frames += 1;
+        let (board, stir) = (Board::default(), 10.0 * Vec2::from_angle(self.frames as f32 / 4.0));
+        let place = |finger: &Finger| {
+            let in_zone = finger.control.place() + stir * f32::from(finger.stirs);
+            (finger.id, (Zone::of(finger.pilot, &board).board_from_zone.transform_point2(in_zone) / board.size).into())
+        };
+        self.socket.send(&tracker::frame(self.frames, &Vec::from_iter(self.fingers.iter().map(place)))).unwrap();
+    }
+}
+
+/// The game's lines, until they pass a test.
+#[track_caller]
+fn play_until(game: &Running, panels: &mut [&mut Panel], has_happened: impl Fn(&[String]) -> bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    await_that(|| {
+        panels.iter_mut().for_each(|panel| panel.send());
+        lines.extend(game.lines.try_iter());
+        has_happened(&lines)
+    });
+    lines
+}
+
+/// Those who have an event of this kind.
+fn pilots(lines: &[String], event: &str) -> Vec<usize> {
+    let pilot = |line: &String| line.strip_prefix(event)?.chars().find_map(|each| each.to_digit(10));
+    lines.iter().filter_map(pilot).map(|pilot| pilot as usize).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+#[test]
+fn nine_play_at_once_and_come_and_go_and_lose_their_lifts() {
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let mut served = Served::start(&format!("[touch]\nsources = ['udp://127.0.0.1:{port}']"), |_, _| ());
+    served.await_status(SourceState::Waiting, "");
+    let desk = Desk::new();
+    desk.write("games.toml", TRUCE);
+    let words = format!("play orbit --headless --events --settings @games.toml --connect {}", served.url);
+    let game = Running::start(&mut desk.command(&words));
+    game.line_with("touches: 0");
+
+    let (mut panel, mut other) = (Panel::on(port), Panel::on(port));
+    (0..8).for_each(|pilot| panel.press(pilot, Control::Stick));
+    other.press(8, Control::Stick);
+    let lines = play_until(&game, &mut [&mut panel, &mut other], |lines| pilots(lines, "Fired").len() == 9);
+    assert_eq!((pilots(&lines, "Joined"), pilots(&lines, "Left")), (Vec::from_iter(0..9), vec![]));
+
+    // 0 leaves and 1 walks away. The lift of 2 is missed, so that it stays listed, and the tracker of 8 falls silent.
+    panel.press(0, Control::Leave);
+    panel.fingers.retain(|finger| finger.pilot != 1);
+    panel.fingers.iter_mut().for_each(|finger| finger.stirs = finger.pilot != 2);
+    let lines = play_until(&game, &mut [&mut panel], |lines| pilots(lines, "Left").len() >= 4);
+    assert_eq!((pilots(&lines, "Left"), pilots(&lines, "Joined")), (vec![0, 1, 2, 8], vec![]));
+    let last_left = lines.iter().rposition(|line| line.starts_with("Left")).unwrap();
+    let last_seconds = lines[..last_left].iter().rev().filter(|line| line.starts_with("Fired")).take(25);
+    assert_eq!(pilots(&Vec::from_iter(last_seconds.cloned()), "Fired"), [3, 4, 5, 6, 7]);
+
+    // A newcomer takes the zone in which the stuck finger still lies.
+    other.fingers.clear();
+    other.press(2, Control::Gun);
+    let lines = play_until(&game, &mut [&mut panel, &mut other], |lines| pilots(lines, "Fired").contains(&2));
+    assert_eq!((pilots(&lines, "Joined"), pilots(&lines, "Left")), (vec![2], vec![]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Xvfb, Mesa, xdotool, libasound and pocketsphinx"]
+fn a_rude_word_brings_the_swarm_and_the_screen_shows_for_as_long_as_it_listens() {
+    let ((_server, display), (_daemon, url), desk) =
+        (virtual_display(), Running::daemon("simulator:glass"), Desk::new());
+    let speech = root().join("client-game/police/tests/rude.raw");
+    desk.write(
+        "alsa.conf",
+        format!("pcm.ear {{ type file; infile {speech:?}; file '/dev/null'; slave.pcm {{ type null }} }}"),
+    );
+    desk.write("games.toml", "[orbit]\npolice = true\nmicrophone = 'ear'\nquality = 'low'");
+    let play = |words: &str| {
+        let mut command = desk.command(&format!("play orbit --events --connect {url} {words}"));
+        Running::start(command.env("DISPLAY", &display).env("ALSA_CONFIG_PATH", desk.path("alsa.conf")))
+    };
+    let act = |words: &str| succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display));
+    let game = play("--settings @games.toml");
+    let is_listening =
+        || Command::new("pgrep").args(["-P", &game.child.id().to_string()]).output().unwrap().status.success();
+    game.line_with("a swarm of 44");
+    assert!(is_listening());
+    act("mousemove 500 375 key Escape");
+    await_that(|| !is_listening());
+    act("key Escape");
+    await_that(is_listening);
+    drop(game);
+
+    for (words, is_shown) in [("--settings @games.toml", true), ("", false)] {
+        assert!(play(&format!("--seconds 1 --screenshot @game.png {words}")).child.wait().unwrap().success());
+        let [red, green, _] = Picture::read(&desk.path("game.png")).at([885.0, 104.0]);
+        assert_eq!(red > 200.0 && green < 100.0, is_shown);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and Mesa"]
+fn at_every_quality_the_sun_shines_on_a_dark_field() {
+    let ((_server, display), (_daemon, url), desk) =
+        (virtual_display(), Running::daemon("simulator:glass"), Desk::new());
+    for quality in ["low", "high"] {
+        desk.write("games.toml", format!("orbit.quality = '{quality}'\ntuning.orbit.rocks = 0"));
+        let words = format!("play orbit --connect {url} --settings @games.toml --seconds 0.5 --screenshot @game.png");
+        succeed(desk.command(&words).env("DISPLAY", &display));
+        let picture = Picture::read(&desk.path("game.png"));
+        let red = |radius: f32| {
+            let ring = (0..100).map(|index| Vec2::new(500.0, 375.0) - radius * Vec2::from_angle(index as f32 / 32.0));
+            ring.map(|place| picture.at(place.into())[0]).sum::<f32>() / 100.0
+        };
+        let reds = [10.0, 130.0, 280.0].map(red);
+        assert!(reds[0] > 240.0 && reds[1] > 1.3 * reds[2] && (10.0..70.0).contains(&reds[2]), "{quality}: {reds:?}");
+    }
+}
