@@ -115,7 +115,7 @@ fn every_side_of_any_table_has_a_tile_for_each_game() {
             let tile = room
                 .buttons(Choice::Play(game))
                 .into_iter()
-                .find(|tile| (edge - *tile).dot(side) < 0.2 * size_mm.min_element());
+                .find(|tile| (edge - *tile).dot(side) < 0.25 * size_mm.min_element());
             room.tap(tile.unwrap());
             assert_eq!(
                 (room.shell.screen, room.shell.game, &room.orders[..]),

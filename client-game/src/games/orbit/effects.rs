@@ -99,7 +99,7 @@ impl Effects<'_> {
         );
         self.stage.particles.throw(Burst::blast(62.0 * size, 0.5), position, Vec2::X, ink.light(0.5));
         let flash = Burst { variety: 0.0, ..Burst::of(Kind::Smoke, 1, 0.0, 0.3, 19.0 * size) };
-        self.stage.particles.throw(flash, position, Vec2::X, ink.mix(Ink::WHITE, 0.4).light(0.9));
+        self.stage.particles.throw(flash, position, Vec2::X, ink.mix(Ink::WHITE, 0.25).light(0.55));
         self.net.ripple(position, 13.0 * size, ink);
     }
 
