@@ -136,7 +136,7 @@ fn a_rude_word_brings_the_swarm_and_the_screen_shows_for_as_long_as_it_listens()
 
     for (words, is_shown) in [("--settings @games.toml", true), ("", false)] {
         assert!(play(&format!("--seconds 1 --screenshot @game.png {words}")).child.wait().unwrap().success());
-        let [red, green, _] = Picture::read(&desk.path("game.png")).at([885.0, 104.0]);
+        let [red, green, _] = Picture::read(&desk.path("game.png")).at([102.0, 284.0]);
         assert_eq!(red > 200.0 && green < 100.0, is_shown);
     }
 }

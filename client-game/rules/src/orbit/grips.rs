@@ -40,6 +40,8 @@ pub struct Grip {
     /// Whether it has been still for so long that it does nothing.
     pub is_limp: bool,
     id: u64,
+    /// Whether another finger has steered while it was down. Until then, a finger on the gun steers too.
+    has_partner: bool,
     /// How a token has been turned since it was put down, and what the sensor said then.
     twist_rad: f32,
     first_rad: f32,
@@ -77,6 +79,12 @@ impl Grip {
         let turned = Vec2::from_angle(self.twist_rad).distance(Vec2::from_angle(self.rest.1));
         if position.distance(self.rest.0) > STIR || turned > STIR_RAD {
             (self.rest, self.still_s) = ((position, self.twist_rad), 0.0);
+        }
+        // A finger that slides off a small button meant to fly.
+        if let Task::Control(pilot, Control::Leave | Control::Sun) = self.task
+            && self.tilt().length() > LEAST_AIM
+        {
+            self.task = Task::Control(pilot, Control::Stick);
         }
         (self.silent_s, self.is_lifted) = (0.0, touch.phase == Phase::Up);
     }
@@ -118,13 +126,15 @@ impl Grips {
         let on = |control: Control| self.on(Task::Control(pilot, control));
         let (stick, gun, token) = (on(Control::Stick), on(Control::Gun), self.on(Task::Joystick(pilot)));
         let pointing = |grip: &Grip| Some(grip.tilt()).filter(|tilt| tilt.length() > LEAST_AIM);
+        let lone = gun.filter(|gun| !gun.has_partner).and_then(pointing);
         let twisted = token.map(|token| Vec2::from_angle(token.twist_rad).rotate(-zone.board_from_zone.matrix2.y_axis));
         // A finger rests on the gun for minutes. While the other steers, the ship would be firing anyway.
         let rests_on_gun = stick.is_some() && self.iter().any(|grip| grip.task == Task::Control(pilot, Control::Gun));
         Helm {
-            tilt: stick.map(Grip::tilt).or(token.and_then(pointing)).unwrap_or_default(),
+            tilt: stick.map(Grip::tilt).or(lone).or(token.and_then(pointing)).unwrap_or_default(),
             aim: gun.and_then(pointing).or(twisted).map(Vec2::normalize),
             trigger: match stick {
+                _ if lone.is_some() => Trigger::Slow,
                 _ if gun.or(token).is_some() || rests_on_gun => Trigger::Fast,
                 Some(_) => Trigger::Slow,
                 None => Trigger::Off,
@@ -168,7 +178,12 @@ impl Grips {
                 self.0.extend(land(token, board, &is_playing).map(|grip| Grip { still_s: f32::INFINITY, ..grip }));
             }
         }
-        self.0.iter_mut().for_each(|grip| grip.is_limp = grip.still_s > tuning.stuck_s);
+        for index in 0..self.0.len() {
+            let is_steered =
+                self.0[index].pilot().and_then(|pilot| self.on(Task::Control(pilot, Control::Stick))).is_some();
+            let grip = &mut self.0[index];
+            (grip.has_partner, grip.is_limp) = (grip.has_partner || is_steered, grip.still_s > tuning.stuck_s);
+        }
     }
 }
 
@@ -198,6 +213,7 @@ fn land(touch: &Touch, board: &Board, is_playing: impl Fn(usize) -> bool) -> Opt
         is_token,
         is_limp: false,
         id: touch.id,
+        has_partner: false,
         twist_rad: 0.0,
         first_rad: touch.angle.unwrap_or(0.0),
         rest: (position, 0.0),

@@ -105,7 +105,7 @@ impl Field {
     }
 
     /// The nearest place at which a disc is inside.
-    pub(super) fn hold(&self, position: Vec2, radius: f32) -> Vec2 {
+    pub fn hold(&self, position: Vec2, radius: f32) -> Vec2 {
         let reach = self.size / 2.0 - radius;
         position.clamp(self.centre - reach, self.centre + reach)
     }

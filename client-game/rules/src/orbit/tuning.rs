@@ -13,7 +13,7 @@ crate::tuning::tuning! {
     foes: f32 = 1.0 in 0..=10,
     second_sun_s: f32 = 16.0 in 5..=600,
     /// A finger that is still for this long may have been lifted unseen, and does nothing until it moves.
-    stuck_s: f32 = 5.0 in 1..=60,
+    stuck_s: f32 = 8.0 in 1..=60,
     /// A player who does nothing for this long drops out.
     walks_away_s: f32 = 15.0 in 5..=600,
     /// Bots, when they are on, make the ships up to this many.

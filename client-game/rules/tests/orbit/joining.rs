@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use tabletide_protocol::Phase::{Cancel, Down, Move, Up};
 use tabletide_protocol::{Message, Table};
 use tabletide_rules::Commander;
-use tabletide_rules::orbit::Control::{Bots, Gun, Leave, Stick};
+use tabletide_rules::orbit::Control::{Bots, Gun, Leave, Stick, Sun};
 use tabletide_rules::orbit::{Event, RIM, Tuning, ZONES, Zone};
 
 use crate::rig::*;
@@ -47,6 +47,19 @@ fn one_finger_flies_and_fires_and_a_second_aims_and_fires_twice_as_fast() {
     rig.finger(2, Move, gun + 30.0 * Vec2::Y);
     assert!((3..=4).contains(&alone) && rig.shots_in(1.3) >= 6);
     assert!(rig.game.shots.last().unwrap().body.velocity.y > 500.0 && rig.ship(0).heading.x > 0.99);
+    rig.finger(1, Up, stick);
+    assert!(rig.shots_in(1.3) >= 6 && rig.ship(0).thrust == 0.0);
+}
+
+#[test]
+fn a_lone_finger_flies_from_anywhere_in_its_zone() {
+    for control in [Leave, Stick, Gun, Sun] {
+        let mut rig = rig(still());
+        rig.join_at(0, CORNER);
+        rig.finger(1, Down, rig.place(0, control));
+        rig.finger(1, Move, rig.place(0, control) + 30.0 * Vec2::Y);
+        assert!(rig.shots_in(1.2) >= 3 && rig.ship(0).body.velocity.y > 150.0, "{control:?}");
+    }
 }
 
 #[test]
@@ -73,7 +86,7 @@ fn a_lost_lift_leaves_no_ship_firing_and_no_zone_taken() {
             rig.finger(1, Cancel, place);
         } else {
             // A ghost trembles.
-            (0..500).for_each(|step| rig.finger(1, Move, place + Vec2::from_angle(step as f32)));
+            (0..850).for_each(|step| rig.finger(1, Move, place + Vec2::from_angle(step as f32)));
         }
         assert_eq!((rig.shots_in(5.0), rig.people()), (0, vec![3]));
         rig.run(10.0);

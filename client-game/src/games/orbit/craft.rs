@@ -66,7 +66,7 @@ fn draw_ship(canvas: &mut Canvas, ship: &Ship, livery: Livery) {
 /// Where a person's ship came from, and where it fires.
 fn draw_guides(canvas: &mut Canvas, game: &Orbit, pilot: usize, ship: &Ship, position: Vec2) {
     let (ink, fresh) = (livery(pilot).ink, (TETHER_S - ship.age_s).clamp(0.0, 1.0));
-    let zone = Zone::of(pilot, &game.board).centre();
+    let zone = game.field.hold(Zone::of(pilot, &game.board).centre(), 0.0);
     let end = position + (zone - position).normalize_or_zero() * 27.0;
     canvas.faded(0.55 * fresh, |canvas| stroke(canvas, zone, end, 2.0, ink));
     let closing = 25.0 + 90.0 * (1.0 - 1.6 * ship.age_s).max(0.0).powi(2);

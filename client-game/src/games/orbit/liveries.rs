@@ -32,10 +32,10 @@ const LIVERIES: [(&str, u32, &[Vec2]); PILOTS] = [
     ("ORANGE", 0xff9424, CLAW),
     ("BLUE", 0x3f7dff, HAWK),
     ("LIME", 0xa8ff26, DART),
-    ("MINT", 0x9dffdc, ROCKET),
-    ("PEACH", 0xffc39a, ROCKET),
-    ("LILAC", 0xdcb8ff, ROCKET),
-    ("SKY", 0x8fc4ff, ROCKET),
+    ("MINT", 0x5cffc4, ROCKET),
+    ("PEACH", 0xffab73, ROCKET),
+    ("LILAC", 0xd29bff, ROCKET),
+    ("SKY", 0x6db4ff, ROCKET),
 ];
 
 pub(super) fn livery(pilot: usize) -> Livery {

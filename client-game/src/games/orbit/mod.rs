@@ -124,8 +124,8 @@ impl View for OrbitView {
             }
             // Bloom would bleach a sun's face, and the colour by which a pilot knows their ship.
             self.sky.draw_suns(canvas, game, between_steps, self.time_s);
-            craft::draw_ships(canvas, game, between_steps);
             zones::draw(canvas, game);
+            craft::draw_ships(canvas, game, between_steps);
             self.signs.draw(canvas, game);
             signs::draw_hearing(canvas, game, self.patrol.as_ref().map(Patrol::hearing).unwrap_or_default());
         });

@@ -1,7 +1,7 @@
 //! What is written on the field: points, the wave, the winner, and the police's scolding.
 
 use glam::{Affine2, Vec2, vec2};
-use tabletide_rules::orbit::{Event, Orbit, Phase, SCOLDS_S, WAVES_IN_ROUND, Zone};
+use tabletide_rules::orbit::{Event, Orbit, Phase, RIM, SCOLDS_S, WAVES_IN_ROUND, Zone};
 use tabletide_rules::{Commander, Seat};
 
 use super::craft::POLICE_BLUE;
@@ -98,7 +98,7 @@ fn headline(canvas: &mut Canvas, words: &str, size: f32, ink: Ink) {
     canvas.text(words, Vec2::ZERO, style, ink.mix(Ink::WHITE, 0.8));
 }
 
-/// On both long sides, for as long as a microphone is wanted.
+/// On both short sides, where the shell covers nothing, for as long as a microphone is wanted.
 pub(super) fn draw_hearing(canvas: &mut Canvas, game: &Orbit, hearing: Hearing) {
     let (words, ink, level) = match hearing {
         Hearing::Off => return,
@@ -106,15 +106,17 @@ pub(super) fn draw_hearing(canvas: &mut Canvas, game: &Orbit, hearing: Hearing) 
         Hearing::Broken => ("Not listening", QUIET.mix(NIGHT, 0.5), 0.0),
     };
     let style = Type::medium(13.0).flush_left();
-    for seat in [Seat::Bottom, Seat::Top] {
-        let corner = game.field.centre + seat.right().rotate(game.field.size * vec2(-0.5, 0.5) + vec2(26.0, -26.0));
-        canvas.within(Affine2::from_cols(seat.right(), seat.right().perp(), corner), |canvas| {
-            let end = Vec2::X * (canvas.width(words, style) + 20.0);
-            canvas.patch(Patch::bar(Vec2::ZERO, end, 34.0), NIGHT.faded(0.8));
-            canvas.glow(Vec2::ZERO, 18.0 + 26.0 * level, ink.light(1.0));
-            canvas.patch(Patch::disc(Vec2::ZERO, 15.0), ink);
-            icons::microphone(canvas, Ink::WHITE);
-            canvas.text(words, 23.0 * Vec2::X, style, Ink::WHITE);
-        });
+    for seat in [Seat::Left, Seat::Right] {
+        canvas.within(
+            game.board.board_from_seat(seat) * Affine2::from_translation(vec2(-80.0, -RIM - 24.0)),
+            |canvas| {
+                let end = Vec2::X * (canvas.width(words, style) + 20.0);
+                canvas.patch(Patch::bar(Vec2::ZERO, end, 34.0), NIGHT.faded(0.8));
+                canvas.glow(Vec2::ZERO, 18.0 + 26.0 * level, ink.light(1.0));
+                canvas.patch(Patch::disc(Vec2::ZERO, 15.0), ink);
+                icons::microphone(canvas, Ink::WHITE);
+                canvas.text(words, 23.0 * Vec2::X, style, Ink::WHITE);
+            },
+        );
     }
 }
