@@ -129,6 +129,10 @@ impl Arcade {
         self.shell.wishes = self.cabinets[self.shell.game].wishes();
         match self.shell.update(self.link.table(), &mut self.input, desk, elapsed_s) {
             Some(Order::Start) => self.start_game(),
+            Some(Order::Restart) => {
+                self.start_game();
+                self.cabinets[self.shell.game].begin_anew();
+            }
             Some(Order::UseTool(tool)) => self.cabinets[self.shell.game].use_tool(tool, self.link.table()),
             Some(Order::ToggleFullScreen) => self.toggle_fullscreen(),
             Some(Order::Quit) => return ControlFlow::Break(()),
@@ -159,6 +163,7 @@ impl Arcade {
         if self.shell.screen != Screen::Launcher {
             self.cabinets[self.shell.game].draw(&mut self.canvas, &mut self.stage, &self.link);
         }
+        self.shell_view.look_for_saves(&self.shell, &self.settings);
         self.shell_view.draw(&mut self.canvas, &self.shell, &*self.cabinets[self.shell.game], &self.link);
     }
 

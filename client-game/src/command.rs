@@ -34,6 +34,9 @@ pub struct PlayArgs {
     /// A landscape to copy in the sandbox: an ESRI ASCII grid, a grey PNG, a GeoTIFF, or a saved sandbox
     #[arg(long, value_name = "FILE")]
     copy: Option<PathBuf>,
+    /// Take the board games' scripts from here, and reload them as they change. A game's are written first, if missing
+    #[arg(long, value_name = "FOLDER")]
+    scripts: Option<PathBuf>,
     /// The window's size in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = pixels, default_value = "1000x750", conflicts_with = "headless")]
     pub(crate) size: [i32; 2],
@@ -88,6 +91,7 @@ impl PlayArgs {
             settings.sandbox.palette = Palette::find(colours, Path::new(""))?;
         }
         settings.sandbox.copy = self.copy.as_deref().map(read_landscape).transpose()?;
+        settings.folders.scripts.clone_from(&self.scripts);
         let find = |name: &str| GAMES.iter().position(|game| game.about.name == name);
         let named = self.game.as_deref().or(self.copy.as_ref().map(|_| SANDBOX)).and_then(find);
         let play_headless = |game: Option<usize>| (GAMES[game.unwrap_or_default()].play_headless)(&self, &settings);

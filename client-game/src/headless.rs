@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tabletide_rules::{Game, Input, STEP_S, practise};
+use tabletide_rules::{Game, Input, STEP_S};
 
 use crate::PlayArgs;
 use crate::games::View;
@@ -16,9 +16,7 @@ const REPORT_EVERY: Duration = Duration::from_secs(1);
 
 pub(crate) fn play<V: View>(arguments: &PlayArgs, settings: &Settings) -> Result<()> {
     match arguments.practice_seed() {
-        Some(seed) => {
-            Ok(writeln!(stdout(), "{}", practise::<V::Game>(seed, settings.tuning(V::ABOUT.name)).figures())?)
-        }
+        Some(seed) => Ok(writeln!(stdout(), "{}", V::practise(seed, settings))?),
         None => follow(V::new_game(arguments.seed(), arguments.bots, settings), arguments),
     }
 }

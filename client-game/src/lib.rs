@@ -16,6 +16,8 @@ mod session;
 mod settings;
 mod shell;
 mod sound;
+mod tabletop;
+mod whole_file;
 mod window;
 
 pub use command::{PlayArgs, seconds};

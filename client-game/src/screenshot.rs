@@ -1,26 +1,26 @@
 //! Saves the window's picture.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use macroquad::texture::get_screen_data;
+
+use crate::whole_file::{folder_of, write_whole};
 
 pub(crate) struct Screenshot(PathBuf);
 
 impl Screenshot {
     /// Fails now, not after the game has been played, if the file cannot be written.
     pub fn prepare(path: &Path) -> Result<Self> {
-        let screenshot = Self(path.into());
         ensure!(!path.is_dir(), "{} is a folder\n  give --screenshot the name of a file", path.display());
-        let folder = screenshot.folder();
+        let folder = folder_of(path);
         ensure!(
             folder.is_dir(),
             "there is no folder {}\n  make it, or save the screenshot elsewhere",
             folder.display()
         );
         tempfile::tempfile_in(folder).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(screenshot)
+        Ok(Self(path.into()))
     }
 
     pub fn take(self) -> Result<()> {
@@ -32,16 +32,6 @@ impl Screenshot {
         let mut encoder = png::Encoder::new(&mut bytes, screen.width.into(), screen.height.into());
         encoder.set_color(png::ColorType::Rgb);
         encoder.write_header()?.write_image_data(&colours)?;
-        self.write_whole(&bytes).with_context(|| format!("cannot write {}", self.0.display()))
-    }
-
-    fn folder(&self) -> &Path {
-        self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-    }
-
-    fn write_whole(&self, bytes: &[u8]) -> std::io::Result<()> {
-        let mut draft = tempfile::Builder::new().make_in(self.folder(), |path| std::fs::File::create_new(path))?;
-        draft.write_all(bytes)?;
-        Ok(draft.persist(&self.0).map(drop)?)
+        write_whole(&self.0, &bytes).with_context(|| format!("cannot write {}", self.0.display()))
     }
 }

@@ -15,8 +15,10 @@ pub mod sandbox;
 mod side;
 mod solids;
 pub mod tanks;
+pub mod trade_routes;
 mod triangles;
 mod tuning;
+pub mod turns;
 
 use tabletide_protocol::State;
 

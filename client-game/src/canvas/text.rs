@@ -9,7 +9,7 @@ use super::{CORNERS, Canvas, Ink};
 
 const CAPITAL_HEIGHT_EM: f32 = 0.727;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Type {
     size: f32,
     weight: Weight,
@@ -24,7 +24,11 @@ impl Type {
     }
 
     pub const fn heavy(size: f32) -> Self {
-        Self { weight: Weight::Heavy, ..Self::medium(size) }
+        Self::medium(size).bold()
+    }
+
+    pub const fn bold(self) -> Self {
+        Self { weight: Weight::Heavy, ..self }
     }
 
     pub const fn spaced(self, tracking_em: f32) -> Self {

@@ -41,6 +41,8 @@ pub(crate) enum Need {
     Outlines,
     /// Right up to the edge, where a depth camera sees no fingers.
     Touches,
+    /// The same, in a game that keys cannot play.
+    Fingers,
 }
 
 impl Need {
@@ -50,12 +52,13 @@ impl Need {
             Self::Sand => (&[Sense::Depth], "Needs a depth camera over sand"),
             Self::Outlines => (&[Sense::Depth, Sense::Infrared], "Needs a camera to see hands"),
             Self::Touches => (&[Sense::Touch, Sense::Infrared], "Needs touch, keys or gamepads"),
+            Self::Fingers => (&[Sense::Touch, Sense::Infrared], "Needs touch, or a mouse"),
         };
         let is_shown = match self {
             // Only some trackers send outlines, and `status` does not say which.
             Self::Outlines => table.shapes().next().is_some(),
             // The mouse is a finger.
-            Self::Touches => simulated(table).is_some(),
+            Self::Touches | Self::Fingers => simulated(table).is_some(),
             Self::Sand => false,
         };
         let has_sensor = table.sources().iter().any(|source| senses.contains(&source.senses));

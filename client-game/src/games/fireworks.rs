@@ -17,7 +17,7 @@ const EXHAUST_PER_S: f32 = 140.0;
 const STARS: Burst = Burst { variety: 0.22, ..Burst::of(Kind::Spark, 110, 560.0, 2.2, 6.0) };
 const EMBERS: Burst = Burst::of(Kind::Spark, 90, 440.0, 2.2, 3.8);
 
-pub(super) const FANFARE: Recipe = Recipe {
+pub(crate) const FANFARE: Recipe = Recipe {
     hz: 392.0,
     notes: &[0.0, 5.0, 9.0, 12.0, 12.0, 9.0, 12.0, 17.0],
     vibrato: [0.15, 6.0],

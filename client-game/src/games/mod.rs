@@ -2,17 +2,19 @@
 
 mod about;
 mod cannons;
-mod fireworks;
+pub(crate) mod fireworks;
 pub(crate) mod hands;
 pub(crate) mod orbit;
 pub(crate) mod sandbox;
 mod sides;
 mod sunlight;
 mod tanks;
+mod trade_routes;
 
 use anyhow::Result;
 use fastrand::Rng;
 use tabletide_protocol::State;
+use tabletide_rules::trade_routes::TradeRoutes;
 use tabletide_rules::{Game, Input, Knob, Tuning};
 
 use crate::canvas::Canvas;
@@ -22,21 +24,24 @@ use crate::particles::Particles;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::sound::Speaker;
+use crate::tabletop::Tabletop;
 use crate::{PlayArgs, headless};
 pub(crate) use about::{About, EMBLEM_SIZE, Hint, Need, Tool};
 
 /// The first is the one that the demo opens with.
-pub(crate) static GAMES: [Entry; 4] = [
+pub(crate) static GAMES: [Entry; 5] = [
     Entry::of::<cannons::CannonsView>(),
     Entry::of::<sandbox::SandboxView>(),
     Entry::of::<tanks::TanksView>(),
     Entry::of::<orbit::OrbitView>(),
+    Entry::of::<Tabletop<TradeRoutes>>(),
 ];
 
 pub(crate) struct Entry {
     pub about: About,
     pub knobs: &'static [Knob],
     pub play_headless: fn(&PlayArgs, &Settings) -> Result<()>,
+    pub saved: fn(&Settings) -> Option<String>,
     /// Needs the window.
     pub open: fn(&Settings) -> Result<Box<dyn Cabinet>>,
 }
@@ -44,7 +49,7 @@ pub(crate) struct Entry {
 impl Entry {
     const fn of<V: View>() -> Self {
         let knobs = <V::Game as Game>::Tuning::KNOBS;
-        Self { about: V::ABOUT, knobs, play_headless: headless::play::<V>, open: Pair::<V>::open }
+        Self { about: V::ABOUT, knobs, play_headless: headless::play::<V>, saved: V::saved, open: Pair::<V>::open }
     }
 }
 
@@ -63,6 +68,8 @@ pub(crate) trait View: Sized + 'static {
     type Game: Game;
 
     const ABOUT: About;
+    /// Whether its players may think for minutes without a touch.
+    const IS_PATIENT: bool = false;
 
     /// Called once, when the window is open. A view lasts through many matches.
     fn new(settings: &Settings) -> Result<Self>;
@@ -73,6 +80,19 @@ pub(crate) trait View: Sized + 'static {
 
     /// Gives a new match what the settings hold besides its tuning.
     fn equip(_game: &mut Self::Game, _settings: &Settings) {}
+
+    /// Sets aside the saved game that [`equip`](Self::equip) has resumed.
+    fn begin_anew(_game: &mut Self::Game) {}
+
+    /// What its tile says of a game that can be resumed.
+    fn saved(_settings: &Settings) -> Option<String> {
+        None
+    }
+
+    /// How a match among bots ends, with no daemon.
+    fn practise(seed: u64, settings: &Settings) -> String {
+        tabletide_rules::practise::<Self::Game>(seed, settings.tuning(Self::ABOUT.name)).figures()
+    }
 
     /// Forgets what the last match's players chose.
     fn restart(&mut self) {}
@@ -103,11 +123,13 @@ pub(crate) trait View: Sized + 'static {
 pub(crate) struct Wishes {
     pub awaits_start: bool,
     pub offers_tool: bool,
+    pub is_patient: bool,
 }
 
 /// Any game with its view.
 pub(crate) trait Cabinet {
     fn start(&mut self, seed: u64, has_bots: bool, settings: &Settings);
+    fn begin_anew(&mut self);
     fn advance(&mut self, seconds: f32, table: &State, input: &Input);
     fn wait(&mut self, input: &Input);
     fn attend(&mut self, is_played: bool);
@@ -136,6 +158,10 @@ impl<V: View> Cabinet for Pair<V> {
         self.view.restart();
     }
 
+    fn begin_anew(&mut self) {
+        V::begin_anew(&mut self.session.game);
+    }
+
     fn advance(&mut self, seconds: f32, table: &State, input: &Input) {
         self.session.advance(seconds, table, input);
     }
@@ -157,7 +183,8 @@ impl<V: View> Cabinet for Pair<V> {
     }
 
     fn wishes(&self) -> Wishes {
-        Wishes { awaits_start: self.session.game.awaits_start(), offers_tool: V::offers_tool(&self.session.game) }
+        let game = &self.session.game;
+        Wishes { awaits_start: game.awaits_start(), offers_tool: V::offers_tool(game), is_patient: V::IS_PATIENT }
     }
 
     fn use_tool(&mut self, tool: usize, table: &State) {

@@ -15,6 +15,7 @@ use crate::games::GAMES;
 use crate::games::orbit::Options;
 use crate::games::sandbox::{Exhibit, Palette};
 use crate::input::{Bindings, Control};
+use crate::tabletop::Folders;
 use orbit::TypedOrbit;
 
 const PLAYER_NAMES: [&str; PLAYERS] = ["1", "2", "3", "4"];
@@ -34,6 +35,7 @@ pub(crate) struct Settings {
     pub players: [Bindings; PLAYERS],
     pub sandbox: Exhibit,
     pub orbit: Options,
+    pub folders: Folders,
     /// By the names of the game and of the knob.
     tuning: BTreeMap<(&'static str, &'static str), f32>,
 }
@@ -48,6 +50,7 @@ struct Typed {
     games: Option<Spanned<Vec<Name>>>,
     monitor: Option<String>,
     idle_s: Option<Spanned<f32>>,
+    saves: Option<String>,
     #[serde(default)]
     players: BTreeMap<Name, TypedPlayer>,
     #[serde(default)]
@@ -94,6 +97,7 @@ impl Default for Settings {
             players,
             sandbox,
             orbit: Options::default(),
+            folders: Folders::default(),
             tuning: knobs.collect(),
         }
     }
@@ -102,7 +106,8 @@ impl Default for Settings {
 impl Settings {
     pub fn read(path: &Path) -> Result<Self> {
         let (file, mut settings) = (TomlFile::read(path)?, Self::default());
-        let Typed { volume, top_volume, games, monitor, idle_s, players, sandbox, orbit, tuning } = file.parse()?;
+        let Typed { volume, top_volume, games, monitor, idle_s, saves, players, sandbox, orbit, tuning } =
+            file.parse()?;
         settings.volume =
             file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
         settings.top_volume =
@@ -111,7 +116,9 @@ impl Settings {
         settings.monitor = monitor.filter(|name| !name.trim().is_empty());
         settings.idle_s =
             file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
-        sandbox.apply(&mut settings.sandbox, path.parent().unwrap_or(path), &file)?;
+        let folder = path.parent().unwrap_or(path);
+        settings.folders.saves = saves.map_or(settings.folders.saves, |name| folder.join(name.trim()));
+        sandbox.apply(&mut settings.sandbox, folder, &file)?;
         orbit.apply(&mut settings.orbit, &file)?;
         let mut claims = Vec::new();
         for (name, typed) in players {

@@ -11,6 +11,10 @@ const ROW_WIDTH: f32 = 570.0;
 const ROW_REACH: f32 = 212.0;
 pub(super) const TILE_SIZE: Vec2 = vec2(228.0, 196.0);
 const TILE_GAP: f32 = 16.0;
+const TILES_A_PAGE: usize = 4;
+/// In a seat's space.
+const MORE_PLACE: Vec2 = vec2(0.0, -ROW_REACH - 26.0);
+const MORE_SIZE: Vec2 = vec2(236.0, 36.0);
 pub(super) const TOOL_SIZE: Vec2 = vec2(108.0, 76.0);
 pub(super) const TOOL_PITCH: f32 = 118.0;
 pub(super) const TOOLS_Y: f32 = 236.0;
@@ -25,6 +29,8 @@ const WIDEST_RAD: f32 = 1.2;
 pub(super) enum Choice {
     /// By its index in [`GAMES`](crate::games::GAMES).
     Play(usize),
+    /// The launcher's next page, by the place of its first game among those on offer.
+    More(usize),
     Resume,
     Restart,
     Leave,
@@ -61,20 +67,26 @@ pub(super) fn facing(board: &Board, seat: Seat) -> Affine2 {
 }
 
 impl Menu {
+    /// The page with the game at the place `focus`.
     pub fn launcher(board: &Board, games: &[usize], focus: usize) -> Self {
-        let (pitch, count) = (TILE_SIZE.x + TILE_GAP, games.len() as f32);
-        let scale = Vec2::splat((ROW_WIDTH / (pitch * count)).min(1.0));
+        let (first, pitch) = (focus - focus % TILES_A_PAGE, TILE_SIZE.x + TILE_GAP);
+        let page = &games[first..games.len().min(first + TILES_A_PAGE)];
+        let more = (page.len() < games.len()).then_some(Choice::More((first + page.len()) % games.len()));
+        let scale = Vec2::splat((ROW_WIDTH / (pitch * games.len().min(TILES_A_PAGE) as f32)).min(1.0));
         let seat_from_row = Affine2::from_scale_angle_translation(scale, 0.0, -ROW_REACH * Vec2::Y);
-        let row = |seat: Seat| {
-            games.iter().enumerate().map(move |(place, &game)| {
-                let centre = vec2((place as f32 - (count - 1.0) / 2.0) * pitch, TILE_SIZE.y / 2.0);
-                (
-                    Choice::Play(game),
-                    Button::new(board.board_from_seat(seat) * seat_from_row, centre, TILE_SIZE, HOLD_S),
-                )
-            })
+        let row = |board_from_seat: Affine2| {
+            let tiles = page.iter().enumerate().map(move |(place, &game)| {
+                let centre = vec2((place as f32 - (page.len() as f32 - 1.0) / 2.0) * pitch, TILE_SIZE.y / 2.0);
+                (Choice::Play(game), Button::new(board_from_seat * seat_from_row, centre, TILE_SIZE, HOLD_S))
+            });
+            tiles.chain(more.map(|more| (more, Button::new(board_from_seat, MORE_PLACE, MORE_SIZE, HOLD_S))))
         };
-        Self { buttons: Seat::ALL.into_iter().flat_map(row).collect(), focus, shows_focus: false, choices: games.len() }
+        let buttons = Vec::from_iter(Seat::ALL.into_iter().flat_map(|seat| row(board.board_from_seat(seat))));
+        Self { choices: buttons.len() / Seat::ALL.len(), buttons, focus: focus - first, shows_focus: false }
+    }
+
+    pub fn turn_page(&mut self, board: &Board, games: &[usize], first: usize) {
+        *self = Self { shows_focus: self.shows_focus, ..Self::launcher(board, games, first) };
     }
 
     pub fn pause(board: &Board, seat: Seat, tools: usize) -> Self {

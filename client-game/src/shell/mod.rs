@@ -27,6 +27,8 @@ const ATTRACT_LOUDNESS: f32 = 0.6;
 /// A shape that has been still for longer, or a touch that is slower, may have been left on the table.
 const LIVELY_S: f32 = 0.5;
 const LIVELY_MM_S: f32 = 50.0;
+/// A table at which people think counts as idle only after this many times as long.
+const PATIENCE: f32 = 10.0;
 const HELP_S: f32 = 10.0;
 const VOLUME_STEPS: f32 = 10.0;
 /// In a seat's space.
@@ -46,8 +48,9 @@ pub(crate) enum Screen {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Order {
-    /// A new match of [`Shell::game`].
+    /// A match of [`Shell::game`]: the saved one, if there is one.
     Start,
+    Restart,
     /// By its index among the game's.
     UseTool(usize),
     ToggleFullScreen,
@@ -149,7 +152,7 @@ impl Shell {
             Screen::Attract if is_in_use => self.wake(),
             Screen::Attract => (self.screen_s > ATTRACT_S && self.named.is_none())
                 .then(|| self.attract(table, self.place_of_game() + 1)),
-            _ if self.idle_s > self.most_idle_s => Some(self.attract(table, 0)),
+            _ if self.idle_s > self.most_idle_s * self.patience() => Some(self.attract(table, 0)),
             Screen::Playing => {
                 let sprung = self.latches.iter_mut().find_map(|latch| latch.is_sprung(&pointers).then_some(latch.seat));
                 let caller = caller.filter(|_| !self.wishes.awaits_start);
@@ -166,6 +169,10 @@ impl Shell {
         self.sticks = input.sticks;
         self.keep_from_game(input, earlier_screen);
         order
+    }
+
+    fn patience(&self) -> f32 {
+        if self.wishes.is_patient && self.screen != Screen::Launcher { PATIENCE } else { 1.0 }
     }
 
     /// While bots play, the simulator's hands play along, and a mouse that only moves is one of them.
@@ -218,7 +225,11 @@ impl Shell {
         self.chosen = Some(choice);
         match choice {
             Choice::Play(game) => return Some(self.start(game, false)),
-            Choice::Restart => return Some(self.start(self.game, self.has_bots)),
+            Choice::More(first) => self.menu.turn_page(&self.board, &self.games, first),
+            Choice::Restart => {
+                self.start(self.game, self.has_bots);
+                return Some(Order::Restart);
+            }
             Choice::Tool(tool) => return Some(Order::UseTool(tool)),
             Choice::FullScreen => return Some(Order::ToggleFullScreen),
             Choice::Resume => self.show(Screen::Playing),

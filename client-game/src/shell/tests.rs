@@ -111,6 +111,10 @@ fn every_side_of_any_table_has_a_tile_for_each_game() {
             let mut room = Room::new(Sense::Touch, None);
             room.table.apply(&Message::Table(Table::of_size(size_mm.into())));
             room.wait(0.1);
+            while room.buttons(Choice::Play(game)).is_empty() {
+                let &(more, _) = room.shell.menu.buttons.last().unwrap();
+                room.tap(room.buttons(more)[0]);
+            }
             let edge = size_mm * (1.0 + side) / 2.0;
             let tile = room
                 .buttons(Choice::Play(game))
@@ -174,7 +178,7 @@ fn a_finger_that_holds_a_sign_and_slides_pauses() {
     assert_eq!(room.shell.screen, Screen::Paused(Seat::Bottom));
     room.touch(1, Phase::Up, spot);
     room.tap(room.buttons(Choice::Restart)[0]);
-    assert_eq!((room.shell.screen, &room.orders[..]), (Screen::Playing, &[Order::Start][..]));
+    assert_eq!((room.shell.screen, &room.orders[..]), (Screen::Playing, &[Order::Restart][..]));
 }
 
 #[test]

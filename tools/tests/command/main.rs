@@ -24,4 +24,5 @@ mod service;
 mod tanks;
 #[path = "../rigs/tracker.rs"]
 mod tracker;
+mod trade_routes;
 mod window;

@@ -1,7 +1,7 @@
 //! The launcher: a row of tiles for each side of the table, around the name.
 
 use glam::{Vec2, vec2};
-use tabletide_protocol::Sense;
+use tabletide_protocol::{Sense, State};
 use tabletide_rules::Seat;
 
 use super::{ALERT, PANEL, QUIET, TIDE, draw_feedback};
@@ -12,7 +12,7 @@ use crate::shell::Shell;
 use crate::shell::button::Button;
 use crate::shell::menu::{Choice, TILE_SIZE, facing};
 
-pub(super) fn draw(canvas: &mut Canvas, shell: &Shell, link: &Link, backdrop: &mut Brush) {
+pub(super) fn draw(canvas: &mut Canvas, shell: &Shell, link: &Link, saved: &[Option<String>], backdrop: &mut Brush) {
     let (board, table) = (&shell.board, link.table());
     canvas.stamp(backdrop, board.size / 2.0, board.size, Ink::WHITE, board.size.extend(clock_s()).extend(0.0));
     let advice = match link.simulated() {
@@ -23,18 +23,24 @@ pub(super) fn draw(canvas: &mut Canvas, shell: &Shell, link: &Link, backdrop: &m
     // The notice of a trouble takes the title's place.
     for seat in [Seat::Bottom, Seat::Top].into_iter().filter(|_| link.trouble.is_none()) {
         canvas.within(facing(board, seat), |canvas| {
-            canvas.text("TABLETIDE", vec2(0.0, 68.0), Type::heavy(62.0).spaced(0.1), Ink::WHITE);
-            canvas.text(advice, vec2(0.0, 122.0), Type::medium(19.0), QUIET);
+            canvas.text("TABLETIDE", vec2(0.0, 54.0), Type::heavy(54.0).spaced(0.1), Ink::WHITE);
+            canvas.text(advice, vec2(0.0, 98.0), Type::medium(18.0), QUIET);
         });
     }
     canvas.at(board.size / 2.0, Vec2::X, draw_waves);
     for (choice, button) in &shell.menu.buttons {
-        let &Choice::Play(game) = choice else { continue };
-        let (about, is_focused) = (&GAMES[game].about, shell.menu.focused() == Some(*choice));
+        let is_focused = shell.menu.focused() == Some(*choice);
         canvas.within(button.board_from_button, |canvas| {
-            let swell = Vec2::X * (1.0 + 0.035 * button.glow);
-            canvas.at(Vec2::ZERO, swell, |canvas| {
-                draw_tile(canvas, about, about.need.complaint(table), button, is_focused)
+            canvas.at(Vec2::ZERO, Vec2::X * (1.0 + 0.035 * button.glow), |canvas| match *choice {
+                Choice::Play(game) => {
+                    draw_tile(canvas, &GAMES[game].about, saved[game].as_deref(), table, button, is_focused);
+                }
+                _ => {
+                    let is_elsewhere =
+                        |&&game: &&usize| shell.menu.buttons.iter().all(|(it, _)| *it != Choice::Play(game));
+                    let waiting = shell.games.iter().filter(is_elsewhere).filter(|&&game| saved[game].is_some());
+                    draw_more(canvas, waiting.count(), button, is_focused);
+                }
             });
         });
     }
@@ -51,8 +57,25 @@ fn draw_waves(canvas: &mut Canvas) {
     }
 }
 
-fn draw_tile(canvas: &mut Canvas, about: &About, complaint: Option<&str>, button: &Button, is_focused: bool) {
-    let face = Patch::panel(Vec2::ZERO, TILE_SIZE, 20.0);
+fn draw_more(canvas: &mut Canvas, to_resume: usize, button: &Button, is_focused: bool) {
+    let (face, style) = (Patch::panel(Vec2::ZERO, button.size, button.size.y / 2.0), Type::heavy(15.0));
+    canvas.patch(face, PANEL.mix(TIDE, 0.12));
+    match to_resume {
+        0 => canvas.text("More games  →", Vec2::ZERO, style, Ink::WHITE),
+        _ => canvas.words(format_args!("More games · {to_resume} to resume"), Vec2::ZERO, style, TIDE),
+    }
+    draw_feedback(canvas, button, face, is_focused, TIDE);
+}
+
+fn draw_tile(
+    canvas: &mut Canvas,
+    about: &About,
+    saved: Option<&str>,
+    table: &State,
+    button: &Button,
+    is_focused: bool,
+) {
+    let (face, complaint) = (Patch::panel(Vec2::ZERO, TILE_SIZE, 20.0), about.need.complaint(table));
     canvas.patch(face.blurred(34.0), Ink::BLACK.faded(0.7).mix(about.ink.light(0.8), button.glow));
     canvas.shaded(face, PANEL.mix(Ink::WHITE, 0.07), PANEL.mix(about.ink, 0.16));
     canvas.at(vec2(0.0, (EMBLEM_SIZE.y - TILE_SIZE.y) / 2.0 + 9.0), Vec2::X, |canvas| {
@@ -62,8 +85,8 @@ fn draw_tile(canvas: &mut Canvas, about: &About, complaint: Option<&str>, button
             PANEL.faded(0.6 * f32::from(complaint.is_some())),
         );
     });
-    canvas.text(about.title, vec2(0.0, 47.0), Type::heavy(31.0), Ink::WHITE);
-    let (line, ink) = complaint.map_or((about.blurb, QUIET), |complaint| (complaint, ALERT));
+    canvas.fitted_text(about.title, vec2(0.0, 47.0), TILE_SIZE.x - 20.0, Type::heavy(31.0), Ink::WHITE);
+    let (line, ink) = saved.map(|it| (it, TIDE)).or(complaint.map(|it| (it, ALERT))).unwrap_or((about.blurb, QUIET));
     canvas.fitted_text(line, vec2(0.0, 76.0), TILE_SIZE.x - 14.0, Type::medium(15.0), ink);
     draw_feedback(canvas, button, face, is_focused, about.ink);
 }

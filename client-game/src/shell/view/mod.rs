@@ -14,7 +14,7 @@ use super::button::Button;
 use super::menu::Choice;
 use super::{Screen, Shell};
 use crate::canvas::{Brush, Canvas, Ink, Patch};
-use crate::games::Cabinet;
+use crate::games::{Cabinet, GAMES};
 use crate::link::Link;
 use crate::settings::Settings;
 use crate::sound::{Recipe, Speaker, Wave};
@@ -33,11 +33,22 @@ const CHIME: Recipe =
 pub(crate) struct ShellView {
     backdrop: Brush,
     help: Help,
+    /// For each game, while the launcher is up.
+    saved: Vec<Option<String>>,
 }
 
 impl ShellView {
     pub fn new(settings: &Settings) -> Result<Self> {
-        Ok(Self { backdrop: Brush::new(include_str!("backdrop.frag"), None)?, help: Help::new(&settings.players) })
+        let (backdrop, help) = (Brush::new(include_str!("backdrop.frag"), None)?, Help::new(&settings.players));
+        Ok(Self { backdrop, help, saved: Vec::new() })
+    }
+
+    pub fn look_for_saves(&mut self, shell: &Shell, settings: &Settings) {
+        if shell.screen != Screen::Launcher {
+            self.saved.clear();
+        } else if self.saved.is_empty() {
+            self.saved.extend(GAMES.iter().map(|game| (game.saved)(settings)));
+        }
     }
 
     pub fn sound(&self, shell: &Shell, speaker: &mut Speaker) {
@@ -53,7 +64,7 @@ impl ShellView {
         canvas.within(shell.board.table_from_board, |canvas| {
             canvas.faded(shell.screen_s / APPEARS_S, |canvas| match shell.screen {
                 Screen::Attract => notices::invitation(canvas, shell, link.simulated().is_some()),
-                Screen::Launcher => launcher::draw(canvas, shell, link, &mut self.backdrop),
+                Screen::Launcher => launcher::draw(canvas, shell, link, &self.saved, &mut self.backdrop),
                 Screen::Playing => {
                     shell.latches.iter().for_each(|latch| pause::draw_latch(canvas, latch));
                     tools::draw_offers(canvas, shell);

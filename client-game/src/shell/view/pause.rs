@@ -71,7 +71,7 @@ pub(super) fn draw_menu(canvas: &mut Canvas, shell: &Shell, seat: Seat) {
     });
     for (choice, button) in &shell.menu.buttons {
         let (label, size) = match choice {
-            Choice::Play(_) | Choice::Tool(_) => continue,
+            Choice::Play(_) | Choice::More(_) | Choice::Tool(_) => continue,
             Choice::Resume => ("Resume", 26.0),
             Choice::Restart => ("Restart", 20.0),
             Choice::Leave => ("Leave", 20.0),

@@ -1,0 +1,86 @@
+//! Plays any model from one seat's view. It imagines games that fit the view, and tries its likeliest moves in each.
+
+use super::{Dice, Finality, Match, Model};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// How many of the moves that look best at once are played out.
+    pub moves: usize,
+    /// In how many imagined games.
+    pub games: usize,
+}
+
+impl Effort {
+    pub const FULL: Self = Self { moves: 16, games: 6 };
+}
+
+/// `None` if the seat has no move. Once `is_late`, it settles for the best so far.
+pub fn choose<M: Model>(
+    view: &M::SeatView,
+    seat: usize,
+    seed: u64,
+    effort: Effort,
+    is_late: impl Fn() -> bool,
+) -> Option<M::Move> {
+    let (mut dice, mut moves) = (Dice::new(seed), Vec::new());
+    let first = M::imagine(view, &mut dice);
+    let mut shortlist = Vec::from_iter(glance(&first, seat, &mut moves, &mut dice));
+    shortlist.sort_by(|a, b| b.1.total_cmp(&a.1));
+    shortlist.truncate(effort.moves);
+    let mut totals = vec![0.0; shortlist.len()];
+    for _ in 0..effort.games {
+        let game = M::imagine(view, &mut dice);
+        // Every move meets the same luck.
+        let worths =
+            shortlist.iter().take_while(|_| !is_late()).map(|(play, _)| try_out(game.clone(), seat, play, dice));
+        let worths = Vec::from_iter(worths);
+        if worths.len() < totals.len() {
+            break;
+        }
+        totals.iter_mut().zip(worths).for_each(|(total, worth)| *total += worth);
+        dice = Dice::new(dice.roll(usize::MAX) as u64);
+    }
+    // Of equals, the one that looked best at once.
+    shortlist.into_iter().zip(totals).rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|((play, _), _)| play)
+}
+
+/// The computer plays a whole match against itself. It depends on the seed and the effort alone.
+pub fn play_out<M: Model>(seed: u64, set_up: M::Move, effort: Effort) -> Match<M> {
+    let (mut game, mut next) = (Match::<M>::new(seed), Some((0, set_up)));
+    while next.take().is_some_and(|(seat, play)| game.play(game.revision(), seat, play).is_ok()) {
+        let (model, seed) = (game.model(), !seed ^ game.revision() << 32);
+        next = model
+            .movers()
+            .find_map(|seat| Some((seat, choose::<M>(&model.seat_view(seat), seat, seed, effort, || false)?)));
+    }
+    game
+}
+
+/// Each of a seat's moves, in no fixed order, with how the seat stands right after it.
+fn glance<M: Model>(
+    game: &M,
+    seat: usize,
+    moves: &mut Vec<M::Move>,
+    dice: &mut Dice,
+) -> impl Iterator<Item = (M::Move, f32)> {
+    game.list_moves(seat, moves);
+    dice.shuffle(moves);
+    let dice = *dice;
+    moves.drain(..).filter_map(move |play| {
+        let mut after = game.clone();
+        after.apply(seat, &play, &mut dice.clone()).ok().map(|_| (play, after.worth(seat)))
+    })
+}
+
+/// How the seat stands after a move, if everybody then does what looks best at once.
+fn try_out<M: Model>(mut game: M, seat: usize, play: &M::Move, mut dice: Dice) -> f32 {
+    let (mut next, mut finals, mut moves) = (Some((seat, play.clone())), 0, Vec::new());
+    while let Some((mover, play)) = next.take() {
+        finals += u32::from(game.apply(mover, &play, &mut dice) != Ok(Finality::Undoable));
+        if let Some(mover) = game.movers().next().filter(|_| finals < M::LOOKAHEAD) {
+            let best = glance(&game, mover, &mut moves, &mut dice).max_by(|a, b| a.1.total_cmp(&b.1));
+            next = best.map(|(play, _)| (mover, play));
+        }
+    }
+    game.worth(seat)
+}

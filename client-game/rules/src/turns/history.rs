@@ -1,0 +1,101 @@
+//! A game in progress: its seed, and the moves that have been made.
+
+use super::{Dice, Finality, Model, Refusal};
+
+#[derive(Debug, Clone)]
+pub struct Match<M: Model> {
+    pub(super) seed: u64,
+    /// Each with its seat.
+    pub(super) moves: Vec<(usize, M::Move)>,
+    model: M,
+    dice: Dice,
+    /// The model before each of the last moves, as far back as they can be undone.
+    earlier: Vec<M>,
+    /// The next to redo is last.
+    undone: Vec<(usize, M::Move)>,
+    revision: u64,
+}
+
+impl<M: Model> Match<M> {
+    pub fn new(seed: u64) -> Self {
+        let (moves, model, earlier, undone, revision) = Default::default();
+        Self { seed, moves, model, dice: Dice::new(seed), earlier, undone, revision }
+    }
+
+    /// A new match, for which whatever was meant for this one is stale.
+    pub fn successor(&self, seed: u64) -> Self {
+        Self { revision: self.revision + 1, ..Self::new(seed) }
+    }
+
+    pub fn model(&self) -> &M {
+        &self.model
+    }
+
+    pub fn moves(&self) -> &[(usize, M::Move)] {
+        &self.moves
+    }
+
+    /// It grows with every change. Whoever asks for one says which revision they were looking at.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_over(&self) -> bool {
+        !self.moves.is_empty() && self.model.movers().next().is_none()
+    }
+
+    pub fn play(&mut self, revision: u64, seat: usize, play: M::Move) -> Result<(), Refusal> {
+        self.check(revision)?;
+        self.make(seat, play)?;
+        self.undone.clear();
+        Ok(())
+    }
+
+    pub fn can_undo(&self, seat: usize) -> Result<(), Refusal> {
+        let (mover, _) = self.moves.last().ok_or(Refusal("There is nothing to take back"))?;
+        Refusal::unless(*mover == seat, "Another player has moved since")?;
+        Refusal::unless(!self.earlier.is_empty(), "That move is final")
+    }
+
+    pub fn undo(&mut self, revision: u64, seat: usize) -> Result<(), Refusal> {
+        self.check(revision).and(self.can_undo(seat))?;
+        self.model = self.earlier.pop().unwrap_or_default();
+        self.undone.extend(self.moves.pop());
+        self.revision += 1;
+        Ok(())
+    }
+
+    pub fn can_redo(&self, seat: usize) -> Result<&M::Move, Refusal> {
+        let own = self.undone.last().filter(|(mover, _)| *mover == seat);
+        own.map(|(_, play)| play).ok_or(Refusal("There is nothing to redo"))
+    }
+
+    pub fn redo(&mut self, revision: u64, seat: usize) -> Result<(), Refusal> {
+        self.check(revision)?;
+        self.make(seat, self.can_redo(seat)?.clone())?;
+        self.undone.pop();
+        Ok(())
+    }
+
+    fn check(&self, revision: u64) -> Result<(), Refusal> {
+        Refusal::unless(revision == self.revision, "The game has moved on")
+    }
+
+    fn make(&mut self, seat: usize, play: M::Move) -> Result<(), Refusal> {
+        Refusal::unless(!self.is_over(), "The game is over")?;
+        Refusal::unless(
+            self.moves.is_empty() || self.model.movers().any(|mover| mover == seat),
+            "It is not your turn",
+        )?;
+        let (mut model, mut dice) = (self.model.clone(), self.dice);
+        let is_undoable = model.apply(seat, &play, &mut dice)? == Finality::Undoable && dice == self.dice;
+        if !is_undoable || self.can_undo(seat).is_err() {
+            self.earlier.clear();
+        }
+        let before = std::mem::replace(&mut self.model, model);
+        self.earlier.extend(is_undoable.then_some(before));
+        self.moves.push((seat, play));
+        (self.dice, self.revision) = (dice, self.revision + 1);
+        Ok(())
+    }
+}

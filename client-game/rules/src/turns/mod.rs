@@ -1,0 +1,84 @@
+//! Turn-based games: a model that changes only by moves, a match that can undo and save them, and a computer player.
+
+mod computer;
+mod dice;
+mod history;
+mod save;
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use computer::{Effort, choose, play_out};
+pub use dice::Dice;
+pub use history::Match;
+pub use save::Unreadable;
+
+crate::tuning::tuning! {
+    /// The least time that the computer takes for a move, so that people can follow it.
+    pace_s: f32 = 0.8 in 0..=10,
+}
+
+/// The whole state of a game, with its secrets. It starts empty, and set-up is its first move.
+pub trait Model: Clone + Debug + Default + PartialEq + 'static {
+    /// In saved games.
+    const NAME: &str;
+    const SEATS: usize;
+    /// Each enum in a move or a view, with its variants, for scripts.
+    const ENUMS: &[(&str, &[&str])];
+    /// The computer plays on through so many final moves before it judges how it stands.
+    const LOOKAHEAD: u32;
+
+    type Move: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send;
+    /// What anybody at the table may see.
+    type PublicView: Serialize;
+    /// What one seat knows. It has no field for another's secret.
+    type SeatView: Send + 'static;
+
+    /// After a refusal this model is thrown away, so it may be left half changed.
+    fn apply(&mut self, seat: usize, play: &Self::Move, dice: &mut Dice) -> Result<Finality, Refusal>;
+
+    /// The seats that may move. There are none before set-up, or after the end.
+    fn movers(&self) -> impl Iterator<Item = usize>;
+
+    /// Adds all of a mover's legal moves. They must follow from that seat's view.
+    fn list_moves(&self, seat: usize, moves: &mut Vec<Self::Move>);
+
+    fn is_computer(&self, seat: usize) -> bool;
+
+    /// A set-up with the computer in every seat.
+    fn exhibition() -> Self::Move;
+
+    fn public_view(&self) -> Self::PublicView;
+
+    fn seat_view(&self, seat: usize) -> Self::SeatView;
+
+    /// One of the games that a seat might be in, for all that it knows.
+    fn imagine(view: &Self::SeatView, dice: &mut Dice) -> Self;
+
+    /// How well a seat stands. More is better.
+    fn worth(&self, seat: usize) -> f32;
+
+    /// How the game stands, in a few words.
+    fn summary(&self) -> String;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finality {
+    /// Even so, a move that has rolled the dice is final.
+    Undoable,
+    /// It has shown a secret, or ended a turn.
+    Final,
+}
+
+/// Why nothing was changed, in words for the player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub &'static str);
+
+impl Refusal {
+    pub fn unless(is_allowed: bool, reason: &'static str) -> Result<(), Self> {
+        if is_allowed { Ok(()) } else { Err(Self(reason)) }
+    }
+}

@@ -1,0 +1,64 @@
+//! A saved game is JSON: its format, its game, its seed and its moves. Loading plays them again.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Match, Model, Refusal};
+
+const FORMAT: u64 = 1;
+
+/// What every format begins with.
+#[derive(Deserialize)]
+struct Label {
+    format: u64,
+    game: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved<Moves> {
+    format: u64,
+    game: String,
+    /// As text, because a JSON number of this size does not survive every editor.
+    seed: String,
+    moves: Moves,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unreadable {
+    #[error("it is damaged ({0})")]
+    Damaged(String),
+    #[error("it is damaged (move {0} is refused: {1})")]
+    Illegal(usize, Refusal),
+    #[error("it is from a newer Tabletide (format {0}, and this one reads up to {FORMAT})")]
+    Newer(u64),
+    #[error("it is of another game, {0:?}")]
+    OtherGame(String),
+}
+
+fn damaged(error: impl ToString) -> Unreadable {
+    Unreadable::Damaged(error.to_string().replace(char::is_control, " ").chars().take(120).collect())
+}
+
+impl<M: Model> Match<M> {
+    pub fn save(&self) -> serde_json::Result<String> {
+        let saved = Saved { format: FORMAT, game: M::NAME.into(), seed: self.seed.to_string(), moves: &self.moves };
+        Ok(serde_json::to_string(&saved)? + "\n")
+    }
+
+    pub fn load(text: &str) -> Result<Self, Unreadable> {
+        match serde_json::from_str(text).map_err(damaged)? {
+            Label { format: 0, .. } => return Err(damaged("there is no format 0")),
+            Label { format, .. } if format > FORMAT => return Err(Unreadable::Newer(format)),
+            Label { game, .. } if game != M::NAME => {
+                return Err(Unreadable::OtherGame(game.chars().take(40).collect()));
+            }
+            Label { .. } => {}
+        }
+        let saved: Saved<Vec<(usize, M::Move)>> = serde_json::from_str(text).map_err(damaged)?;
+        let mut game = Self::new(saved.seed.parse().map_err(|_| damaged("the seed is not a number"))?);
+        for (index, (seat, play)) in saved.moves.into_iter().enumerate() {
+            game.play(game.revision(), seat, play).map_err(|refusal| Unreadable::Illegal(index + 1, refusal))?;
+        }
+        Ok(game)
+    }
+}

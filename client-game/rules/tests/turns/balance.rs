@@ -1,0 +1,27 @@
+//! With little effort, so that it is quick. The benchmark `trade_routes` does the same with all of it.
+
+use tabletide_rules::trade_routes::TradeRoutes;
+use tabletide_rules::turns::{Effort, Model, choose};
+
+use crate::tournament::*;
+
+const QUICK: Effort = Effort { moves: 2, games: 1 };
+
+#[test]
+fn the_computer_beats_a_random_player_nine_times_in_ten() {
+    let computer =
+        |game: &TradeRoutes, seat, seed| choose::<TradeRoutes>(&game.seat_view(seat), seat, seed, QUICK, || false);
+    assert!(against_random(200, computer) >= 180);
+}
+
+#[test]
+fn no_place_in_the_order_of_play_has_a_large_edge() {
+    for players in 2..=5 {
+        let games = among_computers(200, players, QUICK);
+        let shares = shares_by_order(&games);
+        assert!(
+            games.iter().all(Game::is_over) && shares.iter().all(|share| (share - 1.0 / players as f32).abs() < 0.11),
+            "{shares:?}"
+        );
+    }
+}

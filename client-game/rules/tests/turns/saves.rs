@@ -1,0 +1,59 @@
+//! Saved games.
+
+use fastrand::Rng;
+use tabletide_rules::turns::Model;
+
+use crate::history::random_games;
+use crate::tournament::Game;
+
+const VERSION_1: &str = include_str!("trade-routes-1.json");
+
+#[test]
+fn a_loaded_game_equals_the_one_that_was_played_and_goes_on_alike() {
+    random_games(16, |game, seat, play, random| {
+        if random.u8(..4) == 0 {
+            let [loaded, played] = [Game::load(&game.save().unwrap()).unwrap(), game.clone()].map(|mut game| {
+                let (before, could_undo) = (game.model().clone(), game.can_undo(seat));
+                game.play(game.revision(), seat, play).unwrap();
+                (before, could_undo, game.model().clone(), game.save().unwrap())
+            });
+            assert_eq!(loaded, played);
+        }
+    });
+}
+
+#[test]
+fn the_sample_of_version_1_ends_as_it_did() {
+    let game = Game::load(VERSION_1).unwrap();
+    assert_eq!((0..5).map(|seat| game.model().score(seat).total()).collect::<Vec<_>>(), [46, 25, 26, 37, 53]);
+    assert!(game.model().summary().contains("wins") && game.save().unwrap() == VERSION_1);
+}
+
+#[test]
+fn a_file_that_cannot_be_played_says_why() {
+    for (text, reason) in [
+        (VERSION_1.replace("\"format\":1", "\"format\":2,\"new\":0"), "from a newer Tabletide (format 2"),
+        (VERSION_1.replace("trade-routes", "hearts"), "another game, \"hearts\""),
+        (VERSION_1[..900].into(), "damaged (EOF while parsing"),
+        (String::new(), "damaged (EOF"),
+        (
+            VERSION_1.replacen("\"road\":", "\"road\":9", 1).replacen("\"road\":", "\"road\":9", 1),
+            "is refused: There is no such road",
+        ),
+    ] {
+        let message = Game::load(&text).unwrap_err().to_string();
+        assert!(message.contains(reason), "{message}");
+    }
+}
+
+#[test]
+fn no_damage_makes_it_panic_and_what_loads_saves_again() {
+    let mut random = Rng::with_seed(1);
+    for _ in 0..3000 {
+        let mut bytes = Vec::from(VERSION_1);
+        bytes[random.usize(..VERSION_1.len())] = b"0123456789-e\"[]{},"[random.usize(..18)];
+        if let Ok(game) = Game::load(&String::from_utf8_lossy(&bytes)) {
+            assert_eq!(Game::load(&game.save().unwrap()).unwrap().model(), game.model());
+        }
+    }
+}

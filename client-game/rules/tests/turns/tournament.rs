@@ -1,0 +1,50 @@
+//! Many seeded games of Trade Routes.
+
+use tabletide_rules::trade_routes::{Move, Player, SEATS, TradeRoutes};
+use tabletide_rules::turns::{Effort, Match, Model, play_out};
+
+pub type Game = Match<TradeRoutes>;
+
+pub fn set_up(players: usize) -> Move {
+    Move::SetUp(std::array::from_fn(|seat| (seat < players).then_some(Player::Computer)))
+}
+
+pub fn any_move<M: Model>(model: &M, seat: usize, random: &mut fastrand::Rng) -> M::Move {
+    let mut moves = Vec::new();
+    model.list_moves(seat, &mut moves);
+    random.choice(moves).unwrap()
+}
+
+/// How many it wins outright. `computer` gets the game, its seat and a seed.
+pub fn against_random(games: u64, mut computer: impl FnMut(&TradeRoutes, usize, u64) -> Option<Move>) -> usize {
+    let wins = |&seed: &u64| {
+        let (mut game, mut random) = (Game::new(seed), fastrand::Rng::with_seed(seed));
+        game.play(0, 0, set_up(2)).unwrap();
+        while let Some(seat) = { game.model().movers().next() } {
+            let play = match seat {
+                0 => computer(game.model(), seat, random.u64(..)).unwrap(),
+                _ => any_move(game.model(), seat, &mut random),
+            };
+            game.play(game.revision(), seat, play).unwrap();
+        }
+        game.model().leaders() == [0]
+    };
+    (0..games).filter(wins).count()
+}
+
+pub fn among_computers(games: u64, players: usize, effort: Effort) -> Vec<Game> {
+    (0..games).map(|seed| play_out(seed, set_up(players), effort)).collect()
+}
+
+/// The share of the wins that goes to whoever moves first, second, and so on.
+pub fn shares_by_order(games: &[Game]) -> Vec<f32> {
+    let players = (0..SEATS).filter_map(|seat| games[0].model().merchant(seat)).count();
+    let mut shares = vec![0.0; players];
+    for game in games {
+        let (first, winners) = (game.moves()[1].0, game.model().leaders());
+        winners
+            .iter()
+            .for_each(|seat| shares[(seat + players - first) % players] += 1.0 / (winners.len() * games.len()) as f32);
+    }
+    shares
+}

@@ -1,0 +1,38 @@
+// Trade Routes: what the table asks of the script.
+
+fn scenery(game, size) {
+    let spread = stretch(size);
+    [sea(size), island(spread), highways(game.roads, spread), towns(game.cities, spread), legend(size)]
+}
+
+fn draw(game, table) {
+    if game.round == 0 { return [calendar(1, game.rounds, table.size), lobby(table)]; }
+    let spread = stretch(table.size);
+    let homes = seats(table.size);
+    let figures = [offices(game.cities, spread, homes), calendar(game.round, game.rounds, table.size)];
+    let is_open = game.mover != () && game.merchants[game.mover].player == Player::Person;
+    for (road, index) in game.roads {
+        figures.push(traffic(road, index, if is_open { game.mover }, spread, homes));
+    }
+    for (merchant, seat) in game.merchants {
+        if merchant == () { continue; }
+        let turn = if seat == game.mover { game.actions };
+        figures.push(seated(area(merchant, seat, turn, table), homes[seat]));
+    }
+    if table.selected != () {
+        figures.push(prizes(game, table.selected, homes[game.mover]));
+    }
+    if !game.winners.is_empty {
+        let back = button("Results", 110, 36, NAVY, remember("map", ())).at(0, table.size.y / 2 - 140);
+        figures.push(if table.memory.get("map") == true { back } else { results(game.merchants, game.winners) });
+    }
+    figures
+}
+
+fn sound(game) {
+    if !game.winners.is_empty { return "fanfare"; }
+    let action = kind(game.last_action);
+    if action == Move::Place { return "piece"; }
+    if action == Move::Trade { return "coins"; }
+    if action == Move::Claim { "gain" } else { "turn" }
+}

@@ -1,0 +1,56 @@
+//! Trade Routes. Its scripts draw it, so this is only its tile.
+
+use glam::{Vec2, vec2};
+use tabletide_rules::trade_routes::TradeRoutes;
+
+use super::{About, EMBLEM_SIZE, Need};
+use crate::canvas::{Canvas, Ink, Patch};
+use crate::tabletop::{self, BoardGame};
+
+impl BoardGame for TradeRoutes {
+    const ABOUT: About = About {
+        name: "trade-routes",
+        title: "Trade Routes",
+        blurb: "A board game for 2 to 5",
+        ink: Ink::hex(0xe9b44c),
+        emblem,
+        need: Need::Fingers,
+        rim: Some(tabletop::RIM),
+        hints: tabletop::hints,
+        stick: &[],
+        tools: tabletop::TOOLS,
+    };
+    const SCRIPT: &[(&str, &str)] = &[
+        ("areas.rhai", include_str!("areas.rhai")),
+        ("calculator.rhai", include_str!("calculator.rhai")),
+        ("cards.rhai", include_str!("cards.rhai")),
+        ("island.rhai", include_str!("island.rhai")),
+        ("main.rhai", include_str!("main.rhai")),
+        ("map.rhai", include_str!("map.rhai")),
+        ("pieces.rhai", include_str!("pieces.rhai")),
+    ];
+}
+
+fn emblem(canvas: &mut Canvas) {
+    canvas.shaded(Patch::panel(Vec2::ZERO, EMBLEM_SIZE, 12.0), Ink::hex(0x3f8fa3), Ink::hex(0x27657f));
+    let island = Patch::panel(Vec2::ZERO, EMBLEM_SIZE - 20.0, 38.0);
+    canvas.patch(island.grown(3.0), Ink::hex(0xf1e0ae));
+    canvas.shaded(island, Ink::hex(0xc6cf8a), Ink::hex(0xa9bd72));
+    let towns = [vec2(-66.0, 20.0), vec2(0.0, -16.0), vec2(66.0, 20.0)];
+    for (road, colour) in towns.windows(2).zip([0xc8372d, 0x2b62c4]) {
+        canvas.patch(Patch::bar(road[0], road[1], 8.0), Ink::hex(0xf6ebc8));
+        for place in [0.36, 0.64].map(|share| road[0].lerp(road[1], share)) {
+            canvas.patch(Patch::disc(place + Vec2::Y, 9.0).blurred(3.0), Ink::BLACK.faded(0.5));
+            canvas.shaded(Patch::disc(place, 8.5), Ink::hex(colour).mix(Ink::WHITE, 0.25), Ink::hex(colour));
+        }
+    }
+    for town in towns {
+        canvas.at(town, Vec2::X, |canvas| {
+            canvas.patch(Patch::panel(vec2(0.0, 1.0), vec2(22.0, 18.0), 1.0), Ink::hex(0xfff8e6));
+            canvas.patch(Patch::panel(vec2(0.0, 5.0), vec2(6.0, 10.0), 2.0), Ink::hex(0x4a3320));
+            let roof = [[-15.0, -7.0], [0.0, -21.0], [15.0, -7.0]];
+            canvas.fill(&roof, &[], Ink::hex(0xb5482f));
+            canvas.line(roof.map(Vec2::from), true, 1.5, Ink::hex(0xb5482f));
+        });
+    }
+}

@@ -1,0 +1,13 @@
+#version 100
+precision highp float;
+
+varying vec2 uv;
+varying vec4 colour;
+varying vec4 form;
+varying float extra;
+
+uniform sampler2D Texture;
+
+void main() {
+    gl_FragColor = vec4(texture2D(Texture, uv).rgb, 1.0);
+}

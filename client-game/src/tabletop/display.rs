@@ -1,0 +1,136 @@
+//! What is on the table: the newest script that works, and the picture that it has drawn.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Map};
+
+use super::BoardGame;
+use super::motion::Motion;
+use super::picture::Picture;
+use super::script::{Command, Enums, Folder, Script, Sources};
+
+const LOOK_EVERY_S: f32 = 0.5;
+
+pub(super) struct Display {
+    pub scenery: Rc<Picture>,
+    pub picture: Picture,
+    pub motion: Motion,
+    /// What the script has asked to be reminded of: for good, and until the game changes.
+    pub memory: Map,
+    pub selected: Dynamic,
+    /// What is wrong with the newest script.
+    pub trouble: Option<String>,
+    pub is_stale: bool,
+    /// The built-in one, the last good one and the newest, as far as there are any.
+    scripts: Vec<Script>,
+    /// The size of the table for which the last of them has drawn the scenery.
+    staged: Option<glam::Vec2>,
+    built_in: Sources,
+    enums: Enums,
+    folder: Option<Folder>,
+    unlooked_s: f32,
+}
+
+impl Display {
+    pub fn new<M: BoardGame>() -> Self {
+        Self {
+            scenery: Rc::default(),
+            picture: Picture::default(),
+            motion: Motion::default(),
+            memory: Map::new(),
+            selected: Dynamic::UNIT,
+            trouble: None,
+            is_stale: true,
+            scripts: Vec::new(),
+            staged: None,
+            built_in: Sources::built_in(M::SCRIPT),
+            enums: M::ENUMS,
+            folder: None,
+            unlooked_s: LOOK_EVERY_S,
+        }
+    }
+
+    pub fn watch(&mut self, folder: &Path) {
+        self.folder = Some(Folder::new(folder));
+    }
+
+    pub fn reload(&mut self) {
+        self.folder.iter_mut().for_each(Folder::forget);
+        self.unlooked_s = LOOK_EVERY_S;
+    }
+
+    /// Says whether a script has been loaded from the folder.
+    pub fn advance(&mut self, seconds: f32) -> bool {
+        self.motion.advance(seconds);
+        if self.scripts.is_empty() && self.trouble.is_none() {
+            self.take(Script::load(&self.built_in, self.enums));
+        }
+        self.unlooked_s += seconds;
+        let Some(folder) = self.folder.as_mut().filter(|_| self.unlooked_s >= LOOK_EVERY_S) else { return false };
+        self.unlooked_s = 0.0;
+        let Some(sources) = folder.news(&self.built_in) else { return false };
+        self.take(sources.and_then(|sources| Script::load(&sources, self.enums)));
+        self.trouble.is_none()
+    }
+
+    /// `table` lacks only what the script has asked to be reminded of.
+    pub fn redraw(&mut self, game: &Dynamic, mut table: Map, size: glam::Vec2) {
+        while let Some(script) = self.scripts.last() {
+            table.extend([("memory".into(), self.memory.clone().into()), ("selected".into(), self.selected.clone())]);
+            let scenery = (self.staged != Some(size)).then(|| script.scenery(game.clone(), size)).transpose();
+            match scenery.and_then(|scenery| Ok((scenery, script.draw(game.clone(), table.clone())?))) {
+                Ok((None, picture)) => {
+                    self.motion.set_off(&self.picture, &picture);
+                    self.picture = picture;
+                }
+                Ok((Some(scenery), picture)) => {
+                    (self.scenery, self.picture, self.staged) = (scenery.into(), picture, Some(size));
+                    self.motion = Motion::default();
+                    // The one before the newest is the last good one now.
+                    self.scripts.drain(1..self.scripts.len().saturating_sub(2).max(1));
+                }
+                Err(trouble) => {
+                    if self.fall_back(trouble) {
+                        continue;
+                    }
+                }
+            }
+            break;
+        }
+        self.is_stale = false;
+    }
+
+    pub fn commands(&mut self, action: &Dynamic) -> Vec<Command> {
+        self.ask(|script| script.commands(action))
+    }
+
+    pub fn sound(&mut self, game: Dynamic) -> Option<&'static crate::sound::Recipe> {
+        self.ask(|script| script.sound(game))
+    }
+
+    /// Says whether there is anything else to try.
+    pub fn fall_back(&mut self, trouble: String) -> bool {
+        let has_other = self.scripts.len() > 1 || !self.memory.is_empty() || !self.selected.is_unit();
+        self.scripts.truncate(self.scripts.len().saturating_sub(1).max(1));
+        // What one script has noted may mean nothing to another.
+        (self.memory, self.selected, self.staged, self.is_stale) = (Map::new(), Dynamic::UNIT, None, true);
+        self.trouble.get_or_insert(trouble);
+        has_other
+    }
+
+    fn ask<T: Default>(&mut self, question: impl FnOnce(&Script) -> Result<T, String>) -> T {
+        let answer = self.scripts.last().map(question).transpose();
+        answer.map_err(|trouble| self.fall_back(trouble)).ok().flatten().unwrap_or_default()
+    }
+
+    fn take(&mut self, script: Result<Script, String>) {
+        match script {
+            Ok(script) => {
+                self.scripts.push(script);
+                (self.trouble, self.staged, self.is_stale) = (None, None, true);
+            }
+            Err(trouble) => self.trouble = Some(trouble),
+        }
+    }
+}

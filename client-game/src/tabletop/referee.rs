@@ -1,0 +1,83 @@
+//! Keeps a match: makes the changes that people and the computer ask for, and saves each before it is shown.
+
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use tabletide_rules::turns::{Match, Model, Refusal};
+
+use super::computer::Thought;
+use super::saves;
+
+/// An exhibition shows its result for so long.
+const CURTAIN_S: f32 = 12.0;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Change<Move> {
+    Play(Move),
+    Undo,
+    Redo,
+}
+
+pub(super) struct Referee<M: Model> {
+    pub game: Match<M>,
+    /// What went wrong with the files, and has yet to be told.
+    pub complaints: Vec<String>,
+    /// The computer has every seat, and nothing is saved.
+    is_exhibition: bool,
+    path: Option<PathBuf>,
+    seeds: Rng,
+    thought: Option<Thought<M>>,
+    /// Since the last change.
+    still_s: f32,
+}
+
+pub(super) fn figures<M: Model>(game: &Match<M>) -> String {
+    format!("{}, moves: {}", game.model().summary(), game.moves().len())
+}
+
+impl<M: Model> Referee<M> {
+    pub fn new(seed: u64, is_exhibition: bool) -> Self {
+        let (game, seeds) = (Match::new(seed), Rng::with_seed(seed));
+        Self { game, complaints: Vec::new(), is_exhibition, path: None, seeds, thought: None, still_s: 0.0 }
+    }
+
+    pub fn resume(&mut self, folder: &Path) {
+        if !self.is_exhibition {
+            let found = saves::find(folder);
+            (self.path, self.complaints) = (found.path, found.complaints);
+            found.game.into_iter().for_each(|game| self.game = game);
+        }
+    }
+
+    /// The saved game stays until this one has been set up.
+    pub fn begin_anew(&mut self) {
+        (self.game, self.thought) = (self.game.successor(self.seeds.u64(..)), None);
+    }
+
+    pub fn is_curtain_due(&self) -> bool {
+        self.is_exhibition && self.game.is_over() && self.still_s > CURTAIN_S
+    }
+
+    /// What the computer wants to play, once it has been at least `pace_s` about it.
+    pub fn await_computer(&mut self, seconds: f32, pace_s: f32) -> Option<(usize, M::Move)> {
+        self.still_s += seconds;
+        if self.is_exhibition && self.game.moves().is_empty() {
+            return Some((0, M::exhibition()));
+        }
+        self.thought = self.thought.take().or_else(|| Thought::begin(&self.game, self.seeds.u64(..)));
+        let thought = self.thought.as_ref().filter(|_| self.still_s >= pace_s)?;
+        Some((thought.seat, thought.answer()?))
+    }
+
+    pub fn make(&mut self, revision: u64, seat: usize, change: Change<M::Move>) -> Result<(), Refusal> {
+        match change {
+            Change::Play(play) => self.game.play(revision, seat, play),
+            Change::Undo => self.game.undo(revision, seat),
+            Change::Redo => self.game.redo(revision, seat),
+        }?;
+        (self.thought, self.still_s) = (None, 0.0);
+        let failure = self.path.as_ref().and_then(|path| saves::write(path, &self.game).err());
+        self.complaints.extend(failure.map(|error| format!("{error:#}")));
+        Ok(())
+    }
+}

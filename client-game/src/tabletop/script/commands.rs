@@ -1,0 +1,38 @@
+//! What a tap can ask for. A script only describes it, and the host carries it out.
+
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, INT, ImmutableString, NativeCallContext};
+
+use super::Sources;
+use super::values::Outcome;
+use crate::tabletop::referee::Change;
+
+#[derive(Debug, Clone)]
+pub(crate) enum Command {
+    /// `origin` is the file and line that asked for it.
+    Change {
+        seat: usize,
+        change: Change<Dynamic>,
+        origin: String,
+    },
+    Remember(ImmutableString, Dynamic),
+    Select(Dynamic),
+    NewGame,
+}
+
+pub(super) fn register(engine: &mut Engine, sources: Rc<Sources>) {
+    let command = move |context: NativeCallContext, seat: INT, change: Change<Dynamic>| -> Outcome<Command> {
+        let seat = seat.try_into().map_err(|_| format!("there is no seat {seat}"))?;
+        Ok(Command::Change { seat, change, origin: sources.place(context.call_position().line().unwrap_or(1)) })
+    };
+    for (name, change) in [("undo", Change::Undo), ("redo", Change::Redo)] {
+        let command = command.clone();
+        engine.register_fn(name, move |context: NativeCallContext, seat: INT| command(context, seat, change.clone()));
+    }
+    engine.register_fn("play", move |context: NativeCallContext, seat: INT, play: Dynamic| {
+        command(context, seat, Change::Play(play))
+    });
+    engine.register_type_with_name::<Command>("Command").register_fn("remember", Command::Remember);
+    engine.register_fn("select", Command::Select).register_fn("new_game", || Command::NewGame);
+}

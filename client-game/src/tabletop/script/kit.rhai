@@ -1,0 +1,99 @@
+// What every board game is drawn with.
+
+const INK = 0x33261a;
+const FAINT = 0x85735a;
+const PAPER = 0xfbf3dd;
+const VELLUM = 0xecdcb4;
+const GOLD = 0xf2bf45;
+const BRASS = 0xa87a24;
+const WHITE = 0xffffff;
+const ALARM = 0xb3261e;
+
+fn lighter(colour, share) { mix(colour, WHITE, share) }
+
+fn darker(colour, share) { mix(colour, 0x120a04, share) }
+
+// The same for the same seed, from 0 up to 1.
+fn chance(seed) {
+    let wave = sin(seed * 12.9898 + 4.1) * 43758.5453;
+    wave - wave.floor()
+}
+
+// From x, y, x, y, ...
+fn points(numbers) {
+    let list = [];
+    for index in range(0, numbers.len, 2) { list.push(xy(numbers[index], numbers[index + 1])); }
+    list
+}
+
+fn shape(numbers) { polygon(points(numbers)) }
+
+fn star(tips, outer, inner) {
+    let corners = [];
+    for corner in 0..2 * tips { corners.push(polar([outer, inner][corner % 2], 180.0 * corner / tips - 90)); }
+    polygon(corners)
+}
+
+// Clockwise, in degrees.
+fn arc(radius, from, to, width) {
+    let path = [];
+    for step in 0..=12 { path.push(polar(radius, from + (to - from) * step / 12.0)); }
+    line(path, width)
+}
+
+// Rounds the corners of a closed outline.
+fn smooth(corners) {
+    let cut = [];
+    for (corner, index) in corners {
+        let next = corners[(index + 1) % corners.len];
+        cut += [mix(corner, next, 0.25), mix(corner, next, 0.75)];
+    }
+    cut
+}
+
+fn caption(words, size) { text(words.to_upper(), size).bold().spaced(0.09) }
+
+fn shadow(width, height, radius) { rect(width, height, radius).fill(0).opacity(0.45).blur(14).at(0, 3) }
+
+// Taps do not go through it.
+fn sheet(width, height) {
+    group([
+        shadow(width + 4, height + 4, 14),
+        rect(width, height, 12).fill(PAPER, VELLUM).outline(1.5, BRASS).on_tap(()),
+    ])
+}
+
+// `face` is words or a figure. Without a colour it is dull, but can still be tapped, to hear why not.
+fn button(face, width, height, colour, action) {
+    let face = if type_of(face) == "string" { text(face, 15).bold().fit(width - 10) } else { face };
+    let plate = rect(width, height, 8).on_tap(action);
+    if colour == () {
+        return group([plate.fill(INK).opacity(0.08), face.fill(INK).opacity(0.4)]);
+    }
+    group([
+        rect(width + 1.6, height + 3, 9).fill(darker(colour, 0.4)).at(0, 0.7),
+        plate.fill(lighter(colour, 0.16), colour),
+        face.fill(if colour == PAPER || colour == GOLD { INK } else { WHITE }),
+    ])
+}
+
+// An arrow that turns back, or with a `side` of -1, forward.
+fn undo_arrow(side) {
+    let flip = xy(side, 1);
+    let bow = points([-4, -4, 3, -4, 6.5, -2.5, 8, 1, 6.5, 4.5, 3, 6, -3, 6]).map(|point| point * flip);
+    group([line(bow, 2.6), polygon(points([-10, -4, -3, -9.5, -3, 1.5]).map(|point| point * flip))]).at(0, 1)
+}
+
+fn coin(amount, radius) {
+    group([
+        disc(radius).fill(lighter(GOLD, 0.35), mix(GOLD, BRASS, 0.3)).outline(radius / 9.0, BRASS),
+        text(amount, radius * 1.25).bold().fit(radius * 1.5).fill(0x4a3008),
+    ])
+}
+
+// The reason for a seat's last refusal, if it is still to be shown.
+fn refusal_of(seat, refusal) {
+    if refusal == () || refusal.seat != seat { return; }
+    let bubble = [rect(270, 30, 15).fill(ALARM).outline(1.5, WHITE), text(refusal.reason, 15).bold().fit(250)];
+    group(bubble).piece(`refusal ${seat}`)
+}
