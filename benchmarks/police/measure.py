@@ -16,6 +16,7 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 VOICES = [f"en_US-{name}-medium" for name in ("ljspeech", "john", "kristin", "norman", "bryce")] + ["en_GB-cori-high"]
 GAP_S = 0.8
+NOISE_BELOW_DB = 20
 KINDS = ("rude", "talk", "look-alikes")
 
 
@@ -56,12 +57,12 @@ def peer(sound: bytes) -> list[float]:
     return [float(end) for (_, end), phrases in zip(heard, endings) if set(phrases) & set(WORDS)]
 
 
-def tally(name: str, below_db: float, listener: Callable[[bytes], list[float]]) -> Sound:
+def tally(name: str, listener: Callable[[bytes], list[float]]) -> Sound:
     """For each kind: the sentences with a catch, all sentences, and their seconds."""
     spoken, gap = clips(name), np.zeros(int(GAP_S * RATE))
     ends_s = np.cumsum([len(clip) / RATE + GAP_S for clip in spoken]) + GAP_S / 2
     sound = np.concatenate([part for clip in spoken for part in (gap, clip)] + [gap])
-    caught = set(np.searchsorted(ends_s, listener(raw(with_noise(sound, below_db)))))
+    caught = set(np.searchsorted(ends_s, listener(raw(with_noise(sound, NOISE_BELOW_DB)))))
     totals = np.zeros((len(KINDS), 3))
     for index, ((kind, _), clip) in enumerate(zip(script(), spoken, strict=True)):
         totals[KINDS.index(kind)] += [index in caught, 1, len(clip) / RATE]
@@ -75,9 +76,9 @@ def report(label: str, totals: Sound) -> None:
 
 
 if __name__ == "__main__":
-    for below_db, listener in [(30, ours), (15, ours), (30, peer)]:
+    for listener in (ours, peer):
         with ThreadPoolExecutor(2) as pool:
-            tallies = list(pool.map(tally, VOICES, [below_db] * len(VOICES), [listener] * len(VOICES)))
+            tallies = list(pool.map(tally, VOICES, [listener] * len(VOICES)))
         for name, totals in zip(VOICES, tallies):
             report(f"  {name}", totals)
-        report(f"{listener.__name__}, noise {below_db} dB below", np.sum(tallies, axis=0))
+        report(listener.__name__, np.sum(tallies, axis=0))

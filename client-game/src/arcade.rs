@@ -11,7 +11,7 @@ use tabletide_rules::Input;
 
 use crate::PlayArgs;
 use crate::canvas::{Canvas, Projector};
-use crate::games::{Cabinet, GAMES, Stage};
+use crate::games::{Cabinet, GAMES, Presence, Stage};
 use crate::guide;
 use crate::input::{Devices, MouseUse};
 use crate::link::Link;
@@ -20,6 +20,7 @@ use crate::session::MOST_CATCH_UP_S;
 use crate::settings::Settings;
 use crate::shell::{Order, Screen, Shell, ShellView};
 use crate::sound::Speaker;
+use crate::tabletop::Easel;
 
 pub(crate) struct Arcade {
     link: Link,
@@ -51,7 +52,7 @@ impl Arcade {
             cabinets: GAMES.iter().map(|game| (game.open)(settings)).collect::<Result<_>>()?,
             canvas: Canvas::new()?,
             projector: Projector::new()?,
-            stage: Stage { particles, speaker, random: Rng::with_seed(1), elapsed_s: 0.0 },
+            stage: Stage { particles, speaker, easel: Easel::new()?, random: Rng::with_seed(1), elapsed_s: 0.0 },
             settings: settings.clone(),
             next_seed: arguments.seed(),
             is_fullscreen: arguments.fullscreen,
@@ -76,9 +77,13 @@ impl Arcade {
             self.draw();
             (flow, true)
         };
-        let is_played = self.shell.screen == Screen::Playing && self.link.table().guide().is_none();
+        let presence = match self.shell.screen {
+            Screen::Playing if self.link.table().guide().is_none() => Presence::Played,
+            Screen::Launcher => Presence::Away,
+            _ => Presence::Open,
+        };
         for (game, cabinet) in self.cabinets.iter_mut().enumerate() {
-            cabinet.attend(is_played && game == self.shell.game);
+            cabinet.attend(if game == self.shell.game { presence } else { Presence::Away });
         }
         self.stage.speaker.end_frame();
         if is_on_table {
@@ -128,11 +133,8 @@ impl Arcade {
         }
         self.shell.wishes = self.cabinets[self.shell.game].wishes();
         match self.shell.update(self.link.table(), &mut self.input, desk, elapsed_s) {
-            Some(Order::Start) => self.start_game(),
-            Some(Order::Restart) => {
-                self.start_game();
-                self.cabinets[self.shell.game].begin_anew();
-            }
+            Some(Order::Restart) if self.cabinets[self.shell.game].begin_anew() => {}
+            Some(Order::Start | Order::Restart) => self.start_game(),
             Some(Order::UseTool(tool)) => self.cabinets[self.shell.game].use_tool(tool, self.link.table()),
             Some(Order::ToggleFullScreen) => self.toggle_fullscreen(),
             Some(Order::Quit) => return ControlFlow::Break(()),

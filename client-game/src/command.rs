@@ -1,7 +1,8 @@
 //! `tabletide play`, which is also the program `tabletide-game`.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
@@ -91,7 +92,7 @@ impl PlayArgs {
             settings.sandbox.palette = Palette::find(colours, Path::new(""))?;
         }
         settings.sandbox.copy = self.copy.as_deref().map(read_landscape).transpose()?;
-        settings.folders.scripts.clone_from(&self.scripts);
+        settings.tabletop.scripts.clone_from(&self.scripts);
         let find = |name: &str| GAMES.iter().position(|game| game.about.name == name);
         let named = self.game.as_deref().or(self.copy.as_ref().map(|_| SANDBOX)).and_then(find);
         let play_headless = |game: Option<usize>| (GAMES[game.unwrap_or_default()].play_headless)(&self, &settings);
@@ -111,8 +112,9 @@ impl PlayArgs {
         self.connect.as_deref().unwrap_or(DEFAULT_URL)
     }
 
+    /// Not the time, from which a player could work out the cards.
     pub(crate) fn seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64))
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
     }
 
     /// Set if bots are to play on the built-in table.

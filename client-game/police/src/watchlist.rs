@@ -3,20 +3,22 @@
 //! They compete with the 70,000 words of its language model, which has seldom met them, and lets most of them slip.
 //! So each is also entered as one more way to say a common word, and borrows that word's odds.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
 
 use crate::dictionary::{Dictionary, bare, words};
 
 /// The word whose odds a pronunciation gets, if it has at least so many phones. A short one is easily imagined.
-const LENDERS: [(usize, &str); 3] = [(6, "and"), (4, "yeah"), (0, "okay")];
-const LEAST_CONFIDENCE: f32 = 0.2;
+const LENDERS: [(usize, &str); 2] = [(4, "yeah"), (0, "okay")];
+const LEAST_CONFIDENCE: f32 = 0.5;
+/// Nobody says a word this quickly. It is what the recogniser squeezes into the slur between two others.
+const LEAST_S_A_PHONE: f32 = 0.06;
 
 pub(crate) struct Watchlist {
     phrases: Vec<Vec<String>>,
-    /// The names of the borrowed entries.
-    disguises: HashSet<String>,
+    /// The names of the borrowed entries, with their numbers of phones.
+    disguises: HashMap<String, usize>,
     /// The last words, no more than make a phrase.
     heard: VecDeque<String>,
 }
@@ -25,8 +27,9 @@ impl Watchlist {
     pub fn enter(banned: &[String], dictionary: &mut Dictionary) -> Result<Self> {
         let ways = banned.iter().map(|typed| dictionary.pronounce(typed)).collect::<Result<Vec<_>>>()?.concat();
         let disguise = |phones: &String| {
-            let (_, lender) = LENDERS.iter().find(|&&(least, _)| phones.split(' ').count() >= least)?;
-            Some(dictionary.add(lender, phones))
+            let count = phones.split(' ').count();
+            let (_, lender) = LENDERS.iter().find(|&&(least, _)| count >= least)?;
+            Some((dictionary.add(lender, phones), count))
         };
         let phrases = banned.iter().map(|typed| words(typed)).collect();
         Ok(Self { phrases, disguises: ways.iter().filter_map(disguise).collect(), heard: VecDeque::new() })
@@ -34,8 +37,9 @@ impl Watchlist {
 
     /// Takes a line of the recogniser's: a word, its start and end, and a confidence. Gives the end, if it is a catch.
     pub fn judge(&mut self, line: &str) -> Option<f32> {
-        let [word, _, end_s, confidence] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
-        let (end_s, confidence): (f32, f32) = (end_s.parse().ok()?, confidence.parse().ok()?);
+        let [word, start_s, end_s, confidence] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
+        let [start_s, end_s, confidence]: [f32; 3] =
+            [start_s.parse().ok()?, end_s.parse().ok()?, confidence.parse().ok()?];
         if confidence < LEAST_CONFIDENCE || word == "</s>" {
             self.heard.clear();
             return None;
@@ -45,7 +49,9 @@ impl Watchlist {
             self.heard.pop_front();
         }
         let heard = self.heard.make_contiguous();
-        let is_caught = self.disguises.contains(word) || self.phrases.iter().any(|phrase| heard.ends_with(phrase));
+        let is_disguised =
+            self.disguises.get(word).is_some_and(|&phones| end_s - start_s >= LEAST_S_A_PHONE * phones as f32);
+        let is_caught = is_disguised || self.phrases.iter().any(|phrase| heard.ends_with(phrase));
         is_caught.then(|| self.heard.clear()).map(|()| end_s)
     }
 }
@@ -76,12 +82,13 @@ mod tests {
     #[test]
     fn a_word_is_caught_in_its_disguise_and_its_lender_is_not() {
         let mut dictionary = Dictionary::of(DICTIONARY);
-        let list = Watchlist::enter(&["darn it".into()], &mut dictionary).unwrap();
+        let mut list = Watchlist::enter(&["darn it".into()], &mut dictionary).unwrap();
         let mut written = Vec::new();
         dictionary.write(&mut written).unwrap();
-        let disguise = list.disguises.iter().min().unwrap();
+        let disguise = list.disguises.keys().min().unwrap().clone();
         assert!(String::from_utf8(written).unwrap().contains(&format!("\n{disguise} D AA R N IH T\n")));
-        assert_eq!([&**disguise, bare(disguise)].map(|said| catches(&["darn it"], said)), [1, 0]);
+        assert_eq!([&*disguise, bare(&disguise)].map(|said| catches(&["darn it"], said)), [1, 0]);
+        assert_eq!(list.judge(&format!("{disguise} 1.0 1.2 0.99")), None);
     }
 
     #[test]

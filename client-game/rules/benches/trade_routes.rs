@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use tabletide_rules::trade_routes::{Move, Prize, SEATS, TradeRoutes};
-use tabletide_rules::turns::{Effort, Model, choose};
+use tabletide_rules::turns::{Model, choose};
 use timing::milliseconds;
 use tournament::{against_random, among_computers, shares_by_order};
 
@@ -18,7 +18,7 @@ fn main() {
     let mut times = Vec::new();
     let computer = |game: &TradeRoutes, seat: usize, seed: u64| {
         let start = Instant::now();
-        let play = choose::<TradeRoutes>(&game.seat_view(seat), seat, seed, Effort::FULL, || false);
+        let play = choose::<TradeRoutes>(&game.seat_view(seat), seat, seed, TradeRoutes::EFFORT, || false);
         times.push(start.elapsed());
         play
     };
@@ -26,7 +26,7 @@ fn main() {
     println!("Its move takes {:.1?} ms, at the median and the 99th percentile", milliseconds(times));
 
     for players in 2..=SEATS {
-        let games = among_computers(GAMES, players, Effort::FULL);
+        let games = among_computers(GAMES, players, TradeRoutes::EFFORT);
         let mut counts = BTreeMap::<String, f32>::new();
         for (_, play) in games.iter().flat_map(|game| &game.moves()[1..]) {
             let name = match play {

@@ -3,10 +3,12 @@
 //! Nothing here draws, does I/O or reads a clock, so the same seed and input always give the same game.
 
 mod arena;
+pub mod blitz;
 mod board;
 pub mod cannons;
 mod chance;
 mod ground;
+pub mod hearts;
 mod input;
 mod obstacles;
 pub mod orbit;
@@ -15,6 +17,7 @@ pub mod sandbox;
 mod side;
 mod solids;
 pub mod tanks;
+pub mod temple_raid;
 pub mod trade_routes;
 mod triangles;
 mod tuning;

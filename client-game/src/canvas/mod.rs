@@ -202,6 +202,19 @@ impl Canvas {
         self.triangulator = triangulator;
     }
 
+    /// Its edges are not smoothed, so that it leaves no seam with its neighbours.
+    pub fn block(&mut self, corner: Vec2, size: Vec2, ink: Ink) {
+        self.brush.quad(CORNERS.map(|each| self.solid(corner + size * (each + 1.0) / 2.0, ink)));
+    }
+
+    /// Around the origin, with a shader that reads the texture at `uv`.
+    pub fn image(&self, brush: &mut Brush, texture: &macroquad::texture::Texture2D, size: Vec2) {
+        brush.load(texture);
+        brush.quad(
+            CORNERS.map(|corner| self.vertex(corner * size / 2.0, (corner + 1.0) / 2.0, Ink::WHITE, Vec4::ZERO, 0.0)),
+        );
+    }
+
     /// A rectangle for a game's own shader, which gets `uv` from its centre, and pixels per unit in `extra`.
     pub fn stamp(&self, brush: &mut Brush, centre: Vec2, size: Vec2, ink: Ink, form: Vec4) {
         let uvs = CORNERS.map(|corner| corner * size / 2.0);

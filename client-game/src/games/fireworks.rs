@@ -56,7 +56,7 @@ impl Fireworks {
         board: &Board,
         winner: Option<Side>,
         ended_s: f32,
-        Stage { particles, speaker, random, elapsed_s }: &mut Stage,
+        Stage { particles, speaker, random, elapsed_s, .. }: &mut Stage,
     ) {
         let Some(winner) = winner.filter(|_| ended_s < LASTS_S) else { return *self = Self::default() };
         for slot in &mut self.0 {

@@ -1,19 +1,25 @@
 //! How each game looks and sounds. A new game is one folder here, one in the rules, and one line of [`GAMES`].
 
 mod about;
+mod blitz;
 mod cannons;
 pub(crate) mod fireworks;
 pub(crate) mod hands;
+mod hearts;
 pub(crate) mod orbit;
 pub(crate) mod sandbox;
 mod sides;
 mod sunlight;
 mod tanks;
+mod temple_raid;
 mod trade_routes;
 
 use anyhow::Result;
 use fastrand::Rng;
 use tabletide_protocol::State;
+use tabletide_rules::blitz::Blitz;
+use tabletide_rules::hearts::Hearts;
+use tabletide_rules::temple_raid::TempleRaid;
 use tabletide_rules::trade_routes::TradeRoutes;
 use tabletide_rules::{Game, Input, Knob, Tuning};
 
@@ -24,17 +30,20 @@ use crate::particles::Particles;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::sound::Speaker;
-use crate::tabletop::Tabletop;
+use crate::tabletop::{Easel, Tabletop};
 use crate::{PlayArgs, headless};
 pub(crate) use about::{About, EMBLEM_SIZE, Hint, Need, Tool};
 
 /// The first is the one that the demo opens with.
-pub(crate) static GAMES: [Entry; 5] = [
+pub(crate) static GAMES: [Entry; 8] = [
     Entry::of::<cannons::CannonsView>(),
     Entry::of::<sandbox::SandboxView>(),
     Entry::of::<tanks::TanksView>(),
     Entry::of::<orbit::OrbitView>(),
     Entry::of::<Tabletop<TradeRoutes>>(),
+    Entry::of::<Tabletop<Hearts>>(),
+    Entry::of::<Tabletop<TempleRaid>>(),
+    Entry::of::<Tabletop<Blitz>>(),
 ];
 
 pub(crate) struct Entry {
@@ -57,6 +66,7 @@ impl Entry {
 pub(crate) struct Stage {
     pub particles: Particles,
     pub speaker: Speaker,
+    pub easel: Easel,
     /// For looks only. The rules have their own.
     pub random: Rng,
     /// Since the last frame. It is 0 during a pause.
@@ -81,8 +91,10 @@ pub(crate) trait View: Sized + 'static {
     /// Gives a new match what the settings hold besides its tuning.
     fn equip(_game: &mut Self::Game, _settings: &Settings) {}
 
-    /// Sets aside the saved game that [`equip`](Self::equip) has resumed.
-    fn begin_anew(_game: &mut Self::Game) {}
+    /// Restarts a game that a new match would only resume, and says whether it has.
+    fn begin_anew(_game: &mut Self::Game) -> bool {
+        false
+    }
 
     /// What its tile says of a game that can be resumed.
     fn saved(_settings: &Settings) -> Option<String> {
@@ -97,14 +109,19 @@ pub(crate) trait View: Sized + 'static {
     /// Forgets what the last match's players chose.
     fn restart(&mut self) {}
 
-    /// Called in every frame, whatever is on the screen, with whether people are playing this game.
-    fn attend(&mut self, _game: &mut Self::Game, _is_played: bool) {}
+    /// Called in every frame, whatever is on the screen.
+    fn attend(&mut self, _game: &mut Self::Game, _presence: Presence) {}
 
     /// By its index in [`About::tools`].
     fn use_tool(&mut self, _tool: usize, _game: &mut Self::Game, _table: &State) {}
 
     fn tool_state<'a>(&'a self, _tool: usize, _game: &'a Self::Game) -> &'a str {
         ""
+    }
+
+    /// Whether somebody has just played without touching the table.
+    fn is_played_elsewhere(_game: &Self::Game) -> bool {
+        false
     }
 
     fn offers_tool(_game: &Self::Game) -> bool {
@@ -118,21 +135,30 @@ pub(crate) trait View: Sized + 'static {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Played,
+    /// On the screen, but paused, or played only by bots.
+    Open,
+    Away,
+}
+
 /// What the game that is playing asks of the shell just now.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Wishes {
     pub awaits_start: bool,
     pub offers_tool: bool,
     pub is_patient: bool,
+    pub is_played_elsewhere: bool,
 }
 
 /// Any game with its view.
 pub(crate) trait Cabinet {
     fn start(&mut self, seed: u64, has_bots: bool, settings: &Settings);
-    fn begin_anew(&mut self);
+    fn begin_anew(&mut self) -> bool;
     fn advance(&mut self, seconds: f32, table: &State, input: &Input);
     fn wait(&mut self, input: &Input);
-    fn attend(&mut self, is_played: bool);
+    fn attend(&mut self, presence: Presence);
     fn figures(&self) -> String;
     fn mouse(&self) -> MouseUse;
     fn wishes(&self) -> Wishes;
@@ -158,8 +184,8 @@ impl<V: View> Cabinet for Pair<V> {
         self.view.restart();
     }
 
-    fn begin_anew(&mut self) {
-        V::begin_anew(&mut self.session.game);
+    fn begin_anew(&mut self) -> bool {
+        V::begin_anew(&mut self.session.game)
     }
 
     fn advance(&mut self, seconds: f32, table: &State, input: &Input) {
@@ -170,8 +196,8 @@ impl<V: View> Cabinet for Pair<V> {
         self.session.wait(input);
     }
 
-    fn attend(&mut self, is_played: bool) {
-        self.view.attend(&mut self.session.game, is_played);
+    fn attend(&mut self, presence: Presence) {
+        self.view.attend(&mut self.session.game, presence);
     }
 
     fn figures(&self) -> String {
@@ -184,7 +210,12 @@ impl<V: View> Cabinet for Pair<V> {
 
     fn wishes(&self) -> Wishes {
         let game = &self.session.game;
-        Wishes { awaits_start: game.awaits_start(), offers_tool: V::offers_tool(game), is_patient: V::IS_PATIENT }
+        Wishes {
+            awaits_start: game.awaits_start(),
+            offers_tool: V::offers_tool(game),
+            is_patient: V::IS_PATIENT,
+            is_played_elsewhere: V::is_played_elsewhere(game),
+        }
     }
 
     fn use_tool(&mut self, tool: usize, table: &State) {

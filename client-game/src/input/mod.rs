@@ -12,7 +12,7 @@ use crate::canvas::Canvas;
 use crate::link::Link;
 pub(crate) use bindings::{Bindings, Control, Role};
 use mouse::Mouse;
-pub(crate) use mouse::MouseUse;
+pub(crate) use mouse::{MouseUse, TOUCH_ID as MOUSE};
 use pads::Pads;
 
 /// What was done in a frame that only the shell cares about.

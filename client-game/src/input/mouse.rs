@@ -14,7 +14,7 @@ const IDLE_S: f64 = 8.0;
 /// A hand that is held still is steered this often, to keep it there.
 const REMIND_S: f64 = 0.5;
 /// The daemon's ids stay below 2^53.
-const TOUCH_ID: u64 = u64::MAX;
+pub(crate) const TOUCH_ID: u64 = u64::MAX;
 
 /// What the mouse is on the simulator. On a real table it is always a finger.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

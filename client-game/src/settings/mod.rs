@@ -1,6 +1,7 @@
 //! The settings file: what an exhibit offers, the players' bindings, and each game's options and tuning.
 
 mod orbit;
+mod web;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,8 +16,9 @@ use crate::games::GAMES;
 use crate::games::orbit::Options;
 use crate::games::sandbox::{Exhibit, Palette};
 use crate::input::{Bindings, Control};
-use crate::tabletop::Folders;
+use crate::tabletop;
 use orbit::TypedOrbit;
+use web::{TypedPanels, TypedPhones};
 
 const PLAYER_NAMES: [&str; PLAYERS] = ["1", "2", "3", "4"];
 const SEAT_NAMES: [&str; 4] = ["bottom", "left", "top", "right"];
@@ -35,7 +37,7 @@ pub(crate) struct Settings {
     pub players: [Bindings; PLAYERS],
     pub sandbox: Exhibit,
     pub orbit: Options,
-    pub folders: Folders,
+    pub tabletop: tabletop::Options,
     /// By the names of the game and of the knob.
     tuning: BTreeMap<(&'static str, &'static str), f32>,
 }
@@ -57,6 +59,10 @@ struct Typed {
     sandbox: TypedSandbox,
     #[serde(default)]
     orbit: TypedOrbit,
+    #[serde(default)]
+    phones: TypedPhones,
+    #[serde(default)]
+    panels: TypedPanels,
     #[serde(default)]
     tuning: BTreeMap<Name, BTreeMap<Name, Spanned<f32>>>,
 }
@@ -97,7 +103,7 @@ impl Default for Settings {
             players,
             sandbox,
             orbit: Options::default(),
-            folders: Folders::default(),
+            tabletop: tabletop::Options::default(),
             tuning: knobs.collect(),
         }
     }
@@ -106,8 +112,20 @@ impl Default for Settings {
 impl Settings {
     pub fn read(path: &Path) -> Result<Self> {
         let (file, mut settings) = (TomlFile::read(path)?, Self::default());
-        let Typed { volume, top_volume, games, monitor, idle_s, saves, players, sandbox, orbit, tuning } =
-            file.parse()?;
+        let Typed {
+            volume,
+            top_volume,
+            games,
+            monitor,
+            idle_s,
+            saves,
+            players,
+            sandbox,
+            orbit,
+            phones,
+            panels,
+            tuning,
+        } = file.parse()?;
         settings.volume =
             file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
         settings.top_volume =
@@ -117,9 +135,11 @@ impl Settings {
         settings.idle_s =
             file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
         let folder = path.parent().unwrap_or(path);
-        settings.folders.saves = saves.map_or(settings.folders.saves, |name| folder.join(name.trim()));
+        settings.tabletop.saves = saves.map_or(settings.tabletop.saves, |name| folder.join(name.trim()));
         sandbox.apply(&mut settings.sandbox, folder, &file)?;
         orbit.apply(&mut settings.orbit, &file)?;
+        phones.apply(&mut settings.tabletop, &file)?;
+        panels.apply(&mut settings.tabletop, folder, &file)?;
         let mut claims = Vec::new();
         for (name, typed) in players {
             let player = file.one_of("player", &name, PLAYER_NAMES.into_iter().zip(0..))?;

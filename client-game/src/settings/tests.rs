@@ -104,3 +104,20 @@ fn the_police_take_only_words_that_can_be_said() {
         assert!(message.contains(reason), "{message}");
     }
 }
+
+#[test]
+fn the_wifi_code_keeps_odd_characters_as_text_and_a_bad_address_or_site_is_refused() {
+    let wifi = read("[phones]\nwifi_name = 'Café; \"A\"'\nwifi_password = 'a:b\\c'").unwrap().tabletop.wifi.unwrap();
+    assert_eq!(wifi.code(), r#"WIFI:T:WPA;S:Café\; \"A\";P:a\:b\\c;;"#);
+    for (text, reason) in [
+        ("phones.listen = '7879'", "not an IP address and a port"),
+        ("phones.address = 'my table'", "not an address"),
+        ("phones.wifi_password = 'secret'", "add wifi_name"),
+        ("panels.sites = ['example.org']", "not a web address"),
+        ("panels.sites = ['http://*']", "not a web address"),
+        ("panels.sites = ['file:///etc']", "not a web address"),
+    ] {
+        let message = read(text).unwrap_err().to_string();
+        assert!(message.contains(":1: ") && message.contains(reason), "{message}");
+    }
+}

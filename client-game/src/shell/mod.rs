@@ -184,7 +184,10 @@ impl Shell {
         let is_sensed = input.touches.iter().any(is_lively) || table.shapes().any(|shape| shape.still_s < LIVELY_S);
         let is_play = self.screen == Screen::Attract && simulated(table).is_some();
         let is_pressed = desk.has_clicked || desk.has_typed || input.sticks != self.sticks;
-        is_pressed || (is_sensed && !is_play) || (desk.has_moved && self.screen != Screen::Attract)
+        is_pressed
+            || self.wishes.is_played_elsewhere
+            || (is_sensed && !is_play)
+            || (desk.has_moved && self.screen != Screen::Attract)
     }
 
     /// A tap is not enough, since fingers are all over the sand.

@@ -370,3 +370,16 @@ fn the_operator_picks_the_games_and_the_top_volume() {
     room.shell.turn_volume(99.0);
     assert_eq!(room.shell.loudness(), 0.5);
 }
+
+#[test]
+fn a_board_game_waits_longer_and_for_as_long_as_phones_play() {
+    let mut room = Room::new(Sense::Touch, Some(CANNONS));
+    (room.shell.most_idle_s, room.shell.wishes.is_patient) = (1.0, true);
+    for (is_played_elsewhere, seconds, screen) in
+        [(true, 15.0, Screen::Playing), (false, 9.0, Screen::Playing), (false, 2.0, Screen::Attract)]
+    {
+        room.shell.wishes.is_played_elsewhere = is_played_elsewhere;
+        room.wait(seconds);
+        assert_eq!(room.shell.screen, screen);
+    }
+}

@@ -3,28 +3,37 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use tabletide_rules::turns::{Effort, Match, Model, choose};
+use tabletide_rules::turns::{Match, Model, choose};
 
 /// On a slow machine it settles for the best so far, and so still moves within a second.
 const DEADLINE: Duration = Duration::from_millis(700);
 
 pub(super) struct Thought<M: Model> {
     pub seat: usize,
-    answer: Receiver<Option<M::Move>>,
+    /// The revision that it is about.
+    pub since: u64,
+    thinker: Receiver<Option<M::Move>>,
+    play: Option<M::Move>,
+    seconds: f32,
 }
 
 impl<M: Model> Thought<M> {
-    /// `None` if the computer is not to move. The thread gets the seat's view, and nothing else of the game.
-    pub fn begin(game: &Match<M>, seed: u64) -> Option<Self> {
-        let seat = game.model().movers().find(|&seat| game.model().is_computer(seat))?;
-        let (view, start, (sender, answer)) = (game.model().seat_view(seat), Instant::now(), mpsc::channel());
+    /// The thread gets the seat's view, and nothing else of the game.
+    pub fn begin(game: &Match<M>, seat: usize, seed: u64) -> Self {
+        let (view, start, (sender, thinker)) = (game.model().seat_view(seat), Instant::now(), mpsc::channel());
         std::thread::spawn(move || {
-            sender.send(choose::<M>(&view, seat, seed, Effort::FULL, || start.elapsed() > DEADLINE))
+            sender.send(choose::<M>(&view, seat, seed, M::EFFORT, || start.elapsed() > DEADLINE))
         });
-        Some(Self { seat, answer })
+        Self { seat, since: game.since(seat), thinker, play: None, seconds: 0.0 }
     }
 
-    pub fn answer(&self) -> Option<M::Move> {
-        self.answer.try_recv().ok().flatten()
+    pub fn advance(&mut self, seconds: f32) {
+        self.seconds += seconds;
+        self.play = self.play.take().or_else(|| self.thinker.try_recv().ok().flatten());
+    }
+
+    pub fn due(&self, model: &M, pace_s: f32) -> Option<(usize, M::Move)> {
+        let play = self.play.as_ref().filter(|play| self.seconds >= model.delay_s(play, pace_s))?;
+        Some((self.seat, play.clone()))
     }
 }

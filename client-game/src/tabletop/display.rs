@@ -64,13 +64,13 @@ impl Display {
     pub fn advance(&mut self, seconds: f32) -> bool {
         self.motion.advance(seconds);
         if self.scripts.is_empty() && self.trouble.is_none() {
-            self.take(Script::load(&self.built_in, self.enums));
+            self.take(Script::load(&self.built_in, self.enums, false));
         }
         self.unlooked_s += seconds;
         let Some(folder) = self.folder.as_mut().filter(|_| self.unlooked_s >= LOOK_EVERY_S) else { return false };
         self.unlooked_s = 0.0;
         let Some(sources) = folder.news(&self.built_in) else { return false };
-        self.take(sources.and_then(|sources| Script::load(&sources, self.enums)));
+        self.take(sources.and_then(|sources| Script::load(&sources, self.enums, true)));
         self.trouble.is_none()
     }
 

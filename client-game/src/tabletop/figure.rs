@@ -34,6 +34,27 @@ pub(super) enum Form {
         size: Vec2,
         cell: Vec2,
     },
+    /// A QR code's squares, row by row, with whether each is dark.
+    Code {
+        squares: Rc<[bool]>,
+        size: f32,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Page {
+    Html(ImmutableString),
+    Url(ImmutableString),
+    /// What that seat's phone would show.
+    Seat(usize),
+}
+
+/// A web page that a script wants on the table.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Window {
+    pub title: ImmutableString,
+    pub size: Vec2,
+    pub page: Page,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -91,6 +112,7 @@ pub(super) struct Piece {
 pub(super) enum Body {
     Form(Form),
     Group(Rc<[Figure]>),
+    Window(Window),
 }
 
 #[derive(Debug, Clone)]
@@ -99,8 +121,10 @@ pub(super) struct Figure {
     pub pose: Pose,
     pub look: Look,
     pub piece: Option<Piece>,
-    /// Commands, or a function that gives them.
+    /// Commands, or a function that gives them. A window's are for when it is closed.
     pub on_tap: Option<Dynamic>,
+    /// The seat whose secrets show while this is held.
+    pub blind: Option<usize>,
     weight: usize,
     depth: usize,
 }
@@ -110,9 +134,14 @@ impl Figure {
         let weight = 1 + match &form {
             Form::Line { points, .. } | Form::Polygon(points) => points.len(),
             Form::Text { words, .. } => words.len(),
+            Form::Code { squares, .. } => squares.len(),
             Form::Rect { .. } | Form::Grain { .. } => 0,
         };
         Self::new(Body::Form(form), weight, 0)
+    }
+
+    pub fn window(window: Window, on_close: Dynamic) -> Self {
+        Self { on_tap: Some(on_close), ..Self::new(Body::Window(window), 1, 0) }
     }
 
     pub fn group(members: Vec<Self>) -> Result<Self, String> {
@@ -127,6 +156,6 @@ impl Figure {
     }
 
     fn new(body: Body, weight: usize, depth: usize) -> Self {
-        Self { body, pose: Pose::PLAIN, look: Look::default(), piece: None, on_tap: None, weight, depth }
+        Self { body, pose: Pose::PLAIN, look: Look::default(), piece: None, on_tap: None, blind: None, weight, depth }
     }
 }

@@ -3,9 +3,12 @@
 mod computer;
 mod display;
 mod figure;
+mod guests;
 mod host;
 mod motion;
+mod options;
 mod paint;
+mod panels;
 mod picture;
 mod referee;
 mod saves;
@@ -15,53 +18,71 @@ mod taps;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::marker::PhantomData;
 
 use anyhow::Result;
-use macroquad::input::KeyCode;
-use tabletide_protocol::State;
-use tabletide_rules::turns::{Effort, Model, play_out};
+use macroquad::input::{KeyCode, is_key_pressed};
+use tabletide_rules::turns::{Model, play_out};
 
-use crate::canvas::Canvas;
-use crate::games::{About, Hint, Stage, Tool, View};
+use crate::canvas::{Canvas, Ink};
+use crate::games::{About, Hint, Need, Presence, Stage, View};
 use crate::input::MouseUse;
 use crate::link::Link;
 use crate::session::Session;
 use crate::settings::Settings;
 use host::Host;
+pub(crate) use options::{Options, Wifi};
 use paint::Painter;
+use panels::PanelPainter;
 
 /// How far the players' areas reach in from the table's edge.
-pub(crate) const RIM: f32 = 118.0;
-pub(crate) const TOOLS: &[Tool] = &[Tool { label: "Reload", key: KeyCode::F5 }];
+const RIM: f32 = 118.0;
 
-pub(crate) fn hints(_: &Link) -> &'static [Hint] {
-    &[("Tap", "whatever is lit")]
+/// The seats, codes and lobby of the games that have phones.
+pub(crate) const PARTY: (&str, &str) = ("party.rhai", include_str!("script/party.rhai"));
+
+pub(crate) const fn about(
+    name: &'static str,
+    title: &'static str,
+    blurb: &'static str,
+    rgb: u32,
+    emblem: fn(&mut Canvas),
+) -> About {
+    let hints: fn(&Link) -> &'static [Hint] = |_| &[("Tap", "whatever is lit")];
+    About {
+        name,
+        title,
+        blurb,
+        ink: Ink::hex(rgb),
+        emblem,
+        need: Need::Fingers,
+        rim: Some(RIM),
+        hints,
+        stick: &[],
+        tools: &[],
+    }
 }
 
 pub(crate) trait BoardGame: Model {
     const ABOUT: About;
     /// The files of its script, each with its name. The kit is added to them.
     const SCRIPT: &[(&str, &str)];
+    const HAS_PHONES: bool;
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Folders {
-    pub saves: PathBuf,
-    /// It has a folder for each game. Without it, the built-in scripts draw.
-    pub scripts: Option<PathBuf>,
+/// One serves all board games, since macroquad has room for only 32 shaders.
+pub(crate) struct Easel {
+    picture: Painter,
+    panels: PanelPainter,
 }
 
-impl Default for Folders {
-    fn default() -> Self {
-        Self { saves: dirs::data_dir().unwrap_or_default().join("tabletide/saves"), scripts: None }
+impl Easel {
+    pub fn new() -> Result<Self> {
+        Ok(Self { picture: Painter::new()?, panels: PanelPainter::new()? })
     }
 }
 
-pub(crate) struct Tabletop<M> {
-    painter: Painter,
-    game: std::marker::PhantomData<M>,
-}
+pub(crate) struct Tabletop<M>(PhantomData<M>);
 
 impl<M: BoardGame> View for Tabletop<M> {
     type Game = Host<M>;
@@ -70,44 +91,52 @@ impl<M: BoardGame> View for Tabletop<M> {
     const IS_PATIENT: bool = true;
 
     fn new(_: &Settings) -> Result<Self> {
-        Ok(Self { painter: Painter::new()?, game: std::marker::PhantomData })
+        Ok(Self(PhantomData))
     }
 
     fn mouse(_: &Host<M>) -> MouseUse {
         MouseUse::Pointer
     }
 
-    fn equip(host: &mut Host<M>, settings: &Settings) {
-        host.equip(&settings.folders);
+    fn is_played_elsewhere(host: &Host<M>) -> bool {
+        host.guests.as_ref().is_some_and(guests::Guests::has_just_moved)
     }
 
-    fn begin_anew(host: &mut Host<M>) {
+    fn equip(host: &mut Host<M>, settings: &Settings) {
+        host.equip(&settings.tabletop);
+    }
+
+    fn begin_anew(host: &mut Host<M>) -> bool {
         host.begin_anew();
+        true
     }
 
     fn saved(settings: &Settings) -> Option<String> {
-        let game = saves::find::<M>(&settings.folders.saves).game.filter(|game| !game.is_over())?;
+        let game = saves::find::<M>(&settings.tabletop.saves).game.filter(|game| !game.is_over())?;
         Some(format!("Resume: {}", game.model().summary()))
     }
 
     fn practise(seed: u64, _: &Settings) -> String {
-        referee::figures(&play_out::<M>(seed, M::exhibition(), Effort::FULL))
+        referee::figures(&play_out::<M>(seed, M::exhibition(), M::EFFORT))
     }
 
-    fn use_tool(&mut self, _: usize, host: &mut Host<M>, _: &State) {
-        host.display.reload();
+    fn attend(&mut self, host: &mut Host<M>, presence: Presence) {
+        if presence == Presence::Away {
+            host.close();
+        } else if is_key_pressed(KeyCode::F5) {
+            host.display.reload();
+        }
     }
 
-    fn tool_state<'a>(&'a self, _: usize, _: &'a Host<M>) -> &'a str {
-        "the scripts"
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, session: &Session<Host<M>>, _: &Link) {
+    fn draw(&mut self, canvas: &mut Canvas, stage: &mut Stage, session: &Session<Host<M>>, link: &Link) {
         let host = &session.game;
         session.events.iter().filter_map(sounds::cue).for_each(|cue| stage.speaker.play(cue));
+        let mouse = canvas.table_point(link.table(), macroquad::input::mouse_position().into());
+        stage.easel.panels.follow_mouse(&host.panels, host.table_from_centre().inverse().transform_point2(mouse));
         canvas.within(host.table_from_centre(), |canvas| {
-            self.painter.paint(canvas, &host.display, host.board.size);
+            stage.easel.picture.paint(canvas, &host.display, host.board.size);
             host.taps.pressed().for_each(|spot| paint::press(canvas, spot));
+            stage.easel.panels.paint(canvas, &host.panels);
             host.notices().enumerate().for_each(|(row, notice)| paint::notice(canvas, row, notice, host.board.size));
         });
     }

@@ -12,6 +12,9 @@ use super::figure::{Form, Look, Pose};
 use super::picture::{Mark, Part, Picture, Spot};
 use crate::canvas::{Brush, Canvas, Ink, Layer, Patch, Type};
 
+/// In squares. The pale sheet on which a code lies is the rest of its quiet zone.
+const CODE_MARGIN: f32 = 2.0;
+
 pub(super) struct Painter {
     grain: Brush,
     copy: Brush,
@@ -73,7 +76,24 @@ fn paint_mark(canvas: &mut Canvas, grain: &mut Brush, Mark { form, look, .. }: &
             outline.or(hair).into_iter().for_each(|(width, ink)| stroke(canvas, points, width, ink));
         }
         Form::Text { words, style, room } => canvas.fitted_text(words, Vec2::ZERO, *room, *style, ink),
+        Form::Code { squares, size } => paint_code(canvas, squares, *size),
         &Form::Grain { size, cell } => canvas.stamp(grain, Vec2::ZERO, size, ink, cell.extend(0.0).extend(0.0)),
+    }
+}
+
+fn paint_code(canvas: &mut Canvas, squares: &[bool], size: f32) {
+    let columns = squares.len().isqrt();
+    let pitch = size / (columns as f32 + 2.0 * CODE_MARGIN);
+    canvas.patch(Patch::panel(Vec2::ZERO, Vec2::splat(size), 2.0 * pitch), Ink::WHITE);
+    for (row, squares) in squares.chunks(columns).enumerate() {
+        let mut corner = pitch * (vec2(0.0, row as f32) + CODE_MARGIN) - size / 2.0;
+        for run in squares.chunk_by(PartialEq::eq) {
+            let run_size = pitch * vec2(run.len() as f32, 1.0);
+            if run[0] {
+                canvas.block(corner, run_size, Ink::BLACK);
+            }
+            corner.x += run_size.x;
+        }
     }
 }
 
@@ -94,7 +114,7 @@ pub(super) fn press(canvas: &mut Canvas, spot: &Spot) {
 /// A trouble with a script or a file. It needs no script, since that may be what has failed.
 pub(super) fn notice(canvas: &mut Canvas, row: usize, words: &str, table_size: Vec2) {
     let (heading, advice) = words.split_once('\n').unwrap_or((words, ""));
-    let (centre, room) = (vec2(0.0, RIM + 44.0 + 66.0 * row as f32 - table_size.y / 2.0), table_size.x - 80.0);
+    let (centre, room) = (vec2(0.0, RIM + 76.0 + 66.0 * row as f32 - table_size.y / 2.0), table_size.x - 80.0);
     let style = Type::medium(16.0);
     let card = Patch::panel(centre, vec2(canvas.width(heading, style).clamp(380.0, room) + 40.0, 58.0), 12.0);
     canvas.patch(card, Ink::hex(0x2a0c10).faded(0.96));

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 use rhai::Dynamic;
 
-use super::figure::{Body, Figure, Form, Look, Piece, Pose};
+use super::figure::{Body, Figure, Form, Look, Piece, Pose, Window};
 use crate::canvas::{Ink, Patch};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -28,6 +28,7 @@ pub(crate) struct Spot {
     pub centre_from_spot: Affine2,
     pub patch: Patch,
     pub action: Dynamic,
+    pub blind: Option<usize>,
 }
 
 impl Spot {
@@ -42,6 +43,8 @@ impl Spot {
 pub(super) struct Picture {
     pub parts: Vec<Part>,
     pub spots: Vec<Spot>,
+    /// Each with where it opens, and what closing it does.
+    pub windows: Vec<(Window, Pose, Dynamic)>,
 }
 
 impl Picture {
@@ -66,6 +69,9 @@ impl Picture {
         let is_in_piece = is_in_piece || figure.piece.is_some();
         let form = match &figure.body {
             Body::Group(members) => return members.iter().for_each(|member| self.lay(member, pose, fill, is_in_piece)),
+            Body::Window(window) => {
+                return self.windows.push((window.clone(), pose, figure.on_tap.clone().unwrap_or_default()));
+            }
             Body::Form(form) => form.clone(),
         };
         let part = match self.parts.last_mut() {
@@ -75,7 +81,7 @@ impl Picture {
         if let (Some(action), &Form::Rect { size, radius }) = (figure.on_tap.clone(), &form) {
             let (centre_from_spot, patch) =
                 (part.pose.then(pose).outer_from_inner(), Patch::panel(Vec2::ZERO, size, radius));
-            self.spots.push(Spot { centre_from_spot, patch, action });
+            self.spots.push(Spot { centre_from_spot, patch, action, blind: figure.blind });
         }
         part.marks.push(Mark { form, look: Look { fill, ..figure.look }, pose });
     }

@@ -23,10 +23,10 @@ pub(super) struct Referee<M: Model> {
     /// What went wrong with the files, and has yet to be told.
     pub complaints: Vec<String>,
     /// The computer has every seat, and nothing is saved.
-    is_exhibition: bool,
+    pub is_exhibition: bool,
     path: Option<PathBuf>,
     seeds: Rng,
-    thought: Option<Thought<M>>,
+    thoughts: Vec<Thought<M>>,
     /// Since the last change.
     still_s: f32,
 }
@@ -38,7 +38,7 @@ pub(super) fn figures<M: Model>(game: &Match<M>) -> String {
 impl<M: Model> Referee<M> {
     pub fn new(seed: u64, is_exhibition: bool) -> Self {
         let (game, seeds) = (Match::new(seed), Rng::with_seed(seed));
-        Self { game, complaints: Vec::new(), is_exhibition, path: None, seeds, thought: None, still_s: 0.0 }
+        Self { game, complaints: Vec::new(), is_exhibition, path: None, seeds, thoughts: Vec::new(), still_s: 0.0 }
     }
 
     pub fn resume(&mut self, folder: &Path) {
@@ -51,22 +51,28 @@ impl<M: Model> Referee<M> {
 
     /// The saved game stays until this one has been set up.
     pub fn begin_anew(&mut self) {
-        (self.game, self.thought) = (self.game.successor(self.seeds.u64(..)), None);
+        self.game = self.game.successor(self.seeds.u64(..));
     }
 
     pub fn is_curtain_due(&self) -> bool {
         self.is_exhibition && self.game.is_over() && self.still_s > CURTAIN_S
     }
 
-    /// What the computer wants to play, once it has been at least `pace_s` about it.
+    /// What the computer wants to play, once it is time.
     pub fn await_computer(&mut self, seconds: f32, pace_s: f32) -> Option<(usize, M::Move)> {
         self.still_s += seconds;
         if self.is_exhibition && self.game.moves().is_empty() {
             return Some((0, M::exhibition()));
         }
-        self.thought = self.thought.take().or_else(|| Thought::begin(&self.game, self.seeds.u64(..)));
-        let thought = self.thought.as_ref().filter(|_| self.still_s >= pace_s)?;
-        Some((thought.seat, thought.answer()?))
+        let (game, model) = (&self.game, self.game.model());
+        self.thoughts.retain(|thought| thought.since == game.since(thought.seat));
+        for seat in model.movers().filter(|&seat| model.is_computer(seat)) {
+            if self.thoughts.iter().all(|thought| thought.seat != seat) {
+                self.thoughts.push(Thought::begin(game, seat, self.seeds.u64(..)));
+            }
+        }
+        self.thoughts.iter_mut().for_each(|thought| thought.advance(seconds));
+        self.thoughts.iter().find_map(|thought| thought.due(model, pace_s))
     }
 
     pub fn make(&mut self, revision: u64, seat: usize, change: Change<M::Move>) -> Result<(), Refusal> {
@@ -75,7 +81,7 @@ impl<M: Model> Referee<M> {
             Change::Undo => self.game.undo(revision, seat),
             Change::Redo => self.game.redo(revision, seat),
         }?;
-        (self.thought, self.still_s) = (None, 0.0);
+        self.still_s = 0.0;
         let failure = self.path.as_ref().and_then(|path| saves::write(path, &self.game).err());
         self.complaints.extend(failure.map(|error| format!("{error:#}")));
         Ok(())

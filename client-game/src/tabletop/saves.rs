@@ -27,13 +27,16 @@ pub(super) fn find<M: Model>(folder: &Path) -> Found<M> {
             continue;
         }
         match read(&path) {
-            Ok(game) => return Found { game: Some(game), path: Some(path), ..found },
-            Err(error) => found.complaints.push(format!("{error:#}\n  it is left as it is")),
+            Ok(game) => return Found { game: Some(game), path: Some(path), complaints: Vec::new() },
+            Err(error) => found.complaints.push(format!("{error:#}")),
         }
     }
-    if found.path.is_none() {
-        found.complaints.push(format!("this game will not be saved\n  move those files out of {}", folder.display()));
-    }
+    let outcome = match found.path.as_deref().and_then(Path::file_name) {
+        Some(name) => format!("the new game is saved as {}", name.display()),
+        None => "the new game is not saved. Move some of those files away".into(),
+    };
+    found.complaints.truncate(3);
+    found.complaints.iter_mut().for_each(|words| *words += &format!("\n  it is left as it is, and {outcome}"));
     found
 }
 

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use glam::{Vec2, vec2};
 use tabletide_protocol::SourceState;
-use tabletide_rules::trade_routes::{Move, Player, Prize, TradeRoutes};
-use tabletide_rules::turns::{Match, Model};
+use tabletide_rules::trade_routes::{Move, Prize, TradeRoutes};
+use tabletide_rules::turns::{Match, Model, Player};
 
 use crate::harness::*;
 use crate::tracker;
@@ -104,7 +104,7 @@ fn a_script_is_edited_in_mid_game_and_its_new_button_undoes_a_move_from_before()
     table.seat_two();
     table.tap_for(table.own(52.0, -4.0), Move::Trade);
 
-    let (name, hook) = ("scripts/trade-routes/main.rhai", "    if table.selected != () {");
+    let (name, hook) = ("scripts/trade-routes/main.rhai", "    if !game.winners.is_empty {\n");
     let button = "figures.push(disc(30).on_tap(|| undo(table.can_undo[0])).at(-480, 355));\n";
     table.desk.write(name, table.desk.text(name).replace(hook, &format!("{button}{hook}")));
     game.line_with("Moved to 2");

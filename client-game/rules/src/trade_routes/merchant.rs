@@ -3,11 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{VariantArray, VariantNames};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
-pub enum Player {
-    Person,
-    Computer,
-}
+use crate::turns::Player;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantArray, VariantNames)]
 pub enum Ability {

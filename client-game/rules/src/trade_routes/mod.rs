@@ -11,10 +11,10 @@ mod view;
 
 use strum::VariantNames;
 
-use crate::turns::{Dice, Finality, Model, Refusal};
+use crate::turns::{Dice, Effort, Finality, Model, Player, Refusal};
 use map::{CITIES, MOST_POSTS, OFFICE_PRICES};
 pub use map::{City, ROADS};
-pub use merchant::{Ability, Merchant, Player};
+pub use merchant::{Ability, Merchant};
 pub use moves::{Move, Prize};
 pub use score::Score;
 pub use view::{PublicView, SeatView};
@@ -70,6 +70,7 @@ impl Model for TradeRoutes {
         ("Prize", Prize::VARIANTS),
     ];
     const LOOKAHEAD: u32 = 1;
+    const EFFORT: Effort = Effort { moves: 16, games: 6 };
 
     type Move = Move;
     type PublicView = PublicView;
@@ -122,7 +123,7 @@ impl Model for TradeRoutes {
         match (self.round, &self.leaders()[..]) {
             (0, _) => "not set up".into(),
             (round @ ..=ROUNDS, _) => format!("round {round} of {ROUNDS}"),
-            (_, &[winner]) => format!("seat {} wins with {} points", winner + 1, self.score(winner).total()),
+            (_, &[winner]) => format!("seat {} wins with {} points", winner, self.score(winner).total()),
             _ => "a shared win".into(),
         }
     }

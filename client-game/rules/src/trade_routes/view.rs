@@ -11,6 +11,12 @@ use crate::turns::Model;
 /// The only secret is where the next fairs will be, which is in the dice.
 pub struct SeatView(pub(super) TradeRoutes);
 
+impl Serialize for SeatView {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.show().serialize(serializer)
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct PublicView {
     /// From 1, and 0 before set-up.

@@ -10,10 +10,6 @@ pub struct Effort {
     pub games: usize,
 }
 
-impl Effort {
-    pub const FULL: Self = Self { moves: 16, games: 6 };
-}
-
 /// `None` if the seat has no move. Once `is_late`, it settles for the best so far.
 pub fn choose<M: Model>(
     view: &M::SeatView,
@@ -28,7 +24,7 @@ pub fn choose<M: Model>(
     shortlist.sort_by(|a, b| b.1.total_cmp(&a.1));
     shortlist.truncate(effort.moves);
     let mut totals = vec![0.0; shortlist.len()];
-    for _ in 0..effort.games {
+    for _ in (0..effort.games).take_while(|_| shortlist.len() > 1) {
         let game = M::imagine(view, &mut dice);
         // Every move meets the same luck.
         let worths =
@@ -77,7 +73,7 @@ fn try_out<M: Model>(mut game: M, seat: usize, play: &M::Move, mut dice: Dice) -
     let (mut next, mut finals, mut moves) = (Some((seat, play.clone())), 0, Vec::new());
     while let Some((mover, play)) = next.take() {
         finals += u32::from(game.apply(mover, &play, &mut dice) != Ok(Finality::Undoable));
-        if let Some(mover) = game.movers().next().filter(|_| finals < M::LOOKAHEAD) {
+        if let Some(mover) = game.movers().next().filter(|_| finals < M::LOOKAHEAD && !game.is_lull()) {
             let best = glance(&game, mover, &mut moves, &mut dice).max_by(|a, b| a.1.total_cmp(&b.1));
             next = best.map(|(play, _)| (mover, play));
         }

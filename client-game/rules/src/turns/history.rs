@@ -14,17 +14,19 @@ pub struct Match<M: Model> {
     /// The next to redo is last.
     undone: Vec<(usize, M::Move)>,
     revision: u64,
+    /// For each seat, and the house.
+    since: Vec<u64>,
 }
 
 impl<M: Model> Match<M> {
     pub fn new(seed: u64) -> Self {
         let (moves, model, earlier, undone, revision) = Default::default();
-        Self { seed, moves, model, dice: Dice::new(seed), earlier, undone, revision }
+        Self { seed, moves, model, dice: Dice::new(seed), earlier, undone, revision, since: vec![0; M::SEATS + 1] }
     }
 
     /// A new match, for which whatever was meant for this one is stale.
     pub fn successor(&self, seed: u64) -> Self {
-        Self { revision: self.revision + 1, ..Self::new(seed) }
+        Self { revision: self.revision + 1, since: vec![self.revision + 1; M::SEATS + 1], ..Self::new(seed) }
     }
 
     pub fn model(&self) -> &M {
@@ -40,12 +42,17 @@ impl<M: Model> Match<M> {
         self.revision
     }
 
+    /// The oldest revision that is not stale for a seat. Those who choose at the same time do not outdate each other.
+    pub fn since(&self, seat: usize) -> u64 {
+        self.since.get(seat).copied().unwrap_or(self.revision)
+    }
+
     pub fn is_over(&self) -> bool {
         !self.moves.is_empty() && self.model.movers().next().is_none()
     }
 
     pub fn play(&mut self, revision: u64, seat: usize, play: M::Move) -> Result<(), Refusal> {
-        self.check(revision)?;
+        self.check(revision, seat)?;
         self.make(seat, play)?;
         self.undone.clear();
         Ok(())
@@ -58,10 +65,10 @@ impl<M: Model> Match<M> {
     }
 
     pub fn undo(&mut self, revision: u64, seat: usize) -> Result<(), Refusal> {
-        self.check(revision).and(self.can_undo(seat))?;
-        self.model = self.earlier.pop().unwrap_or_default();
+        self.check(revision, seat).and(self.can_undo(seat))?;
+        let model = self.earlier.pop().unwrap_or_default();
+        self.replace_model(model, seat);
         self.undone.extend(self.moves.pop());
-        self.revision += 1;
         Ok(())
     }
 
@@ -71,14 +78,24 @@ impl<M: Model> Match<M> {
     }
 
     pub fn redo(&mut self, revision: u64, seat: usize) -> Result<(), Refusal> {
-        self.check(revision)?;
+        self.check(revision, seat)?;
         self.make(seat, self.can_redo(seat)?.clone())?;
         self.undone.pop();
         Ok(())
     }
 
-    fn check(&self, revision: u64) -> Result<(), Refusal> {
-        Refusal::unless(revision == self.revision, "The game has moved on")
+    fn check(&self, revision: u64, seat: usize) -> Result<(), Refusal> {
+        Refusal::unless((self.since(seat)..=self.revision).contains(&revision), "The game has moved on")
+    }
+
+    fn replace_model(&mut self, model: M, mover: usize) -> M {
+        self.revision += 1;
+        for (seat, since) in self.since.iter_mut().enumerate() {
+            if seat == mover || [&self.model, &model].iter().any(|model| model.movers().all(|it| it != seat)) {
+                *since = self.revision;
+            }
+        }
+        std::mem::replace(&mut self.model, model)
     }
 
     fn make(&mut self, seat: usize, play: M::Move) -> Result<(), Refusal> {
@@ -92,10 +109,10 @@ impl<M: Model> Match<M> {
         if !is_undoable || self.can_undo(seat).is_err() {
             self.earlier.clear();
         }
-        let before = std::mem::replace(&mut self.model, model);
+        let before = self.replace_model(model, seat);
         self.earlier.extend(is_undoable.then_some(before));
         self.moves.push((seat, play));
-        (self.dice, self.revision) = (dice, self.revision + 1);
+        self.dice = dice;
         Ok(())
     }
 }

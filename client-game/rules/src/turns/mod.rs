@@ -7,8 +7,9 @@ mod save;
 
 use std::fmt::Debug;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use strum::VariantNames;
 
 pub use computer::{Effort, choose, play_out};
 pub use dice::Dice;
@@ -24,17 +25,19 @@ crate::tuning::tuning! {
 pub trait Model: Clone + Debug + Default + PartialEq + 'static {
     /// In saved games.
     const NAME: &str;
+    /// The seat after the last is the house: a computer that deals, and moves the game on when time is up.
     const SEATS: usize;
     /// Each enum in a move or a view, with its variants, for scripts.
     const ENUMS: &[(&str, &[&str])];
     /// The computer plays on through so many final moves before it judges how it stands.
     const LOOKAHEAD: u32;
+    const EFFORT: Effort;
 
     type Move: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send;
     /// What anybody at the table may see.
     type PublicView: Serialize;
     /// What one seat knows. It has no field for another's secret.
-    type SeatView: Send + 'static;
+    type SeatView: Serialize + Send + 'static;
 
     /// After a refusal this model is thrown away, so it may be left half changed.
     fn apply(&mut self, seat: usize, play: &Self::Move, dice: &mut Dice) -> Result<Finality, Refusal>;
@@ -62,6 +65,25 @@ pub trait Model: Clone + Debug + Default + PartialEq + 'static {
 
     /// How the game stands, in a few words.
     fn summary(&self) -> String;
+
+    /// Whether the computer need look no further, as at the end of a hand.
+    fn is_lull(&self) -> bool {
+        false
+    }
+
+    /// How long the computer waits with a move, from when the seat could first make it.
+    fn delay_s(&self, _play: &Self::Move, pace_s: f32) -> f32 {
+        pace_s
+    }
+
+    /// Writes into a move how long its player took, whatever their phone has said.
+    fn time(_play: &mut Self::Move, _ms: u32) {}
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
+pub enum Player {
+    Person,
+    Computer,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

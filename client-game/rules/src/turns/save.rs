@@ -46,7 +46,9 @@ impl<M: Model> Match<M> {
     }
 
     pub fn load(text: &str) -> Result<Self, Unreadable> {
-        match serde_json::from_str(text).map_err(damaged)? {
+        match serde_json::from_str(text)
+            .map_err(|error| if error.is_eof() { damaged("it is cut short") } else { damaged(error) })?
+        {
             Label { format: 0, .. } => return Err(damaged("there is no format 0")),
             Label { format, .. } if format > FORMAT => return Err(Unreadable::Newer(format)),
             Label { game, .. } if game != M::NAME => {

@@ -34,8 +34,8 @@ fn a_file_that_cannot_be_played_says_why() {
     for (text, reason) in [
         (VERSION_1.replace("\"format\":1", "\"format\":2,\"new\":0"), "from a newer Tabletide (format 2"),
         (VERSION_1.replace("trade-routes", "hearts"), "another game, \"hearts\""),
-        (VERSION_1[..900].into(), "damaged (EOF while parsing"),
-        (String::new(), "damaged (EOF"),
+        (VERSION_1[..900].into(), "damaged (it is cut short)"),
+        (String::new(), "damaged (it is cut short)"),
         (
             VERSION_1.replacen("\"road\":", "\"road\":9", 1).replacen("\"road\":", "\"road\":9", 1),
             "is refused: There is no such road",

@@ -25,6 +25,7 @@ impl Model for HighCard {
     const SEATS: usize = 2;
     const ENUMS: &[(&str, &[&str])] = &[];
     const LOOKAHEAD: u32 = 2;
+    const EFFORT: Effort = Effort { moves: 16, games: 6 };
 
     type Move = Move;
     type PublicView = ();

@@ -1,7 +1,7 @@
 //! Many seeded games of Trade Routes.
 
-use tabletide_rules::trade_routes::{Move, Player, SEATS, TradeRoutes};
-use tabletide_rules::turns::{Effort, Match, Model, play_out};
+use tabletide_rules::trade_routes::{Move, SEATS, TradeRoutes};
+use tabletide_rules::turns::{Effort, Match, Model, Player, play_out};
 
 pub type Game = Match<TradeRoutes>;
 

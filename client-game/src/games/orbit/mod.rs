@@ -21,7 +21,7 @@ use std::f32::consts::PI;
 use anyhow::Result;
 use tabletide_rules::orbit::{Orbit, RIM};
 
-use super::{About, Hint, Need, Stage, View, hands};
+use super::{About, Hint, Need, Presence, Stage, View, hands};
 use crate::canvas::{Canvas, Ink};
 use crate::input::{MouseUse, Role};
 use crate::link::Link;
@@ -102,8 +102,8 @@ impl View for OrbitView {
         self.governor.restart();
     }
 
-    fn attend(&mut self, game: &mut Orbit, is_played: bool) {
-        if !is_played || !self.options.has_police {
+    fn attend(&mut self, game: &mut Orbit, presence: Presence) {
+        if presence != Presence::Played || !self.options.has_police {
             self.patrol = None;
         } else if self.patrol.get_or_insert_with(|| Patrol::start(self.options.clone())).has_caught() {
             game.offend();

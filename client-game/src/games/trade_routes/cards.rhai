@@ -6,8 +6,26 @@ const STEPS = [
     ["Trade", "Spend an action to fill your purse."],
 ];
 
+fn chosen_players(table) { table.memory.get("players") ?? [Player::Person, (), (), Player::Computer, ()] }
+
+fn instructions(game, table) {
+    let seated = if game.round == 0 { chosen_players(table) } else { game.merchants };
+    let count = seated.filter(|each| each != ()).len;
+    let start = if count > 2 { "Each of you starts a point ahead of the one before." } else { "You start level." };
+    `<h1>Trade Routes for ${count}</h1>
+    <p>Everybody has 8 coins. ${start} The most points after ${game.rounds} rounds win.</p>
+    <h2>With each action</h2>
+    <li><b>Place</b> a trader for 1 coin, or displace a rival’s for the price it shows.</li>
+    <li><b>Trade,</b> for coins.</li>
+    <li><b>Claim</b> a road that is all yours. Score 1 a post and 3 for a fair, and take a prize.</li>
+    <h2>Prizes</h2>
+    <li>An <b>office</b> at either end. It earns a coin whenever one of its roads is claimed.</li>
+    <li>A <b>lesson:</b> Horses add actions, Ledgers coins, and Guards win quarrels.</li>
+    <li>The <b>cargo:</b> 2 coins a post.</li>`
+}
+
 fn lobby(table) {
-    let players = table.memory.get("players") ?? [Player::Person, (), (), Player::Computer, ()];
+    let players = chosen_players(table);
     let figures = [];
     for (home, seat) in seats(table.size) {
         let choices = [];
@@ -37,8 +55,6 @@ fn lobby(table) {
         ]).piece("lobby"),
     ]
 }
-
-fn framed(width, height) { [sheet(width, height), rect(width - 14, height - 14, 7).outline(1, BRASS).opacity(0.6)] }
 
 fn prizes(game, index, home) {
     let road = game.roads[index];
@@ -109,11 +125,11 @@ fn legend(size) {
     let rows = [
         [trader(0).scale(0.6), "1 a post you claim"], [house().scale(0.75).fill(COLOURS[1]), "2 an office"],
         [shape([-7, 8, -7, -7, 8, -7, 4, -2.5, 8, 2, -5, 2, -5, 8]).fill(COLOURS[2]), "2 a city you hold"],
-        [group([rect(14, 2), disc(3.5).at(-6, 0), disc(3.5).at(6, 0)]).fill(NAVY), "2 a linked city"],
+        [group([rect(14, 2), disc(3.5).at(-6, 0), disc(3.5).at(6, 0)]).fill(NAVY), "2 a further linked city"],
         [ability_badge(Ability::Horses).scale(0.7), "2, 5, 9 an ability"], [coin("", 7.5), "1 for five coins"],
     ];
     let lines = rows.map(|row, index| {
-        group([row[0], text(row[1], 12).left().fill(INK).at(14, 0)]).at(142 * (index / 3) - 122, 21 * (index % 3) - 9)
+        group([row[0], text(row[1], 12).left().fit(106).fill(INK).at(14, 0)]).at(142 * (index / 3) - 122, 21 * (index % 3) - 9)
     });
     [
         group([sheet(286, 104), caption("Points", 13).fill(NAVY).at(0, -34), lines]).at(aid_place(1, size)),
@@ -121,8 +137,9 @@ fn legend(size) {
     ]
 }
 
-fn calendar(round, rounds, size) {
-    let figures = [text(if round < rounds { `Round ${round} of ${rounds}` } else { "Last round" }, 13).fill(FAINT).at(0, 4)];
+fn calendar(round, rounds, is_over, size) {
+    let words = if is_over { "The end" } else if round < rounds { `Round ${round} of ${rounds}` } else { "Last round" };
+    let figures = [text(words, 13).fill(FAINT).at(0, 4)];
     let first = -11 * (rounds - 1);
     for each in 0..rounds {
         figures.push(disc(7).fill(if each < round { BRASS } else { PAPER }).outline(1, BRASS).at(first + 22 * each, 30));

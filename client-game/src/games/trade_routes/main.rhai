@@ -6,13 +6,23 @@ fn scenery(game, size) {
 }
 
 fn draw(game, table) {
-    if game.round == 0 { return [calendar(1, game.rounds, table.size), lobby(table)]; }
+    [
+        calendar(max(game.round, 1), game.rounds, !game.winners.is_empty, table.size),
+        if game.round == 0 { lobby(table) } else { board(game, table) },
+        rules(instructions(game, table), table),
+    ]
+}
+
+fn board(game, table) {
     let spread = stretch(table.size);
     let homes = seats(table.size);
-    let figures = [offices(game.cities, spread, homes), calendar(game.round, game.rounds, table.size)];
+    let figures = [offices(game.cities, spread, homes)];
     let is_open = game.mover != () && game.merchants[game.mover].player == Player::Person;
     for (road, index) in game.roads {
         figures.push(traffic(road, index, if is_open { game.mover }, spread, homes));
+    }
+    if table.selected != () {
+        figures.push(rect(table.size.x, table.size.y).on_tap(select(())));
     }
     for (merchant, seat) in game.merchants {
         if merchant == () { continue; }

@@ -108,14 +108,15 @@ fn traffic(road, index, mover, spread, homes) {
     let places = posts(road, index, spread);
     let middle = mix(places[0], places[-1], 0.5);
     let aside = polar(31, (places[-1] - places[0]).angle - 90);
-    let is_finished = mover != () && !road.claims.is_empty;
+    let is_finished = mover != () && road.claims.some(|offer| offer.is_legal);
     let figures = [];
     if road.fair > 0 {
         let fair = group([tent(), seal(`+${road.fair}`, 10).at(17, 7)]);
         figures.push(fair.at(middle + aside + xy(-2, 2)).piece(`fair ${index}`));
     }
     if is_finished {
-        figures.push(line([places[0], places[-1]], 42).fill(0xffe27a).blur(12));
+        let span = places[-1] - places[0];
+        figures.push(rect(span.length + 42, 42, 21).fill(0xffe27a).blur(12).on_tap(select(index)).turn(span.angle).at(middle));
     }
     for (owner, post) in road.traders {
         let offer = road.placings[post];

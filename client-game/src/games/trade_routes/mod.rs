@@ -2,24 +2,15 @@
 
 use glam::{Vec2, vec2};
 use tabletide_rules::trade_routes::TradeRoutes;
+use tabletide_rules::turns::Model;
 
-use super::{About, EMBLEM_SIZE, Need};
+use super::{About, EMBLEM_SIZE};
 use crate::canvas::{Canvas, Ink, Patch};
 use crate::tabletop::{self, BoardGame};
 
 impl BoardGame for TradeRoutes {
-    const ABOUT: About = About {
-        name: "trade-routes",
-        title: "Trade Routes",
-        blurb: "A board game for 2 to 5",
-        ink: Ink::hex(0xe9b44c),
-        emblem,
-        need: Need::Fingers,
-        rim: Some(tabletop::RIM),
-        hints: tabletop::hints,
-        stick: &[],
-        tools: tabletop::TOOLS,
-    };
+    const ABOUT: About = tabletop::about(Self::NAME, "Trade Routes", "A board game for 2 to 5", 0xe9b44c, emblem);
+    const HAS_PHONES: bool = false;
     const SCRIPT: &[(&str, &str)] = &[
         ("areas.rhai", include_str!("areas.rhai")),
         ("calculator.rhai", include_str!("calculator.rhai")),

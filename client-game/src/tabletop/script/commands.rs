@@ -19,11 +19,12 @@ pub(crate) enum Command {
     Remember(ImmutableString, Dynamic),
     Select(Dynamic),
     NewGame,
+    FreeSeat(usize),
 }
 
 pub(super) fn register(engine: &mut Engine, sources: Rc<Sources>) {
     let command = move |context: NativeCallContext, seat: INT, change: Change<Dynamic>| -> Outcome<Command> {
-        let seat = seat.try_into().map_err(|_| format!("there is no seat {seat}"))?;
+        let seat = super::values::seat(seat)?;
         Ok(Command::Change { seat, change, origin: sources.place(context.call_position().line().unwrap_or(1)) })
     };
     for (name, change) in [("undo", Change::Undo), ("redo", Change::Redo)] {
@@ -35,4 +36,5 @@ pub(super) fn register(engine: &mut Engine, sources: Rc<Sources>) {
     });
     engine.register_type_with_name::<Command>("Command").register_fn("remember", Command::Remember);
     engine.register_fn("select", Command::Select).register_fn("new_game", || Command::NewGame);
+    engine.register_fn("free_seat", |seat: INT| super::values::seat(seat).map(Command::FreeSeat));
 }

@@ -63,6 +63,8 @@ fn sheet(width, height) {
     ])
 }
 
+fn framed(width, height) { [sheet(width, height), rect(width - 14, height - 14, 7).outline(1, BRASS).opacity(0.6)] }
+
 // `face` is words or a figure. Without a colour it is dull, but can still be tapped, to hear why not.
 fn button(face, width, height, colour, action) {
     let face = if type_of(face) == "string" { text(face, 15).bold().fit(width - 10) } else { face };
@@ -96,4 +98,20 @@ fn refusal_of(seat, refusal) {
     if refusal == () || refusal.seat != seat { return; }
     let bubble = [rect(270, 30, 15).fill(ALARM).outline(1.5, WHITE), text(refusal.reason, 15).bold().fit(250)];
     group(bubble).piece(`refusal ${seat}`)
+}
+
+// A button, and the panel that it opens on the HTML in `words`.
+fn rules(words, table) {
+    let is_open = table.memory.get("rules") != ();
+    let style = `<style>
+        body { margin: 18px 24px; background: #fbf3dd; color: #33261a; font: 17px/1.35 system-ui, sans-serif }
+        h1 { margin: 0 0 8px; color: #1f3f57; font-size: 28px }
+        h2 { margin: 12px 0 4px; color: #a87a24; font-size: 15px; letter-spacing: 0.08em; text-transform: uppercase }
+        p, li { margin: 5px 0 }
+        li { margin-left: 20px; list-style-position: outside }
+    </style>`;
+    [
+        button("Rules", 54, 36, PAPER, remember("rules", if !is_open { true })).at(0, table.size.y / 2 - 59),
+        if is_open { panel("Rules", xy(350, 360), html(style + words), remember("rules", ())).at(-186, 10) },
+    ]
 }

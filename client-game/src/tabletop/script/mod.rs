@@ -1,9 +1,11 @@
 //! A game's Rhai script, in a sandbox. It is a function from the game to figures, and keeps no state of its own.
 
+mod budget;
 mod commands;
 mod drawing;
 mod sources;
 mod values;
+mod web;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -17,35 +19,35 @@ use super::figure::Figure;
 use super::picture::Picture;
 use super::sounds::NAMED;
 use crate::sound::Recipe;
+use budget::Budget;
 pub(super) use commands::Command;
 pub(super) use sources::{Folder, Sources};
 use values::{Outcome, gather};
 
 pub(super) type Enums = &'static [(&'static str, &'static [&'static str])];
 
-/// For each call: all its steps, and those that read a variable.
-const MOST_STEPS: u64 = 4_000_000;
-const MOST_READS: rhai::INT = 400_000;
-const ENDLESS: &str = "it takes too many steps. Does a loop never end?";
-
 pub(super) struct Script {
     engine: Engine,
     code: AST,
     sources: Rc<Sources>,
+    budget: Rc<Budget>,
 }
 
 impl Script {
-    pub fn load(sources: &Sources, enums: Enums) -> Result<Self, String> {
+    pub fn load(sources: &Sources, enums: Enums, is_timed: bool) -> Result<Self, String> {
         let (sources, constants) = (Rc::new(sources.clone()), Rc::new(OnceCell::new()));
-        let (engine, mut scope) = (engine(&sources, enums, constants.clone()), Scope::new());
+        let (budget, mut scope) = (Rc::new(Budget::new(is_timed)), Scope::new());
+        let engine = engine(&sources, enums, constants.clone(), budget.clone());
         // Each alone first, or a bracket that one leaves open would be blamed on the next.
         for (name, text) in sources.files() {
             engine.compile(text).map_err(|error| format!("{name}:{}: {}", error.1.line().unwrap_or(1), error.0))?;
         }
         let code = engine.compile(sources.joined()).map_err(|error| sources.explain(&error.into(), "the script"))?;
-        engine.run_ast_with_scope(&mut scope, &code).map_err(|error| sources.explain(&error, "the script"))?;
+        budget
+            .spend(|| engine.run_ast_with_scope(scope.clear(), &code))
+            .map_err(|error| sources.explain(&error, "the script"))?;
         constants.get_or_init(|| scope.iter().map(|(name, _, value)| (name.into(), value)).collect());
-        Ok(Self { engine, code, sources })
+        Ok(Self { engine, code, sources, budget })
     }
 
     pub fn scenery(&self, game: Dynamic, size: Vec2) -> Result<Picture, String> {
@@ -66,9 +68,10 @@ impl Script {
     }
 
     pub fn commands(&self, action: &Dynamic) -> Result<Vec<Command>, String> {
-        let callback = action.clone().try_cast::<FnPtr>();
-        let given =
-            callback.as_ref().map_or(Ok(action.clone()), |callback| callback.call(&self.engine, &self.code, ()));
+        let given = match action.clone().try_cast::<FnPtr>() {
+            Some(callback) => self.budget.spend(|| callback.call(&self.engine, &self.code, ())),
+            None => Ok(action.clone()),
+        };
         given.and_then(|given| gather(given, "a command")).map_err(|error| self.sources.explain(&error, "on_tap("))
     }
 
@@ -76,14 +79,16 @@ impl Script {
         self.code.iter_functions().any(|defined| defined.name == function)
     }
 
-    fn picture(&self, function: &str, arguments: impl FuncArgs) -> Result<Picture, String> {
+    fn picture(&self, function: &str, arguments: impl FuncArgs + Clone) -> Result<Picture, String> {
         let figure: Outcome<Figure> = drawing::group(self.call(function, arguments)?);
         Ok(Picture::of(&figure.map_err(|error| self.sources.explain(&error, &format!("fn {function}")))?))
     }
 
-    fn call(&self, function: &str, arguments: impl FuncArgs) -> Result<Dynamic, String> {
-        let options = CallFnOptions::new().eval_ast(false);
-        let result = self.engine.call_fn_with_options(options, &mut Scope::new(), &self.code, function, arguments);
+    fn call(&self, function: &str, arguments: impl FuncArgs + Clone) -> Result<Dynamic, String> {
+        let result = self.budget.spend(|| {
+            let options = CallFnOptions::new().eval_ast(false);
+            self.engine.call_fn_with_options(options, &mut Scope::new(), &self.code, function, arguments.clone())
+        });
         result.map_err(|error| match *error {
             EvalAltResult::ErrorFunctionNotFound(_, at) if at.is_none() => {
                 let problem =
@@ -95,22 +100,24 @@ impl Script {
     }
 }
 
-fn engine(sources: &Rc<Sources>, enums: Enums, constants: Rc<OnceCell<HashMap<String, Dynamic>>>) -> Engine {
+fn engine(
+    sources: &Rc<Sources>,
+    enums: Enums,
+    constants: Rc<OnceCell<HashMap<String, Dynamic>>>,
+    budget: Rc<Budget>,
+) -> Engine {
     let mut engine = Engine::new();
-    engine.set_max_operations(MOST_STEPS).set_max_call_levels(24).set_max_expr_depths(96, 96);
+    let clock = budget.clone();
+    engine.on_progress(move |steps| clock.is_spent(steps).then_some(Dynamic::UNIT));
+    engine.set_max_call_levels(24).set_max_expr_depths(96, 96);
     engine.set_max_string_size(1 << 16).set_max_array_size(1 << 15).set_max_map_size(1 << 15);
     engine.set_fail_on_invalid_map_property(true).set_module_resolver(DummyModuleResolver).disable_symbol("eval");
     engine.register_fn("sleep", |_: rhai::INT| -> Outcome<()> { Err("a script may not sleep".into()) });
     engine.register_fn("sleep", |_: rhai::FLOAT| -> Outcome<()> { Err("a script may not sleep".into()) });
     engine.on_print(|words| eprintln!("{words}")).on_debug(|words, _, _| eprintln!("{words}"));
     #[expect(deprecated, reason = "Rhai marks it as volatile, and has no other way to show constants to closures")]
-    engine.on_var(move |name, index, mut context| {
-        // Rhai's own limit, which is the backstop, forgets the line.
-        let reads = context.tag().as_int().unwrap_or(0);
-        *context.tag_mut() = (reads + 1).into();
-        if reads > MOST_READS {
-            return Err(ENDLESS.into());
-        }
+    engine.on_var(move |name, index, context| {
+        budget.note_reading()?;
         let constant = constants.get().filter(|_| index == 0).and_then(|constants| constants.get(name));
         Ok(constant.filter(|_| !context.scope().contains(name)).cloned())
     });
@@ -121,6 +128,7 @@ fn engine(sources: &Rc<Sources>, enums: Enums, constants: Rc<OnceCell<HashMap<St
         engine.register_static_module(name, module.into());
     }
     values::register(&mut engine);
+    web::register(&mut engine);
     drawing::register(&mut engine);
     commands::register(&mut engine, sources.clone());
     engine

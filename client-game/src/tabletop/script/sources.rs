@@ -42,8 +42,6 @@ impl Sources {
         let mut lines = Vec::from_iter(calls.filter_map(|error| error.position().line()));
         let line = lines.pop().or_else(|| Some(1 + self.lines().position(|(.., line)| line.contains(landmark))?));
         let problem = match error.unwrap_inner() {
-            EvalAltResult::ErrorTooManyOperations(_) => super::ENDLESS.into(),
-            EvalAltResult::ErrorStackOverflow(_) => "its calls go too deep. Does a function call itself?".into(),
             EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
             error => error.to_string().split(" (line ").next().unwrap_or_default().into(),
         };

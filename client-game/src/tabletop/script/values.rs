@@ -23,6 +23,10 @@ pub(super) fn number(value: Dynamic) -> Outcome<f32> {
         .ok_or_else(|| unexpected("a number up to a million", &value))
 }
 
+pub(super) fn seat(index: INT) -> Outcome<usize> {
+    index.try_into().map_err(|_| format!("there is no seat {index}").into())
+}
+
 pub(super) fn colour(rgb: INT) -> Outcome<Ink> {
     let rgb = u32::try_from(rgb).ok().filter(|&rgb| rgb <= 0xff_ffff);
     rgb.map(Ink::hex).ok_or("expected a colour from 0x000000 to 0xffffff".into())

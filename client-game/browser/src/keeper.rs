@@ -1,0 +1,232 @@
+//! The thread that keeps Chromium showing the tabs that are open, whatever happens to it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use crate::process::Process;
+use crate::site::Site;
+use crate::tab::{Frame, SharedSight, Sight};
+
+/// Starts in a row that have led to no picture.
+const MOST_FAILURES: u32 = 3;
+const ASK_EVERY: Duration = Duration::from_secs(2);
+/// A Chromium that is silent for so long, though asked, has hung.
+const PATIENCE: Duration = Duration::from_secs(40);
+
+pub(crate) enum Mail {
+    Open {
+        tab: u64,
+        size: [u32; 2],
+        sight: SharedSight,
+    },
+    Visit {
+        tab: u64,
+        url: String,
+    },
+    Call {
+        tab: u64,
+        method: &'static str,
+        params: Value,
+    },
+    Close {
+        tab: u64,
+    },
+    /// From the Chromium of that start. `None` is its end.
+    Heard {
+        start: u32,
+        message: Option<Value>,
+    },
+    Quit,
+}
+
+struct Page {
+    size: [u32; 2],
+    sight: SharedSight,
+    url: Option<String>,
+    target: Option<String>,
+    session: Option<String>,
+}
+
+pub(crate) struct Keeper {
+    program: PathBuf,
+    sites: Vec<Site>,
+    mail: Sender<Mail>,
+    has_given_up: Arc<AtomicBool>,
+    process: Option<Process>,
+    pages: HashMap<u64, Page>,
+    /// The tab that waits for each reply.
+    waiting: HashMap<u64, u64>,
+    starts: u32,
+    failures: u32,
+    heard_at: Instant,
+}
+
+impl Keeper {
+    pub fn new(program: PathBuf, sites: Vec<Site>, mail: Sender<Mail>, has_given_up: Arc<AtomicBool>) -> Self {
+        let (process, pages, waiting, starts, failures) = Default::default();
+        Self { program, sites, mail, has_given_up, process, pages, waiting, starts, failures, heard_at: Instant::now() }
+    }
+
+    pub fn run(mut self, inbox: &Receiver<Mail>) {
+        loop {
+            match inbox.recv_timeout(ASK_EVERY) {
+                Ok(Mail::Quit) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(mail) => self.read(mail),
+                Err(_) if self.pages.is_empty() || self.heard_at.elapsed() > PATIENCE => self.stop(),
+                Err(_) => _ = self.call(None, "Browser.getVersion", json!({})),
+            }
+            if self.process.is_none() && !self.pages.is_empty() {
+                self.start();
+            }
+        }
+    }
+
+    fn read(&mut self, mail: Mail) {
+        match mail {
+            Mail::Open { tab, size, sight } => {
+                self.pages.insert(tab, Page { size, sight, url: None, target: None, session: None });
+                self.create(tab);
+            }
+            Mail::Visit { tab, url } => {
+                self.pages.entry(tab).and_modify(|page| page.url = Some(url));
+                self.navigate(tab);
+            }
+            Mail::Call { tab, method, params } => self.call_page(tab, method, params),
+            Mail::Close { tab } => {
+                let target = self.pages.remove(&tab).and_then(|page| page.target);
+                target.map(|target| self.call(None, "Target.closeTarget", json!({ "targetId": target })));
+            }
+            Mail::Heard { start, message: Some(message) } if start == self.starts => _ = self.hear(&message),
+            Mail::Heard { start, message: None } if start == self.starts => self.stop(),
+            Mail::Heard { .. } | Mail::Quit => {}
+        }
+    }
+
+    fn start(&mut self) {
+        if self.failures == MOST_FAILURES {
+            return self.has_given_up.store(true, Ordering::Relaxed);
+        }
+        (self.failures, self.heard_at) = (self.failures + 1, Instant::now());
+        let (mail, start) = (self.mail.clone(), self.starts);
+        self.process =
+            Process::start(&self.program, &self.sites, move |message| _ = mail.send(Mail::Heard { start, message }))
+                .ok();
+        self.call(None, "Browser.setDownloadBehavior", json!({ "behavior": "deny" }));
+        Vec::from_iter(self.pages.keys().copied()).into_iter().for_each(|tab| self.create(tab));
+    }
+
+    fn stop(&mut self) {
+        (self.process, self.starts) = (None, self.starts + 1);
+        self.waiting.clear();
+        for page in self.pages.values_mut() {
+            (page.target, page.session, *page.sight.lock()) = (None, None, Sight::default());
+        }
+    }
+
+    fn create(&mut self, tab: u64) {
+        // In a window of its own, or only the front tab would be drawn.
+        let reply = self.call(None, "Target.createTarget", json!({ "url": "about:blank", "newWindow": true }));
+        self.waiting.extend(reply.map(|reply| (reply, tab)));
+    }
+
+    fn hear(&mut self, message: &Value) -> Option<()> {
+        self.heard_at = Instant::now();
+        if let Some(reply) = message["id"].as_u64() {
+            let tab = self.waiting.remove(&reply)?;
+            return self.go_on_opening(tab, &message["result"]);
+        }
+        let (session, params) = (message["sessionId"].as_str()?, &message["params"]);
+        let (&tab, page) = self.pages.iter().find(|(_, page)| page.session.as_deref() == Some(session))?;
+        match message["method"].as_str()? {
+            "Page.screencastFrame" => {
+                let frame = params["data"].as_str().and_then(decode);
+                (page.sight.lock().frame, self.failures) = (frame.map(Arc::new), 0);
+                self.call_page(tab, "Page.screencastFrameAck", json!({ "sessionId": params["sessionId"] }));
+            }
+            // A still page's one picture can be lost while it takes the last page's place.
+            "Page.loadEventFired" => {
+                self.call_page(tab, "Page.stopScreencast", json!({}));
+                self.call_page(tab, "Page.startScreencast", screencast());
+            }
+            "Runtime.bindingCalled" => page.sight.lock().wants_keys = params["payload"] == "true",
+            "Runtime.executionContextsCleared" => page.sight.lock().wants_keys = false,
+            "Page.javascriptDialogOpening" => {
+                self.call_page(tab, "Page.handleJavaScriptDialog", json!({ "accept": false }))
+            }
+            "Inspector.targetCrashed" => self.stop(),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn go_on_opening(&mut self, tab: u64, result: &Value) -> Option<()> {
+        let page = self.pages.get_mut(&tab)?;
+        if let Some(target) = result["targetId"].as_str() {
+            page.target = Some(target.into());
+            let reply = self.call(None, "Target.attachToTarget", json!({ "targetId": target, "flatten": true }))?;
+            self.waiting.insert(reply, tab);
+            return Some(());
+        }
+        page.session = Some(result["sessionId"].as_str()?.into());
+        let [width, height] = page.size;
+        for (method, params) in [
+            ("Page.enable", json!({})),
+            ("Runtime.enable", json!({})),
+            ("Inspector.enable", json!({})),
+            ("Runtime.addBinding", json!({ "name": "tabletideWantsKeys" })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": include_str!("focus.js") })),
+            (
+                "Emulation.setDeviceMetricsOverride",
+                json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
+            ),
+            ("Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 16 })),
+            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+            ("Page.startScreencast", screencast()),
+        ] {
+            self.call_page(tab, method, params);
+        }
+        self.navigate(tab);
+        Some(())
+    }
+
+    fn navigate(&mut self, tab: u64) {
+        let Some(url) = self.pages.get(&tab).and_then(|page| page.url.clone()) else { return };
+        let is_allowed = url.starts_with("data:text/html") || url.parse().is_ok_and(|site| self.sites.contains(&site));
+        let refusal = "data:text/html,<h2 style='font-family: sans-serif'>This page is not among the allowed sites";
+        self.call_page(tab, "Page.navigate", json!({ "url": if is_allowed { &url } else { refusal } }));
+    }
+
+    fn call_page(&mut self, tab: u64, method: &str, params: Value) {
+        if let Some(session) = self.pages.get(&tab).and_then(|page| page.session.clone()) {
+            self.call(Some(&session), method, params);
+        }
+    }
+
+    fn call(&mut self, session: Option<&str>, method: &str, params: Value) -> Option<u64> {
+        Some(self.process.as_mut()?.call(session, method, params))
+    }
+}
+
+fn screencast() -> Value {
+    json!({ "format": "jpeg", "quality": 92 })
+}
+
+fn decode(base64: &str) -> Option<Frame> {
+    let (jpeg, options) =
+        (BASE64_STANDARD.decode(base64).ok()?, DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGBA));
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&jpeg), options);
+    let (rgba, info) = (decoder.decode().ok()?, decoder.info()?);
+    Some(Frame { size: [info.width, info.height], rgba })
+}

@@ -1,0 +1,59 @@
+//! Web pages as pictures that can be touched. Headless Chromium draws them, in a process of its own.
+
+mod keeper;
+mod process;
+mod site;
+mod tab;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
+
+use keeper::{Keeper, Mail};
+pub use site::Site;
+pub use tab::{Frame, Key, Stroke, Tab};
+
+const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/// The program that the operator has named, or else any Chromium on the PATH.
+pub fn find(named: Option<&Path>) -> Option<PathBuf> {
+    let (names, path) = (named.map_or(NAMES.map(Path::new).into(), |named| vec![named]), std::env::var_os("PATH"));
+    let folders = Vec::from_iter(std::env::split_paths(&path.unwrap_or_default()));
+    names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(|program| program.is_file())
+}
+
+/// Chromium runs while a tab is open, and is started again if it dies.
+pub struct Browser {
+    mail: mpsc::Sender<Mail>,
+    has_given_up: Arc<AtomicBool>,
+    keeper: Option<JoinHandle<()>>,
+    tabs: u64,
+}
+
+impl Browser {
+    /// Its pages can reach these sites, and nothing else.
+    pub fn new(program: PathBuf, sites: Vec<Site>) -> Self {
+        let ((mail, inbox), has_given_up) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+        let keeper = Keeper::new(program, sites, mail.clone(), has_given_up.clone());
+        Self { mail, has_given_up, keeper: Some(std::thread::spawn(move || keeper.run(&inbox))), tabs: 0 }
+    }
+
+    /// The size is in pixels.
+    pub fn open(&mut self, size: [u32; 2]) -> Tab {
+        self.tabs += 1;
+        Tab::open(self.tabs, size, self.mail.clone())
+    }
+
+    /// Whether Chromium has failed to start so often that it is no longer tried.
+    pub fn has_given_up(&self) -> bool {
+        self.has_given_up.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = self.mail.send(Mail::Quit);
+        self.keeper.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,42 @@
+//! A host and a port that panels may reach.
+
+use std::net::SocketAddr;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result};
+use http::Uri;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Site(String);
+
+impl FromStr for Site {
+    type Err = Error;
+
+    /// From any URL on it.
+    fn from_str(url: &str) -> Result<Self> {
+        let site = |uri: Uri| {
+            let usual_port = [("http", 80), ("https", 443)].into_iter().find(|it| Some(it.0) == uri.scheme_str())?.1;
+            // It goes into a list of patterns on Chromium's command line.
+            let is_plain =
+                |host: &&str| host.chars().all(|each| each.is_ascii_alphanumeric() || "-._[]:".contains(each));
+            Some(Self(format!(
+                "{}:{}",
+                uri.host().filter(is_plain)?.to_lowercase(),
+                uri.port_u16().unwrap_or(usual_port)
+            )))
+        };
+        let site = url.trim().parse().ok().and_then(site);
+        site.with_context(|| format!("{url:?} is not a web address\n  give one such as https://example.org"))
+    }
+}
+
+impl From<SocketAddr> for Site {
+    fn from(address: SocketAddr) -> Self {
+        Self(address.to_string())
+    }
+}
+
+/// No other name or address resolves, which stops WebSockets and workers too, as a filter on requests would not.
+pub(crate) fn resolver_rules(sites: &[Site]) -> String {
+    sites.iter().map(|Site(site)| format!("MAP {site} {site}, ")).chain(["MAP * ~NOTFOUND".into()]).collect()
+}

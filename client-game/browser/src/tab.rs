@@ -1,0 +1,141 @@
+//! One page: its newest picture, and what is done to it. Nothing here waits for Chromium.
+
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+
+use crate::keeper::Mail;
+
+pub struct Frame {
+    pub size: [u16; 2],
+    pub rgba: Vec<u8>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stroke {
+    Down,
+    Move,
+    Up,
+    Cancel,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Key {
+    Character(char),
+    Backspace,
+    Enter,
+}
+
+#[derive(Default)]
+pub(crate) struct Sight {
+    pub frame: Option<Arc<Frame>>,
+    pub wants_keys: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct SharedSight(Arc<Mutex<Sight>>);
+
+impl SharedSight {
+    pub fn lock(&self) -> MutexGuard<'_, Sight> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Places are in the page's pixels.
+pub struct Tab {
+    id: u64,
+    mail: Sender<Mail>,
+    sight: SharedSight,
+    /// Each with the small number by which the page knows it.
+    fingers: Vec<(u64, usize)>,
+}
+
+impl Tab {
+    pub(crate) fn open(id: u64, size: [u32; 2], mail: Sender<Mail>) -> Self {
+        let sight = SharedSight::default();
+        let _ = mail.send(Mail::Open { tab: id, size, sight: sight.clone() });
+        Self { id, mail, sight, fingers: Vec::new() }
+    }
+
+    pub fn visit(&self, url: &str) {
+        let _ = self.mail.send(Mail::Visit { tab: self.id, url: url.into() });
+    }
+
+    pub fn show(&self, html: &str) {
+        self.visit(&format!("data:text/html;charset=utf-8;base64,{}", BASE64_STANDARD.encode(html)));
+    }
+
+    /// `None` until the first, and while Chromium starts again.
+    pub fn frame(&self) -> Option<Arc<Frame>> {
+        self.sight.lock().frame.clone()
+    }
+
+    /// Whether a text field has the focus.
+    pub fn wants_keys(&self) -> bool {
+        self.sight.lock().wants_keys
+    }
+
+    pub fn touch(&mut self, finger: u64, stroke: Stroke, [x, y]: [f32; 2]) {
+        if stroke == Stroke::Down {
+            let free = (0..16).find(|&number| self.fingers.iter().all(|&(_, taken)| taken != number));
+            self.fingers.extend(free.map(|number| (finger, number)));
+        }
+        let Some(&(_, number)) = self.fingers.iter().find(|&&(known, _)| known == finger) else { return };
+        let point = vec![json!({ "id": number, "x": x, "y": y })];
+        let (kind, points) = match stroke {
+            Stroke::Down => ("touchStart", point),
+            Stroke::Move => ("touchMove", point),
+            Stroke::Up => ("touchEnd", point),
+            // Chromium cancels all or none.
+            Stroke::Cancel => ("touchCancel", Vec::new()),
+        };
+        self.fingers.retain(|&(known, _)| stroke != Stroke::Cancel && (stroke != Stroke::Up || known != finger));
+        self.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }));
+    }
+
+    /// With the left button.
+    pub fn drag(&self, stroke: Stroke, [x, y]: [f32; 2]) {
+        let kind = match stroke {
+            Stroke::Down => "mousePressed",
+            Stroke::Move => "mouseMoved",
+            Stroke::Up | Stroke::Cancel => "mouseReleased",
+        };
+        self.call(
+            "Input.dispatchMouseEvent",
+            json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 }),
+        );
+    }
+
+    /// With no button. The page scrolls down by so many pixels.
+    pub fn hover(&self, [x, y]: [f32; 2], scroll: f32) {
+        let kind = if scroll == 0.0 { "mouseMoved" } else { "mouseWheel" };
+        self.call("Input.dispatchMouseEvent", json!({ "type": kind, "x": x, "y": y, "deltaX": 0, "deltaY": scroll }));
+    }
+
+    pub fn press(&self, key: Key) {
+        let (name, text, code) = match key {
+            Key::Character(character) => (character.to_string(), character.to_string(), 0),
+            Key::Backspace => ("Backspace".into(), String::new(), 8),
+            Key::Enter => ("Enter".into(), "\r".into(), 13),
+        };
+        for kind in ["keyDown", "keyUp"] {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({ "type": kind, "key": name, "text": text, "windowsVirtualKeyCode": code }),
+            );
+        }
+    }
+
+    fn call(&self, method: &'static str, params: Value) {
+        let _ = self.mail.send(Mail::Call { tab: self.id, method, params });
+    }
+}
+
+impl Drop for Tab {
+    fn drop(&mut self) {
+        let _ = self.mail.send(Mail::Close { tab: self.id });
+    }
+}

@@ -1,0 +1,10 @@
+// Top number.
+
+import { buzzer, make } from "../parts.js";
+
+/** @type {Mini<{ numbers: number[], sizes: number[] }>} */
+export const show = ({ numbers, sizes }, answer) => {
+  const tiles = numbers.map((number, index) => buzzer("option", () => answer(index), `${number}`));
+  tiles.forEach((tile, index) => (tile.style.fontSize = `${6 + 3 * sizes[index]}vmin`));
+  return [make("div.options", ...tiles)];
+};

@@ -1,0 +1,26 @@
+// Echo. The answer is the tapped pads in base 4.
+
+import { buzzer, make } from "../parts.js";
+
+/** @type {Mini<{ pads: number[], each_ms: number }>} */
+export const show = ({ pads, each_ms }, answer) => {
+  /** @type {number[]} */
+  const tapped = [];
+  /** @param {number} pad @returns {void} */
+  const tap = (pad) => {
+    if (board.classList.contains("watching")) return;
+    if (tapped.push(pad) === pads.length) answer(tapped.reduce((number, each) => 4 * number + each));
+    caption.textContent = `${tapped.length} of ${pads.length}`;
+  };
+  const buttons = [0, 1, 2, 3].map((pad) => buzzer(`pad.colour-${pad}`, () => tap(pad), `${pad + 1}`));
+  const [caption, board] = [make("h1", "Watch"), make("div.options.watching", ...buttons)];
+  pads.forEach((pad, step) => {
+    setTimeout(() => buttons[pad].classList.add("lit"), (step + 0.3) * each_ms);
+    setTimeout(() => buttons[pad].classList.remove("lit"), (step + 0.95) * each_ms);
+  });
+  setTimeout(() => {
+    board.classList.remove("watching");
+    caption.textContent = "Repeat";
+  }, pads.length * each_ms);
+  return [caption, board];
+};

@@ -1,0 +1,13 @@
+// Green light.
+
+import { buzzer } from "../parts.js";
+
+/** @type {Mini<{ wait_ms: number }>} */
+export const show = ({ wait_ms }, answer) => {
+  const light = buzzer("light", () => answer(0), "Wait…");
+  setTimeout(() => {
+    light.classList.add("green");
+    light.textContent = "Now!";
+  }, wait_ms);
+  return [light];
+};

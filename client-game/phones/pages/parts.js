@@ -1,0 +1,83 @@
+// What the pages are built from. Words go in as text, and never as markup.
+
+export const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"];
+
+/**
+ * @param {string} kind A tag with classes, such as "div.card.red"
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function make(kind, ...children) {
+  const [tag, ...classes] = kind.split(".");
+  const element = document.createElement(tag);
+  element.className = classes.join(" ");
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} kind
+ * @param {(() => void) | null} act Null disables it
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function button(kind, act, ...children) {
+  const element = make(`button.${kind}`, ...children);
+  element.toggleAttribute("disabled", !act);
+  element.onclick = act;
+  return element;
+}
+
+/**
+ * It acts as the finger comes down, for when time counts.
+ * @param {string} kind
+ * @param {() => void} act
+ * @param {string} [label]
+ * @returns {HTMLElement}
+ */
+export function buzzer(kind, act, label = "") {
+  const element = make(`button.buzzer.${kind}`, label);
+  element.onpointerdown = act;
+  return element;
+}
+
+/**
+ * @param {(string | number)[]} labels
+ * @param {(choice: number) => void} answer
+ * @returns {HTMLElement}
+ */
+export function options(labels, answer) {
+  return make("div.options", ...labels.map((label, index) => buzzer("option", () => answer(index), `${label}`)));
+}
+
+/**
+ * @param {string} heading
+ * @param {string} [more]
+ * @returns {HTMLElement}
+ */
+export function banner(heading, more = "") {
+  return make("div.banner", make("h1", heading), make("p", more));
+}
+
+/**
+ * @param {(number | null | undefined)[]} scores By seat
+ * @param {1 | -1} order 1 puts the lowest first
+ * @param {Seat} seat
+ * @returns {HTMLElement}
+ */
+export function ranking(scores, order, seat) {
+  const rows = scores.flatMap((score, index) => (typeof score === "number" ? [{ score, index }] : []));
+  rows.sort((a, b) => order * (a.score - b.score));
+  return make("ol.ranking", ...rows.map((row) => make(`li.seat-${row.index}`, make("span", seat.name(row.index)), make("b", `${row.score}`))));
+}
+
+/**
+ * @param {number[]} winners
+ * @param {number} own
+ * @param {Seat} seat
+ * @returns {HTMLElement}
+ */
+export function outcome(winners, own, seat) {
+  const others = `${winners.map(seat.name).join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
+  return banner(winners.includes(own) ? "You win!" : others, "The game is over");
+}

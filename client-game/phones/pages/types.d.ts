@@ -1,0 +1,90 @@
+/** What the table shows to one seat. */
+interface State<View> {
+  game: string;
+  revision: number;
+  seat: number;
+  /** Each seat's, or empty. */
+  names: string[];
+  /** Null while the computer has this seat. */
+  view: View | null;
+}
+
+interface Message {
+  welcome?: { seat: number; token: string };
+  state?: State<unknown>;
+  refused?: string;
+  gone?: "unknown" | "freed" | "replaced" | "flooding";
+}
+
+interface Seat {
+  name: (seat: number) => string;
+  play: (move: unknown) => void;
+}
+
+interface Page {
+  standing: string;
+  parts: (Node | string)[];
+}
+
+interface HeartsView {
+  seat: number;
+  hand: number[];
+  playable: number[];
+  passed: number[];
+  received: number[];
+  table: {
+    phase: "Lobby" | "Passing" | "Playing" | "Taken" | "Scored" | "Over";
+    deal: number;
+    passes_by: number;
+    has_passed: boolean[];
+    mover: number;
+    leader: number;
+    trick: (number | null)[];
+    taken: number[];
+    totals: number[];
+    moon: number | null;
+    winner: number | null;
+  };
+}
+
+interface TempleView {
+  seat: number;
+  own: { banked: number; from_caskets: number; choice: "GoOn" | "Leave" | null };
+  table: {
+    phase: "Lobby" | "Choosing" | "Revealed" | "Ended" | "Over";
+    raid: number;
+    raids: number;
+    raiders: ({ is_inside: boolean; carried: number; has_chosen: boolean; banked: number | null } | null)[];
+    cracks: number;
+    collapse: number;
+    shut: number;
+    deadly: number;
+    spare_gems: number;
+    spare_caskets: number;
+    winners: number[];
+  };
+}
+
+interface BlitzView {
+  seat: number;
+  puzzle: unknown;
+  table: {
+    phase: "Lobby" | "Ready" | "Asking" | "Judged" | "Over";
+    round: number;
+    rounds: number;
+    mini: string;
+    title: string;
+    hint: string;
+    racers: ({
+      points: number;
+      has_answered: boolean;
+      verdict: "Right" | "Wrong" | "Early" | "Late" | null;
+      ms: number;
+      gain: number;
+    } | null)[];
+    winners: number[];
+  };
+}
+
+/** A mini-game's page. It calls `answer` with the player's choice. */
+type Mini<Puzzle> = (puzzle: Puzzle, answer: (choice: number) => void) => HTMLElement[];

@@ -1,0 +1,91 @@
+//! Serves the games' pages to phones, and keeps each phone to its seat. It knows nothing of any game's rules.
+
+mod address;
+mod line;
+mod pages;
+mod seats;
+mod server;
+
+use std::net::{SocketAddr, TcpListener};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+pub use address::check_address;
+pub use seats::Guest;
+use seats::Seats;
+use server::Server;
+
+/// Moves that wait for a paused game. Further ones are dropped.
+const MOST_WAITING: usize = 64;
+
+/// A move, from the phone that has this seat.
+#[derive(Debug)]
+pub struct Request {
+    pub seat: usize,
+    pub revision: u64,
+    pub play: Value,
+    /// When it would have come over a network without delay.
+    pub made_at: Instant,
+}
+
+/// The listener closes when this is dropped.
+pub struct Phones {
+    seats: Seats,
+    requests: Receiver<Request>,
+    /// Where phones find the pages, and where this machine does.
+    public: String,
+    local: SocketAddr,
+    _server: Server,
+}
+
+impl Phones {
+    /// `address` overrides the guess at where phones find this machine.
+    pub fn serve(listen: SocketAddr, address: Option<&str>, seats: usize) -> Result<Self> {
+        let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen for phones on {listen}"))?;
+        let (bound, seats, (sender, requests)) =
+            (listener.local_addr()?, Seats::new(seats)?, mpsc::sync_channel(MOST_WAITING));
+        let (public, local) = (address::public(bound, address), address::local(bound));
+        Ok(Self { _server: Server::start(listener, seats.clone(), sender)?, seats, requests, public, local })
+    }
+
+    pub fn local_address(&self) -> SocketAddr {
+        self.local
+    }
+
+    /// `None` if the seat is free.
+    pub fn guest(&self, seat: usize) -> Option<Guest> {
+        self.seats.guest(seat)
+    }
+
+    /// For a free seat's QR code. It works once.
+    pub fn link(&self, seat: usize) -> Option<String> {
+        Some(format!("http://{}/#c={}", self.public, self.seats.code(seat)?))
+    }
+
+    /// Takes a free seat for a browser on this machine, and gives its page.
+    pub fn lend(&self, seat: usize) -> Option<String> {
+        let (_, token) = self.seats.admit(&self.seats.code(seat)?)?;
+        Some(format!("http://{}/#t={token}", self.local))
+    }
+
+    /// Its phone is shut out, and it gets a new code.
+    pub fn free(&self, seat: usize) {
+        self.seats.free(seat);
+    }
+
+    /// What a seat's phone is to show, now or when it comes back.
+    pub fn show(&self, seat: usize, state: Value) {
+        self.seats.show(seat, json!({ "state": state }).to_string());
+    }
+
+    pub fn refuse(&self, seat: usize, reason: &str) {
+        self.seats.tell(seat, json!({ "refused": reason }).to_string());
+    }
+
+    pub fn next_request(&self) -> Option<Request> {
+        self.requests.try_recv().ok()
+    }
+}

@@ -1,0 +1,133 @@
+//! One phone's WebSocket. Its messages name no seat: that is the token's.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::SyncSender;
+use std::time::{Duration, Instant};
+
+use axum::extract::ws::{Message, WebSocket};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::{interval, timeout};
+
+use crate::Request;
+use crate::seats::{Seats, Tenancy};
+
+const PATIENCE: Duration = Duration::from_secs(6);
+const BEAT: Duration = Duration::from_millis(500);
+const MOST_IN_A_BEAT: u32 = 15;
+/// A phone that seems slower gets no more than this, or it could gain by holding its pongs back.
+const LONGEST_DELAY: Duration = Duration::from_millis(500);
+const DELAYS_KEPT: usize = 7;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Said {
+    Hello { code: Option<String>, token: Option<String> },
+    Name(String),
+    Play { revision: u64, play: Value },
+}
+
+struct Line {
+    socket: WebSocket,
+    /// There and back.
+    delays: VecDeque<Duration>,
+    pinged_at: Option<Instant>,
+    heard_in_beat: u32,
+}
+
+pub(crate) async fn attend(socket: WebSocket, seats: Seats, requests: SyncSender<Request>) {
+    let mut line = Line { socket, delays: VecDeque::new(), pinged_at: None, heard_in_beat: 0 };
+    let farewell = match line.greet(&seats).await {
+        Some(tenancy) => line.converse(tenancy, &seats, &requests).await,
+        None => Some("unknown"),
+    };
+    if let Some(reason) = farewell {
+        line.say(json!({ "gone": reason }).to_string()).await;
+    }
+}
+
+impl Line {
+    async fn greet(&mut self, seats: &Seats) -> Option<Tenancy> {
+        let hello = timeout(PATIENCE, self.socket.recv()).await.ok()??.ok()?;
+        let Said::Hello { code, token } = serde_json::from_str(hello.to_text().ok()?).ok()? else { return None };
+        let bought = code.and_then(|code| seats.admit(&code)).map(|(_, token)| token);
+        seats.connect(&bought.or(token)?)
+    }
+
+    /// Gives what the phone is to be told at the end, if it can be.
+    async fn converse(
+        &mut self,
+        mut tenancy: Tenancy,
+        seats: &Seats,
+        requests: &SyncSender<Request>,
+    ) -> Option<&'static str> {
+        self.say(json!({ "welcome": { "seat": tenancy.seat, "token": tenancy.token } }).to_string()).await?;
+        tenancy.state.mark_changed();
+        let mut beats = interval(BEAT);
+        loop {
+            tokio::select! {
+                biased;
+                remark = tenancy.remarks.recv() => match remark {
+                    Some(remark) => self.say(remark).await?,
+                    None => return Some(if seats.holds(&tenancy) { "replaced" } else { "freed" }),
+                },
+                Ok(()) = tenancy.state.changed() => {
+                    let state = tenancy.state.borrow_and_update().clone();
+                    self.say(if state.is_empty() { "{}".into() } else { state }).await?;
+                }
+                _ = beats.tick() => self.beat().await?,
+                message = self.socket.recv() => {
+                    self.heard_in_beat += 1;
+                    if self.heard_in_beat > MOST_IN_A_BEAT {
+                        return Some("flooding");
+                    }
+                    match message?.ok()? {
+                        Message::Pong(_) => self.time_pong(),
+                        Message::Text(text) => match serde_json::from_str(&text) {
+                            Ok(Said::Name(name)) => seats.rename(tenancy.seat, &name),
+                            Ok(Said::Play { revision, play }) => {
+                                let _ = requests.try_send(Request { seat: tenancy.seat, revision, play, made_at: Instant::now() - self.delay() });
+                            }
+                            _ => self.say(json!({ "refused": "The table does not understand that" }).to_string()).await?,
+                        },
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+
+    /// A page cannot see pings, so it also gets an empty message, and knows by their lack that the line is dead.
+    async fn beat(&mut self) -> Option<()> {
+        self.heard_in_beat = 0;
+        match self.pinged_at {
+            Some(since) if since.elapsed() > PATIENCE => return None,
+            Some(_) => {}
+            None => {
+                self.pinged_at = Some(Instant::now());
+                self.send(Message::Ping(Default::default())).await?;
+            }
+        }
+        self.say("{}".into()).await
+    }
+
+    fn time_pong(&mut self) {
+        self.delays.truncate(DELAYS_KEPT - 1);
+        self.pinged_at.take().into_iter().for_each(|since| self.delays.push_front(since.elapsed()));
+    }
+
+    /// The median.
+    fn delay(&self) -> Duration {
+        let mut delays = Vec::from_iter(self.delays.iter().copied());
+        delays.sort();
+        delays.get(delays.len() / 2).map_or(Duration::ZERO, |&delay| delay.min(LONGEST_DELAY))
+    }
+
+    async fn say(&mut self, text: String) -> Option<()> {
+        self.send(Message::text(text)).await
+    }
+
+    async fn send(&mut self, message: Message) -> Option<()> {
+        timeout(PATIENCE, self.socket.send(message)).await.ok()?.ok()
+    }
+}

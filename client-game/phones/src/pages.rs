@@ -1,0 +1,30 @@
+//! The pages, as they are written.
+
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+
+macro_rules! pages {
+    ($($name:literal)+) => { &[$(($name, include_str!(concat!("../pages/", $name)))),+] };
+}
+
+const PAGES: &[(&str, &str)] = pages! {
+    "index.html" "phone.css" "phone.js" "line.js" "parts.js" "hearts.js" "temple-raid.js" "blitz.js"
+    "blitz/reaction.js" "blitz/count.js" "blitz/memory.js" "blitz/odd.js"
+    "blitz/sum.js" "blitz/ink.js" "blitz/greatest.js" "blitz/series.js"
+};
+/// Older Safaris do not count a WebSocket as `'self'`.
+const POLICY: &str = "default-src 'self'; connect-src 'self' ws:; img-src data:; frame-ancestors 'none'";
+
+pub(crate) async fn serve(uri: Uri) -> Response {
+    let wanted = uri.path().strip_prefix('/').filter(|path| !path.is_empty()).unwrap_or("index.html");
+    let Some(&(name, text)) = PAGES.iter().find(|&&(name, _)| name == wanted) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "text/javascript; charset=utf-8",
+    };
+    ([(CONTENT_TYPE, kind), (CONTENT_SECURITY_POLICY, POLICY), (CACHE_CONTROL, "no-cache")], text).into_response()
+}

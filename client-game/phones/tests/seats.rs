@@ -1,0 +1,132 @@
+//! The server, through real sockets.
+
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tabletide_phones::{Guest, Phones};
+use tungstenite::{Message, WebSocket};
+
+struct Phone(WebSocket<TcpStream>);
+
+fn serve() -> Phones {
+    Phones::serve("127.0.0.1:0".parse().unwrap(), None, 3).unwrap()
+}
+
+fn code(phones: &Phones, seat: usize) -> Value {
+    json!({ "code": phones.link(seat).unwrap().split_once("/#c=").unwrap().1 })
+}
+
+fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let looks = (0..6000).find_map(|_| look().or_else(|| (std::thread::sleep(Duration::from_millis(10)), None).1));
+    looks.unwrap()
+}
+
+impl Phone {
+    fn new(phones: &Phones, hello: &Value) -> Self {
+        let address = phones.local_address();
+        let mut phone = Self(
+            tungstenite::client(format!("ws://{address}/socket"), TcpStream::connect(address).unwrap()).unwrap().0,
+        );
+        phone.say(json!({ "hello": hello }));
+        phone
+    }
+
+    fn seated(phones: &Phones, seat: usize) -> (Self, Value) {
+        let mut phone = Self::new(phones, &code(phones, seat));
+        let welcome = phone.hear().unwrap()["welcome"].take();
+        assert_eq!(welcome["seat"], seat);
+        (phone, json!({ "token": welcome["token"] }))
+    }
+
+    fn say(&mut self, message: Value) {
+        let _ = self.0.send(Message::text(message.to_string()));
+    }
+
+    fn hear(&mut self) -> Option<Value> {
+        let mut messages = std::iter::from_fn(|| self.0.read().ok());
+        messages.find(|message| message.is_text() && message.len() > 2).map(|text| text.to_string().parse().unwrap())
+    }
+}
+
+#[test]
+fn a_code_works_once_and_its_token_until_the_seat_is_freed() {
+    let (phones, gone) = (serve(), |reason| Some(json!({ "gone": reason })));
+    let used = code(&phones, 1);
+    assert_eq!(Phone::new(&phones, &json!({ "token": used["code"] })).hear(), gone("unknown"));
+    let (mut first, token) = Phone::seated(&phones, 1);
+    for hello in [&used, &json!({ "code": token["token"] }), &json!({ "token": "" }), &json!({})] {
+        assert_eq!(Phone::new(&phones, hello).hear(), gone("unknown"));
+    }
+    assert_eq!((phones.link(1), phones.lend(1)), (None, None));
+
+    let mut second = Phone::new(&phones, &token);
+    assert_eq!((second.hear().unwrap()["welcome"]["seat"].as_u64(), first.hear()), (Some(1), gone("replaced")));
+    phones.free(1);
+    phones.show(1, json!("for the next player"));
+    assert_eq!((second.hear(), second.hear()), (gone("freed"), None));
+    assert_eq!(Phone::new(&phones, &token).hear(), gone("unknown"));
+    assert_ne!(code(&phones, 1), used);
+    assert_eq!(Phone::seated(&phones, 1).0.hear(), Some(json!({ "state": "for the next player" })));
+}
+
+#[test]
+fn a_phone_hears_only_its_own_seat_and_moves_only_for_it() {
+    let phones = serve();
+    let [(mut first, _), (mut second, _)] = [0, 2].map(|seat| Phone::seated(&phones, seat));
+    phones.refuse(0, "private");
+    (0..3).for_each(|seat| phones.show(seat, json!(seat)));
+    assert_eq!((first.hear(), second.hear()), (Some(json!({ "refused": "private" })), Some(json!({ "state": 2 }))));
+    second.say(json!({ "play": { "revision": 4, "play": "Next", "seat": 0 } }));
+    let request = eventually(|| phones.next_request());
+    assert_eq!((request.seat, request.revision, request.play), (2, 4, json!("Next")));
+}
+
+#[test]
+fn a_name_is_cut_to_plain_text_and_outlasts_the_connection() {
+    let phones = serve();
+    let (mut phone, _) = Phone::seated(&phones, 0);
+    phone.say(json!({ "name": " <b>Zoë\n\u{1b}[2J\u{202e} and many more" }));
+    eventually(|| phones.guest(0).filter(|guest| guest.is_connected && !guest.name.is_empty()));
+    drop(phone);
+    let away = eventually(|| phones.guest(0).filter(|guest| !guest.is_connected));
+    assert_eq!(away, Guest { name: "<b>Zoë[2J and ".into(), is_connected: false });
+}
+
+#[test]
+fn too_much_ends_the_connection_and_keeps_the_seat() {
+    let phones = serve();
+    let (mut phone, token) = Phone::seated(&phones, 0);
+    phone.say(json!({ "name": "x".repeat(2000) }));
+    assert_eq!(phone.hear(), None);
+    let mut phone = Phone::new(&phones, &token);
+    assert!(phone.hear().is_some());
+    (0..500).for_each(|_| phone.say(json!({ "play": { "revision": 0, "play": 0 } })));
+    while phone.hear().is_some() {}
+    assert!(std::iter::from_fn(|| phones.next_request()).count() < 64 && phones.guest(0).is_some());
+}
+
+#[test]
+fn a_slow_phone_is_credited_with_its_delay() {
+    let (phones, delay) = (serve(), Duration::from_millis(200));
+    let (mut phone, _) = Phone::seated(&phones, 0);
+    for _ in 0..2 {
+        while !phone.0.read().unwrap().is_ping() {}
+        std::thread::sleep(delay);
+        phone.0.flush().unwrap();
+    }
+    phone.say(json!({ "play": { "revision": 0, "play": 0 } }));
+    let request = eventually(|| phones.next_request());
+    assert!(Instant::now() - request.made_at >= delay);
+}
+
+#[test]
+fn the_port_is_taken_only_while_it_serves() {
+    let phones = serve();
+    let address = phones.local_address();
+    assert!(Phones::serve(address, None, 1).is_err_and(|error| error.to_string().contains("cannot listen for phones")));
+    let (mut phone, _) = Phone::seated(&phones, 0);
+    drop(phones);
+    while phone.hear().is_some() {}
+    assert!(Phones::serve(address, None, 1).is_ok());
+}

@@ -1,0 +1,211 @@
+//! Blitz: two to eight race through mini-games on their phones. The house keeps the time.
+
+mod puzzles;
+mod rounds;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use strum::VariantNames;
+
+use crate::turns::{Dice, Effort, Finality, Model, Player, Refusal};
+use puzzles::Puzzle;
+pub use puzzles::{MINIS, Mini};
+
+pub const SEATS: usize = 8;
+/// To answer in, once a puzzle is open.
+pub const LIMIT_MS: u32 = 6000;
+/// The house waits this much longer, for answers that are still on their way.
+const GRACE_MS: u32 = 600;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
+#[serde(deny_unknown_fields)]
+pub enum Move {
+    SetUp {
+        players: [Option<Player>; SEATS],
+        rounds: u32,
+        /// How many of [`MINIS`] there were, so that a new one changes no saved game.
+        minis: usize,
+    },
+    Answer(Answer),
+    /// The house sets a puzzle, or ends one.
+    Next,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Answer {
+    pub choice: u32,
+    /// From when the puzzle appeared.
+    #[serde(default)]
+    pub ms: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, VariantNames)]
+pub enum Phase {
+    #[default]
+    Lobby,
+    Ready,
+    Asking,
+    Judged,
+    Over,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, VariantNames)]
+pub enum Verdict {
+    Right,
+    Wrong,
+    Early,
+    Late,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Racer {
+    pub player: Player,
+    pub points: u32,
+    pub has_answered: bool,
+    /// These three are of the round that has just been judged.
+    pub verdict: Option<Verdict>,
+    pub ms: u32,
+    pub gain: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct PublicView {
+    pub phase: Phase,
+    /// From 1.
+    pub round: u32,
+    pub rounds: u32,
+    /// How many mini-games there are, and which this is.
+    pub minis: usize,
+    pub mini: &'static str,
+    pub title: &'static str,
+    pub hint: &'static str,
+    pub racers: [Option<Racer>; SEATS],
+    pub winners: Vec<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct SeatView {
+    pub seat: usize,
+    pub table: PublicView,
+    /// While it is being asked.
+    pub puzzle: Option<Value>,
+    /// The computer's seats are told what they will answer, or they would never be wrong.
+    #[serde(skip)]
+    whim: Option<Answer>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Blitz {
+    table: PublicView,
+    /// The mini-games to come, last first.
+    to_come: Vec<usize>,
+    puzzle: Puzzle,
+    answers: [Option<Answer>; SEATS],
+    whims: [Option<Answer>; SEATS],
+}
+
+impl Model for Blitz {
+    const NAME: &str = "blitz";
+    const SEATS: usize = SEATS;
+    const ENUMS: &[(&str, &[&str])] = &[
+        ("Move", Move::VARIANTS),
+        ("Phase", Phase::VARIANTS),
+        ("Player", Player::VARIANTS),
+        ("Verdict", Verdict::VARIANTS),
+    ];
+    const LOOKAHEAD: u32 = 0;
+    const EFFORT: Effort = Effort { moves: 1, games: 0 };
+
+    type Move = Move;
+    type PublicView = PublicView;
+    type SeatView = SeatView;
+
+    fn apply(&mut self, seat: usize, play: &Move, dice: &mut Dice) -> Result<Finality, Refusal> {
+        match (*play, self.table.phase) {
+            (Move::SetUp { players, rounds, minis }, Phase::Lobby) => self.set_up(players, rounds, minis, dice)?,
+            (Move::Answer(answer), Phase::Asking) if seat < SEATS => {
+                self.answers[seat] = Some(answer);
+                self.table.racers[seat].iter_mut().for_each(|racer| racer.has_answered = true);
+            }
+            (Move::Next, Phase::Ready) => self.table.phase = Phase::Asking,
+            (Move::Next, Phase::Asking) if seat == SEATS => self.judge(),
+            (Move::Next, Phase::Judged) => self.begin_round(dice),
+            _ => return Err(Refusal("That cannot be done now")),
+        }
+        Ok(Finality::Final)
+    }
+
+    fn movers(&self) -> impl Iterator<Item = usize> {
+        let is_waited_for = |&seat: &usize| self.table.racers[seat].is_some_and(|racer| !racer.has_answered);
+        let racers = (0..SEATS).filter(|_| self.table.phase == Phase::Asking).filter(is_waited_for);
+        racers.chain((!matches!(self.table.phase, Phase::Lobby | Phase::Over)).then_some(SEATS))
+    }
+
+    fn list_moves(&self, seat: usize, moves: &mut Vec<Move>) {
+        match self.whims.get(seat) {
+            None => moves.push(Move::Next),
+            Some(&Some(whim)) => moves.push(Move::Answer(whim)),
+            Some(None) => moves.extend((0..4).map(|choice| Move::Answer(Answer { choice, ms: LIMIT_MS / 2 }))),
+        }
+    }
+
+    fn is_computer(&self, seat: usize) -> bool {
+        self.table.racers.get(seat).is_none_or(|racer| racer.is_some_and(|it| it.player == Player::Computer))
+    }
+
+    fn exhibition() -> Move {
+        Move::SetUp { players: [Some(Player::Computer); SEATS], rounds: 8, minis: MINIS.len() }
+    }
+
+    fn public_view(&self) -> PublicView {
+        PublicView {
+            minis: if self.table.phase == Phase::Lobby { MINIS.len() } else { self.table.minis },
+            ..self.table.clone()
+        }
+    }
+
+    fn seat_view(&self, seat: usize) -> SeatView {
+        let puzzle = (self.table.phase == Phase::Asking).then(|| self.puzzle.shown.clone());
+        SeatView { seat, table: self.public_view(), puzzle, whim: self.whims.get(seat).copied().flatten() }
+    }
+
+    fn imagine(view: &SeatView, dice: &mut Dice) -> Self {
+        let guess = |racer: Option<Racer>| racer?.has_answered.then(|| Answer { choice: dice.roll(4) as u32, ms: 0 });
+        Self {
+            table: view.table.clone(),
+            to_come: Vec::new(),
+            puzzle: Puzzle { shown: view.puzzle.clone().unwrap_or_default(), ..Puzzle::default() },
+            answers: view.table.racers.map(guess),
+            whims: std::array::from_fn(|seat| view.whim.filter(|_| seat == view.seat)),
+        }
+    }
+
+    fn worth(&self, seat: usize) -> f32 {
+        self.table.racers.get(seat).copied().flatten().map_or(0.0, |racer| racer.points as f32)
+    }
+
+    fn summary(&self) -> String {
+        match (self.table.phase, &self.table.winners[..]) {
+            (Phase::Lobby, _) => "not set up".into(),
+            (Phase::Over, &[winner]) => format!("seat {} wins with {} points", winner, self.worth(winner)),
+            (Phase::Over, _) => "a shared win".into(),
+            _ => format!("round {} of {}", self.table.round, self.table.rounds),
+        }
+    }
+
+    fn delay_s(&self, play: &Move, pace_s: f32) -> f32 {
+        match play {
+            Move::Answer(answer) => answer.ms as f32 / 1000.0,
+            _ if self.table.phase != Phase::Asking => 4.0 * pace_s,
+            _ if self.movers().count() == 1 => 0.0,
+            _ => (self.puzzle.opens_ms + LIMIT_MS + GRACE_MS) as f32 / 1000.0,
+        }
+    }
+
+    fn time(play: &mut Move, ms: u32) {
+        if let Move::Answer(answer) = play {
+            answer.ms = ms;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The mini-games. A new one is a line of [`MINIS`], its function here, and a page of the same name for the phones.
+//!
+//! Saved games replay from their seed, so add to the end, and never change what a function rolls.
+
+use serde_json::{Value, json};
+
+use crate::turns::Dice;
+
+pub struct Mini {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub hint: &'static str,
+    pub(super) set: fn(&mut Dice) -> Puzzle,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Puzzle {
+    /// All that the page gets.
+    pub shown: Value,
+    pub choices: u32,
+    pub solution: u32,
+    /// An answer that comes sooner is a false start. The clock runs from here.
+    pub opens_ms: u32,
+}
+
+pub const MINIS: [Mini; 8] = [
+    Mini { name: "reaction", title: "Green light", hint: "Tap when it turns green, and not before", set: reaction },
+    Mini { name: "count", title: "Head count", hint: "How many dots are there?", set: count },
+    Mini { name: "memory", title: "Echo", hint: "Watch the pads, then tap them in the same order", set: memory },
+    Mini { name: "odd", title: "Odd one out", hint: "Tap the one that is different", set: odd },
+    Mini { name: "sum", title: "Quick sum", hint: "Tap the right answer", set: sum },
+    Mini { name: "ink", title: "True colours", hint: "Tap the colour of the ink, whatever the word says", set: ink },
+    Mini {
+        name: "greatest",
+        title: "Top number",
+        hint: "Tap the greatest number, however small it looks",
+        set: greatest,
+    },
+    Mini { name: "series", title: "What next?", hint: "Tap the number that comes next", set: series },
+];
+
+fn plain(shown: Value, choices: usize, solution: usize) -> Puzzle {
+    Puzzle { shown, choices: choices as u32, solution: solution as u32, opens_ms: 0 }
+}
+
+/// Four numbers in a row, of which any may be the right one.
+fn among_neighbours(mut shown: Value, right: usize, dice: &mut Dice) -> Puzzle {
+    let place = dice.roll(4);
+    shown["options"] = json!([0, 1, 2, 3].map(|option| right + option - place));
+    plain(shown, 4, place)
+}
+
+fn some_of(count: usize, range: std::ops::Range<usize>, dice: &mut Dice) -> Vec<usize> {
+    let mut all = Vec::from_iter(range);
+    dice.shuffle(&mut all);
+    all[..count].into()
+}
+
+fn reaction(dice: &mut Dice) -> Puzzle {
+    let wait_ms = 1200 + dice.roll(2400) as u32;
+    Puzzle { opens_ms: wait_ms, ..plain(json!({ "wait_ms": wait_ms }), 1, 0) }
+}
+
+fn count(dice: &mut Dice) -> Puzzle {
+    let dots = 7 + dice.roll(7);
+    among_neighbours(json!({ "cells": some_of(dots, 0..36, dice) }), dots, dice)
+}
+
+/// The answer is the pads in base 4.
+fn memory(dice: &mut Dice) -> Puzzle {
+    let (pads, each_ms) = ([(); 5].map(|()| dice.roll(4)), 550);
+    let solution = pads.iter().fold(0, |number, pad| 4 * number + pad);
+    Puzzle { opens_ms: 5 * each_ms, ..plain(json!({ "pads": pads, "each_ms": each_ms }), 1024, solution) }
+}
+
+fn odd(dice: &mut Dice) -> Puzzle {
+    let pairs = [['O', 'Q'], ['E', 'F'], ['6', '9'], ['M', 'N'], ['P', 'R'], ['b', 'd'], ['8', 'B']];
+    let (pair, place) = (pairs[dice.roll(pairs.len())], dice.roll(20));
+    plain(json!({ "letters": Vec::from_iter((0..20).map(|cell| pair[usize::from(cell == place)])) }), 20, place)
+}
+
+fn sum(dice: &mut Dice) -> Puzzle {
+    let [first, second] = [(); 2].map(|()| 6 + dice.roll(24));
+    among_neighbours(json!({ "terms": [first, second] }), first + second, dice)
+}
+
+fn ink(dice: &mut Dice) -> Puzzle {
+    let colours = some_of(2, 0..4, dice);
+    plain(json!({ "word": colours[0], "ink": colours[1] }), 4, colours[1])
+}
+
+fn greatest(dice: &mut Dice) -> Puzzle {
+    let numbers = some_of(6, 31..100, dice);
+    let place = (0..6).max_by_key(|&place| numbers[place]).unwrap_or(0);
+    plain(json!({ "numbers": numbers, "sizes": some_of(6, 0..6, dice) }), 6, place)
+}
+
+fn series(dice: &mut Dice) -> Puzzle {
+    let (first, step, growth) = (1 + dice.roll(12), 2 + dice.roll(6), dice.roll(2));
+    let term = |index: usize| first + step * index + growth * index * index.saturating_sub(1) / 2;
+    among_neighbours(json!({ "terms": ([0, 1, 2, 3].map(term)) }), term(4), dice)
+}

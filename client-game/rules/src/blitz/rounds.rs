@@ -1,0 +1,78 @@
+//! Setting puzzles, and judging the answers.
+
+use super::{Answer, Blitz, LIMIT_MS, MINIS, Phase, Racer, SEATS, Verdict};
+use crate::turns::{Dice, Player, Refusal};
+
+const RIGHT_POINTS: u32 = 2;
+/// For the quickest right answer. Each later one has a point less.
+const SPEED_POINTS: u32 = 3;
+/// The error in a phone's measured delay must not make a false start.
+const EARLY_SLACK_MS: u32 = 30;
+
+impl Blitz {
+    pub(super) fn set_up(
+        &mut self,
+        players: [Option<Player>; SEATS],
+        rounds: u32,
+        minis: usize,
+        dice: &mut Dice,
+    ) -> Result<(), Refusal> {
+        Refusal::unless(players.iter().flatten().count() >= 2, "It takes two or more")?;
+        Refusal::unless((1..=40).contains(&rounds), "There can be 1 to 40 rounds")?;
+        Refusal::unless((1..=MINIS.len()).contains(&minis), "This Tabletide lacks some of those mini-games")?;
+        let racer = |player| Racer { player, points: 0, has_answered: false, verdict: None, ms: 0, gain: 0 };
+        (self.table.racers, self.table.rounds, self.table.minis) = (players.map(|it| it.map(racer)), rounds, minis);
+        self.begin_round(dice);
+        Ok(())
+    }
+
+    pub(super) fn begin_round(&mut self, dice: &mut Dice) {
+        let table = &mut self.table;
+        if table.round == table.rounds {
+            let points = |seat: usize| table.racers[seat].map(|racer| racer.points);
+            table.winners = (0..SEATS).filter(|&seat| Some(points(seat)) == (0..SEATS).map(points).max()).collect();
+            table.phase = Phase::Over;
+            return;
+        }
+        if self.to_come.is_empty() {
+            self.to_come.extend(0..table.minis);
+            dice.shuffle(&mut self.to_come);
+        }
+        let mini = &MINIS[self.to_come.pop().unwrap_or(0)];
+        (table.phase, table.round) = (Phase::Ready, table.round + 1);
+        (table.mini, table.title, table.hint) = (mini.name, mini.title, mini.hint);
+        for racer in table.racers.iter_mut().flatten() {
+            *racer = Racer { has_answered: false, verdict: None, ms: 0, gain: 0, ..*racer };
+        }
+        (self.puzzle, self.answers) = ((mini.set)(dice), [None; SEATS]);
+        let puzzle = &self.puzzle;
+        self.whims = table.racers.map(|racer| {
+            racer.filter(|racer| racer.player == Player::Computer)?;
+            let choice = if dice.roll(3) > 0 { puzzle.solution } else { dice.roll(puzzle.choices as usize) as u32 };
+            let thinking_ms = if puzzle.choices == 1 { 280 + dice.roll(300) } else { 1400 + dice.roll(2600) };
+            Some(Answer { choice, ms: puzzle.opens_ms + thinking_ms as u32 })
+        });
+    }
+
+    pub(super) fn judge(&mut self) {
+        let puzzle = &self.puzzle;
+        let verdicts = self.answers.map(|answer| {
+            let Some(Answer { choice, ms }) = answer else { return (Verdict::Late, 0) };
+            let verdict = match ms.saturating_sub(puzzle.opens_ms) {
+                _ if ms.saturating_add(EARLY_SLACK_MS) < puzzle.opens_ms => Verdict::Early,
+                taken_ms if taken_ms > LIMIT_MS => Verdict::Late,
+                _ if choice == puzzle.solution => Verdict::Right,
+                _ => Verdict::Wrong,
+            };
+            (verdict, ms.saturating_sub(puzzle.opens_ms))
+        });
+        for (racer, (verdict, ms)) in self.table.racers.iter_mut().zip(verdicts) {
+            let quicker = verdicts.iter().filter(|&&other| other.0 == Verdict::Right && other.1 < ms).count() as u32;
+            let gain = if verdict == Verdict::Right { RIGHT_POINTS + SPEED_POINTS.saturating_sub(quicker) } else { 0 };
+            racer
+                .iter_mut()
+                .for_each(|it| *it = Racer { points: it.points + gain, verdict: Some(verdict), ms, gain, ..*it });
+        }
+        self.table.phase = Phase::Judged;
+    }
+}

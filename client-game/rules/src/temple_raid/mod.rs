@@ -1,0 +1,194 @@
+//! Temple Raid: three to eight go deeper together, and each chooses in secret when to turn back.
+
+mod moves;
+mod outlook;
+
+use serde::{Deserialize, Serialize};
+use strum::VariantNames;
+
+use crate::turns::{Dice, Effort, Finality, Model, Player, Refusal};
+pub use moves::{CHAMBERS, COLLAPSE};
+
+pub const SEATS: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
+#[serde(deny_unknown_fields)]
+pub enum Move {
+    SetUp {
+        players: [Option<Player>; SEATS],
+        raids: u32,
+    },
+    Choose(Choice),
+    /// The house opens a chamber, or begins a raid.
+    Next,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
+pub enum Choice {
+    GoOn,
+    Leave,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, VariantNames)]
+pub enum Chamber {
+    /// So many gems.
+    Treasure(u32),
+    /// So many cracks.
+    Hazard(u32),
+    /// A sealed casket, for whoever leaves alone.
+    Casket,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, VariantNames)]
+pub enum Phase {
+    #[default]
+    Lobby,
+    Choosing,
+    /// The choices are shown, if there were any, and the next chamber is about to open.
+    Revealed,
+    /// The temple has fallen, or all have left.
+    Ended,
+    Over,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Raider {
+    pub player: Player,
+    pub is_inside: bool,
+    pub carried: u32,
+    pub has_chosen: bool,
+    /// While the choices are revealed.
+    pub choice: Option<Choice>,
+    pub caskets: u32,
+    /// Only at the end.
+    pub banked: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct PublicView {
+    pub phase: Phase,
+    /// From 1.
+    pub raid: u32,
+    pub raids: u32,
+    pub raiders: [Option<Raider>; SEATS],
+    pub path: Vec<Chamber>,
+    pub cracks: u32,
+    pub collapse: u32,
+    /// Of the chambers still shut: how many there are, and how many would bring the temple down.
+    pub shut: u32,
+    pub deadly: u32,
+    /// What lies on the way out.
+    pub spare_gems: u32,
+    pub spare_caskets: u32,
+    pub winners: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Secrets {
+    pub banked: u32,
+    /// The part of that which was in caskets.
+    pub from_caskets: u32,
+    pub choice: Option<Choice>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct SeatView {
+    pub seat: usize,
+    pub table: PublicView,
+    pub own: Secrets,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct TempleRaid {
+    table: PublicView,
+    secrets: [Secrets; SEATS],
+}
+
+impl Model for TempleRaid {
+    const NAME: &str = "temple-raid";
+    const SEATS: usize = SEATS;
+    const ENUMS: &[(&str, &[&str])] = &[
+        ("Chamber", Chamber::VARIANTS),
+        ("Choice", Choice::VARIANTS),
+        ("Move", Move::VARIANTS),
+        ("Phase", Phase::VARIANTS),
+        ("Player", Player::VARIANTS),
+    ];
+    const LOOKAHEAD: u32 = 200;
+    const EFFORT: Effort = Effort { moves: 2, games: 60 };
+
+    type Move = Move;
+    type PublicView = PublicView;
+    type SeatView = SeatView;
+
+    fn apply(&mut self, seat: usize, play: &Move, dice: &mut Dice) -> Result<Finality, Refusal> {
+        match (*play, self.table.phase) {
+            (Move::SetUp { players, raids }, Phase::Lobby) => self.set_up(players, raids, dice)?,
+            (Move::Choose(choice), Phase::Choosing) => self.choose(seat, choice, dice),
+            (Move::Next, Phase::Revealed) => self.open(dice),
+            (Move::Next, Phase::Ended) => self.begin_raid(dice),
+            _ => return Err(Refusal("That cannot be done now")),
+        }
+        Ok(Finality::Final)
+    }
+
+    fn movers(&self) -> impl Iterator<Item = usize> {
+        let undecided =
+            self.inside().filter(|&seat| self.table.phase == Phase::Choosing && self.secrets[seat].choice.is_none());
+        undecided.chain(matches!(self.table.phase, Phase::Revealed | Phase::Ended).then_some(SEATS))
+    }
+
+    fn list_moves(&self, seat: usize, moves: &mut Vec<Move>) {
+        if seat == SEATS {
+            moves.push(Move::Next)
+        } else {
+            moves.extend([Choice::GoOn, Choice::Leave].map(Move::Choose))
+        }
+    }
+
+    fn is_computer(&self, seat: usize) -> bool {
+        self.table.raiders.get(seat).is_none_or(|raider| raider.is_some_and(|it| it.player == Player::Computer))
+    }
+
+    fn exhibition() -> Move {
+        Move::SetUp { players: [Some(Player::Computer); SEATS], raids: 5 }
+    }
+
+    fn public_view(&self) -> PublicView {
+        self.table.clone()
+    }
+
+    fn seat_view(&self, seat: usize) -> SeatView {
+        SeatView { seat, table: self.table.clone(), own: self.secrets.get(seat).copied().unwrap_or_default() }
+    }
+
+    fn imagine(view: &SeatView, dice: &mut Dice) -> Self {
+        outlook::imagine(view, dice)
+    }
+
+    fn worth(&self, seat: usize) -> f32 {
+        self.outlook(seat).unwrap_or(0.0)
+    }
+
+    fn summary(&self) -> String {
+        match (self.table.phase, &self.table.winners[..]) {
+            (Phase::Lobby, _) => "not set up".into(),
+            (Phase::Over, &[winner]) => format!("seat {} wins with {} gems", winner, self.secrets[winner].banked),
+            (Phase::Over, _) => "a shared win".into(),
+            _ => format!("raid {} of {}", self.table.raid, self.table.raids),
+        }
+    }
+
+    fn is_lull(&self) -> bool {
+        self.table.phase == Phase::Ended
+    }
+
+    fn delay_s(&self, _: &Move, pace_s: f32) -> f32 {
+        pace_s
+            * match self.table.phase {
+                Phase::Revealed => 2.5,
+                Phase::Ended => 5.0,
+                _ => 1.5,
+            }
+    }
+}

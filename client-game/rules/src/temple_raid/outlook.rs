@@ -1,0 +1,48 @@
+//! How the computer guesses at the others' secrets, and weighs a choice.
+
+use super::moves::open_casket;
+use super::{Choice, Phase, SeatView, Secrets, TempleRaid};
+use crate::turns::Dice;
+
+const GEMS_A_CHAMBER: f32 = 5.5;
+const GEMS_A_CASKET: f32 = 8.0;
+
+pub(super) fn imagine(view: &SeatView, dice: &mut Dice) -> TempleRaid {
+    let table = view.table.clone();
+    let guess = |seat: usize| {
+        let Some(raider) = table.raiders[seat].filter(|_| seat != view.seat) else { return view.own_if(seat) };
+        let from_caskets = (0..raider.caskets).map(|_| open_casket(dice)).sum();
+        // The greater the risk, the likelier it is that somebody leaves.
+        let leaves = dice.roll(table.shut as usize) <= 2 * table.deadly as usize;
+        let choice = (table.phase == Phase::Choosing && raider.has_chosen).then_some(if leaves {
+            Choice::Leave
+        } else {
+            Choice::GoOn
+        });
+        Secrets { banked: raider.banked.unwrap_or(from_caskets), from_caskets, choice }
+    };
+    TempleRaid { secrets: std::array::from_fn(guess), table }
+}
+
+impl SeatView {
+    fn own_if(&self, seat: usize) -> Secrets {
+        if seat == self.seat { self.own } else { Secrets::default() }
+    }
+}
+
+impl TempleRaid {
+    pub(super) fn outlook(&self, seat: usize) -> Option<f32> {
+        let (table, raider, secrets) = (&self.table, (*self.table.raiders.get(seat)?)?, self.secrets[seat]);
+        let party = self.inside().count().max(1) as f32;
+        let spare = (table.spare_gems as f32 + GEMS_A_CASKET * table.spare_caskets as f32) / party.sqrt();
+        let haul = match secrets.choice {
+            _ if !raider.is_inside || table.phase == Phase::Ended => 0.0,
+            Some(Choice::Leave) => raider.carried as f32 + spare,
+            _ => {
+                (1.0 - table.deadly as f32 / table.shut as f32)
+                    * (raider.carried as f32 + spare + GEMS_A_CHAMBER / party)
+            }
+        };
+        Some(secrets.banked as f32 + haul)
+    }
+}

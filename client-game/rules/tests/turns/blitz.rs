@@ -1,0 +1,64 @@
+//! Blitz, with each puzzle solved from what its page is shown.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use tabletide_rules::blitz::{Answer, Blitz, MINIS, Move, Phase, Verdict};
+use tabletide_rules::turns::{Match, Model, Player, Refusal};
+
+/// The choice, and when it may first be made.
+fn solve(mini: &str, puzzle: &Value) -> (u32, u32) {
+    let numbers = |key: &str| serde_json::from_value::<Vec<u32>>(puzzle[key].clone()).unwrap();
+    let place = |key: &str, wanted: u32| numbers(key).iter().position(|&number| number == wanted).unwrap() as u32;
+    match mini {
+        "reaction" => (0, puzzle["wait_ms"].as_u64().unwrap() as u32),
+        "memory" => (numbers("pads").iter().fold(0, |number, pad| 4 * number + pad), 2750),
+        "count" => (place("options", BTreeSet::from_iter(numbers("cells")).len() as u32), 0),
+        "sum" => (place("options", numbers("terms").iter().sum()), 0),
+        "ink" => (puzzle["ink"].as_u64().unwrap() as u32, 0),
+        "greatest" => (place("numbers", numbers("numbers").into_iter().max().unwrap()), 0),
+        "series" => {
+            let terms = numbers("terms");
+            (place("options", 3 * (terms[3] - terms[2]) + terms[1]), 0)
+        }
+        _ => {
+            let letters = puzzle["letters"].as_array().unwrap();
+            (letters.iter().position(|it| letters.iter().filter(|other| *other == it).count() == 1).unwrap() as u32, 0)
+        }
+    }
+}
+
+#[test]
+fn every_mini_game_comes_once_and_is_judged_by_truth_and_then_by_speed() {
+    for seed in 0..50 {
+        let (mut game, mut seen) = (Match::<Blitz>::new(seed), BTreeSet::new());
+        game.play(0, 0, Move::SetUp { players: [Some(Player::Person); 8], rounds: 8, minis: MINIS.len() }).unwrap();
+        while !game.is_over() {
+            assert_eq!(game.model().seat_view(0).puzzle, None);
+            game.play(game.revision(), 8, Move::Next).unwrap();
+            let (view, asked) = (game.model().seat_view(0), game.revision());
+            let (right, opens_ms) = solve(view.table.mini, &view.puzzle.unwrap());
+            let answers = [(right, 900), (right, 400), (right + 1, 100), (right, 1500), (right, 2000), (right, 6001)];
+            for (seat, (choice, ms)) in answers.into_iter().enumerate() {
+                game.play(asked, seat, Move::Answer(Answer { choice, ms: opens_ms + ms })).unwrap();
+            }
+            assert_eq!(game.play(asked, 6, Move::Next), Err(Refusal("That cannot be done now")));
+            if opens_ms > 0 {
+                game.play(asked, 6, Move::Answer(Answer { choice: right, ms: opens_ms - 100 })).unwrap();
+            }
+            game.play(asked, 8, Move::Next).unwrap();
+            let table = game.model().public_view();
+            assert_eq!(
+                (table.phase, table.racers.map(|racer| racer.unwrap().gain)),
+                (Phase::Judged, [4, 5, 0, 3, 2, 0, 0, 0])
+            );
+            assert_eq!(
+                table.racers[6].unwrap().verdict,
+                Some(if opens_ms > 0 { Verdict::Early } else { Verdict::Late })
+            );
+            seen.insert(table.mini);
+            game.play(game.revision(), 8, Move::Next).unwrap();
+        }
+        assert_eq!((seen.len(), game.model().summary()), (8, "seat 1 wins with 40 points".into()));
+    }
+}

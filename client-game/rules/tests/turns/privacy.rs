@@ -1,0 +1,55 @@
+//! What a seat is shown, and told when it is refused, does not depend on the others' secrets.
+
+use fastrand::Rng;
+use tabletide_rules::blitz::Blitz;
+use tabletide_rules::hearts::{self, Hearts};
+use tabletide_rules::temple_raid::TempleRaid;
+use tabletide_rules::turns::{Dice, Match, Model};
+
+use crate::tournament::any_move;
+
+fn shown<M: Model>(model: &M, seat: usize) -> String {
+    serde_json::to_string(&(model.seat_view(seat), model.public_view())).unwrap()
+}
+
+/// Each state of some random games is paired with a twin that has other secrets. Says how often another seat could tell.
+fn twins<M: Model>(games: u64, attempts: &[M::Move]) -> f32 {
+    let (mut told_apart, mut pairs) = (0, 0);
+    for seed in 0..games {
+        let (mut game, mut random, mut dice) = (Match::<M>::new(seed), Rng::with_seed(seed), Dice::new(seed));
+        game.play(0, 0, M::exhibition()).unwrap();
+        while let Some(mover) = random.choice(Vec::from_iter(game.model().movers())) {
+            let (model, seat) = (game.model(), if random.bool() { mover % M::SEATS } else { random.usize(..M::SEATS) });
+            let twin = M::imagine(&model.seat_view(seat), &mut dice);
+            assert_eq!(shown(model, seat), shown(&twin, seat));
+            assert!(model.movers().eq(twin.movers()));
+            for play in attempts.iter().filter(|_| seat == mover) {
+                assert_eq!(model.clone().apply(seat, play, &mut dice), twin.clone().apply(seat, play, &mut dice));
+            }
+            let other = (seat + 1) % M::SEATS;
+            told_apart += u32::from(shown(model, other) != shown(&twin, other));
+            pairs += 1;
+            let play = any_move(model, mover, &mut random);
+            game.play(game.revision(), mover, play).unwrap();
+        }
+        assert_eq!(Match::<M>::load(&game.save().unwrap()).unwrap().model(), game.model());
+    }
+    told_apart as f32 / pairs as f32
+}
+
+#[test]
+fn in_hearts() {
+    let attempts = (0..60).flat_map(|card| [hearts::Move::Play(card), hearts::Move::Pass([card, card + 1, card + 2])]);
+    assert!(twins::<Hearts>(4, &Vec::from_iter(attempts)) > 0.8);
+}
+
+#[test]
+fn in_temple_raid() {
+    assert!(twins::<TempleRaid>(20, &[TempleRaid::exhibition(), tabletide_rules::temple_raid::Move::Next]) > 0.5);
+}
+
+#[test]
+fn in_blitz() {
+    // Not even its own seat is shown an answer.
+    assert_eq!(twins::<Blitz>(20, &[Blitz::exhibition(), tabletide_rules::blitz::Move::Next]), 0.0);
+}

@@ -1,0 +1,94 @@
+// Blitz: the puzzles are on the phones, and the race is on the table.
+
+const GAME = #{ title: "Blitz", blurb: "A few seconds for each puzzle", spare: (), fewest: 2, values: [8, 16], unit: "rounds" };
+const VOLT = 0xffd84a;
+const TRACK = 400;
+
+fn set_up(players, rounds, game) { Move::SetUp.of(#{ players: players, rounds: rounds, minis: game.minis }) }
+
+fn scenery(game, size) {
+    let rays = [];
+    for ray in 0..18 { rays.push(polygon([xy(0, 0), polar(1400, 20 * ray), polar(1400, 20 * ray + 9)])); }
+    let sparks = [];
+    for spark in 0..70 {
+        let place = size * xy(chance(spark) - 0.5, chance(spark + 300) - 0.5);
+        sparks.push(star(4, 7, 2).scale(0.4 + chance(spark + 9)).fill([VOLT, 0xff6fb1, 0x4fe3e0][spark % 3]).opacity(0.55).at(place));
+    }
+    [rect(size.x, size.y).fill(0x160f36), disc(260).fill(0x45289a).blur(420), group(rays).fill(WHITE).opacity(0.035), sparks]
+}
+
+fn draw(game, table) {
+    let is_lobby = game.phase == Phase::Lobby;
+    let rounds = if is_lobby { option(GAME, table) } else { game.rounds };
+    [if is_lobby { lobby(8, GAME, game, table) } else { board(game, table) }, rules(instructions(rounds), table)]
+}
+
+fn sound(game) {
+    if game.phase == Phase::Over { return "fanfare"; }
+    if game.phase == Phase::Judged { return "gain"; }
+    if game.phase == Phase::Ready { "turn" } else { "tick" }
+}
+
+fn instructions(rounds) {
+    `<h1>Blitz, in ${rounds} rounds</h1>
+    <p>Each round is a puzzle on your phone, the same for all. You have six seconds, and one answer.</p>
+    <h2>Points</h2>
+    <li>A right answer scores <b>2.</b></li>
+    <li>The quickest three get <b>3, 2</b> and <b>1</b> more.</li>
+    <li>Wrong, too soon or too late scores nothing.</li>
+    <p>The most points after ${rounds} rounds win. A slow connection costs you no time.</p>
+    <h2>No phone?</h2>
+    <p>Tap <b>Play on the table</b> at your seat.</p>`
+}
+
+fn board(game, table) {
+    let homes = seats(8, table.size);
+    let names = names(table);
+    let figures = [];
+    let count = game.racers.filter(|racer| racer != ()).len;
+    let lanes = [rect(640, 31 * count + 22, 18).fill(0x0c0822).opacity(0.75)];
+    let y = -15.5 * (count - 1);
+    for (racer, seat) in game.racers {
+        if racer == () { continue; }
+        let reach = TRACK * racer.points / (5.0 * game.rounds) - 150;
+        let colour = lighter(COLOURS[seat], 0.15);
+        lanes += [
+            text(names[seat], 17).bold().right().fit(124).at(-178, y),
+            line(points([-150, y, TRACK - 150, y]), 16).fill(WHITE).opacity(0.07),
+            line(points([-150, y, reach, y]), 16).fill(colour),
+            group([disc(14).fill(colour).outline(2, WHITE), text(racer.points, 14).bold()]).at(reach, y).piece(`runner ${seat}`),
+            if racer.gain > 0 { text(`+${racer.gain}`, 19).bold().fill(VOLT).at(288, y).piece(`gain ${seat}`) },
+        ];
+        y += 31;
+        figures.push(seated(racer_area(racer, seat, names[seat], game.phase, table), homes[seat]));
+    }
+    if game.phase == Phase::Over {
+        figures.push(results(game.racers.map(|racer| racer?.points), -1, game.winners, "points", names));
+    } else {
+        let heading = [
+            caption(`Round ${game.round} of ${game.rounds}`, 13).fill(0xb9a8ff).at(0, -34),
+            text(game.title, 40).bold().fill(VOLT),
+            text(game.hint, 17).at(0, 34),
+        ];
+        figures += [lanes, group(both_ways(group(heading).at(0, 188))).piece(`round ${game.round}`)];
+    }
+    figures + [seat_panels(homes, table)]
+}
+
+fn racer_area(racer, seat, name, phase, table) {
+    let is_person = racer.player == Player::Person;
+    if is_person && !has_phone(seat, table) {
+        return reception(seat, name, text("Scan to play", 15).bold().fill(INK), table);
+    }
+    let is_due = phase == Phase::Asking && !racer.has_answered;
+    let words = if racer.verdict == () {
+        if phase == Phase::Ready { "Get ready" } else if is_due { "Go!" } else { "Answered" }
+    } else if racer.verdict == Verdict::Right {
+        `${racer.ms / 1000}.${racer.ms / 100 % 10}${racer.ms / 10 % 10} s`
+    } else {
+        #{ Wrong: "Wrong", Early: "Too soon", Late: "Too late" }[racer.verdict]
+    };
+    let colour = if racer.verdict == () { FAINT } else if racer.gain > 0 { 0x15805a } else { ALARM };
+    let body = [tally(racer.points, "points").at(-92, 14), text(words, 24).bold().fit(130).fill(colour).at(10, 13)];
+    area(seat, name, if is_person { "" } else { "Computer" }, is_person, is_due, body, table)
+}

@@ -1,0 +1,27 @@
+//! Blitz. Its scripts draw it, so this is only its tile.
+
+use glam::{Vec2, vec2};
+use tabletide_rules::blitz::Blitz;
+use tabletide_rules::turns::Model;
+
+use super::{About, EMBLEM_SIZE};
+use crate::canvas::{CORNERS, Canvas, Ink, Patch};
+use crate::tabletop::{self, BoardGame, PARTY};
+
+impl BoardGame for Blitz {
+    const ABOUT: About = tabletop::about(Self::NAME, "Blitz", "Quick wits on phones, for 2 to 8", 0xffd84a, emblem);
+    const HAS_PHONES: bool = true;
+    const SCRIPT: &[(&str, &str)] = &[PARTY, ("main.rhai", include_str!("main.rhai"))];
+}
+
+fn emblem(canvas: &mut Canvas) {
+    canvas.shaded(Patch::panel(Vec2::ZERO, EMBLEM_SIZE, 12.0), Ink::hex(0x33206e), Ink::hex(0x130d2e));
+    for (corner, rgb) in CORNERS.into_iter().zip([0xff4747, 0x3f8cff, 0x3ee07f, 0xff6fb1]) {
+        canvas.patch(Patch::panel(corner * vec2(68.0, 23.0), vec2(40.0, 36.0), 9.0), Ink::hex(rgb));
+    }
+    let (bolt, yellow) =
+        ([[12.0, -46.0], [-26.0, 8.0], [-4.0, 8.0], [-12.0, 46.0], [26.0, -10.0], [4.0, -10.0]], Ink::hex(0xffd84a));
+    canvas.glow(Vec2::ZERO, 54.0, yellow.light(0.5));
+    canvas.fill(&bolt, &[], yellow);
+    canvas.line(bolt.map(Vec2::from), true, 1.5, yellow);
+}

@@ -1,0 +1,125 @@
+// Hearts: the tricks are on the table, and the hands on phones or behind blinds.
+
+const GAME = #{
+    title: "Hearts", blurb: "Take no hearts, or take them all", spare: Player::Computer, fewest: 4, values: [100, 50], unit: "points",
+};
+const WAYS = ["", "left", "across", "right"];
+
+fn set_up(players, limit, game) { Move::SetUp.of(#{ players: players, limit: limit }) }
+
+fn scenery(game, size) {
+    let felt = size - xy(244, 244);
+    [
+        rect(size.x, size.y).fill(0x5a3620, 0x462816),
+        grain(size, xy(260, 7)).fill(0x22110a).opacity(0.6),
+        rect(felt.x + 8, felt.y + 8, 44).fill(0x24130a).outline(1.5, BRASS),
+        rect(felt.x, felt.y, 40).fill(0x14573b),
+        rect(felt.x - 240, felt.y - 200, 160).fill(0x23845a).blur(220),
+        grain(felt - xy(24, 24), xy(2.5, 2.5)).fill(0x06281a).opacity(0.16),
+        disc(132).outline(1.2, GOLD).opacity(0.35),
+        heart().scale(2.2).fill(GOLD).opacity(0.2),
+    ]
+}
+
+fn draw(game, table) {
+    let is_lobby = game.phase == Phase::Lobby;
+    let limit = if is_lobby { option(GAME, table) } else { game.limit };
+    [if is_lobby { lobby(4, GAME, game, table) } else { board(game, table) }, rules(instructions(limit), table)]
+}
+
+fn sound(game) {
+    if game.phase == Phase::Over { return "fanfare"; }
+    if game.phase == Phase::Scored { return "gain"; }
+    if game.phase == Phase::Taken && 36 in game.trick { "loss" } else { "card" }
+}
+
+fn instructions(limit) {
+    `<h1>Hearts, to ${limit}</h1>
+    <p>Each heart you take is 1 point, and the queen of spades 13. When somebody has ${limit}, the <b>fewest</b> points win.</p>
+    <h2>A hand</h2>
+    <li>Pass three cards: left, right, across, and then not at all.</li>
+    <li>The two of clubs leads. Follow suit if you can. The highest card of that suit takes the trick, and leads the next.</li>
+    <li>No points on the first trick, and no leading a heart until one has been played, unless you have nothing else.</li>
+    <h2>Shooting the moon</h2>
+    <p>Take all 26 points, and the others get them instead.</p>`
+}
+
+fn board(game, table) {
+    let homes = seats(4, table.size);
+    let names = names(table);
+    let figures = [];
+    for (home, seat) in homes {
+        let is_person = game.players[seat] == Player::Person;
+        let is_due = if game.phase == Phase::Passing { !game.has_passed[seat] } else { game.phase == Phase::Playing && game.mover == seat };
+        let status = if !is_due { if is_person { "" } else { "Computer" } } else if game.phase == Phase::Passing { `Pass ${WAYS[game.passes_by]}` } else { "To play" };
+        let view = table.blinds[seat];
+        let body = [
+            tally(game.totals[seat], "in all").at(-96, 14),
+            tally(game.taken[seat], "this hand").at(-44, 14),
+            if is_person && !has_phone(seat, table) { blind_pad(seat, "to see your cards", view != ()).at(34, 14) },
+        ];
+        let front = #{ place: polar(if seat % 2 == 0 { table.size.y } else { table.size.x } / 2 - 176, home.facing + 90), facing: home.facing };
+        figures.push(seated(if view == () { backs(game.held[seat]) } else { open_hand(view, is_due, table.memory) }, front));
+        figures.push(seated(area(seat, names[seat], status, is_person, is_due, body, table), home));
+        let card = game.trick[seat];
+        if card != () {
+            let is_best = game.phase == Phase::Taken && game.mover == seat;
+            let face = group([if is_best { rect(68, 92, 10).fill(0xffe27a).blur(5) }, card_face(card)]);
+            let piece = face.scale(1.3).turn(home.facing + 10 * chance(card) - 5).at(polar([80, 112][seat % 2], home.facing + 90));
+            figures.push(piece.piece(`card ${card}`).enters(front.place).leaves(homes[game.mover].place));
+        }
+    }
+    let notes = [`Hand ${game.deal}, to ${game.limit}`, if game.is_broken { "Hearts are broken" } else { "" }];
+    let corner = table.size * 0.5 - xy(146, 166);
+    let note = group(notes.map(|words, row| text(words, 14).left().fill(PAPER).opacity(0.75).at(0, 20 * row))).at(corner * xy(-1, 1));
+    figures + [both_ways(note), announcement(game, names), seat_panels(homes, table)]
+}
+
+fn announcement(game, names) {
+    if game.phase == Phase::Over { return results(game.totals, 1, [game.winner], "points", names); }
+    let words = if game.phase == Phase::Passing {
+        `Pass three cards ${WAYS[game.passes_by]}`
+    } else if game.phase == Phase::Scored {
+        if game.moon == () { `Hand ${game.deal} is over` } else { `${names[game.moon]} shot the moon!` }
+    };
+    if words != () { group(both_ways(text(words, 21).bold().fit(236).fill(PAPER).at(0, 52))).piece(words) }
+}
+
+fn fanned(figure, index, count, pitch) {
+    let offset = index - (count - 1) / 2.0;
+    figure.turn(1.6 * offset).at(pitch * offset, 0.3 * offset * offset - 4)
+}
+
+fn backs(count) {
+    let cards = [];
+    let back = card_back().scale(0.9);
+    for index in 0..count { cards.push(fanned(back, index, count, 17)); }
+    cards
+}
+
+// Behind a blind. Cards for passing are gathered in the memory, and the third sends them.
+fn open_hand(view, is_due, memory) {
+    let key = `passing ${view.seat}`;
+    let is_passing = view.table.phase == Phase::Passing;
+    let chosen = if is_due && is_passing { memory.get(key) ?? [] } else { [] };
+    let cards = [];
+    for (card, index) in view.hand {
+        let action = if !is_due {
+            ()
+        } else if !is_passing {
+            if card in view.playable { play(view.seat, Move::Play.of(card)) }
+        } else if card in chosen {
+            let rest = chosen;
+            rest.remove(rest.index_of(card));
+            remember(key, rest)
+        } else if chosen.len < 2 {
+            remember(key, chosen + [card])
+        } else {
+            [play(view.seat, Move::Pass.of(chosen + [card])), remember(key, ())]
+        };
+        let veil = rect(60, 84, 6).on_tap(action);
+        let face = group([card_face(card), if is_due && action == () { veil.fill(0x14573b).opacity(0.6) } else { veil }]);
+        cards.push(fanned(face, index, view.hand.len, 26).at(0, if card in chosen { -18 } else { 0 }));
+    }
+    cards
+}

@@ -1,0 +1,111 @@
+// Temple Raid: the chambers are on the table, and the choices on phones or behind blinds.
+
+const GAME = #{
+    title: "Temple Raid", blurb: "One more chamber, or out with the gems?", spare: (), fewest: 3, values: [5, 3], unit: "raids",
+};
+
+fn set_up(players, raids, game) { Move::SetUp.of(#{ players: players, raids: raids }) }
+
+fn draw(game, table) {
+    let is_lobby = game.phase == Phase::Lobby;
+    let raids = if is_lobby { option(GAME, table) } else { game.raids };
+    [if is_lobby { lobby(8, GAME, game, table) } else { board(game, table) }, rules(instructions(raids), table)]
+}
+
+fn sound(game) {
+    if game.phase == Phase::Over { return "fanfare"; }
+    if game.phase == Phase::Ended { return if game.cracks >= game.collapse { "loss" } else { "turn" }; }
+    let raiders = game.raiders.filter(|raider| raider != ());
+    if raiders.some(|raider| raider.choice == Choice::Leave) { return "gain"; }
+    if raiders.some(|raider| raider.has_chosen) { return "tick"; }
+    if kind(game.path[-1]) == Chamber::Hazard { "bump" } else { "coins" }
+}
+
+fn instructions(raids) {
+    `<h1>Temple Raid, in ${raids} raids</h1>
+    <p>Whoever has banked the most gems after the last raid wins. Until then, your bank is secret.</p>
+    <h2>Each chamber</h2>
+    <li><b>Treasure</b> is shared by all inside. What is left over stays on the floor.</li>
+    <li>A <b>hazard</b> cracks the temple. At seven cracks it falls, and all inside lose what they carry.</li>
+    <li>A <b>casket</b> holds 4 to 12 gems, for whoever leaves alone.</li>
+    <h2>Then choose, in secret</h2>
+    <p><b>Go on,</b> or <b>leave.</b> Those who leave share the floor, bank it all, and wait for the next raid.</p>`
+}
+
+fn board(game, table) {
+    let homes = seats(8, table.size);
+    let names = names(table);
+    let has_fallen = game.cracks >= game.collapse;
+    let here = chamber_place(game.path.len - 1);
+    let figures = [rect(TILE + 14, TILE + 14, 16).fill(if has_fallen { EMBER } else { 0xffd05a }).blur(16).at(here).piece("torch")];
+    for (found, index) in game.path {
+        figures.push(chamber(found).at(chamber_place(index)).piece(`chamber ${game.raid} ${index}`));
+    }
+    figures.push(both_ways(group(gauges(game)).at(0, 188)));
+    for (raider, seat) in game.raiders {
+        if raider == () { continue; }
+        let home = homes[seat];
+        figures.push(seated(raider_area(raider, seat, names[seat], game.phase, has_fallen, table), home));
+        let place = if raider.is_inside { here + polar(52, 45 * seat + 67.5) } else { home.place + turn(xy(-110, -66), home.facing) };
+        figures.push(pawn(seat, names[seat]).at(place).piece(`pawn ${seat}`));
+    }
+    if game.phase == Phase::Ended {
+        let words = if has_fallen { "The temple falls!" } else { "All are out" };
+        let plate = [rect(340, 124, 16).fill(if has_fallen { 0x8f2a1a } else { 0x166b52 }).outline(2, GOLD), both_ways(text(words, 32).bold().at(0, 27))];
+        figures.push(group(plate).at(0, if here.y == 0 { 98 } else { 0 }).piece("ending"));
+    } else if game.phase == Phase::Over {
+        figures.push(results(game.raiders.map(|raider| raider?.banked), -1, game.winners, "gems", names));
+    }
+    figures + [seat_panels(homes, table)]
+}
+
+fn gauges(game) {
+    let cracks = [];
+    for index in 0..game.collapse {
+        let slot = rect(28, 40, 6).fill(if index < game.cracks { 0xb8321c } else { 0x17100a }).outline(1.2, 0x8a6a3a);
+        cracks.push(group([slot, crack().fill(if index < game.cracks { 0xffd05a } else { 0x33261a })]).at(32 * index - 96, 0));
+    }
+    [
+        cracks,
+        caption(`Raid ${game.raid} of ${game.raids}`, 18).fill(PAPER).at(-204, 0),
+        gem(GEM).at(142, 0),
+        text(game.spare_gems, 20).bold().left().at(158, 0),
+        if game.spare_caskets > 0 { [casket().scale(0.7).at(212, 0), text(game.spare_caskets, 20).bold().left().at(232, 0)] },
+        text("on the floor", 12).left().fill(VELLUM).at(132, 20),
+    ]
+}
+
+fn raider_area(raider, seat, name, phase, has_fallen, table) {
+    let is_person = raider.player == Player::Person;
+    let is_due = phase == Phase::Choosing && raider.is_inside && !raider.has_chosen;
+    let status = if raider.choice != () {
+        if raider.choice == Choice::GoOn { "Goes on" } else { "Leaves!" }
+    } else if !raider.is_inside {
+        "At the camp"
+    } else if has_fallen {
+        "Lost it all"
+    } else if phase == Phase::Choosing {
+        if is_due { "Choosing…" } else { "Has chosen" }
+    } else {
+        ""
+    };
+    let view = table.blinds[seat];
+    let body = [
+        tally(if has_fallen { 0 } else { raider.carried }, "carried").at(-96, 14),
+        if view != () { tally(view.own.banked, "banked").at(-44, 14) } else { tally(raider.banked ?? "?", "banked").at(-44, 14) },
+        if is_person && !has_phone(seat, table) {
+            blind_pad(seat, if is_due { "to choose" } else { "to see your bank" }, view != ()).at(34, 14)
+        } else if raider.caskets > 0 {
+            [casket().at(26, 12), text(raider.caskets, 17).bold().fill(INK).at(60, 12)]
+        },
+    ];
+    // The two change sides, so that a finger under a shielding hand gives little away.
+    let choices = if view != () && is_due {
+        let side = [1, -1][(view.own.banked + view.own.from_caskets + view.table.path.len * (seat + 1)) % 2];
+        [
+            button("Go on", 84, 40, 0xd9640f, play(seat, Move::Choose.of(Choice::GoOn))).at(34 - 45 * side, -80),
+            button("Leave", 84, 40, 0x1f8a66, play(seat, Move::Choose.of(Choice::Leave))).at(34 + 45 * side, -80),
+        ]
+    };
+    [area(seat, name, status, is_person, is_due, body, table), choices]
+}

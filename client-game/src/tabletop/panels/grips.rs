@@ -1,0 +1,109 @@
+//! What a finger on a panel has hold of. A panel's origin is the middle of its page.
+
+use glam::{Vec2, vec2};
+use tabletide_browser::{Stroke, Tab};
+use tabletide_protocol::{Phase, Touch};
+
+use super::keyboard::{self, Cap};
+use super::{PIXELS_A_UNIT, Panel};
+use crate::canvas::Patch;
+use crate::input::MOUSE;
+
+pub(super) const BAR: f32 = 34.0;
+const BORDER: f32 = 8.0;
+pub(super) const KNOB_RADIUS: f32 = 17.0;
+const SCALES: [f32; 2] = [0.6, 2.5];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Grip {
+    Page,
+    /// One finger moves it, and two also turn and scale it.
+    Frame,
+    /// Turns and scales it with one finger.
+    Knob,
+    Close,
+    Key(Cap),
+}
+
+fn holds(patch: Patch, point: Vec2) -> bool {
+    (point - patch.centre).abs().cmple(patch.size / 2.0).all()
+}
+
+impl Panel {
+    pub(super) fn has_keyboard(&self) -> bool {
+        self.tab.as_ref().is_some_and(Tab::wants_keys)
+    }
+
+    pub(super) fn frame(&self) -> Patch {
+        let [above, below] = [BAR, BORDER + if self.has_keyboard() { keyboard::HEIGHT } else { 0.0 }];
+        Patch::panel(vec2(0.0, (below - above) / 2.0), self.window.size + vec2(2.0 * BORDER, above + below), 12.0)
+    }
+
+    /// In the bar's corners: the knob on the left, and the cross on the right.
+    pub(super) fn corner(&self, side: f32) -> Vec2 {
+        vec2(side * (self.window.size.x / 2.0 - 10.0), -(self.window.size.y + BAR) / 2.0)
+    }
+
+    pub(super) fn within(&self, point: Vec2) -> Vec2 {
+        self.pose.outer_from_inner().inverse().transform_point2(point)
+    }
+
+    pub(super) fn pixel(&self, point: Vec2) -> [f32; 2] {
+        ((self.within(point) + self.window.size / 2.0) * PIXELS_A_UNIT).into()
+    }
+
+    pub(super) fn grip_at(&self, point: Vec2) -> Option<Grip> {
+        let within = self.within(point);
+        let key =
+            keyboard::keys(self.window.size).filter(|_| self.has_keyboard()).find(|&(_, patch)| holds(patch, within));
+        holds(self.frame(), within).then(|| match key {
+            _ if self.fingers.iter().any(|&(_, grip, _)| grip == Grip::Frame) => Grip::Frame,
+            _ if self.tab.is_some() && holds(Patch::panel(Vec2::ZERO, self.window.size, 0.0), within) => Grip::Page,
+            Some((cap, _)) => Grip::Key(cap),
+            None if holds(Patch::disc(self.corner(-1.0), KNOB_RADIUS), within) => Grip::Knob,
+            None if holds(Patch::disc(self.corner(1.0), KNOB_RADIUS), within) => Grip::Close,
+            None => Grip::Frame,
+        })
+    }
+
+    /// Says whether the finger has closed it.
+    pub(super) fn follow(&mut self, touch: &Touch, point: Vec2, table_size: Vec2) -> bool {
+        let Some((_, grip, earlier)) = self.fingers.extract_if(.., |finger| finger.0 == touch.id).next() else {
+            return false;
+        };
+        let (other, pixel) =
+            (self.fingers.iter().find(|finger| finger.1 == Grip::Frame).map(|finger| finger.2), self.pixel(point));
+        let stroke = match touch.phase {
+            Phase::Down => Stroke::Down,
+            Phase::Move => Stroke::Move,
+            Phase::Up => Stroke::Up,
+            _ => Stroke::Cancel,
+        };
+        match (grip, &mut self.tab, other) {
+            (Grip::Page, ..) if stroke == Stroke::Move && point == earlier => {}
+            (Grip::Page, Some(tab), _) if touch.id == MOUSE => tab.drag(stroke, pixel),
+            (Grip::Page, Some(tab), _) => tab.touch(touch.id, stroke, pixel),
+            (Grip::Key(cap), Some(tab), _) if stroke == Stroke::Down => keyboard::press(cap, &mut self.is_shifted, tab),
+            (Grip::Frame, _, None) => self.pose.position += point - earlier,
+            (Grip::Frame, _, Some(pivot)) => self.swing(pivot, earlier, point),
+            (Grip::Knob, ..) => self.swing(self.pose.position, earlier, point),
+            _ => {}
+        }
+        // The bar is what it is pulled back by.
+        let bar = self.pose.outer_from_inner().transform_point2(self.corner(0.0));
+        self.pose.position += bar.clamp(BAR - table_size / 2.0, table_size / 2.0 - BAR) - bar;
+        self.fingers.extend(matches!(stroke, Stroke::Down | Stroke::Move).then_some((touch.id, grip, point)));
+        (grip, stroke, self.grip_at(point)) == (Grip::Close, Stroke::Up, Some(Grip::Close))
+    }
+
+    fn swing(&mut self, pivot: Vec2, from: Vec2, to: Vec2) {
+        let (from, to) = (from - pivot, to - pivot);
+        if from.length().min(to.length()) > KNOB_RADIUS {
+            let (angle, scale) =
+                (from.angle_to(to), (self.pose.scale * to.length() / from.length()).clamp(SCALES[0], SCALES[1]));
+            self.pose.position =
+                pivot + Vec2::from_angle(angle).rotate(self.pose.position - pivot) * scale / self.pose.scale;
+            (self.pose.angle, self.pose.scale) = (self.pose.angle + angle, scale);
+        }
+    }
+}

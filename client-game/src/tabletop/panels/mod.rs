@@ -1,0 +1,134 @@
+//! Web pages on the table. A script says which there are, and fingers say where.
+
+mod grips;
+mod keyboard;
+mod paint;
+mod prose;
+
+use std::ops::ControlFlow;
+
+use glam::Vec2;
+use rhai::Dynamic;
+use tabletide_browser::{Browser, Site, Tab};
+use tabletide_phones::Phones;
+use tabletide_protocol::{Phase, Touch, TouchKind};
+
+use super::Options;
+use super::figure::{Page, Pose, Window};
+use super::picture::Picture;
+use grips::Grip;
+pub(super) use paint::PanelPainter;
+
+const MOST_PANELS: usize = 10;
+/// A table of 1080 rows has about so many, and a seat's panel then has a phone's width.
+const PIXELS_A_UNIT: f32 = 1.45;
+
+struct Panel {
+    window: Window,
+    on_close: Dynamic,
+    pose: Pose,
+    /// Without one, it shows `prose`.
+    tab: Option<Tab>,
+    prose: Vec<prose::Block>,
+    /// The seat that it has taken.
+    seat: Option<usize>,
+    /// Each with where it is on the table.
+    fingers: Vec<(u64, Grip, Vec2)>,
+    is_shifted: bool,
+}
+
+/// The last is on top.
+#[derive(Default)]
+pub(super) struct Panels {
+    browser: Option<Browser>,
+    all: Vec<Panel>,
+}
+
+impl Panels {
+    pub fn new(options: &Options, own_site: Option<Site>) -> Self {
+        let sites = options.sites.iter().cloned().chain(own_site).collect();
+        let program = tabletide_browser::find(options.browser.as_deref());
+        if let (None, Some(named)) = (&program, &options.browser) {
+            eprintln!("warning: there are no web panels, because there is no program {}", named.display());
+        }
+        Self { browser: program.map(|program| Browser::new(program, sites)), all: Vec::new() }
+    }
+
+    pub fn has_browser(&self) -> bool {
+        self.browser.is_some()
+    }
+
+    /// Opens, changes and closes panels, to match a picture. Says whether the browser has just been given up.
+    pub fn arrange(&mut self, picture: &Picture, phones: Option<&Phones>, complaints: &mut Vec<String>) -> bool {
+        let is_lost = self.browser.take_if(|browser| browser.has_given_up()).is_some();
+        complaints.extend(is_lost.then(|| "Chromium does not start\n  check `browser` under [panels]".into()));
+        let is_same = |a: &Window, b: &Window| {
+            (&a.title, a.size) == (&b.title, b.size)
+                && (a.page == b.page || ![a, b].iter().any(|it| matches!(it.page, Page::Seat(_))))
+        };
+        let is_gone = |panel: &mut Panel| is_lost || picture.windows.iter().all(|(it, ..)| !is_same(it, &panel.window));
+        for seat in self.all.extract_if(.., is_gone).filter_map(|panel| panel.seat) {
+            phones.inspect(|phones| phones.free(seat));
+        }
+        for (index, (window, pose, on_close)) in picture.windows.iter().enumerate().take(MOST_PANELS) {
+            if picture.windows[..index].iter().any(|(earlier, ..)| is_same(earlier, window)) {
+                continue;
+            }
+            match self.all.iter_mut().find(|panel| is_same(&panel.window, window)) {
+                Some(panel) if panel.window == *window => {}
+                Some(panel) => panel.turn_to(window, on_close, phones),
+                None => {
+                    let tab = self.browser.as_mut().map(|it| it.open((window.size * PIXELS_A_UNIT).as_uvec2().into()));
+                    let (prose, seat, fingers, is_shifted) = Default::default();
+                    let panel = Panel {
+                        window: window.clone(),
+                        on_close: Dynamic::UNIT,
+                        pose: *pose,
+                        tab,
+                        prose,
+                        seat,
+                        fingers,
+                        is_shifted,
+                    };
+                    self.all.push_mut(panel).turn_to(window, on_close, phones);
+                }
+            }
+        }
+        is_lost
+    }
+
+    /// Breaks if the touch is a panel's, and then gives what to do if it has closed one.
+    pub fn feel(&mut self, touch: &Touch, point: Vec2, table_size: Vec2) -> ControlFlow<Option<Dynamic>> {
+        if touch.phase == Phase::Down && touch.kind != TouchKind::Object && !touch.held {
+            let topmost =
+                self.all.iter().enumerate().rev().find_map(|(index, panel)| Some((index, panel.grip_at(point)?)));
+            if let Some((index, grip)) = topmost {
+                let panel = self.all.remove(index);
+                self.all.push_mut(panel).fingers.push((touch.id, grip, point));
+            }
+        }
+        match self.all.iter_mut().find(|panel| panel.fingers.iter().any(|&(finger, ..)| finger == touch.id)) {
+            Some(panel) => ControlFlow::Break(panel.follow(touch, point, table_size).then(|| panel.on_close.clone())),
+            None => ControlFlow::Continue(()),
+        }
+    }
+}
+
+impl Panel {
+    fn turn_to(&mut self, window: &Window, on_close: &Dynamic, phones: Option<&Phones>) {
+        (self.window, self.on_close) = (window.clone(), on_close.clone());
+        match (&window.page, &self.tab) {
+            (Page::Html(html), Some(tab)) => tab.show(html),
+            (Page::Url(url), Some(tab)) => tab.visit(url),
+            (&Page::Seat(seat), Some(tab)) => match phones.and_then(|phones| phones.lend(seat)) {
+                Some(url) => {
+                    tab.visit(&url);
+                    self.seat = Some(seat);
+                }
+                None => tab.show("<h2 style='font-family: sans-serif'>This seat is taken</h2>"),
+            },
+            (Page::Html(html), None) => self.prose = prose::read(html),
+            (_, None) => self.prose = prose::read("<p>This page needs Chromium, which is not installed.</p>"),
+        }
+    }
+}

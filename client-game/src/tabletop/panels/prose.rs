@@ -1,0 +1,35 @@
+//! A game's own HTML as plain text, for a table without Chromium.
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Block {
+    pub is_heading: bool,
+    pub words: String,
+}
+
+pub(super) fn read(html: &str) -> Vec<Block> {
+    let mut blocks = vec![Block { is_heading: false, words: String::new() }];
+    for (index, piece) in html.split('<').enumerate() {
+        let (tag, text) = piece.split_once('>').filter(|_| index > 0).unwrap_or(("", piece));
+        match tag.split_whitespace().next().unwrap_or_default() {
+            "style" | "script" | "title" => continue,
+            "h1" | "h2" | "h3" => blocks.push(Block { is_heading: true, words: String::new() }),
+            "p" | "div" | "br" | "tr" => blocks.push(Block { is_heading: false, words: String::new() }),
+            "li" => blocks.push(Block { is_heading: false, words: "• ".into() }),
+            _ => {}
+        }
+        let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
+        let text = entities.iter().fold(text.to_owned(), |text, (entity, character)| text.replace(entity, character));
+        blocks.last_mut().into_iter().for_each(|block| block.words += &text);
+    }
+    blocks.retain(|block| !block.words.trim().is_empty());
+    blocks
+}
+
+#[test]
+fn markup_goes_and_the_words_stay() {
+    let blocks = read("<style>b { color: red }</style><h1>Rules</h1>\n<li class=a><b>Bold</b> &lt;move&gt;</li>");
+    assert_eq!(
+        Vec::from_iter(blocks.iter().map(|it| (it.is_heading, it.words.trim()))),
+        [(true, "Rules"), (false, "• Bold <move>")]
+    );
+}

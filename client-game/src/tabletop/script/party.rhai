@@ -1,0 +1,168 @@
+// What the games with phones share: their seats, their codes and their lobby.
+
+const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"];
+const COLOURS = [0xc8372d, 0x2b62c4, 0x15805a, 0xd9780b, 0x7d3fa0, 0x0e8794, 0xcf4a8c, 0x5b6675];
+const NAVY = 0x1f3f57;
+const AREA = xy(250, 108);
+
+// Four or eight, clockwise from the bottom right. The middle of the bottom side is the pause sign's.
+fn seats(count, size) {
+    let homes = [];
+    for side in 0..4 {
+        let depth = if side % 2 == 0 { size.y } else { size.x } / 2 - 61;
+        let offsets = if count == 4 { [[232], [0]] } else { [[232, -232], [128, -128]] };
+        for x in offsets[side % 2] { homes.push(#{ place: turn(xy(x, depth), 90 * side), facing: 90 * side }); }
+    }
+    homes
+}
+
+fn seated(figures, home) { group(figures).turn(home.facing).at(home.place) }
+
+fn has_phone(seat, table) { table.phones != () && table.phones[seat].link == () }
+
+fn names(table) {
+    let names = NAMES;
+    for (phone, seat) in table.phones ?? [] { if phone.name != "" { names[seat] = phone.name; } }
+    names
+}
+
+// Who is to sit where. `spare` has a seat that nobody has taken.
+fn chosen_players(count, spare, table) {
+    let players = [];
+    for seat in 0..count {
+        players.push(if has_phone(seat, table) { Player::Person } else { table.memory.get(`player ${seat}`) ?? spare });
+    }
+    players
+}
+
+fn name_plate(seat, name, status, width) {
+    let colour = COLOURS[seat];
+    [
+        rect(width, 25, 9).fill(lighter(colour, 0.1), darker(colour, 0.12)),
+        text(name, 15).bold().left().fit(if status == "" { width - 18 } else { width * 0.46 }).at(9 - width / 2, 0),
+        text(status, 13).bold().right().fit(width * 0.46).at(width / 2 - 9, 0),
+    ]
+}
+
+fn phone_sign() { group([rect(12, 20, 3), rect(8, 13, 1).fill(PAPER).at(0, -1)]) }
+
+// A seat's code, or who has scanned it. `first` is the upper of its two buttons.
+fn reception(seat, name, first, table) {
+    let phone = if table.phones != () { table.phones[seat] };
+    let is_here = table.memory.get(`here ${seat}`) != ();
+    let sign = if phone == () {
+        text("No phones", 14).fill(FAINT)
+    } else if phone.link != () {
+        qr(phone.link, 102)
+    } else {
+        let words = if is_here { "On the table" } else if phone.is_connected { "Joined" } else { "Asleep" };
+        group([phone_sign().fill(COLOURS[seat]).scale(2.4).at(0, -12), text(words, 14).bold().fill(INK).at(0, 30)])
+    };
+    let second = if has_phone(seat, table) {
+        button("Free this seat", 132, 30, PAPER, [free_seat(seat), remember(`here ${seat}`, ())])
+    } else if phone != () && table.has_browser {
+        button("Play on the table", 132, 30, PAPER, [remember(`here ${seat}`, true), remember(`door ${seat}`, ())])
+    };
+    [sheet(AREA.x, AREA.y), sign.at(-70, 0), group(name_plate(seat, name, "", 136)).at(53, -37), group(first).at(53, -4), group(second).at(53, 32)]
+}
+
+// The pages of those who play on the table.
+fn seat_panels(homes, table) {
+    let panels = [];
+    for (home, seat) in homes {
+        if table.memory.get(`here ${seat}`) == () { continue; }
+        panels.push(seated(panel(NAMES[seat], xy(236, 200), phone_page(seat), remember(`here ${seat}`, ())).at(0, -164), home));
+    }
+    panels
+}
+
+// `about` has the title, the blurb, the spare player, the fewest players, and the values and the unit of the one option.
+// The game's own `set_up` makes the first move.
+fn lobby(count, about, game, table) {
+    let players = chosen_players(count, about.spare, table);
+    let homes = seats(count, table.size);
+    let names = names(table);
+    let figures = [];
+    for (player, seat) in players {
+        let next = if player == () { Player::Person } else if player == Player::Person { Player::Computer } else if about.spare != () { Player::Person };
+        let colour = if player == () { PAPER } else if player == Player::Person { COLOURS[seat] } else { NAVY };
+        let choice = if !has_phone(seat, table) { button(`${player ?? "Empty"}  ›`, 132, 30, colour, remember(`player ${seat}`, next)) };
+        figures.push(seated(reception(seat, names[seat], choice, table), homes[seat]));
+    }
+    let option = option(about, table);
+    let choices = [];
+    for (value, index) in about.values {
+        let face = `${value} ${about.unit}`;
+        choices.push(button(face, 108, 36, if value == option { NAVY } else { PAPER }, remember("option", value)).at(116 * index - 58, 0));
+    }
+    let seated = players.filter(|player| player != ()).len;
+    let words = if seated < about.fewest { `Seat ${about.fewest} or more` } else { `Start with ${seated}` };
+    let makes_way = table.memory.get("rules") != ();
+    let wifi = if !makes_way { table.wifi };
+    let card = [
+        caption(about.title, 36).fit(290).fill(NAVY).at(0, -92),
+        text(about.blurb, 15).fit(290).fill(FAINT).at(0, -58),
+        text(if wifi == () { "Scan the code at your seat" } else { "Then scan the code at your seat" }, 17).bold().fill(INK).at(0, -20),
+        group(choices).at(0, 26),
+        button(words, 224, 46, if seated >= about.fewest { GOLD }, play(0, set_up(players, option, game))).at(0, 86),
+    ];
+    let joining = if wifi != () {
+        group([text("First join the Wi-Fi", 16).bold().fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
+    };
+    let width = if wifi == () { 330 } else { 510 };
+    figures + [group([group(framed(width, 270)).at(165 - width / 2, 0), card, joining]).at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
+}
+
+fn option(about, table) { table.memory.get("option") ?? about.values[0] }
+
+// In play. `body` goes under the name. The phone's button swaps it for the seat's code.
+fn area(seat, name, status, is_person, is_lit, body, table) {
+    let key = `door ${seat}`;
+    let front = if table.memory.get(key) != () {
+        reception(seat, name, button("Back", 132, 30, COLOURS[seat], remember(key, ())), table)
+    } else {
+        let door = if is_person { button(phone_sign(), 34, 62, PAPER, remember(key, true)).at(101, 14) };
+        [sheet(AREA.x, AREA.y), group(name_plate(seat, name, status, AREA.x - 8)).at(0, -37.5), body, door]
+    };
+    [
+        if is_lit { rect(AREA.x + 12, AREA.y + 12, 17).fill(0xffe27a).blur(7).piece(`lit ${seat}`) },
+        front,
+        group(refusal_of(seat, table.refusal)).at(0, -76),
+    ]
+}
+
+fn blind_pad(seat, words, is_open) {
+    group([
+        rect(92, 62, 10).fill(if is_open { GOLD } else { NAVY }).blind(seat),
+        group([text("Hold here", 14).bold().at(0, -9), text(words, 12).fit(84).at(0, 10)]).fill(if is_open { INK } else { WHITE }),
+    ])
+}
+
+fn tally(amount, words) { group([text(amount, 30).bold().fit(52).fill(INK).at(0, -6), text(words, 11.5).fit(56).fill(FAINT).at(0, 20)]) }
+
+// `scores` has () for an empty seat. An `order` of 1 puts the lowest first.
+fn results(scores, order, winners, unit, names) {
+    let ranked = [];
+    for (score, seat) in scores { if score != () { ranked.push([seat, score]); } }
+    ranked.sort(|a, b| order * (a[1] - b[1]));
+    let height = 150 + 36 * ranked.len;
+    let top = -height / 2;
+    let heading = if winners.len == 1 { `${names[winners[0]]} wins` } else { "A shared win" };
+    let figures = [
+        framed(380, height),
+        text(heading, 34).bold().fit(340).fill(if winners.len == 1 { COLOURS[winners[0]] } else { NAVY }).at(0, top + 44),
+        button("New game", 170, 42, NAVY, new_game()).at(0, -top - 40),
+    ];
+    for (each, row) in ranked {
+        figures.push(group([
+            if each[0] in winners { rect(340, 34, 10).fill(GOLD).opacity(0.45) },
+            disc(9).fill(COLOURS[each[0]]).at(-148, 0),
+            text(names[each[0]], 18).bold().left().fit(170).fill(INK).at(-130, 0),
+            text(`${each[1]} ${unit}`, 18).right().fill(INK).at(156, 0),
+        ]).at(0, top + 94 + 36 * row));
+    }
+    group(figures).piece("results")
+}
+
+// For both long sides.
+fn both_ways(figure) { [figure, group(figure).turn(180)] }

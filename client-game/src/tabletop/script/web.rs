@@ -1,0 +1,33 @@
+//! The figures for phones and web pages.
+
+use glam::Vec2;
+use qrcode::{Color, EcLevel, QrCode};
+use rhai::{Dynamic, Engine, INT, ImmutableString};
+
+use super::values::{Outcome, number, seat};
+use crate::tabletop::figure::{Body, Figure, Form, Page, Window};
+
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn("qr", |text: &str, size: Dynamic| -> Outcome<_> {
+        let code = QrCode::with_error_correction_level(text, EcLevel::L).map_err(|error| error.to_string())?;
+        let squares = code.into_colors().into_iter().map(|colour| colour == Color::Dark).collect();
+        Ok(Figure::of(Form::Code { squares, size: number(size)? }))
+    });
+    engine.register_fn("blind", |mut figure: Figure, index: INT| -> Outcome<_> {
+        if !matches!(figure.body, Body::Form(Form::Rect { .. })) {
+            return Err("only a rect or a disc can be a blind".into());
+        }
+        (figure.blind, figure.on_tap) = (Some(seat(index)?), Some(Dynamic::UNIT));
+        Ok(figure)
+    });
+    engine.register_type_with_name::<Page>("Page").register_fn("html", Page::Html).register_fn("url", Page::Url);
+    engine.register_fn("phone_page", |index: INT| seat(index).map(Page::Seat));
+    engine.register_fn("escape", |text: &str| {
+        [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")]
+            .into_iter()
+            .fold(text.to_owned(), |text, (character, entity)| text.replace(character, entity))
+    });
+    engine.register_fn("panel", |title: ImmutableString, size: Vec2, page: Page, on_close: Dynamic| {
+        Figure::window(Window { title, size: size.clamp(Vec2::splat(100.0), Vec2::splat(1000.0)), page }, on_close)
+    });
+}

@@ -1,0 +1,107 @@
+//! The host with the real scripts, and no window.
+
+mod party;
+mod scripts;
+mod trade_routes;
+
+use std::path::PathBuf;
+
+use glam::{Vec2, vec2};
+use tabletide_protocol::{Phase, State, Touch};
+use tabletide_rules::trade_routes::TradeRoutes;
+use tabletide_rules::turns::{Model, Tuning};
+use tabletide_rules::{Game, Input, STEP_S};
+
+use super::figure::{Form, Pose};
+use super::host::Host;
+use super::picture::Part;
+use super::{BoardGame, Options};
+
+const PERSON_AT_THE_TOP: Vec2 = vec2(118.0, -327.0);
+const START: Vec2 = vec2(0.0, 128.0);
+const A_POST: Vec2 = vec2(0.0, 7.0);
+
+struct Room<M: BoardGame = TradeRoutes> {
+    host: Host<M>,
+    table: State,
+    folder: std::rc::Rc<tempfile::TempDir>,
+}
+
+impl<M: BoardGame> Room<M> {
+    fn in_folder(folder: std::rc::Rc<tempfile::TempDir>) -> Self {
+        let mut host = Host::new(1, false, Tuning { pace_s: 0.0 });
+        let (listen, browser) = ("127.0.0.1:0".parse().unwrap(), Some(folder.path().join("no browser")));
+        host.equip(&Options {
+            listen,
+            browser,
+            saves: folder.path().join("saves"),
+            scripts: Some(folder.path().into()),
+            ..Options::default()
+        });
+        let mut room = Self { host, table: State::default(), folder };
+        room.step(Vec::new());
+        room
+    }
+
+    fn step(&mut self, touches: Vec<Touch>) {
+        self.host.step(&self.table, &Input { touches, ..Input::default() }, &mut Vec::new());
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        (0..(seconds / STEP_S) as u32).for_each(|_| self.step(Vec::new()));
+    }
+
+    fn touch(&mut self, id: u64, phase: Phase, place: Vec2) {
+        let position = self.host.table_from_centre().transform_point2(place).into();
+        self.step(vec![Touch { phase, ..Touch::finger(id, position) }]);
+    }
+
+    fn tap(&mut self, place: Vec2) {
+        [Phase::Down, Phase::Up].into_iter().for_each(|phase| self.touch(1, phase, place));
+    }
+
+    fn moves(&self) -> usize {
+        self.host.referee.game.moves().len()
+    }
+
+    fn scene(&self) -> Vec<(Part, Pose)> {
+        self.host.display.motion.scene(&self.host.display.picture).map(|(part, pose)| (part.clone(), pose)).collect()
+    }
+
+    fn shows(&self, wanted: &str) -> bool {
+        let mut marks = self.host.display.picture.parts.iter().flat_map(|part| &part.marks);
+        marks.any(|mark| matches!(&mark.form, Form::Text { words, .. } if words == wanted))
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write_script(&mut self, name: &str, text: &str) {
+        std::fs::write(self.path("trade-routes").join(name), text).unwrap();
+        self.wait(0.6);
+    }
+
+    fn notices(&self) -> String {
+        self.host.notices().collect()
+    }
+}
+
+impl Room {
+    fn new() -> Self {
+        Self::in_folder(tempfile::tempdir().unwrap().into())
+    }
+
+    /// Two people, at the bottom and at the top.
+    fn started() -> Self {
+        let mut room = Self::new();
+        [PERSON_AT_THE_TOP, START].into_iter().for_each(|place| room.tap(place));
+        assert_eq!(room.moves(), 1);
+        room
+    }
+
+    /// From the middle of the area of whoever is to move.
+    fn own(&self, x: f32, y: f32) -> Vec2 {
+        if self.host.referee.game.model().movers().eq([0]) { vec2(287.0 + x, 314.0 + y) } else { -vec2(x, 314.0 + y) }
+    }
+}

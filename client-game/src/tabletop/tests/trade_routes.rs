@@ -1,0 +1,150 @@
+//! Taps, motion and saved games, in Trade Routes.
+
+use fastrand::Rng;
+use tabletide_protocol::{Message, Table};
+use tabletide_rules::trade_routes::Move;
+
+use super::*;
+
+#[test]
+fn random_taps_never_trouble_the_script_and_a_loaded_game_has_the_same_picture() {
+    for (seed, size) in [(1, [1000.0, 750.0]), (2, [500.0, 900.0])] {
+        let (mut room, mut random) = (Room::new(), Rng::with_seed(seed));
+        room.table.apply(&Message::Table(Table::of_size(size)));
+        room.step(Vec::new());
+        [PERSON_AT_THE_TOP, START].into_iter().for_each(|place| room.tap(place));
+        for tap in 0..300 {
+            // Or the calculators, once open, would take most of the taps.
+            if tap % 12 == 0 {
+                room.host.display.memory.clear();
+            }
+            // The areas are drawn last, and have the most kinds of button.
+            let spots = &room.host.display.picture.spots;
+            let first = if random.bool() { 0 } else { spots.len().saturating_sub(14) };
+            let spot = &spots[random.usize(first..spots.len())];
+            room.tap(spot.centre_from_spot.translation);
+            assert_eq!(room.notices(), "");
+        }
+        room.host.display.memory.clear();
+        room.host.display.is_stale = true;
+        room.step(Vec::new());
+        room.tap(room.own(138.0, -4.0));
+        room.tap(room.own(138.0, -4.0));
+        room.wait(4.0);
+        let mut loaded = <Room>::in_folder(room.folder.clone());
+        loaded.table = room.table.clone();
+        loaded.step(Vec::new());
+        assert!(room.moves() > 10 && loaded.moves() == room.moves());
+        assert!(loaded.scene() == room.scene());
+    }
+}
+
+#[test]
+fn a_piece_glides_and_an_undo_lands_on_the_picture_from_before() {
+    let mut room = Room::started();
+    let [trade, undo, redo] = [(52.0, -4.0), (38.0, 33.0), (95.0, 33.0)].map(|(x, y)| room.own(x, y));
+    [trade, undo].into_iter().for_each(|place| room.tap(place));
+    room.wait(1.0);
+    let before = room.scene();
+    room.tap(A_POST);
+    room.wait(0.1);
+    let on_its_way = room.scene();
+    room.wait(1.0);
+    let after = room.scene();
+    assert!(on_its_way.len() == after.len() && on_its_way != after && after != before);
+    for (button, picture) in [(undo, before), (redo, after)] {
+        room.tap(button);
+        room.wait(1.0);
+        assert!(room.scene() == picture);
+    }
+}
+
+#[test]
+fn a_tap_that_began_before_the_last_move_is_refused_and_a_leaning_finger_is_no_tap() {
+    let mut room = Room::started();
+    let end_turn = room.own(138.0, -4.0);
+    room.touch(2, Phase::Down, end_turn);
+    room.tap(A_POST);
+    room.touch(2, Phase::Up, end_turn);
+    assert!(room.moves() == 2 && room.shows("The game has moved on"));
+    for (seconds, phase, place) in
+        [(3.5, Phase::Up, end_turn), (0.1, Phase::Cancel, end_turn), (0.1, Phase::Up, A_POST)]
+    {
+        room.touch(2, Phase::Down, end_turn);
+        room.wait(seconds);
+        room.touch(2, phase, place);
+    }
+    assert!(room.moves() == 2 && !room.shows("The game has moved on"));
+}
+
+#[test]
+fn the_calculator_starts_from_the_purse_and_multiplies_first() {
+    let mut room = Room::started();
+    let model = room.host.referee.game.model();
+    let coins = model.merchant(model.movers().next().unwrap()).unwrap().coins;
+    room.tap(room.own(152.0, 33.0));
+    for key in "3×2+199←7".chars() {
+        let index = "12345−×C67890+←D".chars().position(|each| each == key).unwrap();
+        room.tap(room.own(45.0 * (index % 8) as f32 - 157.5, 37.0 * (index / 8) as f32 - 4.0));
+    }
+    assert!(room.shows(&format!("{coins} − 3 × 2 + 17 = {} left", coins + 11)) && room.moves() == 1);
+}
+
+#[test]
+fn the_computer_takes_its_turn() {
+    let mut room = Room::new();
+    room.tap(START);
+    if room.host.referee.game.model().movers().eq([0]) {
+        room.tap(room.own(138.0, -4.0));
+    }
+    while room.host.referee.game.model().movers().eq([3]) {
+        room.step(Vec::new());
+        std::thread::yield_now();
+    }
+    let own = Vec::from_iter(room.host.referee.game.moves().iter().filter(|(seat, _)| *seat == 3));
+    assert!(own.len() == 3 && own[2].1 == Move::EndTurn, "{own:?}");
+}
+
+#[test]
+fn a_save_that_cannot_be_read_is_left_alone_and_the_game_is_saved_beside_it() {
+    for (text, reason) in
+        [("{\"format\":1,", "it is damaged"), ("{\"format\":7,\"game\":\"\"}", "from a newer Tabletide")]
+    {
+        let room = Room::started();
+        let path = room.path("saves/trade-routes.json");
+        std::fs::write(&path, text).unwrap();
+        let mut next = <Room>::in_folder(room.folder.clone());
+        assert!(next.notices().contains(reason) && next.notices().contains("trade-routes.json") && next.moves() == 0);
+        [PERSON_AT_THE_TOP, START, A_POST].into_iter().for_each(|place| next.tap(place));
+        assert_eq!(
+            (<Room>::in_folder(room.folder.clone()).moves(), std::fs::read_to_string(path).unwrap()),
+            (2, text.into())
+        );
+    }
+}
+
+#[test]
+fn a_game_that_cannot_be_saved_says_so_and_goes_on() {
+    let mut room = Room::new();
+    std::fs::write(room.path("saves"), "").unwrap();
+    [PERSON_AT_THE_TOP, START, A_POST].into_iter().for_each(|place| room.tap(place));
+    assert!(room.moves() == 2 && room.notices().matches("cannot save the game").count() == 1);
+}
+
+#[test]
+fn a_restart_keeps_the_saved_game_until_the_new_one_is_set_up() {
+    let mut room = Room::started();
+    room.tap(A_POST);
+    room.host.begin_anew();
+    room.wait(0.1);
+    assert_eq!((room.moves(), <Room>::in_folder(room.folder.clone()).moves()), (0, 2));
+    [PERSON_AT_THE_TOP, START].into_iter().for_each(|place| room.tap(place));
+    assert_eq!(<Room>::in_folder(room.folder.clone()).moves(), 1);
+}
+
+#[test]
+fn the_saved_game_in_the_manual_loads() {
+    let saved =
+        include_str!("../../../../docs/board-games.md").lines().find(|line| line.starts_with("{\"format")).unwrap();
+    assert_eq!(tabletide_rules::turns::Match::<TradeRoutes>::load(saved).unwrap().moves().len(), 2);
+}

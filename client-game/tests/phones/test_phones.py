@@ -1,0 +1,155 @@
+"""Phones that scan their codes off the table's screen, and play."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+from rig import eventually
+
+START = (0, 86)
+FOUR_SEATS = [(232, 314), (-439, 0), (-232, -314), (439, 0)]
+THIRD_OF_EIGHT = (-439, 128)
+
+
+def join(table, phone, seat, **options):
+    page = phone(table.code_near(seat)[0], **options)
+    expect(page.get_by_role("heading")).to_have_text("You have a seat")
+    return page
+
+
+def states(page):
+    return [message["state"] for message in map(json.loads, list(page.heard)) if "state" in message]
+
+
+def test_four_phones_finish_a_hand_of_hearts_and_one_comes_back_twice(table, phone):
+    table.play("hearts", pace_s=0.15)
+    codes = [table.code_near(seat) for seat in FOUR_SEATS]
+    assert [angle for _, _, angle in codes] == [0, 90, 180, 270]
+    pages = [join(table, phone, seat, is_sideways=index == 3) for index, seat in enumerate(FOUR_SEATS)]
+    expect(phone(codes[0][0]).get_by_role("heading")).to_have_text("This code has been used")
+    pages[1].get_by_label("Your name").fill("<i>Zoë</i>")
+    pages[1].keyboard.press("Enter")
+    table.tap(START)
+    expect(pages[0].locator(".banner p")).to_have_text("To <i>Zoë</i>")
+
+    for page in pages:
+        for index in range(3):
+            page.locator(".card").nth(index).tap()
+        page.locator(".action").tap()
+    for card in range(52):
+        if card == 9:
+            pages[2].reload()
+        if card == 30:
+            # It sleeps, and wakes with no code in its address.
+            address = pages[2].url
+            pages[2].goto("about:blank")
+            pages[2].goto(address)
+        eventually(lambda: sum("Play" in move for _, move in table.moves()) == card)
+        page = eventually(lambda: next((it for it in pages if is_to_play(it, card)), None))
+        page.locator(".card:enabled").last.tap()
+        page.locator(".action").tap()
+    table.await_words("hand 2")
+
+    first_hands = [next(state["view"]["hand"] for state in states(page) if state["view"]["hand"]) for page in pages]
+    assert sorted(card for hand in first_hands for card in hand) == list(range(52))
+    for seat, page in enumerate(pages):
+        expect(page.locator(".banner h1")).to_have_text("Pass three right")
+        assert {state["seat"] for state in states(page)} == {seat}
+        assert sum(states(page)[-1]["view"]["table"]["totals"]) in (26, 78)
+
+
+def is_to_play(page, card):
+    return page.locator(".card:enabled").count() and page.locator(".card").count() == 13 - card // 4 and "Your turn" in page.inner_text("main")
+
+
+def test_the_table_frees_a_seat_and_shows_a_new_code_and_the_wifi(table, phone):
+    table.play("hearts", "phones.wifi_name = 'Sand; box'\nphones.wifi_password = 'dunes'")
+    assert table.code_near((-160, 0))[0] == r"WIFI:T:WPA;S:Sand\; box;P:dunes;;"
+    old = table.code_near(FOUR_SEATS[0])[0]
+    page = join(table, phone, FOUR_SEATS[0])
+    table.await_words("a phone")
+    table.tap((285, 346))
+    expect(page.get_by_role("heading")).to_have_text("Your seat was freed")
+    new = table.code_near(FOUR_SEATS[0])[0]
+    page.goto(new)
+    expect(page.get_by_role("heading")).to_have_text("You have a seat")
+    assert new != old
+
+
+def test_temple_raid_is_played_to_the_end(table, phone):
+    table.play("temple-raid")
+    seats = [(232, 314), (-232, 314), THIRD_OF_EIGHT]
+    pages = [join(table, phone, seat, is_sideways=seat == THIRD_OF_EIGHT) for seat in seats]
+    table.await_words("a phone named \"\", a phone named \"\", a phone")
+    table.tap((58, 26))
+    table.tap(START)
+
+    def is_over():
+        for nerve, page in enumerate(pages):
+            if page.locator(".go-on:enabled").count():
+                chosen = len(table.moves())
+                page.locator(".leave" if len(states(page)[-1]["view"]["table"]["path"]) > 2 * nerve + 1 else ".go-on").tap()
+                eventually(lambda: len(table.moves()) > chosen and states(page)[-1]["revision"] > chosen or page.wait_for_timeout(1))
+        return all(page.locator(".ranking").count() for page in pages)
+
+    eventually(is_over)
+    final = states(pages[0])[-1]["view"]["table"]
+    assert final["raids"] == 3
+    for seat, page in enumerate(pages):
+        *earlier, last = (state["view"] for state in states(page))
+        assert last["own"]["banked"] == final["raiders"][seat]["banked"]
+        assert not any(raider and raider["banked"] is not None for view in earlier for raider in view["table"]["raiders"] if view["table"]["phase"] != "Over")
+        assert ("You win" in page.inner_text("main")) == (seat in final["winners"])
+    assert max(raider["banked"] for raider in final["raiders"] if raider) > 0
+
+
+def solve(page):
+    """By what is on the screen."""
+    stage = page.locator(".stage")
+    mini, keys = stage.get_attribute("data-mini"), stage.locator("button")
+    expect(keys.first).to_be_visible()
+    labels = keys.all_inner_texts()
+    numbers = [int(number) for number in re.findall(r"\d+", "".join(stage.locator("h1").all_inner_texts()))]
+    if mini == "reaction":
+        return page.locator(".green").tap()
+    if mini == "memory":
+        expect(stage.locator("h1")).to_have_text("Repeat")
+        return [keys.nth(pad).dispatch_event("pointerdown") for pad in page.evaluate("window.lit.splice(0)")]
+    answer = {
+        "count": lambda: stage.locator(".dot").count(),
+        "odd": lambda: min(labels, key=labels.count),
+        "sum": lambda: sum(numbers),
+        "series": lambda: 3 * (numbers[3] - numbers[2]) + numbers[1],
+        "greatest": lambda: max(labels),
+        "ink": lambda: labels[int(stage.locator("h1").get_attribute("class")[-1])],
+    }[mini]()
+    return keys.nth(labels.index(str(answer))).tap()
+
+
+WATCH_PADS = """window.lit = [];
+new MutationObserver((changes) => changes.forEach(({ target, oldValue }) => {
+  if (target.matches(".pad") && oldValue.endsWith("lit")) window.lit.push(target.textContent - 1);
+})).observe(document.body, { subtree: true, attributeFilter: ["class"], attributeOldValue: true })"""
+
+
+def test_blitz_is_played_to_the_end_and_the_table_keeps_the_time(table, phone):
+    table.play("blitz", pace_s=0.1)
+    solver, guesser = join(table, phone, (232, 314)), join(table, phone, (-232, 314), is_sideways=True)
+    solver.evaluate(WATCH_PADS)
+    table.await_words("a phone named \"\", a phone")
+    table.tap(START)
+    for round_ in range(1, 9):
+        for page in (guesser, solver):
+            expect(page.locator("#standing")).to_contain_text(f"{round_} of 8")
+            expect(page.locator(".stage button").first).to_be_visible()
+        # It lies about its time, too.
+        guess = {"revision": states(guesser)[-1]["revision"], "play": {"Answer": {"choice": 9999, "ms": 77777}}}
+        guesser.evaluate("async (play) => (await import('./line.js')).send({ play })", guess)
+        solve(solver)
+    expect(solver.get_by_role("heading")).to_have_text("You win!")
+    expect(guesser.locator(".ranking b").last).to_have_text("0")
+    answers = [(seat, move["Answer"]) for seat, move in table.moves() if "Answer" in move]
+    assert answers and all(answer["ms"] != 77777 for _, answer in answers)
+    # On a busy machine a right answer may come late, but none is wrong.
+    verdicts = {state["view"]["table"]["racers"][0]["verdict"] for state in states(solver) if state["view"]["table"]["round"]}
+    assert "Right" in verdicts and "Wrong" not in verdicts
