@@ -52,9 +52,14 @@ def ours(sound: bytes) -> list[float]:
 
 def peer(sound: bytes) -> list[float]:
     command = "pocketsphinx_continuous -infile /dev/stdin -time yes -logfn /dev/null".split()
-    heard = re.findall(r"^([a-z']+)\S* \S+ ([\d.]+) [\d.]+$", subprocess.check_output(command, input=sound).decode(), re.M)
-    endings = ([" ".join(word for word, _ in heard[index - back : index + 1]) for back in range(4)] for index in range(len(heard)))
-    return [float(end) for (_, end), phrases in zip(heard, endings) if set(phrases) & set(WORDS)]
+    heard = re.findall(
+        r"^([a-z']+)\S* \S+ ([\d.]+) [\d.]+$", subprocess.check_output(command, input=sound).decode(), re.M
+    )
+    endings = (
+        [" ".join(word for word, _ in heard[index - back : index + 1]) for back in range(4)]
+        for index in range(len(heard))
+    )
+    return [float(end) for (_, end), phrases in zip(heard, endings, strict=False) if set(phrases) & set(WORDS)]
 
 
 def tally(name: str, listener: Callable[[bytes], list[float]]) -> Sound:
@@ -72,13 +77,15 @@ def tally(name: str, listener: Callable[[bytes], list[float]]) -> Sound:
 def report(label: str, totals: Sound) -> None:
     (caught, rude, _), (alarms, _, talk_s), (fooled, alikes, _) = totals
     talk = f"{alarms:.0f} in {talk_s / 60:.1f} min, {alarms * 600 / talk_s:.1f} in ten"
-    print(f"{label:32} caught {caught / rude:4.0%} of {rude:.0f}; talk: {talk}; look-alikes: {fooled:.0f} of {alikes:.0f}")
+    print(
+        f"{label:32} caught {caught / rude:4.0%} of {rude:.0f}; talk: {talk}; look-alikes: {fooled:.0f} of {alikes:.0f}"
+    )
 
 
 if __name__ == "__main__":
     for listener in (ours, peer):
         with ThreadPoolExecutor(2) as pool:
             tallies = list(pool.map(tally, VOICES, [listener] * len(VOICES)))
-        for name, totals in zip(VOICES, tallies):
+        for name, totals in zip(VOICES, tallies, strict=False):
             report(f"  {name}", totals)
         report(listener.__name__, np.sum(tallies, axis=0))

@@ -5,7 +5,10 @@ from pathlib import Path
 import numpy as np
 from voices import RATE, raw, voice, with_noise
 
-TEXTS = {"rude": "Oh, this is bullshit, I crashed again.", "polite": "Shoot the big rock, and then we can have pancakes."}
+TEXTS = {
+    "rude": "Oh, this is bullshit, I crashed again.",
+    "polite": "Shoot the big rock, and then we can have pancakes.",
+}
 
 say, quiet = voice("en_US-ljspeech-medium"), np.zeros(RATE)
 for name, text in TEXTS.items():

@@ -15,10 +15,21 @@ export function blitz(view, seat) {
   const { table } = view;
   const racer = table.racers[view.seat];
   const standing = `${table.round} of ${table.rounds} · ${racer?.points ?? 0} points`;
-  if (table.phase === "Asking" && racer && !racer.has_answered) return { standing, parts: [stage(view, seat)] };
+  if (table.phase === "Asking" && racer && !racer.has_answered)
+    return { standing, parts: [stage(view, seat), make("p.hint", table.hint)] };
   running = undefined;
   if (table.phase === "Over") {
-    return { standing, parts: [outcome(table.winners, view.seat, seat), ranking(table.racers.map((each) => each?.points), -1, seat)] };
+    return {
+      standing,
+      parts: [
+        outcome(table.winners, view.seat, seat),
+        ranking(
+          table.racers.map((each) => each?.points),
+          -1,
+          seat,
+        ),
+      ],
+    };
   }
   if (!racer) return { standing, parts: [banner("This seat is not in the game", "You can play in the next one.")] };
   if (racer.verdict) {
@@ -27,7 +38,10 @@ export function blitz(view, seat) {
   }
   // Now, so that it costs no time when the puzzle comes.
   void load(table.mini);
-  return { standing, parts: [table.phase === "Ready" ? banner(table.title, table.hint) : banner("Sent", "Waiting for the others")] };
+  return {
+    standing,
+    parts: [table.phase === "Ready" ? banner(table.title, table.hint) : banner("Sent", "Waiting for the others")],
+  };
 }
 
 /**

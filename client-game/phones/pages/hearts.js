@@ -20,10 +20,11 @@ const label = (card) => RANKS[card % 13] + SIGNS[suit(card)];
 export function hearts(view, seat) {
   const { table } = view;
   const isScored = table.phase === "Scored" || table.phase === "Over";
-  const standing = `Hand ${table.deal} · ${table.totals[view.seat]}${isScored ? "" : ` + ${table.taken[view.seat]}`} points`;
+  const standing = `${table.totals[view.seat]} points${isScored ? "" : ` · ${table.taken[view.seat]} this hand`}`;
   if (isScored) {
     const moon = table.moon === null ? `You took ${table.taken[view.seat]}` : `${seat.name(table.moon)} shot the moon!`;
-    const heading = table.winner === null ? banner(moon, "The next hand is coming") : outcome([table.winner], view.seat, seat);
+    const heading =
+      table.winner === null ? banner(moon, "The next hand is coming") : outcome([table.winner], view.seat, seat);
     return { standing, parts: [heading, ranking(table.totals, 1, seat)] };
   }
   const hand = make("div.table");
@@ -43,7 +44,12 @@ function turn(view, seat, redraw) {
       chosen = chosen.includes(card) ? chosen.filter((other) => other !== card) : [...chosen, card];
       redraw();
     };
-    const face = button(`card.${SUITS[suit(card)]}`, open.includes(card) ? toggle : null, make("b", RANKS[card % 13]), make("i", SIGNS[suit(card)]));
+    const face = button(
+      `card.${SUITS[suit(card)]}`,
+      open.includes(card) ? toggle : null,
+      make("b", RANKS[card % 13]),
+      make("i", SIGNS[suit(card)]),
+    );
     face.setAttribute("aria-label", `${RANKS[card % 13]} of ${SUITS[suit(card)]}`);
     face.setAttribute("aria-pressed", `${chosen.includes(card)}`);
     face.classList.toggle("new", view.hand.length === 13 && view.received.includes(card));
@@ -51,17 +57,30 @@ function turn(view, seat, redraw) {
     return face;
   });
   const commit = () => seat.play(isPassing ? { Pass: chosen } : { Play: chosen[0] });
-  const words = chosen.length ? `${isPassing ? "Pass" : "Play"} ${chosen.map(label).join(" ")}` : isPassing ? "Pass" : "Play";
-  return [prompt(view, seat), make("div.hand", ...cards), button("action", chosen.length === wanted ? commit : null, words)];
+  const words = chosen.length
+    ? `${isPassing ? "Pass" : "Play"} ${chosen.map(label).join(" ")}`
+    : isPassing
+      ? "Pass"
+      : "Play";
+  return [
+    prompt(view, seat),
+    make("div.hand", ...cards),
+    button("action", chosen.length === wanted ? commit : null, words),
+  ];
 }
 
 /** @param {HeartsView} view @param {Seat} seat @returns {HTMLElement} */
 function prompt({ table, seat: own }, seat) {
   if (table.phase === "Passing") {
     const to = `To ${seat.name((own + table.passes_by) % 4)}`;
-    return table.has_passed[own] ? banner("Passed", "Waiting for the others") : banner(`Pass three ${WAYS[table.passes_by]}`, to);
+    return table.has_passed[own]
+      ? banner("Passed", "Waiting for the others")
+      : banner(`Pass three ${WAYS[table.passes_by]}`, to);
   }
-  const trick = [0, 1, 2, 3].flatMap((step) => table.trick[(table.leader + step) % 4] ?? []).map(label).join("  ");
+  const trick = [0, 1, 2, 3]
+    .flatMap((step) => table.trick[(table.leader + step) % 4] ?? [])
+    .map(label)
+    .join("  ");
   const isOwn = table.mover === own;
   if (table.phase === "Taken") return banner(isOwn ? "You take it" : `${seat.name(table.mover)} takes it`, trick);
   return banner(isOwn ? "Your turn" : `${seat.name(table.mover)} to play`, trick || (isOwn ? "You lead" : ""));

@@ -68,7 +68,10 @@ export function banner(heading, more = "") {
 export function ranking(scores, order, seat) {
   const rows = scores.flatMap((score, index) => (typeof score === "number" ? [{ score, index }] : []));
   rows.sort((a, b) => order * (a.score - b.score));
-  return make("ol.ranking", ...rows.map((row) => make(`li.seat-${row.index}`, make("span", seat.name(row.index)), make("b", `${row.score}`))));
+  return make(
+    "ol.ranking",
+    ...rows.map((row) => make(`li.seat-${row.index}`, make("span", seat.name(row.index)), make("b", `${row.score}`))),
+  );
 }
 
 /**

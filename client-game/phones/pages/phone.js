@@ -9,7 +9,10 @@ import { templeRaid } from "./temple-raid.js";
 /** @type {Record<string, (view: any, seat: Seat) => Page>} */
 const GAMES = { blitz, hearts, "temple-raid": templeRaid };
 const FAREWELLS = {
-  unknown: ["This code has been used", "Scan the one that your seat shows now. If it shows none, free the seat first."],
+  unknown: [
+    "Scan your seat’s code",
+    "A code works once, and lasts for one sitting. The phone button at your seat has the new one.",
+  ],
   freed: ["Your seat was freed", "Scan a seat’s code to play again."],
   replaced: ["Your seat is open elsewhere", "It is in another tab."],
 };
@@ -31,11 +34,16 @@ function show(state) {
     play: (play) => send({ play: { revision: state.revision, play } }),
   };
   if (document.activeElement !== name && state.names[state.seat]) name.value = state.names[state.seat];
-  const page = !state.view
-    ? { standing: "", parts: [banner("The computer has this seat")] }
-    : state.view.table.phase === "Lobby"
-      ? { standing: "", parts: [banner("You have a seat", "Type your name above. Start on the table once all are here.")] }
-      : GAMES[state.game](state.view, seat);
+  const page = state.is_paused
+    ? { standing: "", parts: [banner("Paused", "Resume on the table")] }
+    : !state.view
+      ? { standing: "", parts: [banner("The computer has this seat")] }
+      : state.view.table.phase === "Lobby"
+        ? {
+            standing: "",
+            parts: [banner("You have a seat", "Type your name above. Start on the table once all are here.")],
+          }
+        : GAMES[state.game](state.view, seat);
   main.className = state.game;
   standing.textContent = page.standing;
   if (page.parts[0] !== main.firstChild) main.replaceChildren(...page.parts);
@@ -82,7 +90,7 @@ main.onpointerdown = () => {
 };
 main.onclick = endTap;
 name.onchange = () => introduce(name.value);
-name.onkeydown = (event) => void (event.key === "Enter" && name.blur());
+name.addEventListener("keydown", (event) => event.key === "Enter" && name.blur());
 // Scanning another code may only change the end of this page's address.
 window.onhashchange = () => location.reload();
 start();

@@ -9,7 +9,17 @@ const figure = (amount, label) => make("div.figure", make("b", `${amount}`), lab
 export function templeRaid({ table, own, seat: index }, seat) {
   const [raider, standing] = [table.raiders[index], `Raid ${table.raid} of ${table.raids}`];
   if (table.phase === "Over") {
-    return { standing, parts: [outcome(table.winners, index, seat), ranking(table.raiders.map((each) => each?.banked), -1, seat)] };
+    return {
+      standing,
+      parts: [
+        outcome(table.winners, index, seat),
+        ranking(
+          table.raiders.map((each) => each?.banked),
+          -1,
+          seat,
+        ),
+      ],
+    };
   }
   if (!raider) return { standing, parts: [banner("This seat is not in the game", "You can play in the next one.")] };
   const isBuried = raider.is_inside && table.cracks >= table.collapse;
@@ -19,7 +29,12 @@ export function templeRaid({ table, own, seat: index }, seat) {
     : !raider.is_inside
       ? ["Safe at the camp", "Watch the others sweat"]
       : mayChoose
-        ? ["Go on, or leave?", table.deadly ? `${table.deadly} of ${table.shut} chambers would bring it down` : "The next chamber cannot bring it down"]
+        ? [
+            "Go on, or leave?",
+            table.deadly
+              ? `${table.deadly} of ${table.shut} chambers would bring the temple down`
+              : "The next chamber cannot bring the temple down",
+          ]
         : own.choice
           ? [own.choice === "GoOn" ? "You go on" : "You leave", "Waiting for the others"]
           : ["Deeper…", "The next chamber is opening"];
@@ -32,6 +47,13 @@ export function templeRaid({ table, own, seat: index }, seat) {
   );
   /** @param {string} choice @returns {(() => void) | null} */
   const choose = (choice) => (mayChoose ? () => seat.play({ Choose: choice }) : null);
-  const choices = make("div.choices", button("go-on", choose("GoOn"), "Go on"), button("leave", choose("Leave"), "Leave"));
-  return { standing, parts: [make("div.report", banner(heading, more), make("div.cracks", ...cracks), figures), choices] };
+  const choices = make(
+    "div.choices",
+    button("go-on", choose("GoOn"), "Go on"),
+    button("leave", choose("Leave"), "Leave"),
+  );
+  return {
+    standing,
+    parts: [make("div.report", banner(heading, more), make("div.cracks", ...cracks), figures), choices],
+  };
 }

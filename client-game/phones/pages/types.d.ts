@@ -2,6 +2,7 @@
 interface State<View> {
   game: string;
   revision: number;
+  is_paused: boolean;
   seat: number;
   /** Each seat's, or empty. */
   names: string[];

@@ -121,6 +121,7 @@ impl<M: BoardGame> View for Tabletop<M> {
     }
 
     fn attend(&mut self, host: &mut Host<M>, presence: Presence) {
+        host.guests.iter_mut().for_each(|guests| guests.set_paused(presence == Presence::Open, &host.referee.game));
         if presence == Presence::Away {
             host.close();
         } else if is_key_pressed(KeyCode::F5) {

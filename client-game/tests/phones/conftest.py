@@ -28,7 +28,9 @@ def phone(browser):
 
     def open_link(link, is_sideways=False):
         width, height = (740, 340) if is_sideways else (360, 660)
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, has_touch=True, is_mobile=True))
+        contexts.append(
+            browser.new_context(viewport={"width": width, "height": height}, has_touch=True, is_mobile=True)
+        )
         page = contexts[-1].new_page()
         page.heard = []
         page.set_default_timeout(PATIENCE_S * 1000)

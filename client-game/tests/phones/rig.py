@@ -1,5 +1,6 @@
 """A table: a virtual display, a daemon, a game's window, and TUIO fingers. Places are millimetres from its centre."""
 
+import cmath
 import json
 import math
 import os
@@ -28,7 +29,7 @@ def eventually(look):
 
 
 def turned(place, degrees, origin=(0, 0)):
-    point = complex(*origin) + complex(*place) * complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+    point = complex(*origin) + complex(*place) * cmath.rect(1, math.radians(degrees))
     return point.real, point.imag
 
 
@@ -37,7 +38,10 @@ def osc(*values):
         return text.encode() + b"\0" * (4 - len(text) % 4)
 
     kinds = "".join({str: "s", int: "i", float: "f"}[type(value)] for value in values)
-    data = (padded(value) if kind == "s" else struct.pack(f">{kind}", value) for kind, value in zip(kinds, values))
+    data = (
+        padded(value) if kind == "s" else struct.pack(f">{kind}", value)
+        for kind, value in zip(kinds, values, strict=False)
+    )
     message = padded("/tuio/2Dcur") + padded("," + kinds) + b"".join(data)
     return struct.pack(">i", len(message)) + message
 
@@ -49,7 +53,9 @@ class Table:
         with socket.socket(type=socket.SOCK_DGRAM) as probe:
             probe.bind(("127.0.0.1", 0))
             self.tuio = probe.getsockname()
-        (folder / "table.toml").write_text(f"table.size_mm = {list(SIZE)}\ntouch.sources = ['udp://127.0.0.1:{self.tuio[1]}']")
+        (folder / "table.toml").write_text(
+            f"table.size_mm = {list(SIZE)}\ntouch.sources = ['udp://127.0.0.1:{self.tuio[1]}']"
+        )
         self.stream = self.start(PROGRAM, "serve", "--config", "table.toml", "--listen", "127.0.0.1:0")
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
 
@@ -62,7 +68,7 @@ class Table:
         common = f"saves = '.'\nphones.listen = '127.0.0.1:0'\ntuning.{game}.pace_s = {pace_s}\n"
         (self.folder / "games.toml").write_text(common + settings)
         words = f"play {game} --events --seed 1 --settings games.toml --connect {self.stream}"
-        self.start(PROGRAM, *words.split(), *os.environ.get("MORE", "").split(), env={**os.environ, "DISPLAY": self.display})
+        self.start(PROGRAM, *words.split(), env={**os.environ, "DISPLAY": self.display})
         threading.Thread(target=self.follow, args=[self.processes[-1].stdout], daemon=True).start()
         self.await_words("frames/s")
 
@@ -76,8 +82,12 @@ class Table:
     def hold(self, *places):
         """The fingers are now at these places."""
         self.frames += 1
-        self.fingers = {self.fingers.get(index, (10 * self.frames + index,))[0]: place for index, place in enumerate(places)}
-        sets = [osc("set", key, x / SIZE[0] + 0.5, y / SIZE[1] + 0.5, 0.0, 0.0, 0.0) for key, (x, y) in self.fingers.items()]
+        self.fingers = {
+            self.fingers.get(index, (10 * self.frames + index,))[0]: place for index, place in enumerate(places)
+        }
+        sets = [
+            osc("set", key, x / SIZE[0] + 0.5, y / SIZE[1] + 0.5, 0.0, 0.0, 0.0) for key, (x, y) in self.fingers.items()
+        ]
         messages = [osc("alive", *self.fingers), *sets, osc("fseq", self.frames)]
         self.socket.sendto(b"#bundle\0" + struct.pack(">Q", 1) + b"".join(messages), self.tuio)
         self.fingers = dict(enumerate(self.fingers.items()))

@@ -13,23 +13,25 @@ def colour(table, place):
 def test_a_name_is_typed_into_a_turned_panel_with_the_virtual_keyboard(table):
     table.play("hearts")
     table.tap((285, 346))
-    # The seat's page is 236 by 200, and two fingers turn it by the ends of its bar.
-    bar, angle = (232, 33), -40
-    centre = turned((0, 117), angle, bar)
-    for step in [*range(21), *[20] * 12]:
-        table.hold(*(turned((side * 70, 0), angle * step / 20, bar) for side in (-1, 1)))
+    eventually(lambda: colour(table, (205, 300))[0] < 100)
+    # The seat's page is 236 by 200 at a scale of 0.8, and two fingers turn it by the ends of its bar.
+    bar, angle = (205, 189.4), 110
+    centre = turned((0, 93.6), angle, bar)
+    for step in [*range(41), *[40] * 12]:
+        table.hold(*(turned((side * 56, 0), angle * step / 40, bar) for side in (-1, 1)))
     table.hold()
 
     def at(x, y):
-        return turned((x, y), angle, centre)
+        return turned((0.8 * x, 0.8 * y), angle, centre)
 
     def is_red(place):
         red, green, _ = colour(table, place)
         return red > 140 and green < 80
 
     eventually(lambda: is_red(at(110, -84)) and is_red(at(-116, -97)))
+    before = colour(table, at(0, 226))
     table.tap(at(-60, -82))
-    eventually(lambda: max(colour(table, at(0, 238))) < 70)
+    eventually(lambda: colour(table, at(0, 226)) != before)
     rows = ["1234567890", "qwertyuiop", "asdfghjkl'", "⇧zxcvbnm⌫⌫", "@-.    ,↵↵"]
     for key in "⇧adx⌫a 7↵":
         row = next(index for index, keys in enumerate(rows) if key in keys)
@@ -50,7 +52,9 @@ def test_the_instructions_change_with_the_options(table):
     table.tap(RULES)
     first = eventually(lambda: shows_words(page := table.picture().crop(RULES_PANEL)) and page)
     table.tap((248, 26))
-    eventually(lambda: shows_words(page := table.picture().crop(RULES_PANEL)) and ImageChops.difference(page, first).getbbox())
+    eventually(
+        lambda: shows_words(page := table.picture().crop(RULES_PANEL)) and ImageChops.difference(page, first).getbbox()
+    )
 
 
 def test_without_chromium_the_instructions_are_plain_text(table):

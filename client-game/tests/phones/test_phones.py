@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 
 from playwright.sync_api import expect
 from rig import eventually
@@ -26,7 +27,7 @@ def test_four_phones_finish_a_hand_of_hearts_and_one_comes_back_twice(table, pho
     codes = [table.code_near(seat) for seat in FOUR_SEATS]
     assert [angle for _, _, angle in codes] == [0, 90, 180, 270]
     pages = [join(table, phone, seat, is_sideways=index == 3) for index, seat in enumerate(FOUR_SEATS)]
-    expect(phone(codes[0][0]).get_by_role("heading")).to_have_text("This code has been used")
+    expect(phone(codes[0][0]).get_by_role("heading")).to_have_text("Scan your seat’s code")
     pages[1].get_by_label("Your name").fill("<i>Zoë</i>")
     pages[1].keyboard.press("Enter")
     table.tap(START)
@@ -44,8 +45,8 @@ def test_four_phones_finish_a_hand_of_hearts_and_one_comes_back_twice(table, pho
             address = pages[2].url
             pages[2].goto("about:blank")
             pages[2].goto(address)
-        eventually(lambda: sum("Play" in move for _, move in table.moves()) == card)
-        page = eventually(lambda: next((it for it in pages if is_to_play(it, card)), None))
+        eventually(lambda card=card: sum("Play" in move for _, move in table.moves()) == card)
+        page = eventually(lambda card=card: next((it for it in pages if is_to_play(it, card)), None))
         page.locator(".card:enabled").last.tap()
         page.locator(".action").tap()
     table.await_words("hand 2")
@@ -59,7 +60,11 @@ def test_four_phones_finish_a_hand_of_hearts_and_one_comes_back_twice(table, pho
 
 
 def is_to_play(page, card):
-    return page.locator(".card:enabled").count() and page.locator(".card").count() == 13 - card // 4 and "Your turn" in page.inner_text("main")
+    return (
+        page.locator(".card:enabled").count()
+        and page.locator(".card").count() == 13 - card // 4
+        and "Your turn" in page.inner_text("main")
+    )
 
 
 def test_the_table_frees_a_seat_and_shows_a_new_code_and_the_wifi(table, phone):
@@ -68,6 +73,9 @@ def test_the_table_frees_a_seat_and_shows_a_new_code_and_the_wifi(table, phone):
     old = table.code_near(FOUR_SEATS[0])[0]
     page = join(table, phone, FOUR_SEATS[0])
     table.await_words("a phone")
+    for heading in ("Paused", "You have a seat"):
+        subprocess.run("xdotool mousemove 9 9 key Escape".split(), env={"DISPLAY": table.display}, check=True)
+        expect(page.get_by_role("heading")).to_have_text(heading)
     table.tap((285, 346))
     expect(page.get_by_role("heading")).to_have_text("Your seat was freed")
     new = table.code_near(FOUR_SEATS[0])[0]
@@ -80,16 +88,20 @@ def test_temple_raid_is_played_to_the_end(table, phone):
     table.play("temple-raid")
     seats = [(232, 314), (-232, 314), THIRD_OF_EIGHT]
     pages = [join(table, phone, seat, is_sideways=seat == THIRD_OF_EIGHT) for seat in seats]
-    table.await_words("a phone named \"\", a phone named \"\", a phone")
+    table.await_words('a phone named "", a phone named "", a phone')
     table.tap((58, 26))
     table.tap(START)
 
+    def choose(page, nerve):
+        made = len(table.moves())
+        page.locator(".leave" if len(states(page)[-1]["view"]["table"]["path"]) > nerve else ".go-on").tap()
+        # Playwright hears only while it waits.
+        eventually(lambda: page.wait_for_timeout(1) or states(page)[-1]["revision"] > made)
+
     def is_over():
-        for nerve, page in enumerate(pages):
+        for page, nerve in zip(pages, (1, 3, 5), strict=True):
             if page.locator(".go-on:enabled").count():
-                chosen = len(table.moves())
-                page.locator(".leave" if len(states(page)[-1]["view"]["table"]["path"]) > 2 * nerve + 1 else ".go-on").tap()
-                eventually(lambda: len(table.moves()) > chosen and states(page)[-1]["revision"] > chosen or page.wait_for_timeout(1))
+                choose(page, nerve)
         return all(page.locator(".ranking").count() for page in pages)
 
     eventually(is_over)
@@ -98,7 +110,12 @@ def test_temple_raid_is_played_to_the_end(table, phone):
     for seat, page in enumerate(pages):
         *earlier, last = (state["view"] for state in states(page))
         assert last["own"]["banked"] == final["raiders"][seat]["banked"]
-        assert not any(raider and raider["banked"] is not None for view in earlier for raider in view["table"]["raiders"] if view["table"]["phase"] != "Over")
+        assert not any(
+            raider and raider["banked"] is not None
+            for view in earlier
+            for raider in view["table"]["raiders"]
+            if view["table"]["phase"] != "Over"
+        )
         assert ("You win" in page.inner_text("main")) == (seat in final["winners"])
     assert max(raider["banked"] for raider in final["raiders"] if raider) > 0
 
@@ -136,7 +153,7 @@ def test_blitz_is_played_to_the_end_and_the_table_keeps_the_time(table, phone):
     table.play("blitz", pace_s=0.1)
     solver, guesser = join(table, phone, (232, 314)), join(table, phone, (-232, 314), is_sideways=True)
     solver.evaluate(WATCH_PADS)
-    table.await_words("a phone named \"\", a phone")
+    table.await_words('a phone named "", a phone')
     table.tap(START)
     for round_ in range(1, 9):
         for page in (guesser, solver):
@@ -151,5 +168,7 @@ def test_blitz_is_played_to_the_end_and_the_table_keeps_the_time(table, phone):
     answers = [(seat, move["Answer"]) for seat, move in table.moves() if "Answer" in move]
     assert answers and all(answer["ms"] != 77777 for _, answer in answers)
     # On a busy machine a right answer may come late, but none is wrong.
-    verdicts = {state["view"]["table"]["racers"][0]["verdict"] for state in states(solver) if state["view"]["table"]["round"]}
+    verdicts = {
+        state["view"]["table"]["racers"][0]["verdict"] for state in states(solver) if state["view"]["table"]["round"]
+    }
     assert "Right" in verdicts and "Wrong" not in verdicts

@@ -1,7 +1,10 @@
 //! Saved games.
 
 use fastrand::Rng;
-use tabletide_rules::turns::Model;
+use tabletide_rules::blitz::Blitz;
+use tabletide_rules::hearts::Hearts;
+use tabletide_rules::temple_raid::TempleRaid;
+use tabletide_rules::turns::{Match, Model};
 
 use crate::history::random_games;
 use crate::tournament::Game;
@@ -56,4 +59,17 @@ fn no_damage_makes_it_panic_and_what_loads_saves_again() {
             assert_eq!(Game::load(&game.save().unwrap()).unwrap().model(), game.model());
         }
     }
+}
+
+#[test]
+fn the_other_games_samples_of_version_1_end_as_they_did() {
+    fn ending<M: Model>(text: &str) -> String {
+        Match::<M>::load(text).unwrap().model().summary()
+    }
+    let endings = [
+        ending::<Hearts>(include_str!("hearts-1.json")),
+        ending::<TempleRaid>(include_str!("temple-raid-1.json")),
+        ending::<Blitz>(include_str!("blitz-1.json")),
+    ];
+    assert_eq!(endings, ["seat 3 wins with 47 points", "seat 7 wins with 93 gems", "seat 7 wins with 24 points",]);
 }

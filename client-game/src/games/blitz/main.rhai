@@ -1,6 +1,9 @@
 // Blitz: the puzzles are on the phones, and the race is on the table.
 
-const GAME = #{ title: "Blitz", blurb: "A few seconds for each puzzle", spare: (), fewest: 2, values: [8, 16], unit: "rounds" };
+const GAME = #{
+    title: "Blitz", blurb: "A few seconds for each puzzle", has_secrets: false,
+    players: [(), Player::Computer], fewest: 2, values: [8, 16], unit: "rounds",
+};
 const VOLT = 0xffd84a;
 const TRACK = 400;
 
@@ -19,8 +22,8 @@ fn scenery(game, size) {
 
 fn draw(game, table) {
     let is_lobby = game.phase == Phase::Lobby;
-    let rounds = if is_lobby { option(GAME, table) } else { game.rounds };
-    [if is_lobby { lobby(8, GAME, game, table) } else { board(game, table) }, rules(instructions(rounds), table)]
+    let rounds = if is_lobby { option(table) } else { game.rounds };
+    [if is_lobby { lobby(8, game, table) } else { board(game, table) }, rules(instructions(rounds), table)]
 }
 
 fn sound(game) {
@@ -81,7 +84,9 @@ fn racer_area(racer, seat, name, phase, table) {
         return reception(seat, name, text("Scan to play", 15).bold().fill(INK), table);
     }
     let is_due = phase == Phase::Asking && !racer.has_answered;
-    let words = if racer.verdict == () {
+    let words = if phase == Phase::Over {
+        ""
+    } else if racer.verdict == () {
         if phase == Phase::Ready { "Get ready" } else if is_due { "Go!" } else { "Answered" }
     } else if racer.verdict == Verdict::Right {
         `${racer.ms / 1000}.${racer.ms / 100 % 10}${racer.ms / 10 % 10} s`

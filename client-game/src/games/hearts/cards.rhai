@@ -39,3 +39,9 @@ fn card_blank() { group([rect(62, 86, 7).fill(0).opacity(0.4).blur(5).at(0, 1), 
 fn card_back() {
     group([card_blank().fill(PAPER), rect(53, 77, 4).fill(0xa3232c, 0x7c1520), rect(45, 69, 2).outline(0.8, GOLD), star(2, 13, 9).fill(GOLD)])
 }
+
+// For half the size.
+fn small_card(card) {
+    let signs = group([text(RANKS[card % 13], 36).bold().at(0, -18), SUITS[card / 13].scale(1.5).at(0, 20)]);
+    group([card_blank().fill(WHITE), signs.fill([BLACK, RED][card / 13 % 2])])
+}

@@ -1,7 +1,8 @@
 // Hearts: the tricks are on the table, and the hands on phones or behind blinds.
 
 const GAME = #{
-    title: "Hearts", blurb: "Take no hearts, or take them all", spare: Player::Computer, fewest: 4, values: [100, 50], unit: "points",
+    title: "Hearts", blurb: "Take no hearts, or take them all", has_secrets: true,
+    players: [Player::Computer, Player::Person], fewest: 4, values: [100, 50], unit: "points",
 };
 const WAYS = ["", "left", "across", "right"];
 
@@ -23,8 +24,8 @@ fn scenery(game, size) {
 
 fn draw(game, table) {
     let is_lobby = game.phase == Phase::Lobby;
-    let limit = if is_lobby { option(GAME, table) } else { game.limit };
-    [if is_lobby { lobby(4, GAME, game, table) } else { board(game, table) }, rules(instructions(limit), table)]
+    let limit = if is_lobby { option(table) } else { game.limit };
+    [if is_lobby { lobby(4, game, table) } else { board(game, table) }, rules(instructions(limit), table)]
 }
 
 fn sound(game) {
@@ -35,7 +36,7 @@ fn sound(game) {
 
 fn instructions(limit) {
     `<h1>Hearts, to ${limit}</h1>
-    <p>Each heart you take is 1 point, and the queen of spades 13. When somebody has ${limit}, the <b>fewest</b> points win.</p>
+    <p>Each heart you take is 1 point, and the queen of spades 13. When somebody has ${limit}, the <b>fewest</b> points win. A tie plays on.</p>
     <h2>A hand</h2>
     <li>Pass three cards: left, right, across, and then not at all.</li>
     <li>The two of clubs leads. Follow suit if you can. The highest card of that suit takes the trick, and leads the next.</li>
@@ -59,7 +60,7 @@ fn board(game, table) {
             if is_person && !has_phone(seat, table) { blind_pad(seat, "to see your cards", view != ()).at(34, 14) },
         ];
         let front = #{ place: polar(if seat % 2 == 0 { table.size.y } else { table.size.x } / 2 - 176, home.facing + 90), facing: home.facing };
-        figures.push(seated(if view == () { backs(game.held[seat]) } else { open_hand(view, is_due, table.memory) }, front));
+        figures.push(if view == () { seated(backs(game.held[seat]), front) } else { seated(open_hand(view, is_due, table.memory), home) });
         figures.push(seated(area(seat, names[seat], status, is_person, is_due, body, table), home));
         let card = game.trick[seat];
         if card != () {
@@ -85,15 +86,13 @@ fn announcement(game, names) {
     if words != () { group(both_ways(text(words, 21).bold().fit(236).fill(PAPER).at(0, 52))).piece(words) }
 }
 
-fn fanned(figure, index, count, pitch) {
-    let offset = index - (count - 1) / 2.0;
-    figure.turn(1.6 * offset).at(pitch * offset, 0.3 * offset * offset - 4)
-}
-
 fn backs(count) {
     let cards = [];
     let back = card_back().scale(0.9);
-    for index in 0..count { cards.push(fanned(back, index, count, 17)); }
+    for index in 0..count {
+        let offset = index - (count - 1) / 2.0;
+        cards.push(back.turn(1.6 * offset).at(17 * offset, 0.3 * offset * offset - 4));
+    }
     cards
 }
 
@@ -102,6 +101,8 @@ fn open_hand(view, is_due, memory) {
     let key = `passing ${view.seat}`;
     let is_passing = view.table.phase == Phase::Passing;
     let chosen = if is_due && is_passing { memory.get(key) ?? [] } else { [] };
+    let hand = view.hand;
+    chosen.retain(|card| card in hand);
     let cards = [];
     for (card, index) in view.hand {
         let action = if !is_due {
@@ -118,8 +119,9 @@ fn open_hand(view, is_due, memory) {
             [play(view.seat, Move::Pass.of(chosen + [card])), remember(key, ())]
         };
         let veil = rect(60, 84, 6).on_tap(action);
-        let face = group([card_face(card), if is_due && action == () { veil.fill(0x14573b).opacity(0.6) } else { veil }]);
-        cards.push(fanned(face, index, view.hand.len, 26).at(0, if card in chosen { -18 } else { 0 }));
+        let face = group([small_card(card), if is_due && action == () { veil.fill(0x14573b).opacity(0.6) } else { veil }]);
+        let place = xy(35 * (index % 7 - 3), if hand.len > 7 && index < 7 { -134 } else { -86 });
+        cards.push(group([if card in chosen { rect(70, 94, 10).fill(GOLD) }, face]).scale(0.54).at(place));
     }
     cards
 }

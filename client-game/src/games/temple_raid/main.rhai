@@ -1,15 +1,16 @@
 // Temple Raid: the chambers are on the table, and the choices on phones or behind blinds.
 
 const GAME = #{
-    title: "Temple Raid", blurb: "One more chamber, or out with the gems?", spare: (), fewest: 3, values: [5, 3], unit: "raids",
+    title: "Temple Raid", blurb: "One more chamber, or out with the gems?", has_secrets: true,
+    players: [(), Player::Person, Player::Computer], fewest: 3, values: [5, 3], unit: "raids",
 };
 
 fn set_up(players, raids, game) { Move::SetUp.of(#{ players: players, raids: raids }) }
 
 fn draw(game, table) {
     let is_lobby = game.phase == Phase::Lobby;
-    let raids = if is_lobby { option(GAME, table) } else { game.raids };
-    [if is_lobby { lobby(8, GAME, game, table) } else { board(game, table) }, rules(instructions(raids), table)]
+    let raids = if is_lobby { option(table) } else { game.raids };
+    [if is_lobby { lobby(8, game, table) } else { board(game, table) }, rules(instructions(raids), table)]
 }
 
 fn sound(game) {

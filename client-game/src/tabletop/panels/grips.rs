@@ -90,10 +90,15 @@ impl Panel {
             _ => {}
         }
         // The bar is what it is pulled back by.
-        let bar = self.pose.outer_from_inner().transform_point2(self.corner(0.0));
-        self.pose.position += bar.clamp(BAR - table_size / 2.0, table_size / 2.0 - BAR) - bar;
+        self.keep_within(self.corner(0.0), table_size / 2.0 - BAR);
         self.fingers.extend(matches!(stroke, Stroke::Down | Stroke::Move).then_some((touch.id, grip, point)));
         (grip, stroke, self.grip_at(point)) == (Grip::Close, Stroke::Up, Some(Grip::Close))
+    }
+
+    /// Moves it so that a point of its own is within `reach` of the table's centre.
+    pub(super) fn keep_within(&mut self, point: Vec2, reach: Vec2) {
+        let on_table = self.pose.outer_from_inner().transform_point2(point);
+        self.pose.position += on_table.clamp(-reach, reach) - on_table;
     }
 
     fn swing(&mut self, pivot: Vec2, from: Vec2, to: Vec2) {

@@ -16,6 +16,7 @@ use tabletide_protocol::{Phase, Touch, TouchKind};
 use super::Options;
 use super::figure::{Page, Pose, Window};
 use super::picture::Picture;
+use crate::canvas::CORNERS;
 use grips::Grip;
 pub(super) use paint::PanelPainter;
 
@@ -35,6 +36,7 @@ struct Panel {
     /// Each with where it is on the table.
     fingers: Vec<(u64, Grip, Vec2)>,
     is_shifted: bool,
+    had_keyboard: bool,
 }
 
 /// The last is on top.
@@ -79,7 +81,7 @@ impl Panels {
                 Some(panel) => panel.turn_to(window, on_close, phones),
                 None => {
                     let tab = self.browser.as_mut().map(|it| it.open((window.size * PIXELS_A_UNIT).as_uvec2().into()));
-                    let (prose, seat, fingers, is_shifted) = Default::default();
+                    let (prose, seat, fingers, is_shifted, had_keyboard) = Default::default();
                     let panel = Panel {
                         window: window.clone(),
                         on_close: Dynamic::UNIT,
@@ -89,12 +91,25 @@ impl Panels {
                         seat,
                         fingers,
                         is_shifted,
+                        had_keyboard,
                     };
                     self.all.push_mut(panel).turn_to(window, on_close, phones);
                 }
             }
         }
         is_lost
+    }
+
+    pub fn make_room_for_keyboards(&mut self, table_size: Vec2) {
+        for panel in self.all.iter_mut().filter(|panel| panel.fingers.is_empty()) {
+            let has_keyboard = panel.has_keyboard();
+            if !std::mem::replace(&mut panel.had_keyboard, has_keyboard) && has_keyboard {
+                let frame = panel.frame();
+                CORNERS
+                    .into_iter()
+                    .for_each(|corner| panel.keep_within(frame.centre + corner * frame.size / 2.0, table_size / 2.0));
+            }
+        }
     }
 
     /// Breaks if the touch is a panel's, and then gives what to do if it has closed one.

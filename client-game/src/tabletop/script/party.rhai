@@ -1,4 +1,7 @@
 // What the games with phones share: their seats, their codes and their lobby.
+//
+// Each has a constant GAME: its title and blurb, whether it has secrets, the players that a seat's button goes through,
+// the fewest there can be, and the values and the unit of its one option. Its `set_up` makes the first move.
 
 const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"];
 const COLOURS = [0xc8372d, 0x2b62c4, 0x15805a, 0xd9780b, 0x7d3fa0, 0x0e8794, 0xcf4a8c, 0x5b6675];
@@ -61,7 +64,7 @@ fn reception(seat, name, first, table) {
     let second = if has_phone(seat, table) {
         button("Free this seat", 132, 30, PAPER, [free_seat(seat), remember(`here ${seat}`, ())])
     } else if phone != () && table.has_browser {
-        button("Play on the table", 132, 30, PAPER, [remember(`here ${seat}`, true), remember(`door ${seat}`, ())])
+        button(if GAME.has_secrets { "Play face up" } else { "Play on the table" }, 132, 30, PAPER, [remember(`here ${seat}`, true), remember(`door ${seat}`, ())])
     };
     [sheet(AREA.x, AREA.y), sign.at(-70, 0), group(name_plate(seat, name, "", 136)).at(53, -37), group(first).at(53, -4), group(second).at(53, 32)]
 }
@@ -71,40 +74,41 @@ fn seat_panels(homes, table) {
     let panels = [];
     for (home, seat) in homes {
         if table.memory.get(`here ${seat}`) == () { continue; }
-        panels.push(seated(panel(NAMES[seat], xy(236, 200), phone_page(seat), remember(`here ${seat}`, ())).at(0, -164), home));
+        let page = panel(NAMES[seat], xy(236, 200), phone_page(seat), remember(`here ${seat}`, ())).scale(0.8);
+        // Nearer to the middle of a long side, it leaves the corner to its neighbour's.
+        panels.push(seated(page.at(0, -31), home).at(if home.facing % 180 == 0 { -27 * sign(home.place.x) } else { 0 }, 0));
     }
     panels
 }
 
-// `about` has the title, the blurb, the spare player, the fewest players, and the values and the unit of the one option.
-// The game's own `set_up` makes the first move.
-fn lobby(count, about, game, table) {
-    let players = chosen_players(count, about.spare, table);
+fn lobby(count, game, table) {
+    let players = chosen_players(count, GAME.players[0], table);
     let homes = seats(count, table.size);
     let names = names(table);
     let figures = [];
     for (player, seat) in players {
-        let next = if player == () { Player::Person } else if player == Player::Person { Player::Computer } else if about.spare != () { Player::Person };
+        let cycle = GAME.players;
+        let next = cycle[(cycle.index_of(player) + 1) % cycle.len];
         let colour = if player == () { PAPER } else if player == Player::Person { COLOURS[seat] } else { NAVY };
         let choice = if !has_phone(seat, table) { button(`${player ?? "Empty"}  ›`, 132, 30, colour, remember(`player ${seat}`, next)) };
         figures.push(seated(reception(seat, names[seat], choice, table), homes[seat]));
     }
-    let option = option(about, table);
+    let option = option(table);
     let choices = [];
-    for (value, index) in about.values {
-        let face = `${value} ${about.unit}`;
+    for (value, index) in GAME.values {
+        let face = `${value} ${GAME.unit}`;
         choices.push(button(face, 108, 36, if value == option { NAVY } else { PAPER }, remember("option", value)).at(116 * index - 58, 0));
     }
     let seated = players.filter(|player| player != ()).len;
-    let words = if seated < about.fewest { `Seat ${about.fewest} or more` } else { `Start with ${seated}` };
+    let words = if seated < GAME.fewest { `Seat ${GAME.fewest} or more` } else { `Start with ${seated}` };
     let makes_way = table.memory.get("rules") != ();
     let wifi = if !makes_way { table.wifi };
     let card = [
-        caption(about.title, 36).fit(290).fill(NAVY).at(0, -92),
-        text(about.blurb, 15).fit(290).fill(FAINT).at(0, -58),
+        caption(GAME.title, 36).fit(290).fill(NAVY).at(0, -92),
+        text(GAME.blurb, 15).fit(290).fill(FAINT).at(0, -58),
         text(if wifi == () { "Scan the code at your seat" } else { "Then scan the code at your seat" }, 17).bold().fill(INK).at(0, -20),
         group(choices).at(0, 26),
-        button(words, 224, 46, if seated >= about.fewest { GOLD }, play(0, set_up(players, option, game))).at(0, 86),
+        button(words, 224, 46, if seated >= GAME.fewest { GOLD }, play(0, set_up(players, option, game))).at(0, 86),
     ];
     let joining = if wifi != () {
         group([text("First join the Wi-Fi", 16).bold().fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
@@ -113,7 +117,7 @@ fn lobby(count, about, game, table) {
     figures + [group([group(framed(width, 270)).at(165 - width / 2, 0), card, joining]).at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
 }
 
-fn option(about, table) { table.memory.get("option") ?? about.values[0] }
+fn option(table) { table.memory.get("option") ?? GAME.values[0] }
 
 // In play. `body` goes under the name. The phone's button swaps it for the seat's code.
 fn area(seat, name, status, is_person, is_lit, body, table) {
@@ -121,7 +125,8 @@ fn area(seat, name, status, is_person, is_lit, body, table) {
     let front = if table.memory.get(key) != () {
         reception(seat, name, button("Back", 132, 30, COLOURS[seat], remember(key, ())), table)
     } else {
-        let door = if is_person { button(phone_sign(), 34, 62, PAPER, remember(key, true)).at(101, 14) };
+        let face = if has_phone(seat, table) { phone_sign() } else { group([phone_sign().at(0, -8), text("Scan", 11).bold().at(0, 15)]) };
+        let door = if is_person { button(face, 34, 62, PAPER, remember(key, true)).at(101, 14) };
         [sheet(AREA.x, AREA.y), group(name_plate(seat, name, status, AREA.x - 8)).at(0, -37.5), body, door]
     };
     [
@@ -138,7 +143,7 @@ fn blind_pad(seat, words, is_open) {
     ])
 }
 
-fn tally(amount, words) { group([text(amount, 30).bold().fit(52).fill(INK).at(0, -6), text(words, 11.5).fit(56).fill(FAINT).at(0, 20)]) }
+fn tally(amount, words) { group([text(amount, 30).bold().fit(44).fill(INK).at(0, -6), text(words, 11.5).fit(56).fill(FAINT).at(0, 20)]) }
 
 // `scores` has () for an empty seat. An `order` of 1 puts the lowest first.
 fn results(scores, order, winners, unit, names) {

@@ -63,7 +63,7 @@ fn one_finger_holds_a_blind_and_passes_by_sliding_to_each_card() {
     let mut room = hearts();
     let hand = Vec::from_iter(room.host.referee.game.model().seat_view(0).hand.iter());
     for index in [0, 6, 12] {
-        let card = vec2(26.0 * (index as f32 - 6.0) - 17.0, 205.0);
+        let card = vec2(127.0 + 35.0 * (index % 7) as f32, 180.0 + 48.0 * (index / 7) as f32);
         room.tap(card);
         assert!(!shows_cards(&room));
         room.touch(1, Phase::Down, BLIND);

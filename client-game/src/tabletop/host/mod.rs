@@ -1,13 +1,12 @@
 //! Joins a match to its picture: taps become commands, commands change the game, and the script draws it again.
 
-use std::fmt;
+mod briefing;
+mod changes;
+
 use std::ops::ControlFlow;
 
-use glam::{Affine2, Vec2};
-use rhai::serde::{from_dynamic, to_dynamic};
-use rhai::{Array, Dynamic, Map};
-use serde::Serialize;
-use serde_json::json;
+use glam::Affine2;
+use rhai::Dynamic;
 use tabletide_phones::Phones;
 use tabletide_protocol::State;
 use tabletide_rules::turns::{Refusal, Tuning};
@@ -17,40 +16,11 @@ use super::display::Display;
 use super::guests::Guests;
 use super::panels::Panels;
 use super::referee::{Change, Referee, figures};
-use super::script::Command;
 use super::taps::{Tap, Taps};
 use super::{BoardGame, Options};
-use crate::sound::Recipe;
+pub(crate) use changes::Event;
 
-const REFUSAL_S: f32 = 3.0;
 const COMPLAINT_S: f32 = 20.0;
-
-#[derive(Debug)]
-pub(crate) enum Event {
-    /// With how many moves stand now.
-    Moved {
-        moves: usize,
-        sound: Option<&'static Recipe>,
-    },
-    Undone {
-        moves: usize,
-    },
-    Refused(Refusal),
-    /// A tap that changed only the picture.
-    Tapped,
-    Reloaded,
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Moved { moves, .. } => write!(out, "Moved to {moves}"),
-            Self::Undone { moves } => write!(out, "Undone to {moves}"),
-            Self::Refused(refusal) => write!(out, "Refused: {refusal}"),
-            other => write!(out, "{other:?}"),
-        }
-    }
-}
 
 pub(crate) struct Host<M: BoardGame> {
     pub(super) board: Board,
@@ -129,6 +99,7 @@ impl<M: BoardGame> Game for Host<M> {
         self.draw_blinds(table);
         let phones = self.guests.as_ref().map(|guests| &guests.phones);
         self.display.is_stale |= self.panels.arrange(&self.display.picture, phones, &mut self.referee.complaints);
+        self.panels.make_room_for_keyboards(board.size);
         self.tell_troubles();
     }
 
@@ -159,7 +130,6 @@ impl<M: BoardGame> Host<M> {
     pub(super) fn begin_anew(&mut self) {
         self.referee.begin_anew();
         (self.display.selected, self.display.is_stale) = (Dynamic::UNIT, true);
-        self.display.memory.clear();
     }
 
     pub(super) fn table_from_centre(&self) -> Affine2 {
@@ -185,27 +155,8 @@ impl<M: BoardGame> Host<M> {
         (self.panels, self.display.is_stale) = (Panels::new(&self.options, own_site), true);
     }
 
-    /// Why a phone's move is refused can tell of its cards, so only that phone hears it.
-    fn hear_phones(&mut self, events: &mut Vec<Event>) {
-        while let Some((seat, revision, play)) = self.guests.as_mut().and_then(|it| it.next_move(&self.referee.game)) {
-            match play.and_then(|play| self.try_change(revision, seat, Change::Play(play))) {
-                Ok(event) => events.push(event),
-                Err(Refusal(reason)) => self.guests.iter().for_each(|guests| guests.phones.refuse(seat, reason)),
-            }
-        }
-    }
-
     fn has_phone(&self, seat: usize) -> bool {
         self.guests.as_ref().is_some_and(|guests| guests.phones.guest(seat).is_some())
-    }
-
-    fn draw_blinds(&mut self, table: &State) {
-        let is_own = |&seat: &usize| !self.referee.game.model().is_computer(seat) && !self.has_phone(seat);
-        let is_held = |&seat: &usize| self.taps.opens_blind(seat, &self.display.picture, table, &self.board);
-        let open = Vec::from_iter((0..M::SEATS).filter(is_held).filter(is_own));
-        self.display.is_stale |= open != self.open_blinds;
-        self.open_blinds = open;
-        self.redraw();
     }
 
     fn pass_time(&mut self) {
@@ -213,95 +164,6 @@ impl<M: BoardGame> Host<M> {
         let has_run_out = |left_s: &mut f32| std::mem::replace(left_s, *left_s - STEP_S) <= 0.0;
         self.display.is_stale |= self.refusal.take_if(|(.., left_s)| has_run_out(left_s)).is_some();
         self.complaints.retain_mut(|(_, left_s)| !has_run_out(left_s));
-    }
-
-    fn obey(&mut self, tap: &Tap, events: &mut Vec<Event>) {
-        let mut revision = tap.revision;
-        for command in self.display.commands(&tap.action) {
-            let is_fresh = revision == self.referee.game.revision();
-            self.display.is_stale = true;
-            match command {
-                Command::Change { seat, change, origin } => {
-                    let event = match read_change::<M>(change) {
-                        Err(problem) => {
-                            self.display.fall_back(format!("{origin}: {problem}"));
-                            return;
-                        }
-                        Ok(_) if self.referee.game.model().is_computer(seat) => {
-                            self.refuse(seat, Refusal("The computer is playing"))
-                        }
-                        Ok(_) if self.has_phone(seat) && !self.referee.game.moves().is_empty() => {
-                            self.refuse(seat, Refusal("This seat plays on its phone"))
-                        }
-                        Ok(change) => self.change(revision, seat, change),
-                    };
-                    if let Event::Refused(_) = events.push_mut(event) {
-                        return;
-                    }
-                    revision = self.referee.game.revision();
-                    continue;
-                }
-                Command::Remember(key, value) => _ = self.display.memory.insert(key.into(), value),
-                Command::Select(value) if is_fresh => self.display.selected = value,
-                Command::NewGame if is_fresh => self.begin_anew(),
-                Command::FreeSeat(seat) => self.guests.iter().for_each(|guests| guests.phones.free(seat)),
-                Command::Select(_) | Command::NewGame => {}
-            }
-            events.push(Event::Tapped);
-        }
-    }
-
-    fn change(&mut self, revision: u64, seat: usize, change: Change<M::Move>) -> Event {
-        self.try_change(revision, seat, change).unwrap_or_else(|refusal| self.refuse(seat, refusal))
-    }
-
-    fn try_change(&mut self, revision: u64, seat: usize, change: Change<M::Move>) -> Result<Event, Refusal> {
-        let is_undo = change == Change::Undo;
-        self.referee.make(revision, seat, change)?;
-        (self.display.selected, self.display.is_stale, self.refusal) = (Dynamic::UNIT, true, None);
-        let moves = self.referee.game.moves().len();
-        Ok(if is_undo {
-            Event::Undone { moves }
-        } else {
-            Event::Moved { moves, sound: self.display.sound(self.view()) }
-        })
-    }
-
-    fn refuse(&mut self, seat: usize, refusal: Refusal) -> Event {
-        (self.refusal, self.display.is_stale) = (Some((seat, refusal, REFUSAL_S)), true);
-        Event::Refused(refusal)
-    }
-
-    fn view(&self) -> Dynamic {
-        for_script(self.referee.game.model().public_view())
-    }
-
-    pub(super) fn redraw(&mut self) {
-        if !self.display.is_stale {
-            return;
-        }
-        let game = &self.referee.game;
-        let seats = |may: &dyn Fn(usize) -> bool| -> Array {
-            (0..M::SEATS).filter(|&seat| may(seat) && !game.model().is_computer(seat)).map(for_script).collect()
-        };
-        let refusal = self.refusal.map_or(Dynamic::UNIT, |(seat, Refusal(reason), _)| {
-            Map::from([("seat".into(), for_script(seat)), ("reason".into(), reason.into())]).into()
-        });
-        let blind = |seat: usize| for_script(self.open_blinds.contains(&seat).then(|| game.model().seat_view(seat)));
-        let table = Map::from([
-            ("size".into(), Dynamic::from::<Vec2>(self.board.size)),
-            ("can_undo".into(), seats(&|seat| game.can_undo(seat).is_ok()).into()),
-            ("can_redo".into(), seats(&|seat| game.can_redo(seat).is_ok()).into()),
-            ("refusal".into(), refusal),
-            ("blinds".into(), (0..M::SEATS).map(blind).collect::<Array>().into()),
-            ("phones".into(), for_script(self.guests.as_ref().map(|guests| &guests.places))),
-            (
-                "wifi".into(),
-                for_script(self.options.wifi.as_ref().map(|it| json!({ "name": it.name, "code": it.code() }))),
-            ),
-            ("has_browser".into(), self.panels.has_browser().into()),
-        ]);
-        self.display.redraw(&self.view(), table, self.board.size);
     }
 
     fn tell_troubles(&mut self) {
@@ -316,16 +178,4 @@ impl<M: BoardGame> Host<M> {
             self.complaints.push((complaint, COMPLAINT_S));
         }
     }
-}
-
-fn for_script(value: impl Serialize) -> Dynamic {
-    to_dynamic(value).unwrap_or_default()
-}
-
-fn read_change<M: BoardGame>(change: Change<Dynamic>) -> Result<Change<M::Move>, String> {
-    Ok(match change {
-        Change::Play(play) => Change::Play(from_dynamic(&play).map_err(|_| format!("{play} is not a move"))?),
-        Change::Undo => Change::Undo,
-        Change::Redo => Change::Redo,
-    })
 }
