@@ -7,6 +7,9 @@ const ANSWER_MS = 35_000;
 
 /** @param {string} token */
 export const keepToken = (token) => sessionStorage.setItem(TOKEN, token);
+export const storedToken = () => sessionStorage.getItem(TOKEN) ?? "";
+/** @param {string} route */
+export const socketUrl = (route) => new URL(route, location.href.replace("http", "ws"));
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
 /**
@@ -15,7 +18,7 @@ export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
  */
 export function ask(route, body) {
   const headers = {
-    Authorization: `Bearer ${sessionStorage.getItem(TOKEN) ?? ""}`,
+    Authorization: `Bearer ${storedToken()}`,
     "Content-Type": "application/json",
   };
   const request = body === undefined ? {} : { method: "POST", body: JSON.stringify(body) };
@@ -44,5 +47,5 @@ export function connect(route) {
   const token = sessionStorage
     .getItem(TOKEN)
     ?.replace(/[^\w.-]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
-  return new WebSocket(new URL(route, location.href.replace("http", "ws")), token ? ["tabletide", token] : []);
+  return new WebSocket(socketUrl(route), token ? ["tabletide", token] : []);
 }

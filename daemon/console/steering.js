@@ -60,7 +60,7 @@ export class Steering {
   }
 
   #steer() {
-    const [pointer, table] = [this.#view.pointer, this.#stream.table];
+    const [pointer, table] = [this.#view.pointer, this.#stream.state.table];
     if (!this.#isSteerable || !table) return;
     const position = table.size_mm.map((mm, axis) => mm * (pointer?.[axis] ?? 0));
     this.#stream.send({

@@ -23,7 +23,7 @@ export class TableView {
     penOf(find("#ramp", HTMLCanvasElement)).putImageData(ramp, 0, 0);
     new ResizeObserver(() => (stream.hasNews = true)).observe(this.canvas);
     const eachFrame = () => {
-      if (stream.table && stream.hasNews && this.canvas.clientWidth > 0) this.#draw(stream.table);
+      if (stream.state.table && stream.hasNews && this.canvas.clientWidth > 0) this.#draw(stream.state.table);
       requestAnimationFrame(eachFrame);
     };
     eachFrame();
@@ -40,7 +40,7 @@ export class TableView {
     pen.scale(canvas.width / width, canvas.height / height);
     element("legend").hidden = !table.grid;
     if (table.grid) {
-      if (stream.hasNewHeights) this.#paintSand(table, table.grid);
+      if (stream.hasNewHeights && stream.state.heights) this.#paintSand(table, stream.state.heights);
       pen.imageSmoothingQuality = "high";
       pen.drawImage(this.#sand, 0, 0, width, height);
     } else {
@@ -51,7 +51,7 @@ export class TableView {
       }
     }
     [pen.lineWidth, pen.lineJoin, pen.strokeStyle] = [2 * pixelMm, "round", "#fff"];
-    for (const shape of [...stream.shapes.values()].flat()) {
+    for (const shape of stream.state.shapes) {
       const outline = pathOf([shape.outline, ...shape.holes]);
       pen.fillStyle = "#ffffff40";
       pen.fill(outline, "evenodd");
@@ -63,7 +63,7 @@ export class TableView {
     for (const {
       position: [x, y],
       symbol,
-    } of stream.touches.values()) {
+    } of stream.state.touches) {
       pen.beginPath();
       pen.arc(x, y, 11 * pixelMm, 0, 2 * Math.PI);
       pen.fillStyle = "#ff4f9a";
@@ -76,20 +76,20 @@ export class TableView {
   }
 
   /** @param {Table} table */
-  #facts({ size_mm: [width, height], grid }) {
+  #facts({ size_mm: [width, height] }) {
     if (!this.pointer) return `${Math.round(width)} × ${Math.round(height)} mm`;
     const [across, down] = this.pointer.map((share) => Math.max(0, Math.min(0.9999, share)));
     const place = `x ${Math.round(across * width)}, y ${Math.round(down * height)}`;
-    const cell = grid && this.#stream.heights[Math.floor(down * grid[1]) * grid[0] + Math.floor(across * grid[0])];
-    return cell === null ? `${place} mm` : `${place}, height ${Math.round(cell / 10)} mm`;
+    const mm = this.#stream.state.heights?.heightAt([across * width, down * height]);
+    return mm === undefined ? `${place} mm` : `${place}, height ${Math.round(mm)} mm`;
   }
 
   /**
    * @param {Table} table
-   * @param {Point} grid
+   * @param {import("./tabletide.js").HeightMap} sand
    */
-  #paintSand(table, [columns, rows]) {
-    const [heights, image, cellMm] = [this.#stream.heights, new ImageData(columns, rows), table.size_mm[0] / columns];
+  #paintSand(table, { columns, rows, cells: heights }) {
+    const [image, cellMm] = [new ImageData(columns, rows), table.size_mm[0] / columns];
     const reach = Math.min(MOST_COLOURED_MM, Math.max(...(table.height_range_mm ?? [Infinity]).map(Math.abs)));
     for (let cell = 0; cell < heights.length; cell++) {
       const [mm, column] = [heights[cell] / 10, cell % columns];

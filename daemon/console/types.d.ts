@@ -1,44 +1,12 @@
-// What the daemon sends: the stream's messages, and the overview in daemon/src/overview.rs.
+// The overview that the daemon sends, as in daemon/src/overview.rs.
 
-type Point = [number, number];
-type Sense = "depth" | "infrared" | "touch";
-
-interface Table {
-  size_mm: Point;
-  grid: Point | null;
-  height_range_mm: Point | null;
-  floor_mm: number | null;
-}
-
-interface Shape {
-  outline: Point[];
-  holes: Point[][];
-  contacts: Point[][];
-}
-
-interface TableTouch {
-  phase: "down" | "move" | "up" | "cancel";
-  id: number;
-  position: Point;
-  symbol: number | null;
-}
-
-interface Message {
-  table?: Table;
-  heights?: { tiles: { column: number; row: number; columns: number; rows: number; cells: number[] }[] };
-  shapes?: { sensor: string; more: boolean; shapes: Shape[] };
-  touches?: { events: TableTouch[] };
-}
+type Point = import("./tabletide.js").Point;
+type Table = import("./tabletide.js").Table;
+type Source = import("./tabletide.js").Source;
+type Sense = Source["senses"];
 
 interface SensorView {
-  status: {
-    name: string;
-    senses: Sense;
-    steerable: boolean;
-    calibrated: boolean;
-    state: "waiting" | "live" | "lost" | "ended";
-    text: string;
-  };
+  status: Source;
   processed: number;
   skipped: number;
   rejected: number;

@@ -1,4 +1,4 @@
-//! What a Tabletide daemon streams, and a client that a game loop polls.
+//! What a Tabletide daemon streams, and clients for it: [`Client`] for a game loop, and [`AsyncClient`].
 //!
 //! Everything is in table space: millimetres from the top left corner of the play area, x to the right, y down, and
 //! height up from the table's plane. Angles are radians from +x toward +y, and speeds are per second.
@@ -8,16 +8,24 @@
 #[cfg(feature = "client")]
 mod client;
 mod codec;
+#[cfg(feature = "convex")]
+mod convex;
 mod height_map;
 mod message;
 mod parts;
 mod request;
 pub mod ring;
+#[cfg(test)]
+mod schema;
 mod state;
 
+#[cfg(feature = "async")]
+pub use client::AsyncClient;
 #[cfg(feature = "client")]
 pub use client::{BadUrl, Client, Event};
 pub use codec::{DecodeError, Format};
+#[cfg(feature = "convex")]
+pub use convex::convex_parts;
 pub use height_map::HeightMap;
 pub use message::*;
 pub use request::{Pose, Request, Steer};

@@ -10,6 +10,7 @@ pub type Ring = Vec<Point>;
 
 /// One message from the daemon.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Message {
@@ -35,6 +36,7 @@ pub enum Message {
 
 /// Who is speaking, and what will follow.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Hello {
     /// See [`PROTOCOL`](crate::PROTOCOL).
     pub protocol: u32,
@@ -50,6 +52,7 @@ pub struct Hello {
 
 /// The play area.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Table {
     /// Width and height.
     pub size_mm: [f32; 2],
@@ -72,6 +75,7 @@ impl Table {
 
 /// The state of every source.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Status {
     /// In the order of the daemon's settings.
     pub sources: Vec<Source>,
@@ -79,6 +83,7 @@ pub struct Status {
 
 /// One sensor, as the daemon sees it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Source {
     /// The `sensor` of its shapes and touches.
     pub name: String,
@@ -96,6 +101,7 @@ pub struct Source {
 
 /// A kind of sensor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Sense {
     /// A depth camera over sand: heights, shapes and touches.
@@ -108,6 +114,7 @@ pub enum Sense {
 
 /// Whether a source is delivering.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum SourceState {
     /// Nothing has arrived yet.
@@ -122,6 +129,7 @@ pub enum SourceState {
 
 /// Changes to the height map.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Heights {
     /// How many frames the sensor had processed before this one.
     pub frame: u64,
@@ -135,6 +143,7 @@ pub struct Heights {
 
 /// A rectangle of the height map.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Tile {
     /// The leftmost column.
     pub column: u32,
@@ -150,6 +159,7 @@ pub struct Tile {
 
 /// Everything that a sensor sees. It replaces that sensor's last list.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shapes {
     /// How many frames the sensor had processed before this one.
     pub frame: u64,
@@ -165,6 +175,7 @@ pub struct Shapes {
 
 /// An arm, a hand or an object, as seen from straight above.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shape {
     /// Stays with the object, and is never used again.
     pub id: u64,
@@ -186,6 +197,7 @@ pub struct Shape {
 
 /// The end of an arm.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Hand {
     /// Its middle.
     pub position: Point,
@@ -195,6 +207,7 @@ pub struct Hand {
 
 /// What happened to one sensor's touches.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Touches {
     /// How many frames the sensor had processed before this one.
     pub frame: u64,
@@ -210,6 +223,7 @@ pub struct Touches {
 
 /// One step in the life of a touch.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Touch {
     /// Each `down` gets exactly one `up` or `cancel`.
     pub phase: Phase,
@@ -241,6 +255,7 @@ impl Touch {
 
 /// Where a touch is in its life.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     /// It began.
@@ -255,6 +270,7 @@ pub enum Phase {
 
 /// What is touching.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum TouchKind {
     /// A fingertip.
@@ -267,6 +283,7 @@ pub enum TouchKind {
 
 /// A request was not carried out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Refused {
     /// Why not.
     pub reason: String,
@@ -274,6 +291,7 @@ pub struct Refused {
 
 /// The sand above a level. It replaces the last list.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Contours {
     /// The frame of the heights that it was traced on.
     pub frame: u64,
@@ -289,6 +307,7 @@ pub struct Contours {
 
 /// An area with holes.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Polygon {
     /// Its outer edge.
     pub outline: Ring,
@@ -298,6 +317,7 @@ pub struct Polygon {
 
 /// What a calibration asks the projector to show. It replaces the last one.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Guide {
     /// `None` once the calibration has ended.
     pub sign: Option<Sign>,
@@ -309,6 +329,7 @@ pub struct Guide {
 
 /// A place in the picture is in shares of its width and its height, from the top left.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Sign {
     /// The table's top left, top right, bottom right and bottom left, in the picture.

@@ -6,6 +6,7 @@ use crate::Point;
 
 /// One message to the daemon. One that is unknown or not allowed is answered with `refused`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Request {
@@ -15,6 +16,7 @@ pub enum Request {
 
 /// Where a simulated hand should go. It leaves unless it is steered again within 2 seconds.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Steer {
     /// Which of the four hands, from 0.
     #[serde(default)]
@@ -29,6 +31,7 @@ pub struct Steer {
 
 /// What a simulated hand does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Pose {
     /// It leaves the table.

@@ -27,9 +27,11 @@ const FILES: &[(&str, &str)] = &files![
     "table.js"
 ];
 
+const CLIENT: (&str, &str) = ("tabletide.js", include_str!("../../../protocol/clients/js/tabletide.js"));
+
 fn find(path: &str) -> Option<(&'static str, &'static str)> {
     let wanted = path.strip_prefix('/').map(|name| if name.is_empty() { "index.html" } else { name })?;
-    FILES.iter().copied().find(|&(name, _)| name == wanted)
+    FILES.iter().copied().chain([CLIENT]).find(|&(name, _)| name == wanted)
 }
 
 pub(super) fn has(path: &str) -> bool {

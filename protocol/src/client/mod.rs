@@ -1,5 +1,7 @@
 //! A client for game loops.
 
+#[cfg(feature = "async")]
+mod awaited;
 mod connection;
 mod dial;
 
@@ -7,6 +9,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::{Message, Phase, Request, State};
+#[cfg(feature = "async")]
+pub use awaited::AsyncClient;
 use connection::Connection;
 pub use dial::BadUrl;
 use dial::Target;

@@ -1,5 +1,6 @@
 //! The `tabletide` command, as real processes.
 
+mod awaited;
 mod bad_input;
 mod calibrate;
 mod cannons;

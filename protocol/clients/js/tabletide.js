@@ -1,0 +1,268 @@
+// A client for a Tabletide table, for browsers and Node. Places are millimetres from the table's top left corner.
+
+/**
+ * @typedef {[number, number]} Point
+ * @typedef {{ outline: Point[], holes: Point[][] }} Polygon
+ * @typedef {{ size_mm: Point, grid: Point | null, height_range_mm: Point | null, floor_mm: number | null,
+ *   clip_from_table: number[][] | null }} Table
+ * @typedef {{ name: string, senses: "depth" | "infrared" | "touch", steerable: boolean, calibrated: boolean,
+ *   state: "waiting" | "live" | "lost" | "ended", text: string }} Source
+ * @typedef {{ column: number, row: number, columns: number, rows: number, cells: number[] }} Tile
+ * @typedef {Polygon & { id: number, velocity: Point, spin: number, contacts: Point[][],
+ *   hand: { position: Point, height_mm: number } | null, still_s: number }} Shape
+ * @typedef {{ phase: "down" | "move" | "up" | "cancel", id: number, kind: "finger" | "object" | "blob",
+ *   position: Point, angle: number | null, symbol: number | null, velocity: Point, shape: number | null,
+ *   held: boolean }} Touch
+ * @typedef {{ frame: number, time_us: number, more: boolean }} Stamp
+ * @typedef {Stamp & { sensor: string, events: Touch[] }} Touches
+ */
+
+/**
+ * It has exactly one of these.
+ * @typedef {object} Message
+ * @property {{ protocol: number, version: string, started_unix_us: number, streams: string[], table: Table }} [hello]
+ * @property {Table} [table]
+ * @property {{ sources: Source[] }} [status]
+ * @property {Stamp & { tiles: Tile[] }} [heights]
+ * @property {Stamp & { sensor: string, shapes: Shape[] }} [shapes]
+ * @property {Touches} [touches]
+ * @property {Stamp & { level_mm: number, polygons: Polygon[] }} [contours]
+ * @property {{ sign: unknown, text: string, progress: number }} [guide]
+ * @property {{ reason: string }} [refused]
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {string} [token] In Node, it is otherwise taken from TABLETIDE_TOKEN.
+ * @property {(message: Message) => void} [onMessage] Gets each whole message, once the state has taken it in.
+ * @property {(reason: string) => void} [onLost] The touches have just been cancelled, and the client keeps trying.
+ */
+
+export const DEFAULT_URL = "ws://127.0.0.1:7878/v1/stream";
+
+const RETRY_MS = 250;
+const PROBE_AFTER_MS = 1000;
+const PATIENCE_MS = 3000;
+/** @type {Record<string, string>} */
+const LISTS = { heights: "tiles", shapes: "shapes", touches: "events", contours: "polygons" };
+
+// Node has its own only from version 22. The name is not a literal, so that bundlers leave it alone.
+const NODE_SOCKETS = "ws";
+/** @type {typeof WebSocket} */
+const Socket = globalThis.WebSocket ?? (await import(/* @vite-ignore */ NODE_SOCKETS)).default;
+
+/** The sand from straight above. */
+export class HeightMap {
+  /** @param {Point} sizeMm @param {Point} grid */
+  constructor(sizeMm, [columns, rows]) {
+    this.sizeMm = sizeMm;
+    this.columns = columns;
+    this.rows = rows;
+    /** Tenths of a millimetre, row by row. A cell is the height at its centre. */
+    this.cells = new Int16Array(columns * rows);
+  }
+
+  /**
+   * Millimetres, interpolated between cells. Beyond the table it is the height at the nearest edge.
+   * @param {Point} point
+   * @returns {number}
+   */
+  heightAt([x, y]) {
+    const [left, right, across] = between(x / this.sizeMm[0], this.columns);
+    const [top, bottom, down] = between(y / this.sizeMm[1], this.rows);
+    const [upper, lower] = [top, bottom].map(
+      (row) => this.cells[row * this.columns + left] * (1 - across) + this.cells[row * this.columns + right] * across,
+    );
+    return (upper * (1 - down) + lower * down) / 10;
+  }
+
+  /**
+   * How much the sand rises for each millimetre along x, and along y.
+   * @param {Point} point
+   * @returns {Point}
+   */
+  slopeAt([x, y]) {
+    const [dx, dy] = [this.sizeMm[0] / this.columns, this.sizeMm[1] / this.rows];
+    return [
+      (this.heightAt([x + dx, y]) - this.heightAt([x - dx, y])) / (2 * dx),
+      (this.heightAt([x, y + dy]) - this.heightAt([x, y - dy])) / (2 * dy),
+    ];
+  }
+}
+
+/** @param {number} share @param {number} cells @returns {number[]} */
+function between(share, cells) {
+  const place = Math.min(Math.max(share * cells - 0.5, 0), cells - 1);
+  return [Math.floor(place), Math.ceil(place), place % 1];
+}
+
+/** @param {HeightMap} map @param {Tile} tile @returns {void} */
+function paste(map, { column, row, columns, rows, cells }) {
+  if (column + columns > map.columns || row + rows > map.rows || cells.length !== columns * rows) return;
+  for (let line = 0; line < rows; line++) {
+    map.cells.set(cells.slice(line * columns, (line + 1) * columns), (row + line) * map.columns + column);
+  }
+}
+
+/** The table as it is now. */
+export class State {
+  /** @type {Table | null} */
+  table = null;
+  /** @type {Source[]} */
+  sources = [];
+  /** @type {HeightMap | null} Null until heights have come. The sand stays while the daemon is away. */
+  heights = null;
+  /** @type {Polygon[]} */
+  contours = [];
+  /** @type {Map<string, Shape[]>} */
+  #shapes = new Map();
+  /** @type {Map<number, Touch>} */
+  #touches = new Map();
+
+  /** @returns {Shape[]} */
+  get shapes() {
+    return [...this.#shapes.values()].flat();
+  }
+
+  /** @returns {Touch[]} The last event of each touch that is down. */
+  get touches() {
+    return [...this.#touches.values()];
+  }
+
+  /** @param {Message} message A whole one. @returns {void} */
+  apply({ hello, table = hello?.table, status, heights, shapes, touches, contours }) {
+    if (table) {
+      const isSame = `${[table.size_mm, table.grid]}` === `${[this.table?.size_mm, this.table?.grid]}`;
+      if (!isSame) [this.heights, this.contours] = [null, []];
+      this.table = table;
+    }
+    if (heights && this.table?.grid) {
+      this.heights ??= new HeightMap(this.table.size_mm, this.table.grid);
+      for (const tile of heights.tiles) paste(this.heights, tile);
+    }
+    if (status) this.sources = status.sources;
+    if (shapes) this.#shapes.set(shapes.sensor, shapes.shapes);
+    if (contours) this.contours = contours.polygons;
+    for (const touch of touches?.events ?? []) {
+      if (touch.phase === "down" || touch.phase === "move") this.#touches.set(touch.id, touch);
+      else this.#touches.delete(touch.id);
+    }
+  }
+}
+
+/** Keeps the current `state`, and reconnects by itself. */
+export class Client {
+  state = new State();
+  isConnected = false;
+  /** @type {URL} */
+  #url;
+  /** @type {Options} */
+  #options;
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #isClosed = false;
+  #probes = 0;
+  #trouble = "";
+  /** @type {unknown[]} */
+  #parts = [];
+  /** @type {Map<string, Stamp>} Each sensor's last message. */
+  #stamps = new Map();
+  /** @type {Map<number, string>} The sensor of each touch that is down. */
+  #sensors = new Map();
+
+  /** @param {string | URL} [url] @param {Options} [options] */
+  constructor(url = DEFAULT_URL, options = {}) {
+    if (!/^wss?:\/\/[^/]/.test(`${url}`)) throw new TypeError(`"${url}" is not a stream's URL, such as ${DEFAULT_URL}`);
+    [this.#url, this.#options] = [new URL(url), options];
+    if (this.#url.pathname === "/") this.#url.pathname = "/v1/stream";
+    this.#url.searchParams.set("format", "json");
+    this.#open();
+  }
+
+  /** @param {unknown} request @returns {boolean} False if there is no daemon to take it. */
+  send(request) {
+    if (this.isConnected) this.#socket?.send(JSON.stringify(request));
+    return this.isConnected;
+  }
+
+  /** @returns {void} */
+  close() {
+    this.#isClosed = true;
+    this.#hangUp();
+  }
+
+  #open() {
+    const token = (this.#options.token ?? Reflect.get(globalThis, "process")?.env?.TABLETIDE_TOKEN ?? "").trim();
+    // A subprotocol cannot hold every character that a token can.
+    const encoded = encodeURIComponent(token).replace(/[()]/g, (each) => `%${each.charCodeAt(0).toString(16)}`);
+    this.#socket = new Socket(this.#url, token ? ["tabletide", encoded] : []);
+    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    this.#socket.onerror = (event) => this.#lose(Reflect.get(event, "message") || "it is away, or refuses this page");
+    this.#socket.onclose = (event) => this.#lose(event.reason || "the connection closed");
+    this.#after(PATIENCE_MS, () => this.#lose("it does not answer"));
+  }
+
+  /** @param {Record<string, any>} message */
+  #receive(message) {
+    [this.isConnected, this.#trouble] = [true, ""];
+    // A still table is silent, and so is a pulled cable. A page cannot ping, so it asks for nothing, and is refused.
+    this.#after(PROBE_AFTER_MS, () => {
+      this.#probes += Number(this.send({}));
+      this.#after(PATIENCE_MS, () => this.#lose("it stopped answering"));
+    });
+    const [[kind, body]] = Object.entries(message);
+    if (kind === "refused" && this.#probes > 0) return void this.#probes--;
+    if (kind in LISTS) {
+      this.#parts = this.#parts.concat(body[LISTS[kind]]);
+      if (body.more) return;
+      [body[LISTS[kind]], this.#parts] = [this.#parts, []];
+    }
+    this.#deliver(message);
+  }
+
+  /** @param {Message} message */
+  #deliver(message) {
+    const body = message.touches ?? message.shapes;
+    if (body) this.#stamps.set(body.sensor, body);
+    for (const { id, phase } of message.touches?.events ?? []) {
+      if (body && phase === "down") this.#sensors.set(id, body.sensor);
+      if (phase === "up" || phase === "cancel") this.#sensors.delete(id);
+    }
+    this.state.apply(message);
+    this.#options.onMessage?.(message);
+  }
+
+  /** @param {string} cause */
+  #lose(cause) {
+    this.#hangUp();
+    this.#after(RETRY_MS, () => this.#open());
+    for (const [sensor, { frame, time_us }] of this.#stamps) {
+      const [stamp, own] = [
+        { frame, time_us, more: false, sensor },
+        this.state.touches.filter(({ id }) => this.#sensors.get(id) === sensor),
+      ];
+      this.state.apply({ shapes: { ...stamp, shapes: [] } });
+      if (own.length)
+        this.#deliver({ touches: { ...stamp, events: own.map((it) => ({ ...it, phase: "cancel", held: false })) } });
+    }
+    this.state.sources = [];
+    if (this.#trouble !== cause) this.#options.onLost?.(`cannot reach ${this.#url.host}: ${cause}`);
+    this.#trouble = cause;
+  }
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    [this.isConnected, this.#parts, this.#probes] = [false, [], 0];
+    if (!this.#socket) return;
+    this.#socket.onmessage = this.#socket.onclose = this.#socket.onerror = () => {};
+    this.#socket.close();
+  }
+
+  /** @param {number} ms @param {() => void} act */
+  #after(ms, act) {
+    clearTimeout(this.#timer);
+    if (!this.#isClosed) this.#timer = setTimeout(act, ms);
+  }
+}

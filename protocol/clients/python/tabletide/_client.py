@@ -1,0 +1,125 @@
+"""Follows a daemon's stream on a thread, and hands it over when it is asked."""
+
+import contextlib
+import json
+import os
+import queue
+import threading
+from typing import Any, NamedTuple, Self
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+from websockets.sync.connection import Connection
+
+from ._state import State
+
+DEFAULT_URL = "ws://127.0.0.1:7878/v1/stream"
+
+_RETRY_S = 0.25
+_PATIENCE_S = 3
+# Beyond this the daemon skips frames for a slow program, which would otherwise see the past.
+_MOST_WAITING = 256
+_LISTS = {"heights": "tiles", "shapes": "shapes", "touches": "events", "contours": "polygons"}
+
+
+class Event(NamedTuple):
+    """A whole message, such as "touches". The kind "lost" has the `reason` why the daemon cannot be reached."""
+
+    kind: str
+    body: dict[str, Any]
+
+
+class Client:
+    """Keeps the current `state`, and reconnects by itself. The usual token is TABLETIDE_TOKEN."""
+
+    def __init__(self, url: str = DEFAULT_URL, *, token: str | None = None) -> None:
+        parts = urlsplit(url)
+        if parts.scheme != "ws" or not parts.hostname or parts.port == 0:
+            raise ValueError(f"{url!r} is not a stream's URL, such as {DEFAULT_URL}")
+        query = urlencode(dict(parse_qsl(parts.query)) | {"format": "json"}, safe=",")
+        self._url = parts._replace(path=parts.path.rstrip("/") or "/v1/stream", query=query).geturl()
+        token = (token or os.environ.get("TABLETIDE_TOKEN", "")).strip()
+        if not (token.isascii() and token.isprintable()):
+            raise ValueError("the token holds characters that no token has")
+        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self.state = State()
+        self.is_connected = False
+        self._events: queue.Queue[Event] = queue.Queue(_MOST_WAITING)
+        self._socket: Connection | None = None
+        self._closed = threading.Event()
+        threading.Thread(target=self._follow, name="tabletide", daemon=True).start()
+
+    def poll(self) -> list[Event]:
+        """Takes in what has arrived, and never blocks. Call it once a frame."""
+        return self.wait(0)
+
+    def wait(self, timeout_s: float | None = None) -> list[Event]:
+        """Like `poll`, but waits for something to happen."""
+        events: list[Event] = []
+        with contextlib.suppress(queue.Empty):
+            while len(events) < _MOST_WAITING:
+                event = self._events.get(timeout=0 if events else timeout_s)
+                if event.kind == "lost":
+                    events += [Event("touches", body) for body in self.state._forget_daemon()]
+                self.is_connected = event.kind != "lost"
+                self.state.apply(*event)
+                events.append(event)
+        return events
+
+    def send(self, request: dict[str, Any]) -> bool:
+        """Returns False if there is no daemon to take it."""
+        with contextlib.suppress(WebSocketException):
+            if socket := self._socket:
+                socket.send(json.dumps(request))
+                return True
+        return False
+
+    def close(self) -> None:
+        self._closed.set()
+        self.is_connected = False
+        if socket := self._socket:
+            socket.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _follow(self) -> None:
+        trouble = None
+        while not self._closed.is_set():
+            try:
+                with connect(
+                    self._url,
+                    additional_headers=self._headers,
+                    proxy=None,
+                    compression=None,
+                    open_timeout=_PATIENCE_S,
+                    ping_interval=1,
+                    ping_timeout=_PATIENCE_S,
+                    close_timeout=_RETRY_S,
+                ) as socket:
+                    self._socket, trouble = socket, None
+                    while not self._closed.is_set():
+                        self._hand_over(_receive(socket))
+            except (OSError, ValueError, WebSocketException) as error:
+                if trouble != (trouble := f"cannot reach {urlsplit(self._url).netloc}: {error}"):
+                    self._hand_over(Event("lost", {"reason": trouble}))
+            self._closed.wait(_RETRY_S)
+
+    def _hand_over(self, event: Event) -> None:
+        while not self._closed.is_set():
+            with contextlib.suppress(queue.Full):
+                return self._events.put(event, timeout=_RETRY_S)
+
+
+def _receive(socket: Connection) -> Event:
+    earlier: list[Any] = []
+    while True:
+        ((kind, body),) = json.loads(socket.recv()).items()
+        if kind in _LISTS:
+            earlier = body[_LISTS[kind]] = earlier + body[_LISTS[kind]]
+        if not body.get("more"):
+            return Event(kind, body)

@@ -1,0 +1,104 @@
+"""What the messages so far add up to."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._messages import Point, Polygon, Shape, Source, Table, Tile, Touch
+
+
+class HeightMap:
+    """The sand from straight above. `mm` is rows by columns, and a cell is the height at its centre."""
+
+    def __init__(self, size_mm: list[float], grid: list[int]) -> None:
+        self.size_mm = size_mm
+        self.mm: NDArray[np.float32] = np.zeros(grid[::-1], np.float32)
+
+    def height_at(self, point: Point) -> float:
+        """Interpolated between cells. Beyond the table it is the height at the nearest edge."""
+        left, across = _between(point[0] / self.size_mm[0], self.mm.shape[1])
+        top, down = _between(point[1] / self.size_mm[1], self.mm.shape[0])
+        cells = self.mm[top : top + 2, left : left + 2]
+        line = cells[0] * (1 - down) + cells[-1] * down
+        return float(line[0] * (1 - across) + line[-1] * across)
+
+    def slope_at(self, point: Point) -> tuple[float, float]:
+        """How much the sand rises for each millimetre along x, and along y."""
+        x, y = point[0], point[1]
+        dx, dy = self.size_mm[0] / self.mm.shape[1], self.size_mm[1] / self.mm.shape[0]
+        return (
+            (self.height_at((x + dx, y)) - self.height_at((x - dx, y))) / (2 * dx),
+            (self.height_at((x, y + dy)) - self.height_at((x, y - dy))) / (2 * dy),
+        )
+
+    def _paste(self, tile: Tile) -> None:
+        area = self.mm[tile["row"] : tile["row"] + tile["rows"], tile["column"] : tile["column"] + tile["columns"]]
+        if area.shape == (tile["rows"], tile["columns"]) and area.size == len(tile["cells"]):
+            area[:] = np.array(tile["cells"], np.float32).reshape(area.shape) / 10
+
+
+def _between(share: float, cells: int) -> tuple[int, float]:
+    place = min(max(share * cells - 0.5, 0), cells - 1)
+    return int(place), place - int(place)
+
+
+class State:
+    """The table as it is now. `heights` is None until they have come, and stays while the daemon is away."""
+
+    def __init__(self) -> None:
+        self.table: Table | None = None
+        self.sources: list[Source] = []
+        self.heights: HeightMap | None = None
+        self.contours: list[Polygon] = []
+        self._shapes: dict[str, list[Shape]] = {}
+        # Each sensor's last message, and the last event of each of its touches that is down.
+        self._touches: dict[str, tuple[dict[str, Any], dict[int, Touch]]] = {}
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [shape for shapes in self._shapes.values() for shape in shapes]
+
+    @property
+    def touches(self) -> list[Touch]:
+        """The last event of each touch that is down."""
+        return [touch for _, down in self._touches.values() for touch in down.values()]
+
+    def apply(self, kind: str, body: dict[str, Any]) -> None:
+        """Takes in a whole message."""
+        match kind:
+            case "hello" | "table":
+                self._set_table(body.get("table", body))
+            case "status":
+                self.sources = body["sources"]
+            case "heights" if self.table and self.table["grid"]:
+                self.heights = self.heights or HeightMap(self.table["size_mm"], self.table["grid"])
+                for tile in body["tiles"]:
+                    self.heights._paste(tile)
+            case "shapes":
+                self._shapes[body["sensor"]] = body["shapes"]
+            case "touches":
+                down = self._touches[body["sensor"]][1] if body["sensor"] in self._touches else {}
+                self._touches[body["sensor"]] = body, down
+                for touch in body["events"]:
+                    if touch["phase"] in ("down", "move"):
+                        down[touch["id"]] = touch
+                    else:
+                        down.pop(touch["id"], None)
+            case "contours":
+                self.contours = body["polygons"]
+
+    def _set_table(self, table: Table) -> None:
+        if not self.table or (self.table["size_mm"], self.table["grid"]) != (table["size_mm"], table["grid"]):
+            self.heights, self.contours = None, []
+        self.table = table
+
+    def _forget_daemon(self) -> list[dict[str, Any]]:
+        """Gives the messages that cancel the touches."""
+        cancels = [
+            {**last, "events": [{**touch, "phase": "cancel", "held": False} for touch in down.values()]}
+            for last, down in self._touches.values()
+            if down
+        ]
+        self.sources, self._shapes, self._touches = [], {}, {}
+        return cancels

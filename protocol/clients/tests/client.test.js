@@ -1,0 +1,85 @@
+// The installed package, in Node. test_javascript.py runs it.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client, State } from "tabletide";
+
+const golden = (name) => JSON.parse(readFileSync(`${process.env.GOLDEN}/${name}.json`));
+
+async function daemon(context, input, address = "127.0.0.1:0") {
+  const child = spawn(process.env.TABLETIDE, ["serve", ...input, "--listen", address]);
+  context.after(() => child.kill("SIGKILL"));
+  return [child, new URL(`${await once(child.stdout, "data")}`)];
+}
+
+function follow(context, url, options) {
+  const heard = [];
+  const client = new Client(url, {
+    onMessage: (it) => heard.push(it),
+    onLost: (lost) => heard.push({ lost }),
+    ...options,
+  });
+  context.after(() => client.close());
+  return [client, heard];
+}
+
+async function until(holds) {
+  for (let waited = 0; !holds(); waited += 30) {
+    assert.ok(waited < 90_000);
+    await sleep(30);
+  }
+}
+
+test("the golden messages add up", () => {
+  const state = new State();
+  for (const name of ["hello", "status", "heights", "shapes", "touches", "contours", "refused", "guide-disc"])
+    state.apply(golden(name));
+  assert.deepEqual(
+    [state.sources.length, state.shapes[0].id, state.contours],
+    [4, 3, golden("contours").contours.polygons],
+  );
+  assert.deepEqual(state.touches, [golden("touches").touches.events[1]]);
+  assert.deepEqual([state.heights.heightAt([82.5, -50]), state.heights.slopeAt([81.25, 1.25])], [8.75, [6, 2.5]]);
+  state.apply(golden("table"));
+  assert.equal(state.heights, null);
+});
+
+for (const end of ["SIGKILL", "SIGSTOP"]) {
+  test(`it cancels its touches, keeps the sand and comes back after ${end}`, async (context) => {
+    const [child, url] = await daemon(context, ["simulator"]);
+    const [client, heard] = follow(context, url.origin);
+    const { state } = client;
+    await until(
+      () =>
+        client.send({ steer: { position: [500, 400], pose: "point" } }) &&
+        state.touches.some((it) => Math.abs(it.position[0] - 500) < 20),
+    );
+    assert.equal(
+      heard.find((it) => it.heights).heights.tiles.flatMap((tile) => tile.cells).length,
+      state.heights.cells.length,
+    );
+    child.kill(end);
+    await until(() => !client.isConnected);
+    assert.equal(heard.findLast((it) => it.touches).touches.events[0].phase, "cancel");
+    assert.deepEqual([state.touches, state.shapes, state.sources, Boolean(state.heights)], [[], [], [], true]);
+    if (end === "SIGSTOP" && child.kill("SIGKILL")) await once(child, "exit");
+    await daemon(context, ["simulator"], url.host);
+    await until(() => client.isConnected && state.shapes.length);
+  });
+}
+
+test("a silent stream is not lost, and a token lets it in", async (context) => {
+  const [, url] = await daemon(context, ["simulator:glass", "--config", process.env.LOCKED]);
+  const [[client, heard], [, refusals]] = [
+    follow(context, `${url}?streams=heights`),
+    follow(context, url, { token: "wrong" }),
+  ];
+  await until(() => client.isConnected && refusals.length);
+  await sleep(5000);
+  assert.deepEqual([heard.filter((it) => it.lost || it.refused), refusals.filter((it) => !it.lost)], [[], []]);
+  assert.throws(() => new Client("localhost:7878"), /not a stream's URL/);
+});

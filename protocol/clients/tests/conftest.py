@@ -1,0 +1,67 @@
+"""A real daemon, and the wheel and the tarball, installed far from their sources."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CLIENTS = Path(__file__).parents[1]
+ROOT = CLIENTS.parents[1]
+PROGRAM = os.environ.get("TABLETIDE", ROOT / "target/debug/tabletide")
+TOKEN = "a-long-enough-(token)/for=a-test"
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=180, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder, pip = tmp_path_factory.mktemp("python"), [sys.executable, "-m", "pip"]
+    run(*pip, "wheel", "--no-deps", "--wheel-dir", folder, CLIENTS / "python")
+    run(*pip, "install", "--no-deps", "--target", folder / "site", *folder.glob("*.whl"))
+    sys.path.insert(0, str(folder / "site"))
+    assert (folder / "site/tabletide/py.typed").exists()
+    return folder / "site"
+
+
+@pytest.fixture(scope="session")
+def tabletide(site):
+    return __import__("tabletide")
+
+
+@pytest.fixture(scope="session")
+def node_project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("node")
+    (folder / "package.json").write_text('{"type": "module"}')
+    run("npm", "install", "--no-audit", "./" + run("npm", "pack", CLIENTS / "js", cwd=folder).split()[-1], cwd=folder)
+    shutil.copy(CLIENTS / "tests/client.test.js", folder)
+    return folder
+
+
+@pytest.fixture
+def daemon():
+    """Gives the process and its URL."""
+    processes = []
+
+    def start(*words, listen="127.0.0.1:0"):
+        processes.append(subprocess.Popen([PROGRAM, *words, "--listen", listen], stdout=subprocess.PIPE, text=True))
+        return processes[-1], processes[-1].stdout.readline().strip()
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def locked(tmp_path):
+    """A config whose daemon wants TOKEN."""
+    (tmp_path / "token").write_text(TOKEN)
+    (tmp_path / "locked.toml").write_text("server.token_file = 'token'")
+    return tmp_path / "locked.toml"

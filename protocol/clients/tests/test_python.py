@@ -1,0 +1,114 @@
+import json
+import os
+import signal
+import sys
+import time
+from urllib.parse import urlsplit
+
+import jsonschema
+import numpy as np
+import pytest
+from conftest import CLIENTS, PROGRAM, ROOT, TOKEN, run
+
+GOLDEN = {path.stem: json.loads(path.read_text()) for path in (ROOT / "protocol/tests/golden").glob("*.json")}
+POINT = {"steer": {"hand": 0, "position": [500, 400], "angle": None, "pose": "point"}}
+
+
+def until(client, holds):
+    events, deadline = [], time.monotonic() + 90
+    while not holds(events):
+        assert time.monotonic() < deadline
+        client.send(POINT)
+        events += client.wait(0.1)
+    return events
+
+
+def test_the_golden_messages_fit_the_schemas_and_the_types_and_add_up(tabletide):
+    for name, message in GOLDEN.items():
+        schema = json.loads((ROOT / f"protocol/{'request' if name == 'steer' else 'message'}.schema.json").read_text())
+        jsonschema.validate(message, schema)
+        assert not jsonschema.Draft202012Validator(schema).is_valid({key: {} for key in message})
+    state = tabletide.State()
+    for name in ("hello", "status", "heights", "shapes", "touches", "contours", "refused", "guide-disc"):
+        state.apply(*next(iter(GOLDEN[name].items())))
+    typed = [(tabletide.Table, state.table), (tabletide.Source, state.sources[0]), (tabletide.Shape, state.shapes[0])]
+    for kind, value in [*typed, (tabletide.Touch, state.touches[0]), (tabletide.Polygon, state.contours[0])]:
+        assert kind.__required_keys__ == value.keys()
+    assert [(touch["id"], touch["phase"]) for touch in state.touches] == [(9, "move")]
+    sand = state.heights
+    assert (sand.mm.shape, list(sand.mm[0, 31:35])) == ((300, 400), [0, -12.5, 30, 0])
+    assert (sand.height_at((82.5, -50)), sand.slope_at((81.25, 1.25))) == (8.75, (6, 2.5))
+    state.apply("table", GOLDEN["table"]["table"])
+    assert state.heights is None
+
+
+def test_it_holds_the_heights_that_export_writes(tabletide, daemon, tmp_path):
+    recording = ROOT / "recordings/digging.mcap"
+    run(PROGRAM, "export", recording, "--out", tmp_path / "out", "--frame", "last")
+    with tabletide.Client(daemon("replay", recording, "--lockstep")[1]) as client:
+        until(
+            client,
+            lambda events: any(event.kind == "lost" for event in events)
+            or any(it["state"] == "ended" for it in client.state.sources),
+        )
+        assert np.allclose(client.state.heights.mm, np.load(next(tmp_path.glob("out/heights/*.npy"))), atol=1e-4)
+
+
+@pytest.mark.parametrize("end", [signal.SIGKILL, signal.SIGSTOP])
+def test_it_cancels_its_touches_keeps_the_sand_and_comes_back(tabletide, daemon, end):
+    process, url = daemon("serve", "simulator")
+    with tabletide.Client(f"ws://{urlsplit(url).netloc}") as client:
+        until(client, lambda _: any(abs(touch["position"][0] - 500) < 20 for touch in client.state.touches))
+        process.send_signal(end)
+        events = until(client, lambda _: not client.is_connected)
+        assert any(body["events"][0]["phase"] == "cancel" for kind, body in events if kind == "touches")
+        assert client.state.heights and not (client.state.touches or client.state.shapes or client.state.sources)
+        process.kill()
+        process.wait()
+        daemon("serve", "simulator", listen=urlsplit(url).netloc)
+        until(client, lambda _: client.is_connected and client.state.shapes)
+
+
+def test_a_token_lets_it_in_and_its_lack_and_a_bad_url_say_why(tabletide, daemon, locked, monkeypatch):
+    monkeypatch.setenv("TABLETIDE_TOKEN", TOKEN)
+    url = daemon("serve", "simulator", "--config", locked)[1]
+    with tabletide.Client(url) as client, tabletide.Client(url, token="wrong") as stranger:
+        assert client.wait(90)[0].kind == "hello" and "401" in stranger.wait(90)[0].body["reason"]
+    with pytest.raises(ValueError, match="not a stream's URL"):
+        tabletide.Client("localhost:7878")
+
+
+# Runs a program until it has drawn enough frames with something in them, and prints what it was asked to.
+WATCH = """
+import os, sys, pygame, matplotlib.pyplot as plt
+shown = sys.argv.pop()
+sys.argv.pop(0)
+scope, pictures = {}, set()
+def note(picture):
+    pictures.add(hash(picture))
+    if len(pictures) > 12:
+        print(eval(shown, scope), flush=True)
+        os._exit(0)
+pygame.display.flip = lambda: note(pygame.image.tobytes(pygame.display.get_surface(), "RGB"))
+plt.pause = lambda _: [note(image.get_array().tobytes()) for image in plt.gca().images]
+exec(open(sys.argv[0]).read(), scope)
+"""
+
+
+def watch(site, path, url, shown):
+    environment = {**os.environ, "PYTHONPATH": str(site), "SDL_VIDEODRIVER": "dummy", "MPLBACKEND": "agg"}
+    return run(sys.executable, "-c", WATCH, path, url, shown, env=environment).splitlines()[-1]
+
+
+@pytest.mark.parametrize("name", ["contour_map", "hands"])
+def test_the_examples_draw_a_table_that_changes(site, daemon, name):
+    url = daemon("replay", ROOT / "recordings/digging.mcap", "--loop")[1]
+    assert watch(site, CLIENTS / f"python/examples/{name}.py", url, "client.is_connected") == "True"
+
+
+@pytest.mark.parametrize("source", [("serve", "simulator"), ("replay", ROOT / "recordings/digging.mcap", "--loop")])
+def test_the_tutorials_marble_rolls(site, daemon, tmp_path, source):
+    code = (ROOT / "docs/tutorial.md").read_text().split("```python\n")[1].split("```")[0]
+    (tmp_path / "marble.py").write_text(code)
+    assert len(code.splitlines()) <= 52
+    assert 0 < float(watch(site, tmp_path / "marble.py", daemon(*source)[1], "marble.distance_to(size / 2)")) < 2000
