@@ -21,16 +21,9 @@ use crate::settings::Settings;
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 240);
 
 /// The reason why no window could be opened.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct NoWindow(String);
-
-impl std::fmt::Display for NoWindow {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for NoWindow {}
 
 pub(crate) fn play(arguments: &PlayArgs, game: Option<usize>, settings: &Settings) -> Result<()> {
     let screenshot = arguments.screenshot.as_deref().map(Screenshot::prepare).transpose()?;

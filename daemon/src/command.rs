@@ -25,7 +25,7 @@ pub struct ServeArgs {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Where to listen, instead of the config's `server.listen` [default: 127.0.0.1:7878]
-    #[arg(long, value_name = "ADDRESS:PORT")]
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = listen_address)]
     listen: Option<SocketAddr>,
     /// Record everything from the start to this MCAP file
     #[arg(long, value_name = "FILE")]
@@ -138,4 +138,11 @@ fn orders(with_stdin: bool) -> std::io::Result<mpsc::UnboundedReceiver<Order>> {
         }
     });
     Ok(orders)
+}
+
+/// Reads the value of a `--listen` flag.
+pub fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.replace("localhost:", "127.0.0.1:")
+        .parse()
+        .map_err(|_| "expected an IP address and a port, such as 127.0.0.1:7878")
 }

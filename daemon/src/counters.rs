@@ -4,8 +4,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::lock::lock;
 use crate::overview::Gauges;
-use crate::station::lock;
 
 #[derive(Debug, Default)]
 pub(crate) struct Counter(AtomicU64);

@@ -11,7 +11,7 @@ use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
 
-use crate::station::lock;
+use crate::lock::lock;
 
 /// In one period, so many lines are let through that differ in nothing but their numbers, and so many in all.
 const PERIOD: Duration = Duration::from_secs(60);

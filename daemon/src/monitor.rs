@@ -11,9 +11,10 @@ use tabletide_sensing::{DepthCorners, Lane, Sensor, median};
 use crate::calibrator::Calibrator;
 use crate::config::{Config, Landmarks};
 use crate::images;
+use crate::lock::lock;
 use crate::noise::Noise;
 use crate::overview::Gauges;
-use crate::station::{Station, lock};
+use crate::station::Station;
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const FRAMES: usize = 3;
@@ -60,7 +61,11 @@ pub(crate) fn watch(station: &Arc<Station>, sensor: usize, calibrator: &Calibrat
         let gauges = Gauges {
             rate_hz: Some((now.1 - then.1) as f32 / (now.0 - then.0).as_secs_f32()),
             moved_mm: watch.moved_mm,
-            trackers: station.ask_lane(Lane::tracker_names).iter().map(|name| crate::post::one_line(name)).collect(),
+            trackers: station
+                .ask_lane(Lane::tracker_names)
+                .iter()
+                .map(|name| crate::one_line::one_line(name))
+                .collect(),
             ..quality(&frames, &watch.settings.0)
         };
         *lock(&station.counters().gauges) = gauges;

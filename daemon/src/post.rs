@@ -5,6 +5,7 @@ use tabletide_protocol::{Message, Source, SourceState};
 use tabletide_sensing::{Lane, Memory, SensingError, Sensor, TableSettings};
 
 use crate::config::{Config, SensorConfig};
+use crate::one_line::one_line;
 use crate::recording::{Keyframe, Snapshot};
 
 /// What a post has found.
@@ -237,11 +238,4 @@ pub(crate) fn reconfigure<'a>(
     }
     changed.iter_mut().for_each(|(memory, post)| post.restart(config, memory.take(), news));
     !changed.is_empty()
-}
-
-/// Reasons quote devices and other programs, whose words must not forge a line of the log or steer a terminal.
-pub(crate) fn one_line(text: &str) -> String {
-    const MAX_CHARS: usize = 500;
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(MAX_CHARS).collect();
-    lines.join("; ").chars().take(MAX_CHARS).map(|each| if each.is_control() { ' ' } else { each }).collect()
 }

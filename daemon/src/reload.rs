@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::post::one_line;
+use crate::one_line::one_line;
 use crate::{Config, Daemon};
 
 pub(crate) struct Reloadable {

@@ -1,7 +1,7 @@
 //! Where a live source's inputs meet their sensor's post, the hub and the recorder.
 
 use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use tabletide_input::{Input, Reading};
@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::counters::{Counters, Pulse, SensorCounters};
 use crate::feed::PATIENCE;
 use crate::hub::Hub;
+use crate::lock::lock;
 use crate::post::{self, News, Post};
 use crate::recorder::Tap;
 use crate::recording::{Entry, Keyframe};
@@ -221,11 +222,6 @@ pub(crate) fn relearn(stations: &[Arc<Station>], sensor: usize, memory: Memory, 
     posts[sensor].relearn(memory, &mut news);
     let keyframe = Keyframe::of(posts.iter().map(|post| &**post), time_us);
     stations[0].outputs.announce(news, Entry::Keyframe(Box::new(keyframe)));
-}
-
-/// One thread's panic must not take the others with it.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[test]

@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub fn read_small_text(path: &Path) -> Result<String> {
     let (cannot_read, mut bytes) = (|| format!("cannot read {}", path.display()), Vec::new());
@@ -60,10 +60,17 @@ impl TomlFile {
                 _ => {
                     let line = self.text.lines().nth(self.line(&span) - 1).unwrap_or_default().trim();
                     let shown: String = line.chars().take(100).map(visible).collect();
+                    let hint = match line {
+                        _ if line.contains(['“', '”', '‘', '’']) && message.contains("quoted") => {
+                            ", with straight quotes"
+                        }
+                        _ if line.contains(":\\") && line.contains('"') => "; put a Windows path in single quotes",
+                        _ => "",
+                    };
                     self.error(
                         &span,
                         format!(
-                            "{}\n  in: {shown}",
+                            "{}{hint}\n  in: {shown}",
                             message.replace("f32", "a number").replace("a sequence", "a list")
                         ),
                     )

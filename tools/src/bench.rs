@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use crate::recording::{RecordingArgs, entries, progress};
+use crate::progress::{entries, progress};
+use crate::recording::RecordingArgs;
 
 /// Time the engine on each frame of a recording, from raw image to finished messages
 #[derive(Debug, clap::Args)]

@@ -21,10 +21,10 @@ const LOOK_EVERY: Duration = Duration::from_millis(150);
 #[command(group(ArgGroup::new("live").conflicts_with("out")))]
 pub struct CalibrateArgs {
     /// What to look through: a recording, `realsense` or `simulator` [default: the source in the --out file]
-    #[arg(requires = "out")]
+    #[arg(requires = "out", conflicts_with_all = ["connect", "live"])]
     input: Option<String>,
     /// Write this config instead of asking the daemon. If it exists, it is changed, and keeps its comments
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, visible_alias = "config", value_name = "FILE")]
     out: Option<PathBuf>,
     /// The daemon. A token is taken from TABLETIDE_TOKEN
     #[arg(long, value_name = "URL", default_value = DEFAULT_URL, conflicts_with = "out")]

@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use tabletide_daemon::Scribe;
 
-use crate::recording::{OutArgs, PartArgs, RecordingArgs, followed, progress, seconds};
+use crate::progress::{followed, progress};
+use crate::recording::{OutArgs, PartArgs, RecordingArgs, seconds};
 
 /// Copy a part of a recording, which starts with the sand and the background as they had been learned
 #[derive(Debug, clap::Args)]

@@ -18,7 +18,7 @@ pub struct DemoArgs {
     #[arg(long, value_name = "N", value_parser = tabletide_game::seconds)]
     seconds: Option<Duration>,
     /// Where the daemon listens [default: 127.0.0.1:7878, or a free port if that is taken]
-    #[arg(long, value_name = "ADDRESS:PORT")]
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = tabletide_daemon::listen_address)]
     listen: Option<SocketAddr>,
 }
 

@@ -13,6 +13,7 @@ mod interrupt;
 mod manuals;
 mod owner;
 mod playthrough;
+mod progress;
 mod record;
 mod recording;
 mod remote;
@@ -27,7 +28,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 /// Turns a sandbox or a glass table into an input device for games. With no command, it runs the demo.
 #[derive(Parser)]
-#[command(name = "tabletide", version)]
+#[command(name = "tabletide", version, propagate_version = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use tabletide_daemon::Recording;
 use tabletide_protocol::Message;
 
-use crate::recording::entries;
+use crate::progress::entries;
 
 /// What one entry made the engine say.
 pub struct Step {

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tabletide_daemon::{Config, Destination, Recording};
 use tabletide_protocol::DEFAULT_URL;
 use tungstenite::handshake::HandshakeError;
-use tungstenite::http::{StatusCode, Uri};
+use tungstenite::http::StatusCode;
 use tungstenite::{ClientRequestBuilder, Error, Message as Frame, WebSocket};
 
 use crate::recording::seconds;
@@ -62,18 +62,14 @@ impl RecordArgs {
     }
 
     fn dial(&self) -> Result<WebSocket<TcpStream>> {
-        let url = self.connect.parse::<Uri>().ok().filter(|url| url.scheme_str() == Some("ws"));
-        let daemon = url.as_ref().and_then(Uri::authority);
-        let daemon =
-            daemon.with_context(|| format!("{:?} is not a stream's URL, such as {DEFAULT_URL}", self.connect))?;
+        let daemon = crate::remote::authority(&self.connect)?;
         let stream = TcpStream::connect(format!("{}:{}", daemon.host(), daemon.port_u16().unwrap_or(80))).map_err(|error| {
             anyhow!("cannot connect to {daemon}: {error}\n  check that `tabletide serve` is running, and the URL after --connect")
         })?;
         stream.set_read_timeout(Some(ANSWER_WITHIN))?;
 
-        let query = url.as_ref().and_then(Uri::query).map(|query| format!("?{query}")).unwrap_or_default();
         let route = if self.last { "recording/last" } else { "recording" };
-        let mut request = ClientRequestBuilder::new(format!("ws://{daemon}/{route}{query}").parse()?);
+        let mut request = ClientRequestBuilder::new(format!("ws://{daemon}/{route}").parse()?);
         if let Ok(token) = std::env::var("TABLETIDE_TOKEN") {
             request = request.with_header("Authorization", format!("Bearer {}", token.trim()));
         }

@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use tabletide_daemon::{Config, Destination, Entry, Keyframe, Recording};
-
-use crate::interrupt;
+use tabletide_daemon::{Config, Destination, Recording};
 
 #[derive(Debug, clap::Args)]
 pub struct RecordingArgs {
@@ -78,29 +75,4 @@ pub fn open(path: &Path, config: Config) -> Result<Recording> {
 
 pub fn seconds(time_us: u64) -> f64 {
     time_us as f64 / 1e6
-}
-
-/// A bar on standard error, if that is a terminal, which goes away when it is dropped. Its position is in microseconds.
-pub fn progress(doing: &'static str, duration_us: Option<u64>) -> ProgressBar {
-    let template =
-        if duration_us.is_some() { "{msg} {wide_bar} {percent}%, {eta} left" } else { "{msg} {spinner} {elapsed}" };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::with_draw_target(duration_us, ProgressDrawTarget::stderr())
-        .with_style(style)
-        .with_message(doing)
-        .with_finish(ProgressFinish::AndClear)
-}
-
-/// All that a recording holds, with a bar.
-pub fn entries<'a>(
-    recording: &'a Recording,
-    doing: &'static str,
-) -> Result<(Keyframe, impl Iterator<Item = Result<Entry>> + 'a)> {
-    let (keyframe, entries) = recording.read_toward(0)?;
-    Ok((keyframe, followed(entries, progress(doing, recording.duration_us()))))
-}
-
-/// The bar follows them, and Ctrl-C ends them.
-pub fn followed(entries: impl Iterator<Item = Result<Entry>>, bar: ProgressBar) -> impl Iterator<Item = Result<Entry>> {
-    entries.map(move |entry| interrupt::check().and(entry).inspect(|entry| bar.set_position(entry.time_us())))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use tabletide_daemon::{Order, Overview};
 use tabletide_protocol::DEFAULT_URL;
+use ureq::http::uri::Authority;
 use ureq::http::{Response, Uri};
 use ureq::{Agent, Body};
 
@@ -16,13 +17,17 @@ pub struct Remote {
     agent: Agent,
 }
 
+/// From the URL of a daemon's stream or of its console.
+pub fn authority(url: &str) -> Result<Authority> {
+    let parsed = url.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("ws" | "http")));
+    parsed
+        .and_then(|url| url.into_parts().authority)
+        .with_context(|| format!("{url:?} is not a stream's URL, such as {DEFAULT_URL}"))
+}
+
 impl Remote {
-    /// From the URL of its stream or its console.
     pub fn at_url(url: &str) -> Result<Self> {
-        let parsed = url.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("ws" | "http")));
-        let address = parsed.as_ref().and_then(Uri::authority);
-        let address = address.with_context(|| format!("{url:?} is not a daemon's URL, such as {DEFAULT_URL}"))?;
-        Ok(Self::at(address.to_string(), std::env::var("TABLETIDE_TOKEN").ok()))
+        Ok(Self::at(authority(url)?.to_string(), std::env::var("TABLETIDE_TOKEN").ok()))
     }
 
     pub fn at(address: String, token: Option<String>) -> Self {

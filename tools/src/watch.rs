@@ -39,6 +39,7 @@ impl WatchArgs {
                         }
                     }
                     Event::Lost(reason) if has_connected => eprintln!("warning: {reason}; trying again"),
+                    Event::Lost(reason) if reason.contains("token") => bail!(reason),
                     Event::Lost(reason) => {
                         bail!("{reason}\n  check that `tabletide serve` is running, and the URL after --connect")
                     }

@@ -57,6 +57,8 @@ struct Page {
     url: Option<String>,
     target: Option<String>,
     session: Option<String>,
+    /// A page that loaded sooner could miss some of what has been set up for it.
+    is_ready: bool,
 }
 
 pub(crate) struct Keeper {
@@ -80,12 +82,19 @@ impl Keeper {
     }
 
     pub fn run(mut self, inbox: &Receiver<Mail>) {
+        let mut asked_at = Instant::now();
         loop {
             match inbox.recv_timeout(ASK_EVERY) {
                 Ok(Mail::Quit) | Err(RecvTimeoutError::Disconnected) => return,
                 Ok(mail) => self.read(mail),
-                Err(_) if self.pages.is_empty() || self.heard_at.elapsed() > PATIENCE => self.stop(),
-                Err(_) => _ = self.call(None, "Browser.getVersion", json!({})),
+                Err(_) if self.pages.is_empty() => self.stop(),
+                Err(_) => {}
+            }
+            if self.process.is_some() && self.heard_at.elapsed() > PATIENCE {
+                self.stop();
+            } else if self.heard_at.max(asked_at).elapsed() >= ASK_EVERY {
+                asked_at = Instant::now();
+                self.call(None, "Browser.getVersion", json!({}));
             }
             if self.process.is_none() && !self.pages.is_empty() {
                 self.start();
@@ -96,7 +105,7 @@ impl Keeper {
     fn read(&mut self, mail: Mail) {
         match mail {
             Mail::Open { tab, size, sight } => {
-                self.pages.insert(tab, Page { size, sight, url: None, target: None, session: None });
+                self.pages.insert(tab, Page { size, sight, url: None, target: None, session: None, is_ready: false });
                 self.create(tab);
             }
             Mail::Visit { tab, url } => {
@@ -131,7 +140,7 @@ impl Keeper {
         (self.process, self.starts) = (None, self.starts + 1);
         self.waiting.clear();
         for page in self.pages.values_mut() {
-            (page.target, page.session, *page.sight.lock()) = (None, None, Sight::default());
+            (page.target, page.session, page.is_ready, *page.sight.lock()) = (None, None, false, Sight::default());
         }
     }
 
@@ -172,14 +181,21 @@ impl Keeper {
     }
 
     fn go_on_opening(&mut self, tab: u64, result: &Value) -> Option<()> {
-        let page = self.pages.get_mut(&tab)?;
+        let Some(page) = self.pages.get_mut(&tab) else {
+            return self.call(None, "Target.closeTarget", json!({ "targetId": result.get("targetId")? })).map(drop);
+        };
         if let Some(target) = result["targetId"].as_str() {
             page.target = Some(target.into());
             let reply = self.call(None, "Target.attachToTarget", json!({ "targetId": target, "flatten": true }))?;
             self.waiting.insert(reply, tab);
             return Some(());
         }
-        page.session = Some(result["sessionId"].as_str()?.into());
+        let Some(session) = result["sessionId"].as_str() else {
+            page.is_ready = true;
+            self.navigate(tab);
+            return Some(());
+        };
+        page.session = Some(session.into());
         let [width, height] = page.size;
         for (method, params) in [
             ("Page.enable", json!({})),
@@ -197,12 +213,15 @@ impl Keeper {
         ] {
             self.call_page(tab, method, params);
         }
-        self.navigate(tab);
+        let reply = self.call(Some(session), "Runtime.evaluate", json!({ "expression": "0" }))?;
+        self.waiting.insert(reply, tab);
         Some(())
     }
 
     fn navigate(&mut self, tab: u64) {
-        let Some(url) = self.pages.get(&tab).and_then(|page| page.url.clone()) else { return };
+        let Some(url) = self.pages.get(&tab).filter(|page| page.is_ready).and_then(|page| page.url.clone()) else {
+            return;
+        };
         let is_allowed = url.starts_with("data:text/html") || url.parse().is_ok_and(|site| self.sites.contains(&site));
         let refusal = "data:text/html,<h2 style='font-family: sans-serif'>This page is not among the allowed sites";
         self.call_page(tab, "Page.navigate", json!({ "url": if is_allowed { &url } else { refusal } }));

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -20,6 +21,8 @@ const FLAGS: &str = "--headless --remote-debugging-pipe --no-first-run --no-star
 
 pub(crate) struct Process {
     child: Child,
+    /// To a thread of its own, which a hung Chromium can block.
+    input: Sender<String>,
     calls: u64,
     _profile: TempDir,
 }
@@ -38,10 +41,16 @@ impl Process {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let output = BufReader::new(child.stdout.take().context("it has no output")?);
         std::thread::spawn(move || {
-            output.split(0).map_while(|bytes| serde_json::from_slice(&bytes.ok()?).ok()).for_each(|it| hear(Some(it)));
+            output
+                .split(0)
+                .map_while(Result::ok)
+                .filter_map(|bytes| serde_json::from_slice(&bytes).ok())
+                .for_each(|it| hear(Some(it)));
             hear(None);
         });
-        Ok(Self { child, calls: 0, _profile: profile })
+        let (mut pipe, (input, unsent)) = (child.stdin.take().context("it has no input")?, mpsc::channel::<String>());
+        std::thread::spawn(move || unsent.iter().try_for_each(|message| pipe.write_all(message.as_bytes())));
+        Ok(Self { child, input, calls: 0, _profile: profile })
     }
 
     /// Gives the id that its reply will have. If Chromium has died, the end of its output will say so.
@@ -49,7 +58,7 @@ impl Process {
         self.calls += 1;
         let mut message = json!({ "id": self.calls, "method": method, "params": params });
         session.into_iter().for_each(|session| message["sessionId"] = session.into());
-        self.child.stdin.as_mut().map(|input| input.write_all(format!("{message}\0").as_bytes()));
+        let _ = self.input.send(format!("{message}\0"));
         self.calls
     }
 }

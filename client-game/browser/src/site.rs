@@ -16,6 +16,7 @@ impl FromStr for Site {
     fn from_str(url: &str) -> Result<Self> {
         let site = |uri: Uri| {
             let usual_port = [("http", 80), ("https", 443)].into_iter().find(|it| Some(it.0) == uri.scheme_str())?.1;
+            uri.authority().filter(|it| it.port().is_some() || it.as_str() == it.host())?;
             // It goes into a list of patterns on Chromium's command line.
             let is_plain =
                 |host: &&str| host.chars().all(|each| each.is_ascii_alphanumeric() || "-._[]:".contains(each));

@@ -84,3 +84,17 @@ export function outcome(winners, own, seat) {
   const others = `${winners.map(seat.name).join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
   return banner(winners.includes(own) ? "You win!" : others, "The game is over");
 }
+
+export const table = { isPaused: false };
+
+/**
+ * Like setTimeout, but time stands still while the table is paused.
+ * @param {() => void} act
+ * @param {number} ms
+ * @returns {void}
+ */
+export function later(act, ms) {
+  const since = performance.now();
+  if (ms <= 0) return act();
+  setTimeout(() => later(act, table.isPaused ? ms : ms - (performance.now() - since)), Math.min(ms, 50));
+}

@@ -3,7 +3,7 @@
 import { blitz } from "./blitz.js";
 import { hearts } from "./hearts.js";
 import { connect, introduce, lastName, send } from "./line.js";
-import { NAMES, banner, button } from "./parts.js";
+import { NAMES, banner, button, table } from "./parts.js";
 import { templeRaid } from "./temple-raid.js";
 
 /** @type {Record<string, (view: any, seat: Seat) => Page>} */
@@ -28,6 +28,7 @@ let unshown;
 
 /** @param {State<any>} state @returns {void} */
 function show(state) {
+  table.isPaused = state.is_paused;
   /** @type {Seat} */
   const seat = {
     name: (index) => state.names[index] || NAMES[index],

@@ -18,7 +18,7 @@ pub use seats::Guest;
 use seats::Seats;
 use server::Server;
 
-/// Moves that wait for a paused game. Further ones are dropped.
+/// Moves that wait for the game's next step. Further ones are dropped.
 const MOST_WAITING: usize = 64;
 
 /// A move, from the phone that has this seat.
@@ -67,7 +67,7 @@ impl Phones {
 
     /// Takes a free seat for a browser on this machine, and gives its page.
     pub fn lend(&self, seat: usize) -> Option<String> {
-        let (_, token) = self.seats.admit(&self.seats.code(seat)?)?;
+        let token = self.seats.admit(&self.seats.code(seat)?)?;
         Some(format!("http://{}/#t={token}", self.local))
     }
 

@@ -50,7 +50,7 @@ impl Line {
     async fn greet(&mut self, seats: &Seats) -> Option<Tenancy> {
         let hello = timeout(PATIENCE, self.socket.recv()).await.ok()??.ok()?;
         let Said::Hello { code, token } = serde_json::from_str(hello.to_text().ok()?).ok()? else { return None };
-        let bought = code.and_then(|code| seats.admit(&code)).map(|(_, token)| token);
+        let bought = code.and_then(|code| seats.admit(&code));
         seats.connect(&bought.or(token)?)
     }
 

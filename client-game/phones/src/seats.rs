@@ -68,12 +68,12 @@ impl Seats {
         self.lock().get(seat).filter(|seat| seat.name.is_none()).map(|seat| seat.key.clone())
     }
 
-    /// Gives the seat and its token.
-    pub fn admit(&self, code: &str) -> Option<(usize, String)> {
+    /// Gives the token.
+    pub fn admit(&self, code: &str) -> Option<String> {
         let mut seats = self.lock();
-        let (index, seat) = seats.iter_mut().enumerate().find(|(_, seat)| seat.is_opened_by(code, false))?;
+        let seat = seats.iter_mut().find(|seat| seat.is_opened_by(code, false))?;
         (seat.key, seat.name) = (new_key::<TOKEN_BYTES>().ok()?, Some(String::new()));
-        Some((index, seat.key.clone()))
+        Some(seat.key.clone())
     }
 
     /// It takes the place of that token's last connection, which may be dead without knowing it.

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use rapier2d::parry::transformation::hertel_mehlhorn;
 use rapier2d::prelude::*;
-use tabletide_protocol::{Ring, Shape, ring};
+use tabletide_protocol::{Ring, Shape, convex_parts, ring};
 
-use crate::{STEP_S, Triangulator, polygons};
+use crate::STEP_S;
 
 /// An obstacle coasts at its speed until the camera's next frame, but no longer than this.
 const COAST_S: f32 = 0.05;
@@ -70,8 +69,10 @@ fn covers(rings: &[Ring], point: Vector) -> bool {
 impl Obstacle {
     /// `None` if nothing of the shape touches the table.
     fn new(world: &mut PhysicsWorld, shape: &Shape) -> Option<Self> {
-        let parts: Vec<_> =
-            polygons(&shape.contacts).flat_map(|(outline, holes)| convex_parts(outline, holes)).collect();
+        let polygon = |part: Ring| SharedShape::convex_polyline(part.into_iter().map(Vector::from).collect());
+        let parts = Vec::from_iter(
+            convex_parts(&shape.contacts).into_iter().filter_map(polygon).map(|part| (Pose::IDENTITY, part)),
+        );
         let collider = ColliderBuilder::new((!parts.is_empty()).then(|| SharedShape::compound(parts))?)
             .restitution(BOUNCE)
             .restitution_combine_rule(CoefficientCombineRule::Max)
@@ -81,12 +82,4 @@ impl Obstacle {
         let (body, collider) = world.insert(body, collider);
         Some(Self { body, collider, rings: shape.contacts.clone(), age_s: 0.0 })
     }
-}
-
-fn convex_parts(outline: &Ring, holes: &[Ring]) -> impl Iterator<Item = (Pose, SharedShape)> + use<> {
-    let mut triangulator = Triangulator::default();
-    let (points, corners) = triangulator.cut(outline, holes);
-    let points: Vec<Vector> = points.iter().copied().map(Vector::from).collect();
-    let parts = hertel_mehlhorn(&points, corners).into_iter().filter_map(SharedShape::convex_polyline);
-    parts.map(|part| (Pose::IDENTITY, part))
 }

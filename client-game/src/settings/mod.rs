@@ -1,27 +1,30 @@
 //! The settings file: what an exhibit offers, the players' bindings, and each game's options and tuning.
 
 mod orbit;
+mod players;
+mod sandbox;
 mod web;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
-use tabletide_rules::{PLAYERS, Seat, Tuning};
+use tabletide_rules::{PLAYERS, Tuning};
 use tabletide_toml_file::{TomlFile, number};
 use toml::Spanned;
 
 use crate::games::GAMES;
 use crate::games::orbit::Options;
-use crate::games::sandbox::{Exhibit, Palette};
-use crate::input::{Bindings, Control};
+use crate::games::sandbox::Exhibit;
+use crate::input::Bindings;
 use crate::tabletop;
 use orbit::TypedOrbit;
+use players::TypedPlayer;
+use sandbox::TypedSandbox;
 use web::{TypedPanels, TypedPhones};
 
 const PLAYER_NAMES: [&str; PLAYERS] = ["1", "2", "3", "4"];
-const SEAT_NAMES: [&str; 4] = ["bottom", "left", "top", "right"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Settings {
@@ -65,27 +68,6 @@ struct Typed {
     panels: TypedPanels,
     #[serde(default)]
     tuning: BTreeMap<Name, BTreeMap<Name, Spanned<f32>>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "the section [sandbox]")]
-struct TypedSandbox {
-    colours: Option<Name>,
-    landscapes: Option<Name>,
-    pinned_sea_mm: Option<Spanned<f32>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a section such as [players.1]")]
-struct TypedPlayer {
-    seat: Option<Name>,
-    up: Option<Vec<Name>>,
-    left: Option<Vec<Name>>,
-    down: Option<Vec<Name>>,
-    right: Option<Vec<Name>>,
-    action: Option<Vec<Name>>,
-    second: Option<Vec<Name>>,
-    menu: Option<Vec<Name>>,
 }
 
 impl Default for Settings {
@@ -176,58 +158,6 @@ fn offered(names: &Spanned<Vec<Name>>, file: &TomlFile) -> Result<Vec<usize>> {
         file.error(&names.span(), "games: the list is empty\n  name one, or leave the key out for all")
     );
     Ok(games)
-}
-
-impl TypedSandbox {
-    /// Paths start from `folder`.
-    fn apply(self, exhibit: &mut Exhibit, folder: &Path, file: &TomlFile) -> Result<()> {
-        let find = |name: &String| Palette::find(Path::new(name.trim()), folder).map_err(|error| anyhow!("{error:#}"));
-        if let Some(palette) = file.check_if_given("colours", &self.colours, find)? {
-            exhibit.palette = palette;
-        }
-        if let Some(name) = self.landscapes {
-            exhibit.folder = folder.join(name.get_ref().trim());
-        }
-        exhibit.pinned_sea_mm =
-            file.check_if_given("pinned_sea_mm", &self.pinned_sea_mm, |&mm| number(mm, -1000.0..=1000.0))?;
-        Ok(())
-    }
-}
-
-impl TypedPlayer {
-    /// A control that is typed is taken from its usual role. `claims` are those typed so far, with their players.
-    fn apply(
-        self,
-        player: usize,
-        players: &mut [Bindings],
-        claims: &mut Vec<(usize, Control)>,
-        file: &TomlFile,
-    ) -> Result<()> {
-        if let Some(seat) = &self.seat {
-            players[player].seat = file.one_of("seat", seat, SEAT_NAMES.into_iter().zip(Seat::ALL))?;
-        }
-        let typed = [self.up, self.left, self.down, self.right, self.action, self.second, self.menu];
-        for (role, names) in typed.into_iter().enumerate().filter_map(|(role, names)| Some((role, names?))) {
-            players[player].controls[role].clear();
-            for name in names {
-                let control = file.one_of("control", &name, Control::all())?;
-                // There is one keyboard, but each player has a pad.
-                let shares_it = |other: usize| other == player || matches!(control, Control::Key(_));
-                if claims.iter().any(|&(other, claimed)| claimed == control && shares_it(other)) {
-                    return Err(file.error(
-                        &name.span(),
-                        format!("`{}` is bound twice\n  give it one role", name.get_ref().trim()),
-                    ));
-                }
-                for (_, other) in players.iter_mut().enumerate().filter(|&(other, _)| shares_it(other)) {
-                    other.controls.iter_mut().for_each(|controls| controls.retain(|&usual| usual != control));
-                }
-                claims.push((player, control));
-                players[player].controls[role].push(control);
-            }
-        }
-        Ok(())
-    }
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 use macroquad::input::KeyCode;
-use tabletide_rules::{cannons, sandbox};
+use tabletide_rules::{Seat, cannons, sandbox};
 
 use super::*;
-use crate::input::Role;
+use crate::input::{Control, Role};
 
 fn read(text: &str) -> Result<Settings> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -114,6 +114,7 @@ fn the_wifi_code_keeps_odd_characters_as_text_and_a_bad_address_or_site_is_refus
         ("phones.address = 'my table'", "not an address"),
         ("phones.wifi_password = 'secret'", "add wifi_name"),
         ("panels.sites = ['example.org']", "not a web address"),
+        ("panels.sites = ['http://table:78780']", "not a web address"),
         ("panels.sites = ['http://*']", "not a web address"),
         ("panels.sites = ['file:///etc']", "not a web address"),
     ] {

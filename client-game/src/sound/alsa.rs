@@ -109,16 +109,20 @@ impl Microphone {
 
 pub(super) struct Alsa(Option<Device>);
 
+fn loudspeaker() -> Result<Device> {
+    Device::open("default", Stream::Playback, CHANNELS, [SAMPLE_RATE, LATENCY_US])
+}
+
 impl Backend for Alsa {
     type Settings = ();
     type Error = anyhow::Error;
 
     fn setup((): (), _: usize) -> Result<(Self, u32)> {
-        Ok((Self(Some(Device::open("default", Stream::Playback, CHANNELS, [SAMPLE_RATE, LATENCY_US])?)), SAMPLE_RATE))
+        Ok((Self(Some(loudspeaker()?)), SAMPLE_RATE))
     }
 
     fn start(&mut self, mut renderer: Renderer) -> Result<()> {
-        let device = self.0.take().context("sound has already started")?;
+        let mut device = self.0.take().context("sound has already started")?;
         let half_block = Duration::from_secs(BLOCK_FRAMES as u64) / SAMPLE_RATE / 2;
         std::thread::Builder::new().name("sound".into()).spawn(move || {
             let mut block = [0.0; BLOCK_FRAMES * CHANNELS as usize];
@@ -127,7 +131,13 @@ impl Backend for Alsa {
                 renderer.on_start_processing();
                 renderer.process(&mut block, CHANNELS);
                 if !device.transfer(&mut block.map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le())) {
-                    return eprintln!("warning: the sound device has gone");
+                    eprintln!("warning: the sound device has gone");
+                    device = loop {
+                        std::thread::sleep(Duration::from_secs(5));
+                        if let Ok(device) = loudspeaker() {
+                            break device;
+                        }
+                    };
                 }
                 // ALSA's null device never waits.
                 std::thread::sleep(half_block.saturating_sub(began.elapsed()));

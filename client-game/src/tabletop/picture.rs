@@ -35,7 +35,7 @@ impl Spot {
     pub fn holds(&self, point: Vec2, margin: f32) -> bool {
         let within = self.centre_from_spot.inverse().transform_point2(point);
         let beyond = within.abs() - self.patch.size / 2.0 + self.patch.corner_radius;
-        beyond.max(Vec2::ZERO).length() <= self.patch.corner_radius + margin
+        within.is_finite() && beyond.max(Vec2::ZERO).length() <= self.patch.corner_radius + margin
     }
 }
 

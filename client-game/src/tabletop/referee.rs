@@ -20,7 +20,7 @@ pub(crate) enum Change<Move> {
 
 pub(super) struct Referee<M: Model> {
     pub game: Match<M>,
-    /// What went wrong with the files, and has yet to be told.
+    /// What has gone wrong, and has yet to be told.
     pub complaints: Vec<String>,
     /// The computer has every seat, and nothing is saved.
     pub is_exhibition: bool,

@@ -15,7 +15,7 @@ const DEPTH: Place = Place::Section("depth");
 const INFRARED: Place = Place::Section("infrared");
 const PROJECTOR: Place = Place::Section("projector");
 /// Walls that seem to have moved by more have done so.
-const KNOCKED_MM: f32 = 8.0;
+const WALLS_MOVED_MM: f32 = 8.0;
 const LEAST_RANGE_MM: f32 = 20.0;
 
 /// Without a name, `sensor` is the first camera. Nothing in it can name a file or a command.
@@ -237,7 +237,7 @@ impl Desk<'_> {
 
     /// Where the camera sees them now, even if it has been knocked.
     fn old_corners(&self, walls: Option<DepthCorners>) -> Result<Option<DepthCorners>> {
-        let is_knocked = |(then, now): &_| calibration::depth_shift_mm(then, now).is_some_and(|mm| mm > KNOCKED_MM);
+        let is_knocked = |(then, now): &_| calibration::depth_shift_mm(then, now).is_some_and(|mm| mm > WALLS_MOVED_MM);
         match (self.depth_corners(), self.config.landmarks.walls.zip(walls).filter(is_knocked)) {
             (Some(corners), Some((then, now))) => calibration::moved_with_walls(&corners, &then, &now).map(Some),
             (corners, _) => Ok(corners),

@@ -1,19 +1,17 @@
 //! A config file that is being changed: its comments stay, it is checked like any other, and it is saved whole or not at all.
 
 use std::fmt::Debug;
-use std::fs::{self, File};
-use std::io::Write;
-#[cfg(unix)]
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tabletide_input::{InfraredImage, Lens};
-use tabletide_toml_file::{TomlFile, read_small_text};
+use tabletide_toml_file::{MAX_FILE_BYTES, TomlFile, read_small_text};
 use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike, Value};
 use tracing::subscriber::NoSubscriber;
 
 use super::{Config, file};
+use crate::whole_file::write_whole;
 
 /// Where a key is.
 #[derive(Debug, Clone, Copy)]
@@ -139,7 +137,11 @@ impl Draft {
         if old.as_ref().is_some_and(|old| old.contains(&b'\r')) {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        ensure!(text.len() <= 1 << 20, "{} would be larger than 1 MiB, which is the limit", path.display());
+        ensure!(
+            text.len() as u64 <= MAX_FILE_BYTES,
+            "{} would be larger than 1 MiB, which is the limit",
+            path.display()
+        );
         if old.as_deref() != Some(text.as_bytes()) {
             old.map(|old| write_whole(&Self::previous(&path), &old, &path)).transpose()?;
             write_whole(&path, text.as_bytes(), &path)?;
@@ -175,30 +177,4 @@ fn overwrite(old: &mut Value, mut new: Value) {
             *old = new;
         }
     }
-}
-
-/// A power cut leaves the old file or the new one. The new one has the owner and the permissions of `like`.
-fn write_whole(path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
-    let path = path.canonicalize().unwrap_or(path.into());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(folder.is_dir(), "there is no folder {}\n  make it first", folder.display());
-    let write = || {
-        let draft = tempfile::Builder::new().prefix(".tabletide-draft-").make_in(folder, |path| File::create_new(path));
-        let mut draft = draft.map_err(|error| std::io::Error::from(error.kind()))?;
-        if let Ok(model) = like.metadata() {
-            draft.as_file().set_permissions(model.permissions())?;
-            // Only root may give a file away, and only root needs to.
-            #[cfg(unix)]
-            let _ = fchown(&draft, Some(model.uid()), Some(model.gid()));
-        }
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&path)?;
-        #[cfg(unix)]
-        File::open(folder)?.sync_all()?;
-        std::io::Result::Ok(())
-    };
-    write().map_err(|error| {
-        anyhow!("cannot write {}: {error}\n  this user must be allowed to write in its folder", path.display())
-    })
 }

@@ -14,7 +14,7 @@ use super::camera::{CameraConfig, PIXEL_FORMATS};
 use super::projector::ProjectorKeys;
 use super::touch::{OutKeys, TouchKeys};
 use super::{Config, Landmarks, MAX_KEPT_MB, SensorConfig, ServerConfig};
-use crate::post::one_line;
+use crate::one_line::one_line;
 use tabletide_toml_file::{TomlFile, counts, number, numbers};
 
 /// With this limit, `status` always fits in one message.

@@ -113,7 +113,7 @@ impl Config {
     }
 
     /// Makes the cameras read a recording or the simulator, instead of their own sources.
-    pub fn use_input(&mut self, input: &str) -> Result<()> {
+    pub(crate) fn use_input(&mut self, input: &str) -> Result<()> {
         let has = |sense| self.sensors.iter().any(|each| each.sensor.sense() == sense);
         let senses = match input {
             "simulator" if has(Sense::Infrared) => vec![Sense::Depth, Sense::Infrared],
@@ -172,7 +172,7 @@ impl SensorConfig {
     }
 
     /// Its entry in `status`, unless there is more to say.
-    pub fn status(&self, state: SourceState) -> Source {
+    pub(crate) fn status(&self, state: SourceState) -> Source {
         let calibrated = self.sensor.is_calibrated();
         let text = match (state, self.sensor.sense()) {
             (SourceState::Waiting, Sense::Touch) => "waiting for a tracker",

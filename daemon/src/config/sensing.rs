@@ -63,7 +63,7 @@ impl Config {
     }
 
     /// These sensors, under the other's table and settings. Sections and corners that it lacks stay as they are.
-    pub fn overlaid_with(&self, other: &Self) -> Self {
+    pub(crate) fn overlaid_with(&self, other: &Self) -> Self {
         let mut config = self.sensing_only();
         config.table = if other.table.size_mm.is_some() { other.table } else { self.table };
         let mut unused: Vec<&SensorConfig> = other.sensors.iter().collect();

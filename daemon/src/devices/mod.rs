@@ -11,7 +11,7 @@ use evdev::raw_stream::RawDevice;
 use evdev::{AbsoluteAxisCode, PropType};
 use tabletide_input::Mode;
 
-use crate::post::one_line;
+use crate::one_line::one_line;
 use crate::sources::capture::realsense;
 use crate::sources::{screen, v4l2};
 pub(crate) use access::{explain, has_input, has_input_now};

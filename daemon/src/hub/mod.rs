@@ -16,9 +16,9 @@ use tabletide_protocol::{
 use tabletide_sensing::TileSet;
 use tokio::sync::{Notify, watch};
 
+use crate::lock::lock;
 use crate::overview::ClientView;
 use crate::post::News;
-use crate::station::lock;
 pub(crate) use outbox::Wishes;
 use outbox::{Outbox, OwedHeights};
 pub(crate) use packet::{Packet, Tracing};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::station::lock;
+use crate::lock::lock;
 
 /// A second of raw depth, or four of compressed. Anything but an image is taken up to twice as much.
 const MOST_BYTES: usize = 32 << 20;

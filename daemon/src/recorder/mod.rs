@@ -18,9 +18,10 @@ use anyhow::{Context, Result, ensure};
 
 use crate::config::Config;
 use crate::feed::Clock;
+use crate::lock::lock;
 use crate::overview::RecorderView;
 use crate::recording::{Content, Entry, KEYFRAME_EVERY_US, Packed, Writer};
-use crate::station::{self, Station, lock};
+use crate::station::{self, Station};
 use backlog::Next;
 pub(crate) use outlet::Outlet;
 use ring::{Ring, STRETCH_US};

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+use crate::whole_file::draft_in;
+
 #[derive(Debug, Clone)]
 pub struct Destination {
     pub path: PathBuf,
@@ -49,9 +51,7 @@ impl Destination {
         self.check()?;
         ensure!(!self.is_special(), "{} is a pipe or a device\n  name a file, such as table.mcap", self.path.display());
         survive_size_limit();
-        let folder = self.path.parent().unwrap_or(Path::new(""));
-        let draft = tempfile::Builder::new().prefix(".tabletide-draft-").make_in(folder, |path| File::create_new(path));
-        draft.map_err(|error| std::io::Error::from(error.kind())).with_context(|| self.cannot_write())
+        draft_in(self.path.parent().unwrap_or(Path::new(""))).with_context(|| self.cannot_write())
     }
 
     pub fn publish(&self, draft: NamedTempFile) -> Result<()> {

@@ -148,12 +148,24 @@ fn kind(path: &Path) -> Result<Kind> {
         || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mcap")) || mcap::has_magic(path);
     Ok(match foreign_kind(path) {
         _ if path.is_dir() => Kind::Folder,
+        _ if !path.exists() && path.extension().is_none() && path.components().count() == 1 => {
+            bail!(
+                "there is no folder or file {}\n  name a recording; or, to serve one, `simulator` or `realsense`",
+                path.display()
+            )
+        }
+        _ if path.starts_with("~") => {
+            bail!("there is no folder or file {}\n  write the home folder out, in place of ~", path.display())
+        }
         _ if !path.exists() => bail!("there is no folder or file {}\n  {WHAT}", path.display()),
         _ if path.starts_with("/dev") && !path.is_file() => {
             bail!("{0} is a device\n  in the config, write source = \"v4l2:{0}\"", path.display())
         }
         Some(kind) => kind,
         None if path.is_file() && is_mcap() => Kind::Mcap,
+        None if path.extension().is_some_and(|it| it == "toml") => {
+            bail!("{} is not a recording\n  put --config before a config file", path.display())
+        }
         None => bail!("{} is not a recording\n  {WHAT}", path.display()),
     })
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use tabletide_input::{Image, InfraredImage, Reading};
 
 use super::{Film, Reel, Shot, Shots};
-use crate::post::one_line;
+use crate::one_line::one_line;
 
 /// ffmpeg makes a video of nearly anything, even of a text file, so the name has to say that it is one.
 pub(super) const EXTENSIONS: [&str; 16] = [

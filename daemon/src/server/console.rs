@@ -13,9 +13,9 @@ use super::Service;
 use crate::calibrator::{Calibrator, Order};
 use crate::counters::SensorCounters;
 use crate::images;
+use crate::lock::lock;
 use crate::overview::{Overview, SensorView};
 use crate::recording::encode_infrared;
-use crate::station::lock;
 
 type Refusal = (StatusCode, String);
 

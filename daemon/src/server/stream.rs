@@ -12,7 +12,7 @@ use tabletide_protocol::Format;
 
 use super::{Ends, MAX_REQUEST_BYTES, Service, session};
 use crate::hub::{MAX_CLIENTS, Visitor, Wishes};
-use crate::post::one_line;
+use crate::one_line::one_line;
 
 const MAX_NAME_CHARS: usize = 120;
 

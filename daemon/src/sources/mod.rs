@@ -26,7 +26,9 @@ pub struct Source {
 }
 
 impl Source {
-    /// `run` must return soon after [`Feed::sleep_until`] returns false.
+    /// A device that can come and go belongs in `run`, inside `Feed::keep_trying`, since a failure to open a source
+    /// stops the daemon from starting. A camera reports its loss with `Feed::lose`, and a tracker sends ticks, by which
+    /// its touches time out. `run` must return soon after [`Feed::sleep_until`] returns false.
     pub fn new(run: impl FnOnce(Feed) + Send + 'static) -> Self {
         Self { run: Box::new(run), steering: None }
     }
@@ -91,7 +93,7 @@ fn split(source: &str) -> (&str, &str) {
     let is_scheme = |word: &str| word.len() > 1 && word.chars().all(|each| each.is_alphanumeric() || each == '-');
     match source.split_once(':') {
         Some((word, rest)) if is_scheme(word) => (word, rest),
-        _ if matches!(source, "realsense" | "simulator") => (source, ""),
+        _ if KINDS.iter().any(|kind| kind.form == source) => (source, ""),
         _ => (PATH, source),
     }
 }

@@ -73,7 +73,7 @@ def test_a_token_lets_it_in_and_its_lack_and_a_bad_url_say_why(tabletide, daemon
     monkeypatch.setenv("TABLETIDE_TOKEN", TOKEN)
     url = daemon("serve", "simulator", "--config", locked)[1]
     with tabletide.Client(url) as client, tabletide.Client(url, token="wrong") as stranger:
-        assert client.wait(90)[0].kind == "hello" and "401" in stranger.wait(90)[0].body["reason"]
+        assert client.wait(90)[0].kind == "hello" and "token" in stranger.wait(90)[0].body["reason"]
     with pytest.raises(ValueError, match="not a stream's URL"):
         tabletide.Client("localhost:7878")
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use async_channel::{Receiver, Sender};
+use async_channel::{Receiver, Sender, TrySendError};
 
 use super::{BadUrl, Client, Event};
 use crate::{Message, Request, State};
@@ -37,11 +37,16 @@ impl AsyncClient {
         // With room for more, a slow program would see the past, and not let the daemon skip frames for it.
         let ((sender, events), (requests, unsent)) = (async_channel::bounded(1), async_channel::bounded(MOST_UNSENT));
         std::thread::spawn(move || {
+            let mut held = Vec::new();
             while !sender.is_closed() {
                 std::iter::from_fn(|| unsent.try_recv().ok()).for_each(|request| _ = client.send(&request));
-                let events = client.wait(TURN);
-                if !events.is_empty() {
-                    let _ = sender.send_blocking(events);
+                if held.is_empty() {
+                    held = client.wait(TURN);
+                } else {
+                    std::thread::sleep(TURN / 10);
+                }
+                if !held.is_empty() {
+                    held = sender.try_send(held).err().map(TrySendError::into_inner).unwrap_or_default();
                 }
             }
         });

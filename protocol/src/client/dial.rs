@@ -36,6 +36,9 @@ impl Target {
         let bad = || BadUrl(format!("{url:?} is not a stream's URL, such as {}", crate::DEFAULT_URL));
         let given: Uri = url.parse().map_err(|_| bad())?;
         let (Some("ws"), Some(authority)) = (given.scheme_str(), given.authority()) else { return Err(bad()) };
+        if authority.port().is_none() && !authority.as_str().ends_with(authority.host()) {
+            return Err(bad());
+        }
         let path = if given.path() == "/" { "/v1/stream" } else { given.path() };
         let query = given.query().map(|query| format!("?{query}")).unwrap_or_default();
         let authorization = token.filter(|token| !token.trim().is_empty()).map(|token| bearer(token.trim()));

@@ -12,7 +12,8 @@ use anyhow::Result;
 use serde::Serialize;
 use tabletide_daemon::{Config, Entry, Recording};
 
-use crate::recording::{entries, seconds};
+use crate::progress::entries;
+use crate::recording::seconds;
 use stream::{Stream, Survey};
 
 /// A recording that was made without a clock counts from 1970, and so does a cut of it. This is in 2001.

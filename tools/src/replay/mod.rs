@@ -36,7 +36,7 @@ pub struct ReplayArgs {
     #[arg(long)]
     lockstep: bool,
     /// Where to listen, instead of the config's `server.listen` [default: 127.0.0.1:7878]
-    #[arg(long, value_name = "ADDRESS:PORT")]
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = tabletide_daemon::listen_address)]
     listen: Option<SocketAddr>,
 }
 

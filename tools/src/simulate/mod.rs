@@ -13,7 +13,8 @@ use tabletide_daemon::{Config, Engine, Entry, Keyframe, Scribe, SensorConfig};
 use tabletide_input::{Input, Reading};
 use tabletide_protocol::SourceState;
 
-use crate::recording::{OutArgs, progress, seconds};
+use crate::progress::progress;
+use crate::recording::{OutArgs, seconds};
 use scene::Scene;
 
 /// Write a recording of the simulator, from a scene file

@@ -1,6 +1,6 @@
 // Echo. The answer is the tapped pads in base 4.
 
-import { buzzer, make } from "../parts.js";
+import { buzzer, later, make } from "../parts.js";
 
 /** @type {Mini<{ pads: number[], each_ms: number }>} */
 export const show = ({ pads, each_ms }, answer) => {
@@ -15,10 +15,10 @@ export const show = ({ pads, each_ms }, answer) => {
   const buttons = [0, 1, 2, 3].map((pad) => buzzer(`pad.colour-${pad}`, () => tap(pad), `${pad + 1}`));
   const [caption, board] = [make("h1", "Watch"), make("div.options.watching", ...buttons)];
   pads.forEach((pad, step) => {
-    setTimeout(() => buttons[pad].classList.add("lit"), (step + 0.3) * each_ms);
-    setTimeout(() => buttons[pad].classList.remove("lit"), (step + 0.95) * each_ms);
+    later(() => buttons[pad].classList.add("lit"), (step + 0.3) * each_ms);
+    later(() => buttons[pad].classList.remove("lit"), (step + 0.95) * each_ms);
   });
-  setTimeout(() => {
+  later(() => {
     board.classList.remove("watching");
     caption.textContent = "Repeat";
   }, pads.length * each_ms);

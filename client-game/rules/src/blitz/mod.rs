@@ -13,7 +13,7 @@ pub use puzzles::{MINIS, Mini};
 
 pub const SEATS: usize = 8;
 /// To answer in, once a puzzle is open.
-pub const LIMIT_MS: u32 = 6000;
+const LIMIT_MS: u32 = 6000;
 /// The house waits this much longer, for answers that are still on their way.
 const GRACE_MS: u32 = 600;
 

@@ -61,7 +61,7 @@ impl Shot {
         }
     }
 
-    pub fn radius_at(power: f32, tuning: &Tuning) -> f32 {
+    pub(crate) fn radius_at(power: f32, tuning: &Tuning) -> f32 {
         tuning.tap_radius_mm.lerp(tuning.full_radius_mm, power)
     }
 

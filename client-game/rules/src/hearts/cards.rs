@@ -16,11 +16,11 @@ pub fn suit(card: Card) -> usize {
 pub struct Cards(u64);
 
 impl Cards {
-    pub const PACK: Self = Self((1 << 52) - 1);
-    pub const HEARTS: Self = Self::of_suit(3);
-    pub const PENALTIES: Self = Self(Self::HEARTS.0 | 1 << QUEEN_OF_SPADES);
+    pub(super) const PACK: Self = Self((1 << 52) - 1);
+    pub(super) const HEARTS: Self = Self::of_suit(3);
+    pub(super) const PENALTIES: Self = Self(Self::HEARTS.0 | 1 << QUEEN_OF_SPADES);
 
-    pub const fn of_suit(suit: usize) -> Self {
+    pub(super) const fn of_suit(suit: usize) -> Self {
         Self(0x1fff << (13 * suit))
     }
 

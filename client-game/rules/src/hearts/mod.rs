@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
 use crate::turns::{Dice, Effort, Finality, Model, Player, Refusal};
-pub use cards::{Card, Cards, QUEEN_OF_SPADES, TWO_OF_CLUBS, suit};
+use cards::TWO_OF_CLUBS;
+pub use cards::{Card, Cards, QUEEN_OF_SPADES, suit};
 
 pub const SEATS: usize = 4;
 

@@ -85,7 +85,7 @@ impl Mine {
         halves.iter_mut().flat_map(|mines| mines.drain(..count)).collect()
     }
 
-    pub fn is_live(&self) -> bool {
+    pub(crate) fn is_live(&self) -> bool {
         matches!(self.state, MineState::Buried | MineState::Showing)
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
 use crate::turns::{Dice, Effort, Finality, Model, Player, Refusal};
-pub use moves::{CHAMBERS, COLLAPSE};
+pub use moves::COLLAPSE;
 
 pub const SEATS: usize = 8;
 

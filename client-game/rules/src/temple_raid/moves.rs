@@ -6,7 +6,7 @@ use crate::turns::{Dice, Player, Refusal};
 
 /// Each raid has them all, in an order that only the dice know.
 #[rustfmt::skip]
-pub const CHAMBERS: [Chamber; 24] = [
+const CHAMBERS: [Chamber; 24] = [
     Treasure(3), Treasure(4), Treasure(5), Treasure(6), Treasure(7), Treasure(8), Treasure(9), Treasure(10),
     Treasure(11), Treasure(13), Treasure(14), Treasure(16), Treasure(19), Casket, Casket,
     Hazard(1), Hazard(1), Hazard(2), Hazard(2), Hazard(2), Hazard(3), Hazard(3), Hazard(4), Hazard(4),

@@ -74,7 +74,7 @@ impl City {
     }
 
     /// How many offices it has room for.
-    pub fn plots(self) -> usize {
+    pub(crate) fn plots(self) -> usize {
         if self.teaches().is_some() { 2 } else { OFFICE_PRICES.len() }
     }
 }

@@ -22,7 +22,7 @@ impl Ability {
     }
 
     /// Of each level after the first.
-    pub fn prices(self) -> [u32; 3] {
+    pub(crate) fn prices(self) -> [u32; 3] {
         [[4, 7, 10], [2, 3, 4], [1, 2, 3]][self as usize]
     }
 }

@@ -17,7 +17,7 @@ impl Dice {
         ((u128::from(mixed ^ mixed >> 31) * sides as u128) >> 64) as usize
     }
 
-    pub fn shuffle<T>(&mut self, things: &mut [T]) {
+    pub(crate) fn shuffle<T>(&mut self, things: &mut [T]) {
         (1..things.len()).rev().for_each(|last| things.swap(last, self.roll(last + 1)));
     }
 }

@@ -70,7 +70,7 @@ fn board(game, table) {
     } else {
         let heading = [
             caption(`Round ${game.round} of ${game.rounds}`, 13).fill(0xb9a8ff).at(0, -34),
-            text(game.title, 40).bold().fill(VOLT),
+            text(game.title, 38).bold().fit(196).fill(VOLT),
             text(game.hint, 17).at(0, 34),
         ];
         figures += [lanes, group(both_ways(group(heading).at(0, 188))).piece(`round ${game.round}`)];

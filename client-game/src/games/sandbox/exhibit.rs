@@ -63,6 +63,7 @@ impl Exhibit {
                 BufWriter::new(tempfile::Builder::new().make_in(&self.folder, |path| File::create_new(path))?);
             write_ascii_grid(sand, &mut draft)?;
             draft.flush()?;
+            draft.get_ref().as_file().sync_all()?;
             draft.into_inner()?.persist_noclobber(&path)?;
             anyhow::Ok(title(&path))
         };

@@ -77,7 +77,7 @@ impl Panels {
                 continue;
             }
             match self.all.iter_mut().find(|panel| is_same(&panel.window, window)) {
-                Some(panel) if panel.window == *window => {}
+                Some(panel) if panel.window == *window => panel.on_close = on_close.clone(),
                 Some(panel) => panel.turn_to(window, on_close, phones),
                 None => {
                     let tab = self.browser.as_mut().map(|it| it.open((window.size * PIXELS_A_UNIT).as_uvec2().into()));

@@ -97,9 +97,14 @@ fn paint_prose(canvas: &mut Canvas, panel: &Panel) {
     if panel.tab.is_some() {
         return canvas.text("Loading…", Vec2::ZERO, Type::medium(15.0), WORDS);
     }
-    let mut layouts = (5..=15).rev().map(|height| lay_out(canvas, &panel.prose, height as f32, size.x - 2.0 * MARGIN));
-    let lines = layouts.find(|lines| lines.last().is_none_or(|&(.., y)| y < size.y - 2.0 * MARGIN)).unwrap_or_default();
-    for (words, style, y) in lines {
+    let (mut lines, room) = (Vec::new(), size - 2.0 * MARGIN);
+    for height in (7..=15).rev() {
+        lines = lay_out(canvas, &panel.prose, height as f32, room.x);
+        if lines.last().is_none_or(|&(.., y)| y < room.y) {
+            break;
+        }
+    }
+    for (words, style, y) in lines.into_iter().filter(|&(.., y)| y < room.y) {
         canvas.text(&words, vec2(MARGIN, MARGIN + y) - size / 2.0, style, WORDS);
     }
 }

@@ -3,6 +3,7 @@
 mod budget;
 mod commands;
 mod drawing;
+mod folder;
 mod sources;
 mod values;
 mod web;
@@ -21,7 +22,8 @@ use super::sounds::NAMED;
 use crate::sound::Recipe;
 use budget::Budget;
 pub(super) use commands::Command;
-pub(super) use sources::{Folder, Sources};
+pub(super) use folder::Folder;
+pub(super) use sources::Sources;
 use values::{Outcome, gather};
 
 pub(super) type Enums = &'static [(&'static str, &'static [&'static str])];

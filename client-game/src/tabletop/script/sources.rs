@@ -1,18 +1,13 @@
 //! A script's files: the built-in ones or a folder's. They run as one text, in the order of their names.
 
 use std::collections::BTreeMap;
-use std::io::Write;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use rhai::EvalAltResult;
-use tabletide_toml_file::read_small_text;
 
 const KIT: (&str, &str) = ("kit.rhai", include_str!("kit.rhai"));
-const MOST_FILES: usize = 64;
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Sources(BTreeMap<String, String>);
+pub(crate) struct Sources(pub(super) BTreeMap<String, String>);
 
 impl Sources {
     pub fn built_in(files: &[(&str, &str)]) -> Self {
@@ -51,50 +46,5 @@ impl Sources {
 
     fn lines(&self) -> impl Iterator<Item = (&str, usize, &str)> {
         self.0.iter().flat_map(|(name, text)| text.lines().zip(1..).map(move |(line, number)| (&**name, number, line)))
-    }
-}
-
-pub(crate) struct Folder {
-    path: PathBuf,
-    seen: Option<Result<Sources, String>>,
-}
-
-impl Folder {
-    pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), seen: None }
-    }
-
-    pub fn forget(&mut self) {
-        self.seen = None;
-    }
-
-    /// What is in it, if that has changed. A folder that is not there at first is made from `built_in`.
-    pub fn news(&mut self, built_in: &Sources) -> Option<Result<Sources, String>> {
-        let seeded = if self.seen.is_none() && !self.path.exists() { self.seed(built_in) } else { Ok(()) };
-        let now = Some(seeded.and_then(|()| self.read()).map_err(|error| format!("{error:#}")));
-        (self.seen != now).then(|| self.seen.clone_from(&now)).and(now)
-    }
-
-    fn seed(&self, built_in: &Sources) -> Result<()> {
-        let write = |(name, text): (&String, &String)| {
-            std::fs::File::create_new(self.path.join(name))?.write_all(text.as_bytes())
-        };
-        let written = std::fs::create_dir_all(&self.path).and_then(|()| built_in.files().try_for_each(write));
-        written.with_context(|| format!("cannot write the scripts into {}", self.path.display()))
-    }
-
-    fn read(&self) -> Result<Sources> {
-        let (folder, mut files) = (self.path.display(), BTreeMap::new());
-        for entry in self.path.read_dir().with_context(|| format!("cannot read {folder}"))? {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            // Editors and file managers leave hidden copies.
-            if name.to_lowercase().ends_with(".rhai") && !name.starts_with('.') {
-                ensure!(files.len() < MOST_FILES, "{folder} has more than {MOST_FILES} scripts, which is the limit");
-                files.insert(name, read_small_text(&entry.path())?);
-            }
-        }
-        ensure!(!files.is_empty(), "{folder} has no .rhai file\n  remove it and press F5, to get the built-in ones");
-        Ok(Sources(files))
     }
 }

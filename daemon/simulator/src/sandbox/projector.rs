@@ -26,10 +26,4 @@ impl Projector {
         let ray = self.table_from_projector * ((place - 0.5) * SPREAD).extend(1.0);
         self.eye + ray * (height_mm - self.eye.z) / ray.z
     }
-
-    /// The place in the picture that lights a point.
-    pub fn place_of(&self, point: Vec3) -> Vec2 {
-        let ray = self.table_from_projector.transpose() * (point - self.eye);
-        ray.truncate() / ray.z / SPREAD + 0.5
-    }
 }

@@ -90,7 +90,7 @@ fn describe(error: &anyhow::Error) -> String {
     if error.is::<CutShort>() {
         return "is cut short, as by a crash or a full disk".into();
     }
-    format!("is damaged ({})", crate::post::one_line(&format!("{error:#}")))
+    format!("is damaged ({})", crate::one_line::one_line(&format!("{error:#}")))
 }
 
 /// One camera's images, without what had been learned.

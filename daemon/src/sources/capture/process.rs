@@ -12,7 +12,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid};
 use nix::unistd::Pid;
 
-use crate::post::one_line;
+use crate::one_line::one_line;
 
 /// Room for a whole frame, so that it crosses in one piece. It is the most that Linux grants by default.
 const PIPE_BYTES: i32 = 1 << 20;

@@ -14,7 +14,7 @@ with tabletide.Client(*sys.argv[1:]) as client:
         if sand := client.state.heights:
             extent = (0, sand.size_mm[0], sand.size_mm[1], 0)
             axes.imshow(sand.mm, cmap="terrain", extent=extent)
-            axes.contour(sand.mm, colors="black", linewidths=0.4, extent=extent, origin="lower")
+            axes.contour(sand.mm, colors="black", linewidths=0.4, extent=extent, origin="image")
         for shape in client.state.shapes:
             axes.fill(*zip(*shape["outline"], strict=True), color="white", alpha=0.7)
         plt.pause(0.1)

@@ -8,7 +8,7 @@ import threading
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
@@ -58,7 +58,7 @@ class Client:
         """Like `poll`, but waits for something to happen."""
         events: list[Event] = []
         with contextlib.suppress(queue.Empty):
-            while len(events) < _MOST_WAITING:
+            while len(events) < _MOST_WAITING and not self._closed.is_set():
                 event = self._events.get(timeout=0 if events else timeout_s)
                 if event.kind == "lost":
                     events += [Event("touches", body) for body in self.state._forget_daemon()]
@@ -78,6 +78,8 @@ class Client:
     def close(self) -> None:
         self._closed.set()
         self.is_connected = False
+        with contextlib.suppress(queue.Full):
+            self._events.put_nowait(Event("lost", {"reason": "the client is closed"}))
         if socket := self._socket:
             socket.close()
 
@@ -105,7 +107,7 @@ class Client:
                     while not self._closed.is_set():
                         self._hand_over(_receive(socket))
             except (OSError, ValueError, WebSocketException) as error:
-                if trouble != (trouble := f"cannot reach {urlsplit(self._url).netloc}: {error}"):
+                if trouble != (trouble := f"cannot reach {urlsplit(self._url).netloc}: {_explain(error)}"):
                     self._hand_over(Event("lost", {"reason": trouble}))
             self._closed.wait(_RETRY_S)
 
@@ -113,6 +115,13 @@ class Client:
         while not self._closed.is_set():
             with contextlib.suppress(queue.Full):
                 return self._events.put(event, timeout=_RETRY_S)
+
+
+def _explain(error: Exception) -> str:
+    if not isinstance(error, InvalidStatus):
+        return str(error)
+    reason = bytes(error.response.body or b"").decode(errors="replace").partition("\n")[0]
+    return f"{error.response.status_code} {reason}"
 
 
 def _receive(socket: Connection) -> Event:

@@ -1,0 +1,60 @@
+//! The sections `[players.N]`.
+
+use anyhow::Result;
+use serde::Deserialize;
+use tabletide_rules::Seat;
+use tabletide_toml_file::TomlFile;
+
+use super::Name;
+use crate::input::{Bindings, Control};
+
+const SEAT_NAMES: [&str; 4] = ["bottom", "left", "top", "right"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a section such as [players.1]")]
+pub(super) struct TypedPlayer {
+    seat: Option<Name>,
+    up: Option<Vec<Name>>,
+    left: Option<Vec<Name>>,
+    down: Option<Vec<Name>>,
+    right: Option<Vec<Name>>,
+    action: Option<Vec<Name>>,
+    second: Option<Vec<Name>>,
+    menu: Option<Vec<Name>>,
+}
+
+impl TypedPlayer {
+    /// A control that is typed is taken from its usual role. `claims` are those typed so far, with their players.
+    pub fn apply(
+        self,
+        player: usize,
+        players: &mut [Bindings],
+        claims: &mut Vec<(usize, Control)>,
+        file: &TomlFile,
+    ) -> Result<()> {
+        if let Some(seat) = &self.seat {
+            players[player].seat = file.one_of("seat", seat, SEAT_NAMES.into_iter().zip(Seat::ALL))?;
+        }
+        let typed = [self.up, self.left, self.down, self.right, self.action, self.second, self.menu];
+        for (role, names) in typed.into_iter().enumerate().filter_map(|(role, names)| Some((role, names?))) {
+            players[player].controls[role].clear();
+            for name in names {
+                let control = file.one_of("control", &name, Control::all())?;
+                // There is one keyboard, but each player has a pad.
+                let shares_it = |other: usize| other == player || matches!(control, Control::Key(_));
+                if claims.iter().any(|&(other, claimed)| claimed == control && shares_it(other)) {
+                    return Err(file.error(
+                        &name.span(),
+                        format!("`{}` is bound twice\n  give it one role", name.get_ref().trim()),
+                    ));
+                }
+                for (_, other) in players.iter_mut().enumerate().filter(|&(other, _)| shares_it(other)) {
+                    other.controls.iter_mut().for_each(|controls| controls.retain(|&usual| usual != control));
+                }
+                claims.push((player, control));
+                players[player].controls[role].push(control);
+            }
+        }
+        Ok(())
+    }
+}
