@@ -23,7 +23,7 @@ pub struct PlayArgs {
     /// The game to play [default: the launcher, or with --headless or --copy the sandbox]
     #[arg(value_parser = PossibleValuesParser::new(GAMES.each_ref().map(|game| game.about.name)))]
     game: Option<String>,
-    /// The daemon's stream [default: ws://127.0.0.1:7878/v1/stream]
+    /// The daemon's stream. A token is taken from TABLETIDE_TOKEN [default: ws://127.0.0.1:7878/v1/stream]
     #[arg(long, value_name = "URL")]
     connect: Option<String>,
     /// A TOML file with the volume, the players' keys and buttons, and the games' tuning

@@ -13,7 +13,7 @@ export class Recording {
 
   constructor() {
     button("record").addEventListener("click", () =>
-      this.#socket ? this.#socket.send("stop") : this.#download("recording"),
+      this.#socket?.readyState === WebSocket.OPEN ? this.#socket.send("stop") : this.#download("recording"),
     );
     button("save-last").addEventListener("click", () => this.#download("recording/last"));
   }
@@ -36,6 +36,7 @@ export class Recording {
 
   /** @param {string} route */
   #download(route) {
+    if (this.#socket) return;
     const socket = connect(route);
     /** @type {Blob[]} */
     const parts = [];

@@ -18,7 +18,7 @@ export function verdict({ status, gauges }) {
 /** @param {Overview} overview */
 export function showSensors({ sensors, calibration }) {
   const list = element("sensors");
-  const kinds = sensors.map(({ status }) => status.senses).join();
+  const kinds = [Boolean(calibration), ...sensors.map(({ status }) => status.senses)].join();
   if (list.dataset.kinds !== kinds) {
     list.dataset.kinds = kinds;
     list.replaceChildren(...sensors.map(() => find("#sensor", HTMLTemplateElement).content.cloneNode(true)));

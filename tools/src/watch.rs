@@ -11,7 +11,8 @@ const REPORT_EVERY: Duration = Duration::from_secs(1);
 /// Print a daemon's stream as lines of JSON, or its rates
 #[derive(Debug, clap::Args)]
 pub struct WatchArgs {
-    /// The daemon's stream. Its query chooses what is sent, as in ws://127.0.0.1:7878?streams=touches
+    /// The daemon's stream. Its query chooses what is sent, as in ws://127.0.0.1:7878?streams=touches.
+    /// A token is taken from TABLETIDE_TOKEN
     #[arg(long, value_name = "URL", default_value = DEFAULT_URL)]
     connect: String,
     /// Print one line of rates each second, instead of the messages

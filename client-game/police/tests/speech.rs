@@ -31,9 +31,3 @@ fn a_word_is_caught_while_the_talk_goes_on_without_a_pause() {
         recogniser.catches().count() > 0
     }));
 }
-
-#[test]
-#[ignore = "needs pocketsphinx"]
-fn harmless_words_stay_harmless_however_often_they_are_said() {
-    assert_eq!(hear(USUAL_WORDS, &[POLITE, &[0; 32_000]].concat().repeat(8)).finish(), [0.0; 0]);
-}

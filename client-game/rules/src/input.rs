@@ -1,7 +1,7 @@
 //! What the players do, in table space, whatever they do it with.
 
 use glam::Vec2;
-use tabletide_protocol::Touch;
+use tabletide_protocol::{Phase, Touch, TouchKind};
 
 /// How many can play with keys, gamepads and arcade sticks.
 pub const PLAYERS: usize = 4;
@@ -37,4 +37,9 @@ impl Stick {
             ..self
         }
     }
+}
+
+/// A touch that was down before the game joined has not been aimed at anything.
+pub fn lands(touch: &Touch) -> bool {
+    touch.phase == Phase::Down && touch.kind != TouchKind::Object && !touch.held
 }

@@ -28,7 +28,7 @@ use tabletide_protocol::State;
 pub use board::{Board, Seat};
 pub use chance::Chance;
 pub use ground::Ground;
-pub use input::{Input, PLAYERS, Stick};
+pub use input::{Input, PLAYERS, Stick, lands};
 pub use practice::practise;
 pub use side::{Commander, Side};
 pub use triangles::{Triangulator, polygons};

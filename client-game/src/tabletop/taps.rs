@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 use rhai::Dynamic;
-use tabletide_protocol::{Phase, Shape, State, Touch, TouchKind};
-use tabletide_rules::Board;
+use tabletide_protocol::{Phase, Shape, State, Touch};
+use tabletide_rules::{Board, lands};
 
 use super::picture::{Picture, Spot};
 
@@ -36,7 +36,7 @@ impl Taps {
         let begun = self.0.extract_if(.., |press| press.finger == touch.id).next();
         let begun = begun.filter(|press| press.spot.blind.is_some() || press.spot.holds(point, SLIP));
         match touch.phase {
-            Phase::Down if touch.kind != TouchKind::Object && !touch.held => {
+            Phase::Down if lands(touch) => {
                 let spot = picture.spot_at(point)?.clone();
                 self.0.push(Press { spot, revision, finger: touch.id, seconds: 0.0 });
             }

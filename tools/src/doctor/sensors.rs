@@ -66,7 +66,8 @@ fn flaws(view: &SensorView) -> impl Iterator<Item = (&'static str, &'static str)
     let is_dark = gauges.brightness.is_some_and(|level| level < LEAST_BRIGHTNESS);
     let is_common = |count: u64| count as f64 > MOST_SPOILT_SHARE * *processed as f64;
     let all = [
-        (is_slow, "is slow", "use a USB 3 port and cable, or a smaller `mode`"),
+        (is_slow && status.steerable, "is slow", "close other programs, as the simulator needs most of a core"),
+        (is_slow && !status.steerable, "is slow", "use a USB 3 port and cable, or a smaller `mode`"),
         (is_depth && noise > MOST_NOISE_MM, "is noisy", "mount it nearer to the sand, and keep daylight off that"),
         (is_glass && noise > MOST_NOISE_LEVELS, "is noisy", "add infrared light, and lower its `gain`"),
         (

@@ -124,3 +124,28 @@ fn wrong_usage_exits_with_2() {
         assert_eq!(tabletide(words).output().unwrap().status.code(), Some(2), "{words}");
     }
 }
+
+#[test]
+fn a_first_days_mistakes_get_their_own_advice() {
+    let desk = Desk::new();
+    desk.write("curly.toml", "depth.source = “simulator”");
+    desk.write("windows.toml", r#"depth.source = "C:\Users\table.mcap""#);
+    for (words, advice) in [
+        ("simulater", "`simulator` or `realsense`"),
+        ("~/table.mcap", "in place of ~"),
+        ("@curly.toml", "put --config before"),
+        ("--config @curly.toml", "with straight quotes"),
+        ("--config @windows.toml", "in single quotes"),
+    ] {
+        let message = fail(&mut desk.command(&format!("serve {words} --listen localhost:0")));
+        assert!(message.contains(advice), "{message}");
+    }
+    assert!(fail(&mut tabletide("watch --connect ws://table.invalid:78780")).contains("not a stream's URL"));
+}
+
+#[test]
+fn calibrate_does_not_drop_its_input_and_change_a_daemon() {
+    let (_daemon, url) = Running::daemon("simulator");
+    let output = tabletide(&format!("calibrate simulator --mirror --connect {url}")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot be used with"));
+}

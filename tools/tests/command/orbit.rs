@@ -92,7 +92,7 @@ fn nine_play_at_once_and_come_and_go_and_lose_their_lifts() {
     // 0 leaves and 1 walks away. The lift of 2 is missed, so that it stays listed, and the tracker of 8 falls silent.
     panel.press(0, Control::Leave);
     panel.fingers.retain(|finger| finger.pilot != 1);
-    panel.fingers.iter_mut().for_each(|finger| finger.stirs = finger.pilot != 2);
+    panel.fingers.iter_mut().for_each(|finger| finger.stirs = finger.pilot > 2);
     let lines = play_until(&game, &mut [&mut panel], |lines| pilots(lines, "Left").len() >= 4);
     assert_eq!((pilots(&lines, "Left"), pilots(&lines, "Joined")), (vec![0, 1, 2, 8], vec![]));
     let last_left = lines.iter().rposition(|line| line.starts_with("Left")).unwrap();

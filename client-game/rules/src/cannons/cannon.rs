@@ -53,7 +53,7 @@ impl Cannon {
     }
 
     /// Where a shot of this radius starts.
-    pub fn muzzle(&self, aim: Vec2, radius: f32) -> Vec2 {
+    pub(super) fn muzzle(&self, aim: Vec2, radius: f32) -> Vec2 {
         self.position + aim * (Self::RADIUS + radius + 0.5)
     }
 

@@ -5,7 +5,7 @@ use tabletide_protocol::{Phase, State, Touch, TouchKind};
 
 use super::course::Course;
 use super::{Cannon, Holder, Side};
-use crate::{Board, Input, PLAYERS, STEP_S, Stick};
+use crate::{Board, Input, PLAYERS, STEP_S, Stick, lands};
 
 /// A touch this close to a cannon's centre takes it.
 const REACH: f32 = Cannon::RADIUS + 22.0;
@@ -117,11 +117,6 @@ impl Crew {
             cannon.release(None);
         }
     }
-}
-
-/// A touch that was down before the game joined has not been aimed at anything.
-fn lands(touch: &Touch) -> bool {
-    touch.phase == Phase::Down && touch.kind != TouchKind::Object && !touch.held
 }
 
 fn is_of_flat_hand(touch: &Touch, table: &State) -> bool {

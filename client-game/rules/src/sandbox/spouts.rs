@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use rapier2d::prelude::Vector;
-use tabletide_protocol::{HeightMap, Phase, State, Touch};
+use tabletide_protocol::{HeightMap, Phase, State, Touch, TouchKind};
 
 /// A touch drops one marble as it lands, and another every this many steps while it stays.
 const TOUCH_EVERY: u64 = 22;
@@ -38,7 +38,7 @@ impl Spouts {
     pub fn pour(&mut self, table: &State, touches: &[Touch], size_mm: Vector, random: &mut Rng) -> Vec<Launch> {
         self.steps += 1;
         let mut launches = Vec::new();
-        for touch in touches {
+        for touch in touches.iter().filter(|touch| touch.kind != TouchKind::Object) {
             match touch.phase {
                 Phase::Down => {
                     launches.push(from_finger(touch, random));

@@ -1,7 +1,7 @@
 //! One player's stick and buttons, whether real or drawn on the table.
 
 use glam::Vec2;
-use tabletide_protocol::{Phase, Touch, TouchKind};
+use tabletide_protocol::{Phase, Touch};
 
 use crate::{Board, Input, Side, Stick};
 
@@ -51,7 +51,7 @@ impl Controls {
     /// Returns whether it has come down on the button.
     fn touch(&mut self, touch: &Touch, side: Side, board: &Board) -> bool {
         let [from_stick, from_button] = Self::places(side, board).map(|centre| board.point(touch.position) - centre);
-        let lands = touch.phase == Phase::Down && touch.kind != TouchKind::Object && !touch.held;
+        let lands = crate::lands(touch);
         let steers = self.steering.is_some_and(|(id, _)| id == touch.id);
         if matches!(touch.phase, Phase::Up | Phase::Cancel) {
             self.steering.take_if(|_| steers);

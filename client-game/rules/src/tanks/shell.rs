@@ -27,7 +27,7 @@ pub enum Impact {
 
 impl Shell {
     /// A tank that is this near to where it comes down is hurt too.
-    pub const BLAST_RADIUS: f32 = Tank::RADIUS + 22.0;
+    pub(super) const BLAST_RADIUS: f32 = Tank::RADIUS + 22.0;
 
     pub fn fired(side: Side, stance: &Stance, tuning: &Tuning) -> Self {
         let barrel = stance.ahead() * libm::cosf(BARREL_RAD) + stance.up() * libm::sinf(BARREL_RAD);
@@ -39,7 +39,7 @@ impl Shell {
         self.position + (self.velocity - Vec3::Z * GRAVITY / 2.0 * seconds) * seconds
     }
 
-    pub fn fly(&mut self, ground: &Ground, foe: &Stance) -> Option<Impact> {
+    pub(super) fn fly(&mut self, ground: &Ground, foe: &Stance) -> Option<Impact> {
         (self.position, self.velocity) = (self.after(STEP_S), self.velocity - Vec3::Z * GRAVITY * STEP_S);
         let place = self.position.truncate();
         if self.position.distance(foe.centre()) < Tank::RADIUS {

@@ -49,7 +49,7 @@ pub struct Tank {
 
 impl Stance {
     /// The ground is felt on two rings, which are the same whichever way it faces, so turning does not rock it.
-    pub fn on(ground: &Ground, position: Vec2, heading: Vec2) -> Self {
+    pub(super) fn on(ground: &Ground, position: Vec2, heading: Vec2) -> Self {
         const DIAGONAL: f32 = std::f32::consts::FRAC_1_SQRT_2;
         const SPOKES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::new(DIAGONAL, DIAGONAL), Vec2::new(DIAGONAL, -DIAGONAL)];
         let feelers =
@@ -101,7 +101,7 @@ impl Tank {
     }
 
     /// The share of its usual speed that a tank has on a slope.
-    pub fn pace(rise: f32, is_wading: bool) -> f32 {
+    pub(super) fn pace(rise: f32, is_wading: bool) -> f32 {
         (1.0 - CLIMB_COST * rise).clamp(PACE[0], PACE[1]) * if is_wading { WADING_PACE } else { 1.0 }
     }
 

@@ -57,6 +57,14 @@ fn a_touch_drops_marbles_until_it_is_lifted_or_cancelled() {
 }
 
 #[test]
+fn a_token_on_the_table_drops_none() {
+    let mut play = Play::on_glass(sandbox());
+    play.touch(&[Touch { kind: tabletide_protocol::TouchKind::Object, ..Touch::finger(1, [500.0, 400.0]) }]);
+    play.run(1.0);
+    assert_eq!(play.game.marbles().count(), 0);
+}
+
+#[test]
 fn a_fast_marble_bounces_off_a_thin_finger() {
     let mut play = Play::on_glass(sandbox());
     play.show(vec![lying(rectangle([500.0, 50.0], [506.0, 700.0]))]);

@@ -7,7 +7,7 @@ use tabletide_rules::tanks::{Event, Phase, Tanks};
 
 use crate::canvas::{Canvas, Ink, Patch};
 
-const MOST_MARKS: usize = 220;
+const MOST_MARKS: usize = 640;
 const TREADS_APART: f32 = 8.0;
 const TREAD_S: f32 = 6.0;
 const SCORCH_S: f32 = 14.0;

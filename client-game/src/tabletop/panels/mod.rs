@@ -11,7 +11,7 @@ use glam::Vec2;
 use rhai::Dynamic;
 use tabletide_browser::{Browser, Site, Tab};
 use tabletide_phones::Phones;
-use tabletide_protocol::{Phase, Touch, TouchKind};
+use tabletide_protocol::Touch;
 
 use super::Options;
 use super::figure::{Page, Pose, Window};
@@ -114,7 +114,7 @@ impl Panels {
 
     /// Breaks if the touch is a panel's, and then gives what to do if it has closed one.
     pub fn feel(&mut self, touch: &Touch, point: Vec2, table_size: Vec2) -> ControlFlow<Option<Dynamic>> {
-        if touch.phase == Phase::Down && touch.kind != TouchKind::Object && !touch.held {
+        if tabletide_rules::lands(touch) {
             let topmost =
                 self.all.iter().enumerate().rev().find_map(|(index, panel)| Some((index, panel.grip_at(point)?)));
             if let Some((index, grip)) = topmost {

@@ -6,8 +6,7 @@
 use glam::{Affine2, Mat2, Vec2};
 use tabletide_protocol::State;
 
-use crate::solids::Grid;
-use crate::solids::{Body, Outlines};
+use crate::solids::{Body, Grid, Outlines};
 use crate::{Board, STEP_S};
 
 /// An outline that has not changed for longer was lying still.

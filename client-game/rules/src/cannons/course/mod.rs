@@ -9,8 +9,7 @@ use tabletide_protocol::State;
 
 use super::{Base, Cannon, Surface, Tuning};
 use crate::Board;
-use crate::solids::Grid;
-use crate::solids::{Edge, Owner};
+use crate::solids::{Edge, Grid, Owner};
 use hands::Hands;
 pub(super) use pushes::Trapped;
 pub use sand::{SandWalls, samples};

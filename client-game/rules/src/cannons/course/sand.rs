@@ -4,8 +4,7 @@ use glam::{USizeVec2, Vec2};
 use tabletide_protocol::HeightMap;
 
 use crate::Board;
-use crate::solids::Grid;
-use crate::solids::{Edge, Owner};
+use crate::solids::{Edge, Grid, Owner};
 
 /// On a board of the usual size, samples are 8 apart: no wall of sand is thinner.
 const SAMPLES: USizeVec2 = USizeVec2::new(126, 95);
