@@ -144,11 +144,13 @@ fn a_rude_word_brings_the_swarm_and_the_screen_shows_for_as_long_as_it_listens()
 #[test]
 #[ignore = "needs Xvfb and Mesa"]
 fn at_every_quality_the_sun_shines_on_a_dark_field() {
-    let ((_server, display), (_daemon, url), desk) =
-        (virtual_display(), Running::daemon("simulator:glass"), Desk::new());
+    // Not the simulator, whose hands would shine too.
+    let served = Served::start("[touch]\nsources = ['udp://127.0.0.1:0']", |_, _| ());
+    let ((_server, display), url, desk) = (virtual_display(), &served.url, Desk::new());
     for quality in ["low", "high"] {
         desk.write("games.toml", format!("orbit.quality = '{quality}'\ntuning.orbit.rocks = 0"));
-        let words = format!("play orbit --connect {url} --settings @games.toml --seconds 0.5 --screenshot @game.png");
+        let words =
+            format!("play orbit --seed 1 --connect {url} --settings @games.toml --seconds 0.5 --screenshot @game.png");
         succeed(desk.command(&words).env("DISPLAY", &display));
         let picture = Picture::read(&desk.path("game.png"));
         let red = |radius: f32| {
