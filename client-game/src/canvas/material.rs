@@ -36,6 +36,11 @@ impl Brush {
         Ok(Self::of(material(fragment, MaterialParams { textures, ..MaterialParams::default() })?, None))
     }
 
+    /// Shows a texture as it is.
+    pub fn copying() -> Result<Self> {
+        Self::opaque(include_str!("copy.frag"), &[])
+    }
+
     /// Takes away from each channel the share that its shader writes there.
     pub fn dimming(fragment: &str) -> Result<Self> {
         let dim =

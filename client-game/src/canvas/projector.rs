@@ -43,7 +43,7 @@ impl Canvas {
 impl Projector {
     pub fn new() -> Result<Self> {
         let source =
-            mq::ShaderSource::Glsl { vertex: include_str!("projector.vert"), fragment: include_str!("projector.frag") };
+            mq::ShaderSource::Glsl { vertex: include_str!("projector.vert"), fragment: include_str!("copy.frag") };
         // From one side, a hill hides what is behind it.
         let pipeline_params =
             PipelineParams { depth_test: Comparison::LessOrEqual, depth_write: true, ..Default::default() };

@@ -174,7 +174,9 @@ struct Pair<V: View> {
 
 impl<V: View> Pair<V> {
     fn open(settings: &Settings) -> Result<Box<dyn Cabinet>> {
-        Ok(Box::new(Self { view: V::new(settings)?, session: Session::new(V::new_game(0, false, settings)) }))
+        // It is never played, since `start` replaces it, so it need not be equipped.
+        let idle = V::Game::new(0, false, Default::default());
+        Ok(Box::new(Self { view: V::new(settings)?, session: Session::new(idle) }))
     }
 }
 

@@ -25,8 +25,7 @@ pub(super) struct Painter {
 
 impl Painter {
     pub fn new() -> Result<Self> {
-        let (grain, copy) =
-            (Brush::new(include_str!("grain.frag"), None)?, Brush::opaque(include_str!("copy.frag"), &[])?);
+        let (grain, copy) = (Brush::new(include_str!("grain.frag"), None)?, Brush::copying()?);
         Ok(Self { grain, copy, backdrop: Layer::default(), painted: None })
     }
 

@@ -1,7 +1,5 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from rig import PATIENCE_S, Table
 
 expect.set_options(timeout=PATIENCE_S * 1000)
@@ -12,13 +10,6 @@ def table(tmp_path):
     table = Table(tmp_path)
     yield table
     table.close()
-
-
-@pytest.fixture(scope="session")
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
 @pytest.fixture

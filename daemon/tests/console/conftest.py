@@ -1,13 +1,12 @@
 """A real daemon, and Chromium on its console."""
 
 import os
-import shutil
 import subprocess
 import tomllib
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 PROGRAM = os.environ.get("TABLETIDE", Path(__file__).parents[3] / "target/debug/tabletide")
 # Only a failing test waits this long.
@@ -38,13 +37,6 @@ def serve(tmp_path):
     for table in tables:
         table.process.terminate()
         table.process.communicate()
-
-
-@pytest.fixture(scope="session")
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
 @pytest.fixture

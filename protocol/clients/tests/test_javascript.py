@@ -1,11 +1,9 @@
 import functools
 import http.server
 import os
-import shutil
 import threading
 
 from conftest import CLIENTS, PROGRAM, ROOT, TOKEN, run
-from playwright.sync_api import sync_playwright
 
 
 def test_the_tarball_works_in_node(node_project, locked):
@@ -15,18 +13,18 @@ def test_the_tarball_works_in_node(node_project, locked):
     assert (node_project / "node_modules/tabletide/types/tabletide.d.ts").exists()
 
 
-def test_the_canvas_example_draws_the_sand(daemon, tmp_path):
+def test_the_canvas_example_draws_the_sand(daemon, browser, tmp_path):
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=CLIENTS / "js")
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as server, sync_playwright() as playwright:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         origin = f"http://127.0.0.1:{server.server_port}"
         (tmp_path / "web.toml").write_text(f'[server]\norigins = ["{origin}"]\n')
         _, url = daemon("serve", "simulator", "--config", tmp_path / "web.toml")
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
+        page = browser.new_page()
         page.goto(f"{origin}/example/?url={url}")
         colours = (
             "new Set(document.querySelector('canvas').getContext('2d').getImageData(0, 300, 1000, 1).data).size > 20"
         )
         assert page.wait_for_function(colours, timeout=90_000)
+        page.close()
         server.shutdown()

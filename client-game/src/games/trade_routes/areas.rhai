@@ -9,8 +9,6 @@ fn seats(size) {
     places.map(|place, seat| #{ place: place, facing: [0, 0, 90, 180, 270][seat] })
 }
 
-fn seated(figures, home) { group(figures).turn(home.facing).at(home.place) }
-
 fn mat(seat, status) {
     let colour = COLOURS[seat];
     [

@@ -1,8 +1,4 @@
-// The merchants' colours, their pieces, and the signs on the board.
-
-const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum"];
-const COLOURS = [0xc8372d, 0x2b62c4, 0x15805a, 0xd9780b, 0x7d3fa0];
-const NAVY = 0x1f3f57;
+// The merchants' pieces, and the signs on the board.
 
 // So that a piece can be told without its colour.
 fn crest(seat) {

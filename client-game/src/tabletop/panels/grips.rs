@@ -54,8 +54,8 @@ impl Panel {
 
     pub(super) fn grip_at(&self, point: Vec2) -> Option<Grip> {
         let within = self.within(point);
-        let key =
-            keyboard::keys(self.window.size).filter(|_| self.has_keyboard()).find(|&(_, patch)| holds(patch, within));
+        let keys = self.has_keyboard().then(|| keyboard::keys(self.window.size));
+        let key = keys.and_then(|mut keys| keys.find(|&(_, patch)| holds(patch, within)));
         holds(self.frame(), within).then(|| match key {
             _ if self.fingers.iter().any(|&(_, grip, _)| grip == Grip::Frame) => Grip::Frame,
             _ if self.tab.is_some() && holds(Patch::panel(Vec2::ZERO, self.window.size, 0.0), within) => Grip::Page,

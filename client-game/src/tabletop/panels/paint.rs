@@ -28,7 +28,7 @@ pub(crate) struct PanelPainter {
 
 impl PanelPainter {
     pub fn new() -> Result<Self> {
-        Ok(Self { brush: Brush::opaque(include_str!("../copy.frag"), &[])?, textures: Vec::new(), mouse: Vec2::ZERO })
+        Ok(Self { brush: Brush::copying()?, textures: Vec::new(), mouse: Vec2::ZERO })
     }
 
     /// What a finger cannot do: hover, and turn a wheel.

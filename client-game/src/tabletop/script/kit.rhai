@@ -8,6 +8,11 @@ const GOLD = 0xf2bf45;
 const BRASS = 0xa87a24;
 const WHITE = 0xffffff;
 const ALARM = 0xb3261e;
+const NAVY = 0x1f3f57;
+
+// By seat.
+const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"];
+const COLOURS = [0xc8372d, 0x2b62c4, 0x15805a, 0xd9780b, 0x7d3fa0, 0x0e8794, 0xcf4a8c, 0x5b6675];
 
 fn lighter(colour, share) { mix(colour, WHITE, share) }
 
@@ -50,6 +55,8 @@ fn smooth(corners) {
     }
     cut
 }
+
+fn seated(figures, home) { group(figures).turn(home.facing).at(home.place) }
 
 fn caption(words, size) { text(words.to_upper(), size).bold().spaced(0.09) }
 

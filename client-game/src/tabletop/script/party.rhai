@@ -3,9 +3,6 @@
 // Each has a constant GAME: its title and blurb, whether it has secrets, the players that a seat's button goes through,
 // the fewest there can be, and the values and the unit of its one option. Its `set_up` makes the first move.
 
-const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"];
-const COLOURS = [0xc8372d, 0x2b62c4, 0x15805a, 0xd9780b, 0x7d3fa0, 0x0e8794, 0xcf4a8c, 0x5b6675];
-const NAVY = 0x1f3f57;
 const AREA = xy(250, 108);
 
 // Four or eight, clockwise from the bottom right. The middle of the bottom side is the pause sign's.
@@ -18,8 +15,6 @@ fn seats(count, size) {
     }
     homes
 }
-
-fn seated(figures, home) { group(figures).turn(home.facing).at(home.place) }
 
 fn has_phone(seat, table) { table.phones != () && table.phones[seat].link == () }
 
