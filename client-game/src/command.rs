@@ -1,5 +1,6 @@
 //! `tabletide play`, which is also the program `tabletide-game`.
 
+use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -24,7 +25,7 @@ pub struct PlayArgs {
     #[arg(value_parser = PossibleValuesParser::new(GAMES.each_ref().map(|game| game.about.name)))]
     game: Option<String>,
     /// The daemon's stream. A token is taken from TABLETIDE_TOKEN [default: ws://127.0.0.1:7878/v1/stream]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = stream_url)]
     connect: Option<String>,
     /// A TOML file with the volume, the players' keys and buttons, and the games' tuning
     #[arg(long, value_name = "FILE")]
@@ -127,6 +128,15 @@ impl PlayArgs {
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
     seconds.ok_or("expected a number of seconds, such as 5 or 0.5")
+}
+
+/// Reads the value of a `--connect` flag, which may also be what `--listen` was given, or the console's address.
+pub fn stream_url(text: &str) -> Result<String, Infallible> {
+    Ok(match text.split_once("://") {
+        Some(("http", rest)) => format!("ws://{rest}"),
+        None if text.contains(':') => format!("ws://{text}"),
+        _ => text.into(),
+    })
 }
 
 fn pixels(text: &str) -> Result<[i32; 2], &'static str> {

@@ -17,7 +17,6 @@ mod settings;
 mod shell;
 mod sound;
 mod tabletop;
-mod whole_file;
 mod window;
 
-pub use command::{PlayArgs, seconds};
+pub use command::{PlayArgs, seconds, stream_url};

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use macroquad::texture::get_screen_data;
-
-use crate::whole_file::{folder_of, write_whole};
+use tabletide_files::{draft_in, folder_of, write_whole};
 
 pub(crate) struct Screenshot(PathBuf);
 
@@ -19,7 +18,7 @@ impl Screenshot {
             "there is no folder {}\n  make it, or save the screenshot elsewhere",
             folder.display()
         );
-        tempfile::tempfile_in(folder).with_context(|| format!("cannot write {}", path.display()))?;
+        draft_in(folder).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self(path.into()))
     }
 
@@ -32,6 +31,6 @@ impl Screenshot {
         let mut encoder = png::Encoder::new(&mut bytes, screen.width.into(), screen.height.into());
         encoder.set_color(png::ColorType::Rgb);
         encoder.write_header()?.write_image_data(&colours)?;
-        write_whole(&self.0, &bytes).with_context(|| format!("cannot write {}", self.0.display()))
+        write_whole(&self.0, &bytes, &self.0).with_context(|| format!("cannot write {}", self.0.display()))
     }
 }

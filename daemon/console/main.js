@@ -57,13 +57,17 @@ function showBanner({ sensors, calibration }) {
   write(element("banner-text"), text ?? "");
 }
 
-async function refresh() {
+/** @returns {Promise<Overview | null>} Null if this page is not let in. */
+async function fetchOverview() {
   const answer = await ask("overview");
-  isLetIn = answer.status !== 401;
+  return answer.status === 401 ? null : answer.json();
+}
+
+/** @param {Overview | null} overview */
+function refresh(overview) {
+  isLetIn = overview !== null;
   element("login").hidden = isLetIn;
-  if (isLetIn) {
-    /** @type {Overview} */
-    const overview = await answer.json();
+  if (overview) {
     canCalibrate = Boolean(overview.calibration);
     stream.keepOpen();
     for (const show of [showHealth, showBanner, showSensors, showClients]) show(overview);
@@ -92,10 +96,11 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 for (;;) {
-  const isThere = await refresh().then(
-    () => true,
-    () => false,
-  );
+  let isThere = true;
+  // A fault in showing it is the page's own, and must not end the loop.
+  await fetchOverview()
+    .then(refresh, () => (isThere = false))
+    .catch(reportError);
   document.body.classList.toggle("offline", !isThere);
   if (!isThere) write(element("health"), "The daemon does not answer", "bad");
   await (isThere && !isLetIn ? logIn() : pause(PAUSE_MS));

@@ -87,7 +87,7 @@ impl ServeArgs {
             now_and_then();
         }
         tell_systemd("STOPPING=1");
-        Ok(())
+        running.daemon.stop()
     }
 }
 
@@ -100,7 +100,7 @@ fn tell_systemd(state: &str) {
 }
 
 fn megabytes(typed: &str) -> Result<f32> {
-    tabletide_toml_file::number(typed.parse().context("it is not a number of megabytes")?, 0.0..=MAX_KEPT_MB)
+    tabletide_files::number(typed.parse().context("it is not a number of megabytes")?, 0.0..=MAX_KEPT_MB)
 }
 
 enum Order {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::broadcast::{Broadcast, Threads};
 use crate::calibrator::Calibrator;
@@ -115,6 +115,13 @@ impl Daemon {
 
     pub fn overview(&self) -> Overview {
         self.broadcast.service.overview()
+    }
+
+    /// Like dropping it, but fails if its recording has.
+    pub(crate) fn stop(self) -> Result<()> {
+        let recorder = self.recorder.clone();
+        drop(self);
+        recorder.failure.get().map_or(Ok(()), |failure| bail!("{failure}\n  what it holds by now can be replayed"))
     }
 
     /// Whether a lane or the server has hung or died. It takes no lock that they might hold.

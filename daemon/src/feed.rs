@@ -39,7 +39,7 @@ impl Feed {
         Self { stations, clock }
     }
 
-    pub fn now_us(&self) -> u64 {
+    pub(crate) fn now_us(&self) -> u64 {
         self.clock.now_us()
     }
 

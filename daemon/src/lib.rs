@@ -26,7 +26,6 @@ mod server;
 mod sources;
 mod station;
 mod tuio_out;
-mod whole_file;
 
 pub use calibrator::{Change, Order, calibrate_file, undo_in_file};
 pub use command::{ServeArgs, listen_address};

@@ -23,8 +23,11 @@ const LOOK_EVERY: Duration = Duration::from_millis(20);
 #[derive(Debug, clap::Args)]
 pub struct RecordArgs {
     /// The new recording
-    #[arg(value_name = "FILE.mcap")]
-    file: PathBuf,
+    #[arg(value_name = "FILE.mcap", required_unless_present = "out")]
+    file: Option<PathBuf>,
+    /// The same, as the other commands take it
+    #[arg(long, value_name = "FILE.mcap", conflicts_with = "file")]
+    out: Option<PathBuf>,
     /// Save the last 30 seconds instead, from a daemon that was started with --keep-last
     #[arg(long, conflicts_with = "seconds")]
     last: bool,
@@ -32,7 +35,7 @@ pub struct RecordArgs {
     #[arg(long, value_name = "N", value_parser = tabletide_game::seconds)]
     seconds: Option<Duration>,
     /// The daemon's stream. A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", default_value = DEFAULT_URL)]
+    #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url, default_value = DEFAULT_URL)]
     connect: String,
     /// Replace the file if it exists
     #[arg(long)]
@@ -41,8 +44,8 @@ pub struct RecordArgs {
 
 impl RecordArgs {
     pub fn run(self) -> Result<()> {
-        let (destination, name) =
-            (Destination { path: self.file.clone(), may_replace: self.force }, self.file.display());
+        let file = self.file.as_ref().or(self.out.as_ref()).context("no file is named")?;
+        let (destination, name) = (Destination { path: file.clone(), may_replace: self.force }, file.display());
         destination.check()?;
         let socket = self.dial()?;
         let kept = || format!("what {name} holds by now can be replayed");
@@ -55,8 +58,7 @@ impl RecordArgs {
             tracing::warn!("{left_out} inputs were left out, because the disk, the network or the daemon was too slow");
         }
         // The file may be a pipe, or standard output itself.
-        let written =
-            self.file.is_file().then(|| Recording::open(&self.file, Config::default()).ok()?.duration_us()).flatten();
+        let written = file.is_file().then(|| Recording::open(file, Config::default()).ok()?.duration_us()).flatten();
         let length = written.map(|time_us| format!(", {:.1} s,", seconds(time_us))).unwrap_or_default();
         Ok(writeln!(std::io::stderr(), "wrote {:.1} MB{length} to {name}", bytes as f64 / 1e6)?)
     }

@@ -17,11 +17,11 @@ pub struct Remote {
     agent: Agent,
 }
 
-/// From the URL of a daemon's stream or of its console.
 pub fn authority(url: &str) -> Result<Authority> {
-    let parsed = url.parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("ws" | "http")));
+    let parsed = url.parse::<Uri>().ok().filter(|url| url.scheme_str() == Some("ws"));
     parsed
         .and_then(|url| url.into_parts().authority)
+        .filter(|authority| authority.port().is_some() || authority.as_str() == authority.host())
         .with_context(|| format!("{url:?} is not a stream's URL, such as {DEFAULT_URL}"))
 }
 

@@ -18,9 +18,10 @@ const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "goog
 
 /// The program that the operator has named, or else any Chromium on the PATH.
 pub fn find(named: Option<&Path>) -> Option<PathBuf> {
-    let (names, path) = (named.map_or(NAMES.map(Path::new).into(), |named| vec![named]), std::env::var_os("PATH"));
-    let folders = Vec::from_iter(std::env::split_paths(&path.unwrap_or_default()));
-    names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(|program| program.is_file())
+    match named {
+        Some(named) => which::which(named).ok(),
+        None => NAMES.iter().find_map(|name| which::which(name).ok()),
+    }
 }
 
 /// Chromium runs while a tab is open, and is started again if it dies.

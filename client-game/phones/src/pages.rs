@@ -21,10 +21,6 @@ pub(crate) async fn serve(uri: Uri) -> Response {
     let Some(&(name, text)) = PAGES.iter().find(|&&(name, _)| name == wanted) else {
         return StatusCode::NOT_FOUND.into_response();
     };
-    let kind = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        _ => "text/javascript; charset=utf-8",
-    };
+    let kind = mime_guess::from_path(name).first_raw().unwrap_or_default();
     ([(CONTENT_TYPE, kind), (CONTENT_SECURITY_POLICY, POLICY), (CACHE_CONTROL, "no-cache")], text).into_response()
 }

@@ -8,6 +8,11 @@ use glam::Vec2;
 pub trait Chance {
     fn within(&mut self, range: Range<f32>) -> f32;
 
+    /// A whole number that is `expected` on average.
+    fn about(&mut self, expected: f32) -> u32 {
+        (expected + self.within(0.0..1.0)) as u32
+    }
+
     /// A unit vector.
     fn direction(&mut self) -> Vec2 {
         Vec2::from_angle(self.within(0.0..TAU))

@@ -30,7 +30,7 @@ pub use chance::Chance;
 pub use ground::Ground;
 pub use input::{Input, PLAYERS, Stick, lands};
 pub use practice::practise;
-pub use side::{Commander, Side};
+pub use side::{Commander, END_GUARD_S, Side};
 pub use triangles::{Triangulator, polygons};
 pub use tuning::{Knob, Tuning};
 

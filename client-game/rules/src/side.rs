@@ -4,6 +4,10 @@ use glam::Vec2;
 
 use crate::{Board, Seat};
 
+/// Whoever is still firing or blocking when a match ends must not start the next.
+pub const END_GUARD_S: f32 = 2.5;
+pub(crate) const BOTS_CELEBRATE_S: f32 = 8.0;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Side {
     Red,

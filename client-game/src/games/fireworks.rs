@@ -70,7 +70,7 @@ impl Fireworks {
             if earlier_s < 0.0 && rocket.flown_s >= 0.0 {
                 speaker.play(Cue { pitch: random.within(0.8..1.2), ..WHISTLE.cue() });
             }
-            for _ in 0..(EXHAUST_PER_S * (rocket.flown_s - earlier_s.max(0.0)) + random.f32()) as u32 {
+            for _ in 0..random.about(EXHAUST_PER_S * (rocket.flown_s - earlier_s.max(0.0))) {
                 let left = 1.0 - random.within(earlier_s.max(0.0)..rocket.flown_s) / CLIMBS_S;
                 let position = rocket.to.lerp(rocket.from, left * left);
                 particles.throw(Burst::of(Kind::Spark, 1, 40.0, 0.6, 3.0), position, Vec2::X, YELLOW.light(1.0));

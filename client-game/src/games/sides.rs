@@ -1,7 +1,7 @@
 //! What games of red against blue share: their colours, and the result as each side reads it.
 
 use glam::{Vec2, vec2};
-use tabletide_rules::{Board, Side};
+use tabletide_rules::{Board, END_GUARD_S, Side};
 
 use crate::canvas::{Canvas, Ink, Patch, Type, clock_s};
 
@@ -21,14 +21,8 @@ pub(super) fn dusk(ended_s: f32) -> f32 {
     ((ended_s - RESULT_AFTER_S) / APPEARS_S).clamp(0.0, 1.0)
 }
 
-/// Without a winner it is a draw. The invitation to play again comes with the time from which it holds.
-pub(super) fn draw_result(
-    canvas: &mut Canvas,
-    board: &Board,
-    winner: Option<Side>,
-    ended_s: f32,
-    (invitation, from_s): (&str, f32),
-) {
+/// Without a winner it is a draw.
+pub(super) fn draw_result(canvas: &mut Canvas, board: &Board, winner: Option<Side>, ended_s: f32, invitation: &str) {
     let shown = dusk(ended_s);
     let (headline, colour) =
         winner.map_or(("A DRAW", FLAME), |winner| (["RED WINS", "BLUE WINS"][winner as usize], ink(winner)));
@@ -47,7 +41,7 @@ pub(super) fn draw_result(
                 canvas.text(headline, 6.0 * Vec2::Y, style, colour);
                 canvas.text(headline, Vec2::ZERO, style, Ink::WHITE);
                 let pulsing =
-                    Ink::WHITE.faded((ended_s - from_s) / APPEARS_S).faded(0.8 + 0.2 * (3.0 * clock_s()).sin());
+                    Ink::WHITE.faded((ended_s - END_GUARD_S) / APPEARS_S).faded(0.8 + 0.2 * (3.0 * clock_s()).sin());
                 canvas.text(invitation, 84.0 * Vec2::Y, Type::medium(24.0), pulsing);
             });
         });

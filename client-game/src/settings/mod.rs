@@ -10,8 +10,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
+use tabletide_files::{Given, TomlFile, number};
 use tabletide_rules::{PLAYERS, Tuning};
-use tabletide_toml_file::{TomlFile, number};
 use toml::Spanned;
 
 use crate::games::GAMES;
@@ -50,11 +50,11 @@ type Name = Spanned<String>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Typed {
-    volume: Option<Spanned<f32>>,
-    top_volume: Option<Spanned<f32>>,
-    games: Option<Spanned<Vec<Name>>>,
+    volume: Given<f32>,
+    top_volume: Given<f32>,
+    games: Given<Vec<Name>>,
     monitor: Option<String>,
-    idle_s: Option<Spanned<f32>>,
+    idle_s: Given<f32>,
     saves: Option<String>,
     #[serde(default)]
     players: BTreeMap<Name, TypedPlayer>,
@@ -108,14 +108,12 @@ impl Settings {
             panels,
             tuning,
         } = file.parse()?;
-        settings.volume =
-            file.check_if_given("volume", &volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.volume);
+        settings.volume = file.number_if_given("volume", &volume, 0.0..=1.0)?.unwrap_or(settings.volume);
         settings.top_volume =
-            file.check_if_given("top_volume", &top_volume, |&it| number(it, 0.0..=1.0))?.unwrap_or(settings.top_volume);
+            file.number_if_given("top_volume", &top_volume, 0.0..=1.0)?.unwrap_or(settings.top_volume);
         settings.games = games.map(|names| offered(&names, &file)).transpose()?.unwrap_or(settings.games);
         settings.monitor = monitor.filter(|name| !name.trim().is_empty());
-        settings.idle_s =
-            file.check_if_given("idle_s", &idle_s, |&it| number(it, 1.0..=1e6))?.unwrap_or(settings.idle_s);
+        settings.idle_s = file.number_if_given("idle_s", &idle_s, 1.0..=1e6)?.unwrap_or(settings.idle_s);
         let folder = path.parent().unwrap_or(path);
         settings.tabletop.saves = saves.map_or(settings.tabletop.saves, |name| folder.join(name.trim()));
         sandbox.apply(&mut settings.sandbox, folder, &file)?;

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
+use tabletide_files::{Given, TomlFile};
 use tabletide_police::{Dictionary, MOST_ENTRIES};
-use tabletide_toml_file::TomlFile;
 use toml::Spanned;
 
 use super::Name;
@@ -13,9 +13,9 @@ use crate::games::orbit::{Options, Quality};
 #[serde(deny_unknown_fields, expecting = "the section [orbit]")]
 pub(super) struct TypedOrbit {
     quality: Option<Name>,
-    police: Option<Spanned<bool>>,
+    police: Given<bool>,
     microphone: Option<Name>,
-    banned_words: Option<Spanned<Vec<Name>>>,
+    banned_words: Given<Vec<Name>>,
 }
 
 impl TypedOrbit {

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use serde::Deserialize;
+use tabletide_files::TomlFile;
 use tabletide_rules::Seat;
-use tabletide_toml_file::TomlFile;
 
 use super::Name;
 use crate::input::{Bindings, Control};

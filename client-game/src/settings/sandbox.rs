@@ -4,8 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
-use tabletide_toml_file::{TomlFile, number};
-use toml::Spanned;
+use tabletide_files::{Given, TomlFile};
 
 use super::Name;
 use crate::games::sandbox::{Exhibit, Palette};
@@ -15,7 +14,7 @@ use crate::games::sandbox::{Exhibit, Palette};
 pub(super) struct TypedSandbox {
     colours: Option<Name>,
     landscapes: Option<Name>,
-    pinned_sea_mm: Option<Spanned<f32>>,
+    pinned_sea_mm: Given<f32>,
 }
 
 impl TypedSandbox {
@@ -28,8 +27,7 @@ impl TypedSandbox {
         if let Some(name) = self.landscapes {
             exhibit.folder = folder.join(name.get_ref().trim());
         }
-        exhibit.pinned_sea_mm =
-            file.check_if_given("pinned_sea_mm", &self.pinned_sea_mm, |&mm| number(mm, -1000.0..=1000.0))?;
+        exhibit.pinned_sea_mm = file.number_if_given("pinned_sea_mm", &self.pinned_sea_mm, -1000.0..=1000.0)?;
         Ok(())
     }
 }

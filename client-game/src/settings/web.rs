@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use tabletide_toml_file::TomlFile;
+use tabletide_files::TomlFile;
 
 use super::Name;
 use crate::tabletop::{Options, Wifi};

@@ -109,8 +109,14 @@ impl Display {
         self.ask(|script| script.sound(game))
     }
 
+    /// For a command that is wrong, from that line of the newest script.
+    pub fn blame(&mut self, line: usize, problem: &str) {
+        let place = self.scripts.last().map(|script| script.place(line)).unwrap_or_default();
+        self.fall_back(format!("{place}: {problem}"));
+    }
+
     /// Says whether there is anything else to try.
-    pub fn fall_back(&mut self, trouble: String) -> bool {
+    fn fall_back(&mut self, trouble: String) -> bool {
         let has_other = self.scripts.len() > 1 || !self.memory.is_empty() || !self.selected.is_unit();
         self.scripts.truncate(self.scripts.len().saturating_sub(1).max(1));
         // What one script has noted may mean nothing to another.

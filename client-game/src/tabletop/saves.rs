@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tabletide_files::{read_small_text, write_whole};
 use tabletide_rules::turns::{Match, Model};
-use tabletide_toml_file::read_small_text;
-
-use crate::whole_file::write_whole;
 
 const NAMES: usize = 9;
 
@@ -47,7 +45,7 @@ fn read<M: Model>(path: &Path) -> Result<Match<M>> {
 pub(super) fn write<M: Model>(path: &Path, game: &Match<M>) -> Result<()> {
     let write = || {
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        write_whole(path, game.save()?.as_bytes())
+        write_whole(path, game.save()?.as_bytes(), path)
     };
     write().with_context(|| format!("cannot save the game as {}", path.display()))
 }

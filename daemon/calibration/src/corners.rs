@@ -27,12 +27,6 @@ pub(crate) fn tidy(corners: [Vec3; 4]) -> Result<DepthCorners> {
     Ok(DepthCorners::new(corners.map(|corner| ((corner * 10.0).round() / 10.0).into()))?)
 }
 
-/// The mean lengths of opposite sides, in whole millimetres.
-pub fn size_of(corners: &DepthCorners) -> [f32; 2] {
-    let [a, b, c, d] = corners.points();
-    [a.distance(b) + d.distance(c), a.distance(d) + b.distance(c)].map(|both| (both / 2.0).round())
-}
-
 pub fn pixels_of(corners: &DepthCorners, lens: &Lens) -> [[f32; 2]; 4] {
     corners.points().map(|corner| lens.pixel([corner.x / corner.z, corner.y / corner.z]))
 }

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use tabletide_input::InfraredImage;
 use tabletide_sensing::DepthCorners;
 
-use crate::corners::{camera_from_table, ordered_like, size_of, table_from_camera, tidy};
+use crate::corners::{camera_from_table, ordered_like, table_from_camera, tidy};
 
 /// A box that seems to have changed its size by more has had a wall mistaken, which says nothing about the camera.
 const SAME_SIZE_MM: f32 = 14.0;
@@ -18,7 +18,7 @@ const UNSHIFTED_SHARE: f32 = 0.7;
 /// How far the corners of a box's walls have moved along its plane, at most. The sand's level does not count.
 pub fn depth_shift_mm(then: &DepthCorners, now: &DepthCorners) -> Option<f32> {
     let now = ordered_like(now, then).ok()?;
-    let is_same = Vec2::from(size_of(then)).abs_diff_eq(size_of(&now).into(), SAME_SIZE_MM);
+    let is_same = Vec2::from(then.size_mm()).abs_diff_eq(now.size_mm().into(), SAME_SIZE_MM);
     let shifts =
         now.points().into_iter().zip(then.points()).map(|(now, was)| (now - was).reject_from(then.up()).length());
     is_same.then(|| shifts.fold(0.0, f32::max))
@@ -26,7 +26,7 @@ pub fn depth_shift_mm(then: &DepthCorners, now: &DepthCorners) -> Option<f32> {
 
 /// Where a camera sees old corners, now that it sees the box's walls elsewhere.
 pub fn moved_with_walls(corners: &DepthCorners, then: &DepthCorners, now: &DepthCorners) -> Result<DepthCorners> {
-    let (now, size_mm) = (ordered_like(now, then)?, size_of(then));
+    let (now, size_mm) = (ordered_like(now, then)?, then.size_mm());
     tidy(corners.points().map(|corner| camera_from_table(&now, size_mm, table_from_camera(then, size_mm, corner))))
 }
 

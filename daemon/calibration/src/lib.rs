@@ -11,7 +11,7 @@ mod sandbox;
 pub mod sarndbox;
 
 pub use cloud::{steady_depth, steady_image};
-pub use corners::{Turn, corners_at_pixels, ordered_like, pixels_of, size_of};
+pub use corners::{Turn, corners_at_pixels, ordered_like, pixels_of};
 pub use disc::find_disc;
 pub use fit::Fit;
 pub use glass::{Glass, fit_glass};

@@ -13,6 +13,7 @@ const LEAST_SPREAD_MM: f32 = 25.0;
 const LOWEST_EYE_MM: f32 = 300.0;
 /// Clip space's z is 1 this far below the plane, so that a depth test works.
 const DEEPEST_MM: f32 = 4000.0;
+const FARTHEST_SHARE: f32 = 5.0;
 const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
 /// Row by row, from `[x, y, height, 1]` to clip space.
@@ -27,8 +28,18 @@ pub struct Sighting {
 }
 
 impl Projection {
+    /// Corners may lie outside the picture, but not as far as pixels would put them.
+    pub fn check_places(places: [[f32; 2]; 4]) -> Result<()> {
+        ensure!(
+            places.as_flattened().iter().all(|share| share.abs() < FARTHEST_SHARE),
+            "they are not shares of the picture\n  its top left is [0, 0], and its bottom right [1, 1]"
+        );
+        Ok(())
+    }
+
     /// From the places of the table's corners. It knows nothing of heights.
     pub fn of_corners(places: [[f32; 2]; 4], size_mm: [f32; 2]) -> Result<Self> {
+        Self::check_places(places)?;
         let clip = ImageCorners::new(places)?.given().map(|place| clip_of(place.into()));
         let flat = corners_from_square(clip) * DMat3::from_scale(Vec2::from(size_mm).as_dvec2().recip());
         Self::of_rows(

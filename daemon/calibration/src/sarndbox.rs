@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use glam::{DMat4, DVec3, Vec2, Vec3};
 use tabletide_sensing::DepthCorners;
 
-use crate::corners::{camera_from_table, size_of, tidy};
+use crate::corners::{camera_from_table, tidy};
 use crate::projection::{Projection, Sighting, lattice};
 
 const OURS_FROM_THEIRS: Vec3 = Vec3::new(10.0, -10.0, -10.0);
@@ -53,7 +53,7 @@ pub fn projector(bytes: &[u8], corners: &DepthCorners) -> Result<(Projection, De
         parts.iter().all(|part| part.is_finite()),
         "it holds NaN, as after a failed calibration\n  leave it out, and calibrate the projector again"
     );
-    let (clip_from_camera, size_mm) = (DMat4::from_cols_slice(&parts).transpose(), size_of(corners));
+    let (clip_from_camera, size_mm) = (DMat4::from_cols_slice(&parts).transpose(), corners.size_mm());
     let sight = |point: Vec3| {
         let point = camera_from_table(corners, size_mm, point);
         let clip = clip_from_camera * DVec3::from(point / OURS_FROM_THEIRS).extend(1.0);

@@ -199,6 +199,17 @@ impl DepthCorners {
         self.up
     }
 
+    /// The mean lengths of opposite sides.
+    pub(crate) fn span_mm(&self) -> Vec2 {
+        let [a, b, c, d] = self.corners;
+        Vec2::new(a.distance(b) + d.distance(c), a.distance(d) + b.distance(c)) / 2.0
+    }
+
+    /// In whole millimetres.
+    pub fn size_mm(&self) -> [f32; 2] {
+        self.span_mm().round().into()
+    }
+
     /// Before they were projected, so that they give the same bits again.
     pub fn given_mm(&self) -> [[f32; 3]; 4] {
         self.given_mm

@@ -133,7 +133,7 @@ impl Track {
         if same_thing && step.length() <= FASTEST_MM_S * seconds {
             shape.velocity = eased_speed(Vec2::from(old.velocity), step, seconds).to_array();
             if let Some((now, was)) = now.axis.zip(was.axis) {
-                shape.spin = eased_speed(old.spin, turn_between(was, now), seconds);
+                shape.spin = eased_speed(old.spin, turn_of_axis(was, now), seconds);
             }
         }
         let alike = |(new, old): (&Ring, &Ring)| lies_along(new, old, shiver_mm) && lies_along(old, new, shiver_mm);
@@ -149,7 +149,7 @@ impl Track {
 }
 
 /// The shorter way from one axis to another. An axis has no direction.
-fn turn_between(was: f32, now: f32) -> f32 {
+pub(crate) fn turn_of_axis(was: f32, now: f32) -> f32 {
     (now - was + FRAC_PI_2).rem_euclid(PI) - FRAC_PI_2
 }
 
@@ -190,12 +190,12 @@ impl Bearing {
             centre: self.centre.lerp(now.centre, share),
             hand: now.hand.map(|hand| self.hand.unwrap_or(hand).lerp(hand, share)),
             size_mm: self.size_mm + (now.size_mm - self.size_mm) * share,
-            axis: now.axis.map(|axis| self.axis.map_or(axis, |was| was + turn_between(was, axis) * share)),
+            axis: now.axis.map(|axis| self.axis.map_or(axis, |was| was + turn_of_axis(was, axis) * share)),
         }
     }
 
     fn is_as_still_as(&self, later: &Self) -> bool {
-        let turn = self.axis.zip(later.axis).map_or(0.0, |(was, now)| turn_between(was, now).abs());
+        let turn = self.axis.zip(later.axis).map_or(0.0, |(was, now)| turn_of_axis(was, now).abs());
         // A hand's position jumps when a finger is missed, so it counts for half.
         let steps = later.centre.distance(self.centre).max(later.step_from(self).length() / 2.0);
         let moved = [steps, (later.size_mm - self.size_mm).abs(), turn * self.size_mm / 2.0];

@@ -175,7 +175,7 @@ impl Desk<'_> {
         let corners =
             self.depth_corners().map_or(Ok(found.corners), |old| calibration::ordered_like(&found.corners, &old))?;
         self.set_depth_corners(corners, Some(found.corners))?;
-        let [width, height] = calibration::size_of(&corners);
+        let [width, height] = corners.size_mm();
         let doubt = if found.walls < 4 {
             format!(", but only {} of its walls: check its corners", found.walls)
         } else {
@@ -192,7 +192,7 @@ impl Desk<'_> {
             None => calibration::plane_within(depth, pixels)?,
         };
         self.set_depth_corners(corners, walls)?;
-        let [width, height] = calibration::size_of(&corners);
+        let [width, height] = corners.size_mm();
         Ok(format!("The table is {width} × {height} mm."))
     }
 
@@ -218,7 +218,7 @@ impl Desk<'_> {
     fn import(&mut self, layout: &str, matrix: Option<&[u8]>) -> Result<String> {
         ensure!(self.config.index_of(Sense::Depth).is_some(), "this table has no depth camera");
         let corners = sarndbox::layout(layout.trim_start_matches('\u{feff}')).context("the box's layout")?;
-        let [width, height] = calibration::size_of(&corners);
+        let [width, height] = corners.size_mm();
         let Some(matrix) = matrix else {
             self.set_depth_corners(corners, None)?;
             return Ok(format!("Imported a sandbox of {width} × {height} mm."));
@@ -245,7 +245,7 @@ impl Desk<'_> {
     }
 
     fn set_depth_corners(&mut self, corners: DepthCorners, walls: Option<DepthCorners>) -> Result<()> {
-        let (old_mm, size_mm) = (self.config.table_at_start().size_mm, calibration::size_of(&corners));
+        let (old_mm, size_mm) = (self.config.table_at_start().size_mm, corners.size_mm());
         self.set_size(size_mm)?;
         self.draft.set(DEPTH, "corners_mm", toml_of(corners.given_mm())?)?;
         if let Some((projection, old)) = self.projection().zip(self.old_corners(walls)?) {

@@ -175,10 +175,7 @@ impl Calibrator {
             }
             Order::Undo => state.store.undo().map(|saved| self.take_on(state, saved)),
             &Order::Preview(places) => {
-                ensure!(
-                    places.as_flattened().iter().all(|share| share.abs() < 5.0),
-                    "those corners are far outside the picture"
-                );
+                tabletide_calibration::Projection::check_places(places)?;
                 ensure!(state.run.is_none(), "targets are being shown\n  finish or cancel them first");
                 let text = "Drag the frame's corners onto the table's".into();
                 self.guide(Guide { sign: Some(Sign::Corners(places)), text, progress: 0.0 });

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tabletide_toml_file::read_small_text;
+use tabletide_files::read_small_text;
 
 use crate::config::{Config, Draft};
 

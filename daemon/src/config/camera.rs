@@ -1,10 +1,8 @@
 //! The keys that set up a RealSense or a V4L2 camera.
 
 use anyhow::{Result, ensure};
+use tabletide_files::{Given, TomlFile};
 use tabletide_input::{Mode, REALSENSE_PRESETS};
-use tabletide_toml_file::TomlFile;
-
-use super::file::Given;
 
 /// How a V4L2 camera packs its pixels, the most welcome first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

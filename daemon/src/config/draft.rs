@@ -5,13 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use tabletide_files::{MAX_FILE_BYTES, TomlFile, folder_of, read_small_text, write_whole};
 use tabletide_input::{InfraredImage, Lens};
-use tabletide_toml_file::{MAX_FILE_BYTES, TomlFile, read_small_text};
 use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike, Value};
 use tracing::subscriber::NoSubscriber;
 
 use super::{Config, file};
-use crate::whole_file::write_whole;
 
 /// Where a key is.
 #[derive(Debug, Clone, Copy)]
@@ -125,12 +124,19 @@ impl Draft {
             "{} is read-only\n  allow writing with chmod",
             path.display()
         );
+        let folder = folder_of(&path);
+        ensure!(folder.is_dir(), "there is no folder {}\n  make it first", folder.display());
+        let write = |file: &Path, bytes: &[u8]| {
+            write_whole(file, bytes, &path).map_err(|error| {
+                anyhow!("cannot write {}: {error}\n  this user must be allowed to write in its folder", file.display())
+            })
+        };
         if let Some(image) = self.background.take() {
             // Two names take turns, so that the previous file keeps its image.
             let name = |turn: u8| format!("{}.background-{turn}.png", path.file_stem().unwrap_or_default().display());
             let used = self.document.get("infrared").and_then(|section| section.get("background")?.as_str());
             let name = if used == Some(&name(1)) { name(2) } else { name(1) };
-            write_whole(&path.with_file_name(&name), &crate::recording::encode_infrared(&image), &path)?;
+            write(&path.with_file_name(&name), &crate::recording::encode_infrared(&image))?;
             self.set(Place::Section("infrared"), "background", name.into())?;
         }
         let (mut text, old) = (self.document.to_string(), path.exists().then(|| fs::read(&path)).transpose()?);
@@ -143,8 +149,8 @@ impl Draft {
             path.display()
         );
         if old.as_deref() != Some(text.as_bytes()) {
-            old.map(|old| write_whole(&Self::previous(&path), &old, &path)).transpose()?;
-            write_whole(&path, text.as_bytes(), &path)?;
+            old.map(|old| write(&Self::previous(&path), &old)).transpose()?;
+            write(&path, text.as_bytes())?;
         }
         Ok(config)
     }

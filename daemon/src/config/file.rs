@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
+use tabletide_files::{Given, TomlFile, counts, numbers};
 use tabletide_input::{DISTORTION, FOCAL_PX, Lens, MAX_IMAGE_SIDE};
 use tabletide_protocol::MAX_GRID_SIDE;
 use tabletide_sensing::{DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings};
@@ -15,7 +16,6 @@ use super::projector::ProjectorKeys;
 use super::touch::{OutKeys, TouchKeys};
 use super::{Config, Landmarks, MAX_KEPT_MB, SensorConfig, ServerConfig};
 use crate::one_line::one_line;
-use tabletide_toml_file::{TomlFile, counts, number, numbers};
 
 /// With this limit, `status` always fits in one message.
 const MAX_NAME_CHARS: usize = 40;
@@ -23,7 +23,6 @@ pub(super) const ANY: std::ops::RangeInclusive<f32> = -100_000.0..=100_000.0;
 /// Heights travel as tenths of a millimetre in an `i16`.
 const HEIGHT_MM: std::ops::RangeInclusive<f32> = -3000.0..=3000.0;
 
-pub(super) type Given<T> = Option<Spanned<T>>;
 pub(super) type Points = Vec<Vec<f32>>;
 
 #[derive(Deserialize)]
@@ -190,7 +189,7 @@ fn config(file: &TomlFile, keys: Keys, folder: &Path) -> Result<Config> {
     Ok(Config {
         table,
         keep_last_mb: file
-            .check_if_given("recording.keep_last_mb", &keep_last_mb, |&mb| number(mb, 0.0..=MAX_KEPT_MB))?
+            .number_if_given("recording.keep_last_mb", &keep_last_mb, 0.0..=MAX_KEPT_MB)?
             .unwrap_or_default(),
         tuio_out: keys.tuio_out.map(|keys| keys.targets(file, &urls)).transpose()?.unwrap_or_default(),
         server: keys.server.map(|keys| server(file, keys, folder)).transpose()?.unwrap_or_default(),
@@ -200,7 +199,7 @@ fn config(file: &TomlFile, keys: Keys, folder: &Path) -> Result<Config> {
 }
 
 fn table(file: &TomlFile, keys: &TableKeys) -> Result<TableSettings> {
-    let floor_mm = file.check_if_given("table.floor_mm", &keys.floor_mm, |&mm| number(mm, HEIGHT_MM))?;
+    let floor_mm = file.number_if_given("table.floor_mm", &keys.floor_mm, HEIGHT_MM)?;
     let range = file.check_if_given("table.height_range_mm", &keys.height_range_mm, |pair| {
         let [lowest, highest] = numbers(pair, HEIGHT_MM)?;
         ensure!(lowest < highest, "the lowest height must come first");
@@ -217,7 +216,7 @@ fn table(file: &TomlFile, keys: &TableKeys) -> Result<TableSettings> {
 
 fn depth(file: &TomlFile, keys: &DepthKeys) -> Result<DepthSettings> {
     let default = DepthSettings::default();
-    let smoothing_mm = file.check_if_given("depth.smoothing_mm", &keys.smoothing_mm, |&mm| number(mm, 0.0..=30.0))?;
+    let smoothing_mm = file.number_if_given("depth.smoothing_mm", &keys.smoothing_mm, 0.0..=30.0)?;
     Ok(DepthSettings {
         corners: file
             .check_if_given("depth.corners_mm", &keys.corners_mm, |points| Ok(DepthCorners::new(corners(points)?)?))?,

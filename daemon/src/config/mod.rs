@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use tabletide_files::TomlFile;
 use tabletide_input::InfraredImage;
 use tabletide_protocol::{Sense, Source, SourceState, Table};
 use tabletide_sensing::{DepthCorners, Memory, Sensor, TableSettings};
-use tabletide_toml_file::TomlFile;
 
 use crate::recording::Destination;
 use crate::tuio_out::Target;

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use tabletide_calibration::Projection;
-use tabletide_toml_file::{TomlFile, numbers};
+use tabletide_files::{Given, TomlFile, numbers};
 
-use super::file::{Given, Points, corners};
+use super::file::{Points, corners};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [projector] section")]
@@ -19,12 +19,7 @@ impl ProjectorKeys {
         let size_mm = || size_mm.context("it needs `table.size_mm`");
         let flat = file.check_if_given("projector.corners", &self.corners, |points| {
             ensure!(self.clip_from_table.is_none(), "there is a `clip_from_table` too\n  keep one of them");
-            let places: [[f32; 2]; 4] = corners(points)?;
-            ensure!(
-                places.as_flattened().iter().all(|share| share.abs() < 5.0),
-                "they are not shares of the picture\n  its top left is [0, 0], and its bottom right [1, 1]"
-            );
-            Projection::of_corners(places, size_mm()?)
+            Projection::of_corners(corners(points)?, size_mm()?)
         })?;
         let full = file.check_if_given("projector.clip_from_table", &self.clip_from_table, |rows| {
             let checked: Vec<[f32; 4]> =

@@ -1,9 +1,9 @@
 //! The part of the settings that the engine uses. It is what a recording holds, and what can change while it runs.
 
 use anyhow::{Result, ensure};
+use tabletide_files::TomlFile;
 use tabletide_input::Lens;
 use tabletide_sensing::{DepthSettings, InfraredSettings, Objects, Sensor, TableSettings, Timeouts, TouchSettings};
-use tabletide_toml_file::TomlFile;
 
 use super::{Config, SensorConfig, file};
 

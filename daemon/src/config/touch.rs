@@ -6,11 +6,11 @@ use std::net::SocketAddr;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
+use tabletide_files::{Given, TomlFile, number, numbers};
 use tabletide_sensing::{ImageCorners, Timeouts, TouchSettings};
-use tabletide_toml_file::{TomlFile, number, numbers};
 use toml::Spanned;
 
-use super::file::{ANY, Given, LensKeys, Points, address, corners};
+use super::file::{ANY, LensKeys, Points, address, corners};
 use crate::tuio_out::{Target, Version};
 
 /// With this limit, `status` always fits in one message.

@@ -10,7 +10,7 @@ mod tap;
 
 use std::io::{BufWriter, Write};
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -27,6 +27,7 @@ pub(crate) use outlet::Outlet;
 use ring::{Ring, STRETCH_US};
 pub(crate) use tap::Tap;
 
+const DOWNLOAD: &str = "a download";
 const MAX_OUTLETS: usize = 4;
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// A daemon that is told to stop must be gone within 2 s, even if the disk hangs.
@@ -44,6 +45,8 @@ pub(crate) struct Recorder {
     tap: Arc<Tap>,
     clock: Clock,
     takers: Mutex<Takers>,
+    /// Why the daemon's own recording broke off.
+    pub failure: OnceLock<String>,
 }
 
 struct Takers {
@@ -58,7 +61,8 @@ impl Recorder {
         let ring = (config.keep_last_mb > 0.0).then(|| Ring::new(config.keep_last_mb));
         tap.is_open.store(ring.is_some(), Ordering::SeqCst);
         let takers = Mutex::new(Takers { ring, outlets: Vec::new() });
-        let recorder = Arc::new(Self { config: config.sensing_only(), stations, tap, clock, takers });
+        let recorder =
+            Arc::new(Self { config: config.sensing_only(), stations, tap, clock, takers, failure: OnceLock::new() });
         if let Some(destination) = &config.record_to {
             let outlet = Outlet::new(format!("the recording {}", destination.path.display()), clock, 0);
             recorder.add(outlet, BufWriter::new(destination.create()?))?;
@@ -70,7 +74,7 @@ impl Recorder {
     }
 
     pub fn download(self: &Arc<Self>, span: Span, sink: impl Write + Send + 'static) -> Result<Arc<Outlet>> {
-        let name = "a download".into();
+        let name = DOWNLOAD.into();
         let outlet = match span {
             Span::FromNow => Outlet::new(name, self.clock, self.clock.now_us()),
             Span::Last => {
@@ -124,7 +128,12 @@ impl Recorder {
             Writer::new(sink, &self.config, self.clock.started_unix_us).and_then(|writer| outlet.write(writer));
         outlet.close();
         match (written, &outlet.name, outlet.left_out()) {
-            (Err(error), name, _) => tracing::warn!("{name} has stopped, and sensing goes on: {error:#}"),
+            (Err(error), name, _) => {
+                tracing::warn!("{name} has stopped, and sensing goes on: {error:#}");
+                if name != DOWNLOAD {
+                    self.failure.get_or_init(|| format!("{name} broke off: {error:#}"));
+                }
+            }
             (Ok(()), name, 0) => tracing::info!("{name} is finished"),
             (Ok(()), name, count) => tracing::warn!("{name} is finished, but {count} inputs were left out"),
         }

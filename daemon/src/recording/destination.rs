@@ -4,9 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tabletide_files::{draft_in, folder_of};
 use tempfile::NamedTempFile;
-
-use crate::whole_file::draft_in;
 
 #[derive(Debug, Clone)]
 pub struct Destination {
@@ -51,7 +50,7 @@ impl Destination {
         self.check()?;
         ensure!(!self.is_special(), "{} is a pipe or a device\n  name a file, such as table.mcap", self.path.display());
         survive_size_limit();
-        draft_in(self.path.parent().unwrap_or(Path::new(""))).with_context(|| self.cannot_write())
+        draft_in(folder_of(&self.path)).with_context(|| self.cannot_write())
     }
 
     pub fn publish(&self, draft: NamedTempFile) -> Result<()> {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use tabletide_files::{Given, TomlFile, number, numbers};
 use tabletide_input::{CENTRE_PX, DISTORTION, DepthImage, FOCAL_PX, Lens, Reading, UNIT_MM};
 use tabletide_protocol::Sense;
-use tabletide_toml_file::{TomlFile, number, numbers};
 use toml::Spanned;
 
 use super::picture::{self, Picture};
@@ -20,12 +20,12 @@ const CAMERAS: [(Sense, &str); 2] = [(Sense::Depth, "depth"), (Sense::Infrared, 
 #[serde(deny_unknown_fields)]
 struct CameraKeys {
     fps: Spanned<f32>,
-    fx: Option<Spanned<f32>>,
-    fy: Option<Spanned<f32>>,
-    cx: Option<Spanned<f32>>,
-    cy: Option<Spanned<f32>>,
-    depth_unit_mm: Option<Spanned<f32>>,
-    distortion: Option<Spanned<Vec<f32>>>,
+    fx: Given<f32>,
+    fy: Given<f32>,
+    cx: Given<f32>,
+    cy: Given<f32>,
+    depth_unit_mm: Given<f32>,
+    distortion: Given<Vec<f32>>,
 }
 
 struct Pictures {
@@ -118,14 +118,14 @@ fn camera(path: &Path, sense: Sense) -> Result<(f64, Option<(Lens, f32)>)> {
     if sense != Sense::Depth {
         return Ok((fps, None));
     }
-    let needed = |key: &str, value: &Option<Spanned<f32>>, range| {
+    let needed = |key: &str, value: &Given<f32>, range| {
         let missing = || {
             format!(
                 "{}: the key `{key}` is missing\n  depth frames need fx, fy, cx, cy and depth_unit_mm",
                 path.display()
             )
         };
-        file.check_if_given(key, value, |&value| number(value, range))?.with_context(missing)
+        file.number_if_given(key, value, range)?.with_context(missing)
     };
     let lens = Lens {
         fx: needed("fx", &keys.fx, FOCAL_PX)?,

@@ -16,7 +16,7 @@ use constant_time_eq::constant_time_eq;
 
 use super::{Ends, STREAM_PATH, Service, page};
 use crate::config::ServerConfig;
-use tabletide_toml_file::read_small_text;
+use tabletide_files::read_small_text;
 
 type Refusal = (StatusCode, &'static str);
 

@@ -40,11 +40,5 @@ pub(super) fn has(path: &str) -> bool {
 
 pub(super) async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {
     let (name, text) = find(uri.path()).ok_or(StatusCode::NOT_FOUND)?;
-    let kind = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    Ok(([(CONTENT_TYPE, kind)], text))
+    Ok(([(CONTENT_TYPE, mime_guess::from_path(name).first_or_text_plain().to_string())], text))
 }

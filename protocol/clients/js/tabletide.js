@@ -43,6 +43,8 @@ export const DEFAULT_URL = "ws://127.0.0.1:7878/v1/stream";
 const RETRY_MS = 250;
 const PROBE_AFTER_MS = 1000;
 const PATIENCE_MS = 3000;
+// A browser never says which.
+const AWAY_OR_REFUSED = "it is not running, or wants a token, or this page's origin in `server.origins`";
 /** @type {Record<string, string>} */
 const LISTS = { heights: "tiles", shapes: "shapes", touches: "events", contours: "polygons" };
 
@@ -199,7 +201,7 @@ export class Client {
     const encoded = encodeURIComponent(token).replace(/[()]/g, (each) => `%${each.charCodeAt(0).toString(16)}`);
     this.#socket = new Socket(this.#url, token ? ["tabletide", encoded] : []);
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    this.#socket.onerror = (event) => this.#lose(Reflect.get(event, "message") || "it is away, or refuses this page");
+    this.#socket.onerror = (event) => this.#lose(Reflect.get(event, "message") || AWAY_OR_REFUSED);
     this.#socket.onclose = (event) => this.#lose(event.reason || "the connection closed");
     this.#after(PATIENCE_MS, () => this.#lose("it does not answer"));
   }

@@ -27,7 +27,7 @@ pub struct DoctorArgs {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Ask this daemon, instead of the one at the config's address. A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url)]
     connect: Option<String>,
 }
 

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use tabletide_files::{Given, TomlFile, counts, number, numbers};
 use tabletide_input::MAX_IMAGE_SIDE;
 use tabletide_protocol::{MAX_GRID_SIDE, Point, Pose, Steer};
 use tabletide_sensing::TableSettings;
 use tabletide_simulator::{GlassSetup, HANDS, SandboxSetup};
-use tabletide_toml_file::{TomlFile, counts, number, numbers};
 use toml::Spanned;
 
 use super::cast::{Hand, Move, Object};
@@ -51,8 +51,6 @@ pub struct Tracker {
     /// In order.
     pub restarts_s: Vec<f32>,
 }
-
-type Given<T> = Option<Spanned<T>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -167,7 +165,7 @@ impl CameraKeys {
         Ok(Camera {
             image_px: image_px.map_or(usual_px, |pair| pair.map(|side| side as usize)),
             fps: fps(file, &self.fps)?,
-            noise_mm: ranged(file, "noise_mm", &self.noise_mm, 0.0..=20.0)?,
+            noise_mm: file.number_if_given("noise_mm", &self.noise_mm, 0.0..=20.0)?,
         })
     }
 }
@@ -196,7 +194,7 @@ impl HandKeys {
                 .transpose()?
                 .or(last.map(|it| it.steer.pose));
             let position = file.check_if_given("position_mm", position_mm, |pair| on_table(pair, size_mm))?;
-            let angle = ranged(file, "angle_deg", angle_deg, -360.0..=360.0)?.map(f32::to_radians);
+            let angle = file.number_if_given("angle_deg", angle_deg, -360.0..=360.0)?.map(f32::to_radians);
             let (position, angle) =
                 (position.or(last.map(|it| it.steer.position)), angle.or(last.and_then(|it| it.steer.angle)));
             let next = file.check("moves", at_s, |&at_s| {
@@ -213,23 +211,20 @@ impl HandKeys {
 
 impl ObjectKeys {
     fn object(&self, file: &TomlFile, size_mm: [f32; 2]) -> Result<Object> {
-        let from_s = ranged(file, "from_s", &self.from_s, TIME_S)?.unwrap_or(0.0);
+        let from_s = file.number_if_given("from_s", &self.from_s, TIME_S)?.unwrap_or(0.0);
         Ok(Object {
             position: file.check("position_mm", &self.position_mm, |pair| on_table(pair, size_mm))?,
-            radius_mm: ranged(file, "radius_mm", &self.radius_mm, 5.0..=150.0)?.unwrap_or(40.0),
-            lift_mm: ranged(file, "lift_mm", &self.lift_mm, 0.0..=400.0)?.unwrap_or(0.0),
+            radius_mm: file.number_if_given("radius_mm", &self.radius_mm, 5.0..=150.0)?.unwrap_or(40.0),
+            lift_mm: file.number_if_given("lift_mm", &self.lift_mm, 0.0..=400.0)?.unwrap_or(0.0),
             symbol: self.symbol,
-            during_s: from_s..ranged(file, "until_s", &self.until_s, from_s..=MAX_SECONDS)?.unwrap_or(MAX_SECONDS),
+            during_s: from_s
+                ..file.number_if_given("until_s", &self.until_s, from_s..=MAX_SECONDS)?.unwrap_or(MAX_SECONDS),
         })
     }
 }
 
-fn ranged(file: &TomlFile, key: &str, given: &Given<f32>, range: RangeInclusive<f32>) -> Result<Option<f32>> {
-    file.check_if_given(key, given, |&value| number(value, range))
-}
-
 fn fps(file: &TomlFile, given: &Given<f32>) -> Result<f32> {
-    Ok(ranged(file, "fps", given, 1.0..=240.0)?.unwrap_or(30.0))
+    Ok(file.number_if_given("fps", given, 1.0..=240.0)?.unwrap_or(30.0))
 }
 
 fn on_table(pair: &[f32], [width, height]: [f32; 2]) -> Result<Point> {

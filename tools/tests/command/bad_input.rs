@@ -134,13 +134,26 @@ fn a_first_days_mistakes_get_their_own_advice() {
         ("simulater", "`simulator` or `realsense`"),
         ("~/table.mcap", "in place of ~"),
         ("@curly.toml", "put --config before"),
+        ("--config docs/games.toml", "another section or file\n  the keys here are table, "),
         ("--config @curly.toml", "with straight quotes"),
         ("--config @windows.toml", "in single quotes"),
     ] {
         let message = fail(&mut desk.command(&format!("serve {words} --listen localhost:0")));
         assert!(message.contains(advice), "{message}");
     }
-    assert!(fail(&mut tabletide("watch --connect ws://table.invalid:78780")).contains("not a stream's URL"));
+    for command in ["watch", "record @new.mcap", "calibrate --mirror", "play --headless"] {
+        let message = fail(&mut desk.command(&format!("{command} --connect ws://table.invalid:78780")));
+        assert!(message.contains("not a stream's URL"), "{message}");
+    }
+}
+
+#[test]
+fn a_daemon_is_found_by_its_address_or_its_consoles() {
+    let (_daemon, url) = Running::daemon("simulator");
+    for typed in [address(&url).into(), format!("http://{}/#calibrate", address(&url))] {
+        Running::start(&mut tabletide(&format!("watch --connect {typed}"))).line_with("hello");
+        succeed(&mut tabletide(&format!("calibrate --mirror --connect {typed}")));
+    }
 }
 
 #[test]

@@ -106,14 +106,17 @@ fn the_last_seconds_are_saved_after_the_fact_within_their_cap_and_only_with_the_
 #[test]
 fn on_a_full_disk_the_recording_stops_cleanly_and_sensing_goes_on() {
     let desk = Desk::new();
-    let (_daemon, url, mut client) =
+    let (mut daemon, url, mut client) =
         serve(&desk, &mut on_a_small_disk(&desk.command(&format!("serve {SANDBOX} --record @served.mcap"))));
-    let message = fail(&mut on_a_small_disk(&desk.command(&format!("record @fetched.mcap --connect {url}"))));
+    let message =
+        fail(&mut on_a_small_disk(&desk.command(&format!("record --out @fetched.mcap --connect {}", address(&url)))));
     assert!(message.contains("cannot write to") && message.contains("can be replayed"), "{message}");
     await_that(|| desk.text("log").contains("served.mcap has stopped, and sensing goes on"));
     client.poll();
     frames(&mut client, 5);
     ["@served.mcap", "@fetched.mcap"].into_iter().for_each(|file| assert_cut_short(&desk, file));
+    signal(daemon.child.id(), Signal::SIGTERM);
+    assert!(daemon.child.wait().unwrap().code() == Some(1) && desk.text("log").contains("served.mcap broke off"));
 }
 
 #[test]

@@ -18,6 +18,7 @@ use fastrand::Rng;
 use glam::Vec2;
 use tabletide_protocol::State;
 
+use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S};
 use crate::{Board, Game, Input, PLAYERS, STEP_S};
 pub use crate::{Commander, Side};
 pub use base::Base;
@@ -34,9 +35,6 @@ pub use tuning::Tuning;
 
 /// Beyond this many, a new shot takes the place of the oldest.
 pub const MOST_SHOTS: usize = 2048;
-/// The hands that were blocking are still on the table when a match ends, and must not start the next.
-pub const END_GUARD_S: f32 = 2.5;
-const BOTS_CELEBRATE_S: f32 = 8.0;
 const TRIPLE_SPREAD_RAD: [f32; 3] = [0.0, -0.16, 0.16];
 
 pub struct Cannons {

@@ -16,6 +16,7 @@ mod tuning;
 use fastrand::Rng;
 use tabletide_protocol::State;
 
+use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S};
 use crate::{Board, Commander, Game, Input, STEP_S, Side};
 use bot::Bot;
 pub use controls::Controls;
@@ -30,15 +31,12 @@ pub use tuning::Tuning;
 
 pub const DROP_HEIGHT: f32 = 320.0;
 pub const WARNING_S: f32 = 4.0;
-/// Whoever is still firing when a match ends must not start the next.
-pub const END_GUARD_S: f32 = 2.5;
 const DROP_S: f32 = 1.8;
 /// After a sweep it waits at least the first for hands to leave, and at most the second.
 const CLEARING_S: [f32; 2] = [2.0, 6.0];
 /// How high tanks hop onto the new ground.
 const HOP_HEIGHT: f32 = 70.0;
 const BOTS_ADMIRE_S: f32 = 3.0;
-const BOTS_CELEBRATE_S: f32 = 8.0;
 /// The sand is read about as often as a camera has news.
 const READ_EVERY: u64 = 4;
 

@@ -85,7 +85,7 @@ pub(super) fn smoulder(game: &Cannons, Stage { particles, random, elapsed_s, .. 
             false => FLAMES_PER_S * base.presence.sqrt(),
         };
         let [from, to] = base.ends();
-        for _ in 0..(rate * base.width * *elapsed_s + random.f32()) as u32 {
+        for _ in 0..random.about(rate * base.width * *elapsed_s) {
             let position = from.lerp(to, random.f32()) + random.direction() * 12.0;
             particles.throw(
                 Burst::of(Fire, 1, 170.0, 0.9, 15.0).cone(1.0),

@@ -11,7 +11,7 @@ mod signs;
 mod sounds;
 
 use anyhow::Result;
-use tabletide_rules::cannons::{Cannons, END_GUARD_S};
+use tabletide_rules::cannons::Cannons;
 
 use super::fireworks::Fireworks;
 use super::sides::{self, FLAME, STEEL, YELLOW, ink};
@@ -81,7 +81,7 @@ impl View for CannonsView {
             let night = Patch::panel(game.board.size / 2.0, game.board.size, 0.0);
             canvas.patch(night, Ink::hex(0x02030c).faded(0.72 * sides::dusk(game.ended_s)));
             stage.particles.draw(canvas);
-            sides::draw_result(canvas, &game.board, game.winner, game.ended_s, ("Touch to play again", END_GUARD_S));
+            sides::draw_result(canvas, &game.board, game.winner, game.ended_s, "Touch to play again");
         });
     }
 }

@@ -82,7 +82,7 @@ impl Effects<'_> {
     }
 
     fn due(&mut self, per_s: f32) -> u32 {
-        (per_s * self.stage.elapsed_s + self.stage.random.f32()) as u32
+        self.stage.random.about(per_s * self.stage.elapsed_s)
     }
 
     /// A small foe has a size of about 1.

@@ -59,8 +59,7 @@ impl Exhibit {
             let path = paths.find(|path| !path.exists());
             let path = path.with_context(|| format!("it holds {MOST_SAVED} saved sandboxes, which is the limit"))?;
             std::fs::create_dir_all(&self.folder)?;
-            let mut draft =
-                BufWriter::new(tempfile::Builder::new().make_in(&self.folder, |path| File::create_new(path))?);
+            let mut draft = BufWriter::new(tabletide_files::draft_in(&self.folder)?);
             write_ascii_grid(sand, &mut draft)?;
             draft.flush()?;
             draft.get_ref().as_file().sync_all()?;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
+use tabletide_files::read_small_text;
 use tabletide_maps::{ColourMap, Stop};
-use tabletide_toml_file::read_small_text;
 
 use crate::canvas::Ink;
 

@@ -77,7 +77,7 @@ pub(super) fn trail(game: &Tanks, Stage { particles, random, elapsed_s, .. }: &m
             (SMOKE_PER_S * harm, Burst::of(Smoke, 1, 40.0, 2.0, 12.0), 12.0, SOOT.faded(0.5)),
             (FLAMES_PER_S * f32::from(tank.health == 0), Burst::of(Fire, 1, 70.0, 0.7, 11.0), 0.0, FLAME.light(0.6)),
         ] {
-            for _ in 0..(per_s * *elapsed_s + random.f32()) as u32 {
+            for _ in 0..random.about(per_s * *elapsed_s) {
                 particles.throw(burst, centre + back * behind + back.perp() * random.within(-15.0..15.0), back, ink);
             }
         }

@@ -14,7 +14,7 @@ mod sounds;
 mod vehicles;
 
 use anyhow::Result;
-use tabletide_rules::tanks::{END_GUARD_S, Phase, Tanks};
+use tabletide_rules::tanks::{Phase, Tanks};
 use tabletide_rules::{Commander, Side};
 
 use super::fireworks::Fireworks;
@@ -103,13 +103,7 @@ impl View for TanksView {
             shells::draw(canvas, game, between_steps);
             self.signs.draw(canvas, game, stage.elapsed_s);
             if let Phase::Over(winner) = game.phase {
-                sides::draw_result(
-                    canvas,
-                    &game.board,
-                    winner,
-                    game.phase_s,
-                    ("Press start to play again", END_GUARD_S),
-                );
+                sides::draw_result(canvas, &game.board, winner, game.phase_s, "Press start to play again");
             }
         });
     }

@@ -59,12 +59,9 @@ impl<M: BoardGame> Host<M> {
             let is_fresh = revision == self.referee.game.revision();
             self.display.is_stale = true;
             match command {
-                Command::Change { seat, change, origin } => {
+                Command::Change { seat, change, line } => {
                     let event = match read_change::<M>(change) {
-                        Err(problem) => {
-                            self.display.fall_back(format!("{origin}: {problem}"));
-                            return;
-                        }
+                        Err(problem) => return self.display.blame(line, &problem),
                         Ok(_) if self.referee.game.model().is_computer(seat) => {
                             self.refuse(seat, Refusal("The computer is playing"))
                         }

@@ -17,9 +17,7 @@ pub(super) fn read(html: &str) -> Vec<Block> {
             "li" => blocks.push(Block { is_heading: false, words: "• ".into() }),
             _ => {}
         }
-        let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
-        let text = entities.iter().fold(text.to_owned(), |text, (entity, character)| text.replace(entity, character));
-        blocks.last_mut().into_iter().for_each(|block| block.words += &text);
+        blocks.last_mut().into_iter().for_each(|block| block.words += &html_escape::decode_html_entities(text));
     }
     blocks.retain(|block| !block.words.trim().is_empty());
     blocks
@@ -27,9 +25,10 @@ pub(super) fn read(html: &str) -> Vec<Block> {
 
 #[test]
 fn markup_goes_and_the_words_stay() {
-    let blocks = read("<style>b { color: red }</style><h1>Rules</h1>\n<li class=a><b>Bold</b> &lt;move&gt;</li>");
+    let blocks =
+        read("<style>b { color: red }</style><h1>Rules</h1>\n<li class=a><b>Bold</b> &lt;move&gt;&hellip;</li>");
     assert_eq!(
         Vec::from_iter(blocks.iter().map(|it| (it.is_heading, it.words.trim()))),
-        [(true, "Rules"), (false, "• Bold <move>")]
+        [(true, "Rules"), (false, "• Bold <move>…")]
     );
 }

@@ -1,20 +1,17 @@
 //! What a tap can ask for. A script only describes it, and the host carries it out.
 
-use std::rc::Rc;
-
 use rhai::{Dynamic, Engine, INT, ImmutableString, NativeCallContext};
 
-use super::Sources;
 use super::values::Outcome;
 use crate::tabletop::referee::Change;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Command {
-    /// `origin` is the file and line that asked for it.
+    /// With the line of the joined script that asked for it.
     Change {
         seat: usize,
         change: Change<Dynamic>,
-        origin: String,
+        line: usize,
     },
     Remember(ImmutableString, Dynamic),
     Select(Dynamic),
@@ -22,13 +19,12 @@ pub(crate) enum Command {
     FreeSeat(usize),
 }
 
-pub(super) fn register(engine: &mut Engine, sources: Rc<Sources>) {
-    let command = move |context: NativeCallContext, seat: INT, change: Change<Dynamic>| -> Outcome<Command> {
+pub(super) fn register(engine: &mut Engine) {
+    let command = |context: NativeCallContext, seat: INT, change: Change<Dynamic>| -> Outcome<Command> {
         let seat = super::values::seat(seat)?;
-        Ok(Command::Change { seat, change, origin: sources.place(context.call_position().line().unwrap_or(1)) })
+        Ok(Command::Change { seat, change, line: context.call_position().line().unwrap_or(1) })
     };
     for (name, change) in [("undo", Change::Undo), ("redo", Change::Redo)] {
-        let command = command.clone();
         engine.register_fn(name, move |context: NativeCallContext, seat: INT| command(context, seat, change.clone()));
     }
     engine.register_fn("play", move |context: NativeCallContext, seat: INT, play: Dynamic| {

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tabletide_toml_file::read_small_text;
+use tabletide_files::read_small_text;
 
 use super::Sources;
 

@@ -31,19 +31,16 @@ pub(super) type Enums = &'static [(&'static str, &'static [&'static str])];
 pub(super) struct Script {
     engine: Engine,
     code: AST,
-    sources: Rc<Sources>,
+    sources: Sources,
     budget: Rc<Budget>,
 }
 
 impl Script {
     pub fn load(sources: &Sources, enums: Enums, is_timed: bool) -> Result<Self, String> {
-        let (sources, constants) = (Rc::new(sources.clone()), Rc::new(OnceCell::new()));
+        let (sources, constants) = (sources.clone(), Rc::new(OnceCell::new()));
         let (budget, mut scope) = (Rc::new(Budget::new(is_timed)), Scope::new());
-        let engine = engine(&sources, enums, constants.clone(), budget.clone());
-        // Each alone first, or a bracket that one leaves open would be blamed on the next.
-        for (name, text) in sources.files() {
-            engine.compile(text).map_err(|error| format!("{name}:{}: {}", error.1.line().unwrap_or(1), error.0))?;
-        }
+        let engine = engine(enums, constants.clone(), budget.clone());
+        sources.check_each(&engine)?;
         let code = engine.compile(sources.joined()).map_err(|error| sources.explain(&error.into(), "the script"))?;
         budget
             .spend(|| engine.run_ast_with_scope(scope.clear(), &code))
@@ -77,6 +74,10 @@ impl Script {
         given.and_then(|given| gather(given, "a command")).map_err(|error| self.sources.explain(&error, "on_tap("))
     }
 
+    pub fn place(&self, line: usize) -> String {
+        self.sources.place(line)
+    }
+
     fn has(&self, function: &str) -> bool {
         self.code.iter_functions().any(|defined| defined.name == function)
     }
@@ -102,12 +103,7 @@ impl Script {
     }
 }
 
-fn engine(
-    sources: &Rc<Sources>,
-    enums: Enums,
-    constants: Rc<OnceCell<HashMap<String, Dynamic>>>,
-    budget: Rc<Budget>,
-) -> Engine {
+fn engine(enums: Enums, constants: Rc<OnceCell<HashMap<String, Dynamic>>>, budget: Rc<Budget>) -> Engine {
     let mut engine = Engine::new();
     let clock = budget.clone();
     engine.on_progress(move |steps| clock.is_spent(steps).then_some(Dynamic::UNIT));
@@ -132,6 +128,6 @@ fn engine(
     values::register(&mut engine);
     web::register(&mut engine);
     drawing::register(&mut engine);
-    commands::register(&mut engine, sources.clone());
+    commands::register(&mut engine);
     engine
 }

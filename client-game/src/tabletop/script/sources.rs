@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rhai::EvalAltResult;
+use rhai::{Engine, EvalAltResult};
 
 const KIT: (&str, &str) = ("kit.rhai", include_str!("kit.rhai"));
 
@@ -16,6 +16,23 @@ impl Sources {
 
     pub(super) fn files(&self) -> impl Iterator<Item = (&String, &String)> {
         self.0.iter()
+    }
+
+    /// Alone, or a bracket that one leaves open would be blamed on the next, and a stray copy on its original.
+    pub(super) fn check_each(&self, engine: &Engine) -> Result<(), String> {
+        let mut homes = BTreeMap::new();
+        for (name, text) in &self.0 {
+            let code =
+                engine.compile(text).map_err(|error| format!("{name}:{}: {}", error.1.line().unwrap_or(1), error.0))?;
+            // Closures that are written alike have one name, and may be in several files.
+            for function in code.iter_functions().filter(|function| !function.name.contains('$')) {
+                if let Some(other) = homes.insert((function.name.to_owned(), function.params.len()), name) {
+                    let advice = "if one is a copy, move it out of the folder";
+                    return Err(format!("{other} and {name} both have `fn {}`\n  {advice}", function.name));
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn joined(&self) -> String {

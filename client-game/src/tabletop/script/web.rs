@@ -22,11 +22,7 @@ pub(super) fn register(engine: &mut Engine) {
     });
     engine.register_type_with_name::<Page>("Page").register_fn("html", Page::Html).register_fn("url", Page::Url);
     engine.register_fn("phone_page", |index: INT| seat(index).map(Page::Seat));
-    engine.register_fn("escape", |text: &str| {
-        [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")]
-            .into_iter()
-            .fold(text.to_owned(), |text, (character, entity)| text.replace(character, entity))
-    });
+    engine.register_fn("escape", |text: &str| html_escape::encode_quoted_attribute(text).into_owned());
     engine.register_fn("panel", |title: ImmutableString, size: Vec2, page: Page, on_close: Dynamic| {
         Figure::window(Window { title, size: size.clamp(Vec2::splat(100.0), Vec2::splat(1000.0)), page }, on_close)
     });

@@ -54,3 +54,10 @@ fn the_script_in_the_manual_plays() {
     room.tap(Vec2::ZERO);
     assert!(room.shows("Round 1") && room.notices().is_empty());
 }
+
+#[test]
+fn a_stray_copy_of_a_script_is_named() {
+    let mut room = Room::started();
+    room.write_script("main copy.rhai", &std::fs::read_to_string(room.path("trade-routes/main.rhai")).unwrap());
+    assert!(room.notices().starts_with("main copy.rhai and main.rhai both have"), "{}", room.notices());
+}

@@ -9,7 +9,7 @@ use tabletide_input::DepthImage;
 use tabletide_sensing::{DepthCorners, median};
 
 use crate::cloud::{Plane, samples};
-use crate::corners::{on_plane, size_of, tidy};
+use crate::corners::{on_plane, tidy};
 use outline::Rectangle;
 use wall::Wall;
 
@@ -105,7 +105,7 @@ fn grow(points: &[Vec3], seed: &[Vec3]) -> Option<Sandbox> {
         let corners = tidy(inner.corners().map(on_plane)).ok()?;
         rounds.push(Sandbox {
             corners,
-            size_mm: size_of(&corners),
+            size_mm: corners.size_mm(),
             walls: walls.iter().filter(|wall| wall.stands).count(),
         });
         frame = Frame::new(plane, corners.points().iter().sum::<Vec3>() / 4.0);

@@ -129,7 +129,7 @@ fn the_picture_stays_on_the_sand_when_the_corners_are_turned() {
     let (sandbox, corners, sightings) = exact();
     let projection = Projection::fit(&sightings, &corners, SIZE_MM).unwrap().0.model;
     let turned = DepthCorners::new(Turn::Rotate.apply(corners.given_mm())).unwrap();
-    let carried = projection.carried_over((&corners, SIZE_MM), (&turned, size_of(&turned))).unwrap();
+    let carried = projection.carried_over((&corners, SIZE_MM), (&turned, turned.size_mm())).unwrap();
     let lit = sandbox.projector().lights(carried.place_of(vec3(100.0, 300.0, 200.0)), 200.0);
     assert!(lit.distance(vec3(700.0, 100.0, 200.0)) < 0.1, "{lit}");
 }

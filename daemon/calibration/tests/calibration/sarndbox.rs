@@ -1,6 +1,6 @@
 use glam::{DMat4, DVec3, DVec4};
 use proptest::prelude::*;
-use tabletide_calibration::{sarndbox, size_of};
+use tabletide_calibration::sarndbox;
 
 const LAYOUT: &str = "(0, 0, 1), -100\n(-50, -37.5, -97)\n(50, -37.5, -98)\n(-50, 37.5, -99)\n(50, 37.5, -96)\n";
 
@@ -44,7 +44,7 @@ fn a_matrix_lights_the_same_points_as_it_did_there() {
         (2.0 * ours.x - 1.0 - theirs.x / theirs.w).abs() < 1e-4
             && (1.0 - 2.0 * ours.y - theirs.y / theirs.w).abs() < 1e-4
     );
-    assert_eq!(size_of(&corners), [1000.0, 750.0]);
+    assert_eq!(corners.size_mm(), [1000.0, 750.0]);
     for (bytes, words) in [(&bytes[..100], "100 bytes"), (&[0xff; 128], "NaN"), (&[0; 128], "no projector")] {
         assert!(sarndbox::projector(bytes, &corners).unwrap_err().to_string().contains(words));
     }
@@ -57,7 +57,7 @@ proptest! {
     fn any_matrix_is_refused_or_sound(parts in prop::collection::vec(prop_oneof![-50.0..50.0, any::<f64>()], 16)) {
         let bytes: Vec<u8> = parts.iter().flat_map(|part: &f64| part.to_le_bytes()).collect();
         if let Ok((projection, corners)) = sarndbox::projector(&bytes, &sarndbox::layout(LAYOUT).unwrap()) {
-            prop_assert!(projection.checked(size_of(&corners)).is_ok());
+            prop_assert!(projection.checked(corners.size_mm()).is_ok());
         }
     }
 }

@@ -45,7 +45,7 @@ pub(super) struct Footprints {
 
 impl Footprints {
     pub fn new(view: &View, grid: &Grid) -> Self {
-        let cells = (view.placement.span_mm() / LEAST_CELL_MM.max(CELL_PX * view.pixel_mm))
+        let cells = (view.placement.span_mm / LEAST_CELL_MM.max(CELL_PX * view.pixel_mm))
             .ceil()
             .clamp(Vec2::ONE, Vec2::splat(1024.0));
         let (size, cell_mm) = (cells.to_array().map(|side| side as usize), view.placement.size_mm / cells);

@@ -37,7 +37,7 @@ impl Grid {
         let cell_mm = view.placement.size_mm / Vec2::from(size.map(|side| side as f32));
         Self {
             size,
-            margin: (WALL_MARGIN_PX * view.pixel_mm / view.placement.span_mm()).min(Vec2::splat(0.25)),
+            margin: (WALL_MARGIN_PX * view.pixel_mm / view.placement.span_mm).min(Vec2::splat(0.25)),
             heights: Raster::new(squares.map(|side| side * LANES), 0.0),
             sources: Raster::new(squares, Area::whole(view.blocks.size())),
             stale: Raster::new(squares, false),

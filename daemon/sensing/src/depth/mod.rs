@@ -154,9 +154,9 @@ impl Scene {
         let placement = Placement::new(corners, table.size_mm);
         let pixel_mm = placement.distance_mm() / depth.lens.fx;
         let one_cell_a_pixel =
-            placement.span_mm().to_array().map(|mm| ((mm / pixel_mm).round() as u32).clamp(2, MAX_GRID_SIDE));
+            placement.span_mm.to_array().map(|mm| ((mm / pixel_mm).round() as u32).clamp(2, MAX_GRID_SIDE));
         let cells = table.grid.unwrap_or(one_cell_a_pixel);
-        let detail_mm = (placement.span_mm().x / cells[0] as f32).max(settings.smoothing_mm);
+        let detail_mm = (placement.span_mm.x / cells[0] as f32).max(settings.smoothing_mm);
         let view = View::new(placement, depth, detail_mm, table.height_range_mm)?;
         let measured = Table { size_mm: placement.size_mm.to_array(), grid: Some(cells), ..table.table(true) };
         let grid = Grid::new(&view, cells.map(|side| side as usize), settings.smoothing_mm);

@@ -13,6 +13,8 @@ pub(super) struct Placement {
     pub corners: [Vec3; 4],
     pub up: Vec3,
     pub size_mm: Vec2,
+    /// The true width and height, whatever `size_mm` says.
+    pub span_mm: Vec2,
     /// Takes an offset from the first corner to shares of the top and left sides, and a height.
     sides_from_camera: Mat3,
     /// How far the far corner is from making a parallelogram, in shares of those sides.
@@ -20,18 +22,12 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub fn new(DepthCorners { corners, up, .. }: DepthCorners, size_mm: Option<[f32; 2]>) -> Self {
+    pub fn new(given @ DepthCorners { corners, up, .. }: DepthCorners, size_mm: Option<[f32; 2]>) -> Self {
         let [a, b, c, d] = corners;
         let sides_from_camera = Mat3::from_cols(b - a, d - a, up).inverse();
         let twist = (sides_from_camera * (a - b + c - d)).truncate();
-        let unsized_placement = Self { corners, up, size_mm: Vec2::ONE, sides_from_camera, twist };
-        Self { size_mm: size_mm.map_or(unsized_placement.span_mm().round(), Vec2::from), ..unsized_placement }
-    }
-
-    /// The true width and height, whatever `size_mm` says.
-    pub fn span_mm(&self) -> Vec2 {
-        let [a, b, c, d] = self.corners;
-        Vec2::new(a.distance(b) + d.distance(c), a.distance(d) + b.distance(c)) / 2.0
+        let size_mm = size_mm.unwrap_or(given.size_mm()).into();
+        Self { corners, up, size_mm, span_mm: given.span_mm(), sides_from_camera, twist }
     }
 
     /// The depth of the table's middle.

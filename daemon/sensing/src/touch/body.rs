@@ -7,7 +7,7 @@ use tabletide_protocol::{Polygon, Ring, Shape, ring};
 
 use super::frame::Spot;
 use crate::outline::mend;
-use crate::tracking::{STILL_WITHIN_MM, eased_speed, seconds_between};
+use crate::tracking::{STILL_WITHIN_MM, eased_speed, seconds_between, turn_of_axis};
 
 /// Trackers say nothing of what has stopped, and are never this slow about what has not.
 const STOPPED_AFTER_S: f32 = 0.1;
@@ -134,5 +134,5 @@ fn turn_between(was: Spot, now: Spot) -> f32 {
 
 /// An ellipse looks the same after half a turn, which a tracker may make from one frame to the next.
 fn least_turn_between(was: Spot, now: Spot) -> f32 {
-    (turn_between(was, now) + PI / 2.0).rem_euclid(PI) - PI / 2.0
+    was.angle.zip(now.angle).map_or(0.0, |(was, now)| turn_of_axis(was, now))
 }

@@ -19,7 +19,8 @@ const RECORD_HEAD_BYTES: u64 = 9;
 /// Enough for a chunk's fields and the head of its first message, or for our metadata.
 const PEEK_BYTES: u64 = 256;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("it is cut short")]
 pub(super) struct CutShort;
 
 pub(super) struct Container {
@@ -170,10 +171,4 @@ fn text(fields: &mut Bytes) -> Result<Bytes> {
 fn split(fields: &mut Bytes, bytes: u64) -> Result<Bytes> {
     ensure!(bytes <= fields.len() as u64, "a record is longer than its place");
     Ok(fields.split_to(bytes as usize))
-}
-
-impl std::fmt::Display for CutShort {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("it is cut short")
-    }
 }

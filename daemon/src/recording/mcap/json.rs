@@ -6,10 +6,10 @@ use std::net::SocketAddr;
 use anyhow::{Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
+use tabletide_files::{number, numbers};
 use tabletide_input::{Contact, DepthImage, Lens, MAX_PACKET_BYTES, Reading};
 use tabletide_protocol::SourceState;
 use tabletide_sensing::{DepthCorners, Memory, SandMemory};
-use tabletide_toml_file::{number, numbers};
 
 use crate::config::Config;
 use crate::recording::picture::{self, Picture};

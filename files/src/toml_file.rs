@@ -1,0 +1,127 @@
+//! Reads a TOML file that a person typed, and points at the line when something in it is wrong.
+
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use crate::{number, read_small_text};
+
+/// A key that may be left out, with its place in the file.
+pub type Given<T> = Option<Spanned<T>>;
+
+pub struct TomlFile {
+    name: String,
+    text: String,
+}
+
+impl TomlFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self::of_text(path.display().to_string(), read_small_text(path)?))
+    }
+
+    /// `name` is what errors call it.
+    pub fn of_text(name: String, text: String) -> Self {
+        Self { name, text }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            self.error(&span, self.explain(error.message().trim(), &span))
+        })
+    }
+
+    pub fn error(&self, span: &Range<usize>, problem: impl Display) -> Error {
+        anyhow!("{}:{}: {problem}", self.name, self.line(span))
+    }
+
+    /// Looks a typed name up, whatever its case. `what` is the kind of name, such as "key".
+    pub fn one_of<'a, T>(
+        &self,
+        what: &str,
+        typed: &Spanned<String>,
+        known: impl IntoIterator<Item = (&'a str, T)>,
+    ) -> Result<T> {
+        let mut names = Vec::new();
+        for (name, meaning) in known {
+            if name.eq_ignore_ascii_case(typed.get_ref().trim()) {
+                return Ok(meaning);
+            }
+            names.push(name);
+        }
+        Err(self.error(&typed.span(), unknown(what, typed.get_ref(), &names)))
+    }
+
+    /// Runs a check on a value, and blames the value's line and key if it fails.
+    pub fn check<T, U>(&self, key: &str, value: &Spanned<T>, check: impl FnOnce(&T) -> Result<U>) -> Result<U> {
+        check(value.get_ref()).map_err(|problem| self.error(&value.span(), format!("{key}: {problem}")))
+    }
+
+    pub fn check_if_given<T, U>(
+        &self,
+        key: &str,
+        value: &Given<T>,
+        check: impl FnOnce(&T) -> Result<U>,
+    ) -> Result<Option<U>> {
+        value.as_ref().map(|value| self.check(key, value, check)).transpose()
+    }
+
+    pub fn number_if_given(&self, key: &str, value: &Given<f32>, range: RangeInclusive<f32>) -> Result<Option<f32>> {
+        self.check_if_given(key, value, |&value| number(value, range))
+    }
+
+    fn explain(&self, message: &str, span: &Range<usize>) -> String {
+        // serde words it as: unknown field `typed`, expected one of `known`, `known`
+        match Vec::from_iter(message.split('`').skip(1).step_by(2)).split_first() {
+            Some((typed, known)) if message.starts_with("unknown field") => unknown("key", typed, known),
+            Some((key, _)) if message.starts_with("missing field") => format!("the key `{key}` is missing\n  add it"),
+            _ if message == "invalid type: map, expected a sequence" && self.text[span.clone()].starts_with('[') => {
+                "there can be several of this section\n  put its name in double brackets: [[ ]]".into()
+            }
+            _ => {
+                let line = self.text.lines().nth(self.line(span) - 1).unwrap_or_default().trim();
+                let shown: String = line.chars().take(100).map(visible).collect();
+                let hint = match line {
+                    _ if line.contains(['“', '”', '‘', '’']) && message.contains("quoted") => {
+                        ", with straight quotes"
+                    }
+                    _ if line.contains(":\\") && line.contains('"') => "; put a Windows path in single quotes",
+                    _ => "",
+                };
+                format!("{}{hint}\n  in: {shown}", message.replace("f32", "a number").replace("a sequence", "a list"))
+            }
+        }
+    }
+
+    fn line(&self, span: &Range<usize>) -> usize {
+        1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+    }
+}
+
+fn unknown(what: &str, typed: &str, known: &[&str]) -> String {
+    let lowered: String = typed.to_lowercase().chars().take(100).collect();
+    let distance = |known: &str| strsim::damerau_levenshtein(&lowered, &known.to_lowercase());
+    let nearest = known.iter().copied().min_by_key(|known| distance(known)).unwrap_or_default();
+    let mut words = format!("unknown {what} `{}`\n  the nearest known {what} is `{nearest}`", typed.escape_debug());
+    if what == "key" && distance(nearest) > lowered.len().div_ceil(3) {
+        words += &format!(", but it may belong in another section or file\n  the keys here are {}", known.join(", "));
+    }
+    words
+}
+
+/// A no-break space, pasted from a web page, looks like the space that TOML wants.
+fn visible(character: char) -> String {
+    match character {
+        ' ' | '\t' => " ".into(),
+        _ if character.is_control() || character.is_whitespace() => format!("<U+{:04X}>", u32::from(character)),
+        _ => character.into(),
+    }
+}
