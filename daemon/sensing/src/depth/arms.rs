@@ -6,16 +6,13 @@
 use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
+use super::airborne::{Heaps, is_airborne};
 use super::relief::{CLIFF_MM, Relief};
 use super::sand::Sand;
 use super::view::{Block, PIXELS, View, joined, quarters};
 use crate::raster::{Area, At, Raster, runs};
 use crate::vector::vectorised;
 
-/// The length of cliff that marks a region as airborne.
-const LEAST_CLIFF_MM2: f32 = 120.0;
-/// The area without readings that marks a sleeve.
-const LEAST_BLIND_MM2: f32 = 6000.0;
 /// No part of an arm is farther than this from its edge.
 const HALF_WIDTH_MM: f32 = 40.0;
 /// A head or a chest is wider than that, but no sand rises by so much beside an arm.
@@ -42,6 +39,7 @@ pub(super) struct Arms {
     /// This frame's as they were read, without what was borrowed from the last.
     read: Vec<ArmPixels>,
     dug_in: Vec<ArmPixels>,
+    heaps: Heaps,
 }
 
 impl Arms {
@@ -59,6 +57,7 @@ impl Arms {
             earlier_index: Raster::new(size, usize::MAX),
             read: Vec::new(),
             dug_in: Vec::new(),
+            heaps: Heaps::default(),
         }
     }
 
@@ -68,7 +67,7 @@ impl Arms {
     }
 
     pub fn covered(&self) -> impl Iterator<Item = At> {
-        let rows = if self.points.is_empty() { 0 } else { self.cover.height };
+        let rows = if self.reliefs.is_empty() { 0 } else { self.cover.height };
         (0..rows).flat_map(|y| runs(self.cover.row(y)).flatten().map(move |x| [x, y]))
     }
 
@@ -136,8 +135,9 @@ impl Arms {
         }
         let region = &self.reliefs[start..];
         if region.iter().any(|relief| relief.is_box || sand.is_rim[relief.block])
-            && is_airborne(simd, view, image, region)
+            && is_airborne(simd, view, image, region.iter())
         {
+            self.heaps.mark(simd, (view, image), (&mut self.reliefs, start), &self.visited);
             self.take(simd, view, sand, start);
         }
     }
@@ -165,6 +165,10 @@ impl Arms {
         for relief in region.iter().filter(|relief| self.near_edge[relief.block] && !relief.is_sunken) {
             let block = relief.block;
             self.cover.mark(self.cover.around(block, margin));
+            // It stays held, in case it is a hand after all.
+            if relief.is_heap == Some(true) {
+                continue;
+            }
             // A smooth block that is much lower than its neighbours is sand beside the arm, unless the wall is behind it.
             let reach = usize::from(!relief.is_sharp && !sand.is_rim[block]);
             let nearby = self.visited.within(&self.visited.around(block, reach));
@@ -187,23 +191,4 @@ impl Arms {
             self.read.push((block, joined(&read)));
         }
     }
-}
-
-#[inline(always)]
-fn is_airborne<S: Simd>(simd: S, view: &View, image: &Image<u16>, region: &[Relief]) -> bool {
-    let (pixel_mm2, cliff) = (view.pixel_mm * view.pixel_mm, view.units(CLIFF_MM));
-    let region = || region.iter().filter(|relief| !relief.is_box);
-    let blind_mm2 = (region().filter(|relief| relief.is_blind).count() * PIXELS) as f32 * pixel_mm2;
-    let has_sleeve = blind_mm2 > LEAST_BLIND_MM2 && region().any(|relief| relief.is_sharp);
-    if has_sleeve || region().filter(|relief| relief.is_above_sand).count() >= 4 {
-        return true;
-    }
-    let mut cliff_mm2 = 0.0;
-    for relief in region().filter(|relief| relief.highest > cliff && relief.is_sharp) {
-        cliff_mm2 += f32::from(relief.cliffs(simd, view, image)) * pixel_mm2;
-        if cliff_mm2 > LEAST_CLIFF_MM2 {
-            return true;
-        }
-    }
-    false
 }

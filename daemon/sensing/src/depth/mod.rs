@@ -3,6 +3,7 @@
 //! The sand is learned in the camera's own image, in blocks of 8 × 8 pixels, where each frame costs a few vector
 //! operations a block. Only blocks that really changed are carried over to the table's grid, so still sand is free.
 
+mod airborne;
 mod arms;
 mod digging;
 mod drift;

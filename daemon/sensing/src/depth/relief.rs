@@ -6,7 +6,7 @@ use glam::Vec2;
 use tabletide_input::Image;
 
 use super::sand::Sand;
-use super::view::{Block, PIXELS, Quarters, SIDE, View, joined, quarters};
+use super::view::{Block, PIXELS, Quarters, SIDE, View, joined, quarter_of, quarters};
 use crate::raster::At;
 
 /// A pixel is raised if it is this far above the sand, and this many deviations.
@@ -34,6 +34,8 @@ pub(super) struct Relief {
     /// The least rise that is not noise.
     pub threshold: i16,
     pub highest: i16,
+    /// The least reading of what is raised.
+    pub top: i16,
     pub is_sharp: bool,
     /// Below the sand that is held.
     pub is_sunken: bool,
@@ -45,6 +47,8 @@ pub(super) struct Relief {
     pub is_above_sand: bool,
     /// So near the edge that it may be part of the box. Set only while there is no past to tell that by.
     pub is_box: bool,
+    /// `None` unless it is on a high surface in an arm's region.
+    pub is_heap: Option<bool>,
 }
 
 impl Relief {
@@ -65,10 +69,12 @@ impl Relief {
         let threshold = view.units(RAISED_MM.max(RAISED_DEVIATIONS * noise_mm) + doubt_mm);
         let (zero, mut rises) = (i16x16::splat(simd, 0), readings);
         let [mut highest, mut raised, mut unread, mut above] = [zero; 4];
+        let mut top = i16x16::splat(simd, i16::MAX);
         for quarter in 0..4 {
             rises[quarter] = without_specks(tally.rises(&readings, quarter, sight.deepest).1);
             let is_raised = rises[quarter].simd_gt(threshold);
             highest = highest.max(rises[quarter]);
+            top = is_raised.select(top.min(quarter_of(simd, &tally.expected, quarter) - rises[quarter]), top);
             raised -= is_raised.to_vector();
             unread -= readings[quarter].simd_eq(0).to_vector();
             above -= (is_raised & readings[quarter].simd_lt(sight.nearest)).to_vector();
@@ -90,12 +96,14 @@ impl Relief {
             rises: joined(&rises),
             threshold,
             highest: highest.reduce_max(),
+            top: top.reduce_min(),
             is_sharp: is_raised && steps(&rises, &readings, step) >= LEAST_PIXELS,
             is_sunken,
             is_dug_in: is_sunken && steps(&readings, &readings, step) >= LEAST_PIXELS,
             is_blind,
             is_above_sand: above.reduce_sum() > PIXELS as i16 / 4,
             is_box: false,
+            is_heap: None,
         };
         relief.is_box = !sand.is_known() && relief.is_at_edge(simd, view);
         Some(relief)

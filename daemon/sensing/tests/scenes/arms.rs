@@ -1,6 +1,6 @@
 //! What reaches in over the sand never becomes terrain.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use tabletide_protocol::Pose;
 use tabletide_simulator::{Capsule, Flaws, Sandbox, SandboxSetup};
 
@@ -95,12 +95,34 @@ fn sand_that_is_dug_or_piled_under_a_hand_shows_as_soon_as_the_hand_has_gone() {
         rig.scene.hands.hold(steer(0, pose, spot, UP));
         rig.run(1.2);
         rig.scene.hands.hold(steer(0, Pose::Away, spot, UP));
-        while (0..20).any(|step| rig.scene.is_covered([spot[0], spot[1] + 10.0 * step as f32])) {
+        while (0..20).map(|step| [spot[0], spot[1] + 10.0 * step as f32]).any(rig.scene.cover()) {
             rig.frame();
         }
         (0..4).for_each(|_| rig.frame());
         assert!((rig.scene.sand.height_at(spot) - before).abs() > 40.0);
         assert!(rig.error_near(spot, 80.0).rms < 6.0, "{pose:?}: {:?}", rig.error_near(spot, 80.0));
+    }
+}
+
+#[test]
+fn a_fresh_heap_is_no_part_of_the_arm_that_piled_it_and_no_shape_when_that_leaves() {
+    for (spot, angle) in [([300.0, 400.0], UP), ([700.0, 330.0], -UP), ([450.0, 380.0], 0.2), ([250.0, 550.0], -1.2)] {
+        let mut rig = Rig::settled_sandbox();
+        for (pose, seconds) in [(Pose::Pile, 2.2), (Pose::Away, 1.0)] {
+            rig.watch(seconds, |rig, share| {
+                let circling = 35.0 * Vec2::from_angle(6.6 * share);
+                rig.scene.hands.hold(steer(0, pose, (Vec2::from(spot) + circling).into(), angle));
+                let around = (0..900).map(|index| [index % 30, index / 30].map(|step| 10.0 * step as f32 - 145.0));
+                let is_covered = rig.scene.cover();
+                let bare = around.map(|[x, y]| [spot[0] + x, spot[1] + y]).filter(|&at| !is_covered(at));
+                let false_mm2 = 100 * bare.filter(|&at| rig.shape_at(at).is_some()).count();
+                // On its way out the hand brushes the heap, and is one with it for a moment.
+                assert!(false_mm2 < 6_000 || pose == Pose::Away, "{spot:?}, {share}: {false_mm2}");
+                let is_at_edge =
+                    |&at: &[f32; 2]| Vec2::from(at).min(Vec2::from(SIZE_MM) - Vec2::from(at)).min_element() < 20.0;
+                assert!(rig.shapes().iter().all(|shape| shape.outline.iter().any(is_at_edge)), "{spot:?}, {share}");
+            });
+        }
     }
 }
 
@@ -119,7 +141,8 @@ fn a_hand_that_digs_itself_in_stays_a_hand_and_never_becomes_sand() {
             rig.scene.hands.hold(steer(0, pose, spot, angle));
             rig.run(seconds);
             let around = (0..400).map(|index| [index % 20, index / 20].map(|step| 10.0 * step as f32 - 95.0));
-            let covered = around.map(|[x, y]| [spot[0] + x, spot[1] + y]).filter(|&at| rig.scene.is_covered(at));
+            let is_covered = rig.scene.cover();
+            let covered = around.map(|[x, y]| [spot[0] + x, spot[1] + y]).filter(|&at| is_covered(at));
             let moved_mm = covered.map(|at| (rig.height_at(at) - before.height_at(at)).abs()).fold(0.0, f32::max);
             let off_mm = distance(rig.the_shape().hand.unwrap().position, spot);
             assert!(moved_mm < 10.0 && off_mm < 70.0, "{pose:?} at {spot:?}: {moved_mm} {off_mm}");

@@ -13,7 +13,8 @@ fn an_outline_lies_straight_under_its_arm() {
     rig.scene.hands.hold(steer(0, Pose::Hover, [780.0, 250.0], -2.2));
     rig.run(1.5);
     let points = (0..200 * 150).map(|index| [2.5 + 5.0 * (index % 200) as f32, 2.5 + 5.0 * (index / 200) as f32]);
-    let covered: Vec<_> = points.map(|point| (rig.scene.is_covered(point), rig.shape_at(point).is_some())).collect();
+    let is_covered = rig.scene.cover();
+    let covered: Vec<_> = points.map(|point| (is_covered(point), rig.shape_at(point).is_some())).collect();
     let count = |test: fn(&&(bool, bool)) -> bool| covered.iter().filter(test).count() as f32;
     let overlap = count(|(truly, found)| *truly && *found) / count(|(truly, found)| *truly || *found);
     assert!(overlap > 0.8, "{overlap}");

@@ -8,6 +8,7 @@ use tabletide_input::Lens;
 use super::sand::Sand;
 use super::{DISC_RADIUS_MM, SandboxSetup};
 use crate::anatomy::Capsule;
+use crate::hands::to_edge;
 
 pub(super) const RIM_MM: f32 = 160.0;
 const RIM_WIDTH_MM: f32 = 45.0;
@@ -56,8 +57,10 @@ impl Camera {
             } else {
                 self.pixels_of(low.extend(-SAND_REACH_MM), high.extend(SAND_REACH_MM))
             };
-            for index in indices(pixels, self.image_px[0]) {
-                self.bare[index] = self.cast(sand, self.rays[index]);
+            let [columns, rows] = pixels;
+            for first in rows.map(|y| y * self.image_px[0]) {
+                let row = first + columns.start.min(columns.end)..first + columns.end;
+                cast(self.eye, sand, &self.rays[row.clone()], &mut self.bare[row]);
             }
         }
         self.depths.clone_from(&self.bare);
@@ -98,28 +101,30 @@ impl Camera {
         let slack = 2.0 + (last - first) * self.lens.distortion[0].abs();
         [0, 1].map(|axis| (first - slack)[axis] as usize..((last + slack)[axis] as usize).min(self.image_px[axis]))
     }
+}
 
-    fn cast(&self, sand: &Sand, ray: Vec3) -> f32 {
-        let depth_at = |height_mm: f32| (height_mm - self.eye.z) / ray.z;
-        let at_rim = (self.eye + ray * depth_at(RIM_MM)).truncate();
-        let outside_mm = (-at_rim).max(at_rim - sand.size_mm).max_element();
-        let wall = crate::hands::to_edge(self.eye.truncate(), ray.truncate(), sand.size_mm);
-        let mut depth = depth_at(SAND_REACH_MM);
-        // Closing half of the gap at a time never steps through a slope that sand can have.
-        for _ in 0..40 {
-            let point = self.eye + ray * depth;
+/// The rays advance together, since each step of one has to wait for its last.
+fn cast(eye: Vec3, sand: &Sand, rays: &[Vec3], depths: &mut [f32]) {
+    let depth_at = |ray: Vec3, height_mm: f32| (height_mm - eye.z) / ray.z;
+    let walls = Vec::from_iter(rays.iter().map(|ray| to_edge(eye.truncate(), ray.truncate(), sand.size_mm)));
+    depths.iter_mut().zip(rays).for_each(|(depth, &ray)| *depth = depth_at(ray, SAND_REACH_MM));
+    let mut flying = Vec::from_iter(0..rays.len());
+    // Closing half of the gap at a time never steps through a slope that sand can have.
+    for _ in 0..40 {
+        flying.retain(|&index| {
+            let point = eye + rays[index] * depths[index];
             let gap = point.z - sand.height_at(point.truncate().into());
-            depth += gap * 0.55;
-            if gap.abs() < 0.05 || depth > wall + 20.0 {
-                break;
-            }
-        }
-        match outside_mm {
-            _ if depth < wall => depth,
+            depths[index] += gap * 0.55;
+            gap.abs() >= 0.05 && depths[index] <= walls[index] + 20.0
+        });
+    }
+    for ((depth, &ray), wall) in depths.iter_mut().zip(rays).zip(walls).filter(|((depth, _), wall)| **depth >= *wall) {
+        let at_rim = (eye + ray * depth_at(ray, RIM_MM)).truncate();
+        *depth = match (-at_rim).max(at_rim - sand.size_mm).max_element() {
             ..=0.0 => wall,
-            ..=RIM_WIDTH_MM => depth_at(RIM_MM),
-            _ => depth_at(ROOM_FLOOR_MM),
-        }
+            ..=RIM_WIDTH_MM => depth_at(ray, RIM_MM),
+            _ => depth_at(ray, ROOM_FLOOR_MM),
+        };
     }
 }
 

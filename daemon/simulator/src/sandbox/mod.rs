@@ -115,9 +115,10 @@ impl Sandbox {
         DepthImage { image, lens: self.camera.lens, unit_mm: 1.0 }
     }
 
-    /// Whether an arm or a prop is straight above a point.
-    pub fn is_covered(&self, point: [f32; 2]) -> bool {
-        self.things().iter().any(|thing| thing.nearest(point.into()).1 < thing.radius_mm)
+    /// Tells whether an arm or a prop is straight above a point just now.
+    pub fn cover(&self) -> impl Fn([f32; 2]) -> bool + use<> {
+        let things = self.things();
+        move |point| things.iter().any(|thing| thing.nearest(point.into()).1 < thing.radius_mm)
     }
 
     fn things(&self) -> Vec<Capsule> {
