@@ -112,7 +112,7 @@ fn unknown(what: &str, typed: &str, known: &[&str]) -> String {
     let nearest = known.iter().copied().min_by_key(|known| distance(known)).unwrap_or_default();
     let mut words = format!("unknown {what} `{}`\n  the nearest known {what} is `{nearest}`", typed.escape_debug());
     if what == "key" && distance(nearest) > lowered.len().div_ceil(3) {
-        words += &format!(", but it may belong in another section or file\n  the keys here are {}", known.join(", "));
+        words += &format!(", but it may belong in another section or file: here there are only {}", known.join(", "));
     }
     words
 }

@@ -1,5 +1,8 @@
 //! From a frame's or a packet's arrival to a Rust client holding the result, beside bare sockets in the same run.
 
+#[path = "../tests/rigs/tracker.rs"]
+mod tracker;
+
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream, UdpSocket};
 use std::sync::{Arc, Mutex};
@@ -7,8 +10,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rosc::OscType::{Float, Int};
-use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 use tabletide_daemon::{Config, Daemon, Source};
 use tabletide_input::{Input, Reading};
 use tabletide_protocol::{Client, Event, Message};
@@ -103,7 +104,8 @@ fn touches(clients: usize) -> Result<Vec<Duration>> {
     let (socket, sent) = (UdpSocket::bind("127.0.0.1:0")?, arrivals.clone());
     thread::spawn(move || -> Result<()> {
         for frame in 0..INPUTS as i32 {
-            let packet = ten_fingers(frame)?;
+            let fingers = (0..10).map(|id| (id, [frame as f32 / INPUTS as f32, id as f32 / 10.0]));
+            let packet = tracker::frame(frame + 1, &Vec::from_iter(fingers));
             pace(&sent);
             socket.send_to(&packet, address)?;
         }
@@ -113,17 +115,6 @@ fn touches(clients: usize) -> Result<Vec<Duration>> {
         Message::Touches(touches) => Some(touches.frame as usize),
         _ => None,
     })
-}
-
-fn ten_fingers(frame: i32) -> Result<Vec<u8>> {
-    let message = |command: &str, values: Vec<OscType>| {
-        OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args: [vec![command.into()], values].concat() })
-    };
-    let place = |id: i32| [frame as f32 / INPUTS as f32, id as f32 / 10.0, 0.0, 0.0, 0.0].map(Float);
-    let mut content = vec![message("alive", (0..10).map(Int).collect())];
-    content.extend((0..10).map(|id| message("set", [Int(id)].into_iter().chain(place(id)).collect())));
-    content.push(message("fseq", vec![Int(frame + 1)]));
-    Ok(rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content }))?)
 }
 
 /// Every client's delay for every input. Of several clients, one stalls: it connects, and then reads nothing.

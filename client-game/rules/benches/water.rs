@@ -1,11 +1,14 @@
 //! A step of the water on a 400 x 300 grid, beside the virtual pipes that most sandboxes and games use.
 
+mod timing;
+
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::{Vec2, vec2};
 use tabletide_rules::Ground;
 use tabletide_rules::sandbox::{PHYSICS, Water};
+use timing::milliseconds;
 
 const STEPS: usize = 2400;
 /// All over, so that no cell is idle.
@@ -38,10 +41,10 @@ impl Pipes {
     }
 }
 
-fn milliseconds(run: impl FnOnce()) -> f64 {
+fn time(run: impl FnOnce()) -> Duration {
     let start = Instant::now();
     run();
-    start.elapsed().as_secs_f64() * 1e3
+    start.elapsed()
 }
 
 fn main() {
@@ -50,14 +53,9 @@ fn main() {
     water.lay_on(&ground);
     (0..cells).for_each(|cell| water.pour(cell, DEPTH_MM));
     let mut pipes = Pipes { depths: vec![DEPTH_MM; cells], outflows: vec![[0.0; 4]; cells] };
-    let turn = |_| {
-        (milliseconds(|| black_box(&mut water).step(&PHYSICS)), milliseconds(|| black_box(&mut pipes).step(&ground)))
-    };
-    let [ours, theirs] =
-        <[Vec<f64>; 2]>::from((0..STEPS).map(turn).unzip::<_, _, Vec<_>, Vec<_>>()).map(|mut times| {
-            times.sort_by(f64::total_cmp);
-            [50, 99].map(|percent| times[STEPS * percent / 100])
-        });
+    let turn = |_| (time(|| black_box(&mut water).step(&PHYSICS)), time(|| black_box(&mut pipes).step(&ground)));
+    let (ours, theirs) = (0..STEPS).map(turn).unzip();
+    let [ours, theirs] = [ours, theirs].map(milliseconds);
     println!("{} x {} cells  median ms  99th percentile ms  ratio of medians", ground.columns, ground.rows);
     for (name, [median, worst]) in [("Tabletide", ours), ("virtual pipes", theirs)] {
         println!("{name:16} {median:9.2} {worst:19.2} {:17.1}", median / ours[0]);

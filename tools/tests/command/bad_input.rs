@@ -134,7 +134,7 @@ fn a_first_days_mistakes_get_their_own_advice() {
         ("simulater", "`simulator` or `realsense`"),
         ("~/table.mcap", "in place of ~"),
         ("@curly.toml", "put --config before"),
-        ("--config docs/games.toml", "another section or file\n  the keys here are table, "),
+        ("--config docs/games.toml", "another section or file: here there are only table, "),
         ("--config @curly.toml", "with straight quotes"),
         ("--config @windows.toml", "in single quotes"),
     ] {

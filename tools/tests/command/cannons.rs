@@ -24,30 +24,37 @@ fn a_finger_in_the_cameras_images_is_blocked_by_a_hand_and_then_wins_the_match()
     );
     steer_until(&mut client, &[guard], |_| game.lines.try_iter().any(|line| line.contains("no winner yet")));
 
-    let mut fire_until = |cannon: usize, base: usize, guard: Steer, words: &str| {
-        let (from, to) = (layout.cannons[cannon].position, layout.bases[base].position);
-        let point = Steer { hand: 0, position: from.into(), angle: Some((to - from).to_angle()), pose: Pose::Point };
+    // A stray shot can do what a later one was meant to, so every line is kept.
+    let mut log = String::new();
+    let mut count = |words: &str| {
+        log.extend(game.lines.try_iter().map(|line| line + "\n"));
+        log.matches(words).count()
+    };
+    let mut fire_until = |shots: &[(usize, usize)], guard: Steer, hit: &str, goal: &str| {
         let start = Instant::now();
-        loop {
-            assert!(start.elapsed() < PATIENCE, "{words}");
-            steer_until(&mut client, &[point, guard], |_| {
-                game.lines.try_iter().any(|line| line.starts_with("Charged"))
-            });
-            let (mut has_happened, lifted) = (false, Instant::now());
+        for &(cannon, base) in shots.iter().cycle() {
+            assert!(start.elapsed() < 2 * PATIENCE, "{goal}");
+            let (from, to) = (layout.cannons[cannon].position, layout.bases[base].position);
+            let point =
+                Steer { hand: 0, position: from.into(), angle: Some((to - from).to_angle()), pose: Pose::Point };
+            let (charges, hits) = (count("Charged"), count(hit));
+            steer_until(&mut client, &[point, guard], |_| count("Charged") > charges || count(goal) > 0);
+            let lifted = Instant::now();
             steer_until(&mut client, &[Steer { pose: Pose::Hover, ..point }, guard], |_| {
-                has_happened = game.lines.try_iter().any(|line| line.contains(words));
-                has_happened || lifted.elapsed() > Duration::from_secs(3)
+                count(hit) > hits || count(goal) > 0 || lifted.elapsed() > Duration::from_secs(3)
             });
-            if has_happened {
+            if count(goal) > 0 {
                 break;
             }
         }
     };
     // Each of these cannons has a clear line to its base, past blue's cannons and the toys on the glass.
-    let away = Steer { pose: Pose::Away, ..guard };
-    fire_until(1, 5, guard, "off: Shape");
-    fire_until(1, 5, away, "Destroyed { side: Blue");
-    fire_until(0, 4, away, "Destroyed { side: Blue");
-    fire_until(1, 3, away, "Won { side: Red");
-    assert!(game.line_with("red wins").contains("blue 0"));
+    fire_until(&[(1, 5)], guard, "off: Shape", "off: Shape");
+    fire_until(
+        &[(1, 5), (0, 4), (1, 3)],
+        Steer { pose: Pose::Away, ..guard },
+        "Destroyed { side: Blue",
+        "Won { side: Red",
+    );
+    await_that(|| count("red wins") > 0 && count("blue 0") > 0);
 }

@@ -10,7 +10,9 @@ const GEMS_A_CASKET: f32 = 8.0;
 pub(super) fn imagine(view: &SeatView, dice: &mut Dice) -> TempleRaid {
     let table = view.table.clone();
     let guess = |seat: usize| {
-        let Some(raider) = table.raiders[seat].filter(|_| seat != view.seat) else { return view.own_if(seat) };
+        let Some(raider) = table.raiders[seat].filter(|_| seat != view.seat) else {
+            return if seat == view.seat { view.own } else { Secrets::default() };
+        };
         let from_caskets = (0..raider.caskets).map(|_| open_casket(dice)).sum();
         // The greater the risk, the likelier it is that somebody leaves.
         let leaves = dice.roll(table.shut as usize) <= 2 * table.deadly as usize;
@@ -22,12 +24,6 @@ pub(super) fn imagine(view: &SeatView, dice: &mut Dice) -> TempleRaid {
         Secrets { banked: raider.banked.unwrap_or(from_caskets), from_caskets, choice }
     };
     TempleRaid { secrets: std::array::from_fn(guess), table }
-}
-
-impl SeatView {
-    fn own_if(&self, seat: usize) -> Secrets {
-        if seat == self.seat { self.own } else { Secrets::default() }
-    }
 }
 
 impl TempleRaid {
