@@ -5,7 +5,6 @@ use std::net::UdpSocket;
 use std::process::Command;
 
 use glam::Vec2;
-use tabletide_protocol::SourceState;
 use tabletide_rules::Board;
 use tabletide_rules::orbit::{Control, Zone};
 
@@ -74,9 +73,7 @@ fn pilots(lines: &[String], event: &str) -> Vec<usize> {
 
 #[test]
 fn nine_play_at_once_and_come_and_go_and_lose_their_lifts() {
-    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let mut served = Served::start(&format!("[touch]\nsources = ['udp://127.0.0.1:{port}']"), |_, _| ());
-    served.await_status(SourceState::Waiting, "");
+    let (served, port) = Served::for_tracker();
     let desk = Desk::new();
     desk.write("games.toml", TRUCE);
     let words = format!("play orbit --headless --events --settings @games.toml --connect {}", served.url);
@@ -122,7 +119,7 @@ fn a_rude_word_brings_the_swarm_and_the_screen_shows_for_as_long_as_it_listens()
         let mut command = desk.command(&format!("play orbit --events --connect {url} {words}"));
         Running::start(command.env("DISPLAY", &display).env("ALSA_CONFIG_PATH", desk.path("alsa.conf")))
     };
-    let act = |words: &str| succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display));
+    let act = |words: &str| xdotool(&display, words);
     let game = play("--settings @games.toml");
     let is_listening =
         || Command::new("pgrep").args(["-P", &game.child.id().to_string()]).output().unwrap().status.success();

@@ -4,7 +4,6 @@ use std::net::UdpSocket;
 use std::process::Command;
 
 use glam::{Vec2, vec2};
-use tabletide_protocol::SourceState;
 use tabletide_rules::trade_routes::{Move, Prize, TradeRoutes};
 use tabletide_rules::turns::{Match, Model, Player};
 
@@ -30,9 +29,7 @@ struct Table {
 
 impl Table {
     fn new() -> Self {
-        let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let mut served = Served::start(&format!("[touch]\nsources = ['udp://127.0.0.1:{port}']"), |_, _| ());
-        served.await_status(SourceState::Waiting, "");
+        let (served, port) = Served::for_tracker();
         let (socket, desk) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Desk::new());
         socket.connect(("127.0.0.1", port)).unwrap();
         desk.write("games.toml", SETTINGS);

@@ -1,6 +1,5 @@
 //! The game's window, on a virtual display.
 
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use tabletide_protocol::{Client, HeightMap, Pose, Steer};
@@ -66,7 +65,7 @@ fn a_laptop_goes_from_the_bots_through_the_launcher_to_shots_that_are_heard() {
     std::fs::write(&settings, "players.2.action = ['K']\ntuning.cannons.bot_joins_s = 1000").unwrap();
     let mut play = tabletide(&format!("play --bots --events --connect {url} --settings"));
     let mut game = Running::start(play.arg(settings).env("DISPLAY", &display).env("ALSA_CONFIG_PATH", alsa));
-    let act = |words: &str| succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display));
+    let act = |words: &str| xdotool(&display, words);
 
     game.line_with("Attract");
     act("mousemove 500 375 sleep 1 click 1");
@@ -119,7 +118,7 @@ fn keys_work_the_sandboxs_tools_and_start_tanks() {
     let game = Running::start(
         desk.command(&format!("play sandbox --events --connect {url} --settings @games.toml")).env("DISPLAY", &display),
     );
-    let act = |words: &str| succeed(Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &display));
+    let act = |words: &str| xdotool(&display, words);
     game.line_with("frames/s");
     act("mousemove 500 300 keydown r");
     await_that(|| game.lines.try_iter().any(|line| !line.contains(" 0.0 litres")));
