@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use macroquad::texture::get_screen_data;
-use tabletide_files::{draft_in, folder_of, write_whole};
+use tabletide_files::{draft_in, existing_folder_of, write_whole};
 
 pub(crate) struct Screenshot(PathBuf);
 
@@ -12,13 +12,7 @@ impl Screenshot {
     /// Fails now, not after the game has been played, if the file cannot be written.
     pub fn prepare(path: &Path) -> Result<Self> {
         ensure!(!path.is_dir(), "{} is a folder\n  give --screenshot the name of a file", path.display());
-        let folder = folder_of(path);
-        ensure!(
-            folder.is_dir(),
-            "there is no folder {}\n  make it, or save the screenshot elsewhere",
-            folder.display()
-        );
-        draft_in(folder).with_context(|| format!("cannot write {}", path.display()))?;
+        draft_in(existing_folder_of(path)?).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self(path.into()))
     }
 

@@ -100,7 +100,10 @@ fn tell_systemd(state: &str) {
 }
 
 fn megabytes(typed: &str) -> Result<f32> {
-    tabletide_files::number(typed.parse().context("it is not a number of megabytes")?, 0.0..=MAX_KEPT_MB)
+    tabletide_files::number(
+        typed.parse().context("it is not a number of megabytes. Put the input before --keep-last")?,
+        0.0..=MAX_KEPT_MB,
+    )
 }
 
 enum Order {

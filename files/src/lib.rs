@@ -1,5 +1,6 @@
 //! The files that people type and keep.
 
+mod misnamed;
 mod numbers;
 mod text;
 mod toml_file;
@@ -8,4 +9,4 @@ mod whole;
 pub use numbers::{counts, number, numbers};
 pub use text::{MAX_FILE_BYTES, read_small_text};
 pub use toml_file::{Given, TomlFile};
-pub use whole::{draft_in, folder_of, write_whole};
+pub use whole::{draft_in, existing_folder_of, write_whole};

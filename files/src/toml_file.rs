@@ -8,6 +8,7 @@ use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
+use crate::misnamed::{UNKNOWN_FIELD, elsewhere, quoted, unknown};
 use crate::{number, read_small_text};
 
 /// A key that may be left out, with its place in the file.
@@ -35,7 +36,7 @@ impl TomlFile {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             let span = error.span().unwrap_or_default();
-            self.error(&span, self.explain(error.message().trim(), &span))
+            self.error(&span, self.explain::<T>(error.message().trim(), &span))
         })
     }
 
@@ -78,16 +79,20 @@ impl TomlFile {
         self.check_if_given(key, value, |&value| number(value, range))
     }
 
-    fn explain(&self, message: &str, span: &Range<usize>) -> String {
-        // serde words it as: unknown field `typed`, expected one of `known`, `known`
-        match Vec::from_iter(message.split('`').skip(1).step_by(2)).split_first() {
-            Some((typed, known)) if message.starts_with("unknown field") => unknown("key", typed, known),
+    fn explain<T: DeserializeOwned>(&self, message: &str, span: &Range<usize>) -> String {
+        let line = self.text.lines().nth(self.line(span) - 1).unwrap_or_default().trim();
+        match quoted(message).split_first() {
+            Some((typed, known)) if message.starts_with(UNKNOWN_FIELD) => {
+                unknown("key", typed, known) + &elsewhere::<T>(typed, known).unwrap_or_default()
+            }
             Some((key, _)) if message.starts_with("missing field") => format!("the key `{key}` is missing\n  add it"),
             _ if message == "invalid type: map, expected a sequence" && self.text[span.clone()].starts_with('[') => {
                 "there can be several of this section\n  put its name in double brackets: [[ ]]".into()
             }
+            _ if message.starts_with("invalid type: map") && line.starts_with("[[") => {
+                "there can be only one of this section\n  put its name in single brackets: [ ]".into()
+            }
             _ => {
-                let line = self.text.lines().nth(self.line(span) - 1).unwrap_or_default().trim();
                 let shown: String = line.chars().take(100).map(visible).collect();
                 let hint = match line {
                     _ if line.contains(['“', '”', '‘', '’']) && message.contains("quoted") => {
@@ -104,17 +109,6 @@ impl TomlFile {
     fn line(&self, span: &Range<usize>) -> usize {
         1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
     }
-}
-
-fn unknown(what: &str, typed: &str, known: &[&str]) -> String {
-    let lowered: String = typed.to_lowercase().chars().take(100).collect();
-    let distance = |known: &str| strsim::damerau_levenshtein(&lowered, &known.to_lowercase());
-    let nearest = known.iter().copied().min_by_key(|known| distance(known)).unwrap_or_default();
-    let mut words = format!("unknown {what} `{}`\n  the nearest known {what} is `{nearest}`", typed.escape_debug());
-    if what == "key" && distance(nearest) > lowered.len().div_ceil(3) {
-        words += &format!(", but it may belong in another section or file: here there are only {}", known.join(", "));
-    }
-    words
 }
 
 /// A no-break space, pasted from a web page, looks like the space that TOML wants.

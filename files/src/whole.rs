@@ -8,8 +8,14 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-pub fn folder_of(path: &Path) -> &Path {
+fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn existing_folder_of(path: &Path) -> anyhow::Result<&Path> {
+    let folder = folder_of(path);
+    anyhow::ensure!(folder.is_dir(), "there is no folder {}\n  make it first", folder.display());
+    Ok(folder)
 }
 
 /// Its errors leave out its name, which would only confuse.

@@ -45,8 +45,8 @@ pub struct CalibrateArgs {
     /// Give the table a quarter turn
     #[arg(long, group = "task", help_heading = "Tasks")]
     rotate: bool,
-    /// Set a glass table's size, in millimetres
-    #[arg(long, num_args = 2, value_names = ["WIDTH", "HEIGHT"], value_parser = millimetres, group = "task", help_heading = "Tasks")]
+    /// Set a glass table's size in millimetres, as 1000 750 or 1000x750
+    #[arg(long, num_args = 1..=2, value_delimiter = 'x', value_names = ["WIDTH", "HEIGHT"], value_parser = millimetres, group = "task", help_heading = "Tasks")]
     size: Option<Vec<f32>>,
     /// Set the range of heights, in millimetres
     #[arg(long, num_args = 2, value_names = ["LOWEST", "HIGHEST"], value_parser = millimetres, allow_negative_numbers = true, group = "task", help_heading = "Tasks")]
@@ -82,9 +82,10 @@ impl CalibrateArgs {
             if self.input.is_none() {
                 crate::owner::become_owner_of(path)?;
             }
+            let advice = if path.exists() { ". A daemon that is running on it must be reloaded" } else { "" };
             let words =
                 if self.undo { undo_in_file(path)? } else { calibrate_file(path, self.input.as_deref(), &changes)? };
-            return Ok(writeln!(stdout(), "{words}\nWrote {}", path.display())?);
+            return Ok(writeln!(stdout(), "{words}\nWrote {}{advice}", path.display())?);
         }
         let daemon = Remote::at_url(&self.connect)?;
         let order = if self.undo { Some(Order::Undo) } else { (!changes.is_empty()).then_some(Order::Change(changes)) };
@@ -99,6 +100,10 @@ impl CalibrateArgs {
     }
 
     fn changes(&self) -> Result<Vec<Change>> {
+        ensure!(
+            self.size.as_ref().is_none_or(|size| size.len() == 2),
+            "--size takes a width and a height\n  such as 1000x750"
+        );
         let (sensor, pair) = (|| self.sensor.clone(), |both: &Vec<f32>| [both[0], both[1]]);
         let changes = [
             self.forget_projector.then_some(Change::ProjectorCorners(None)),

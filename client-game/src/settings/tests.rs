@@ -67,6 +67,7 @@ fn a_control_that_is_typed_loses_its_usual_role() {
 #[test]
 fn a_mistake_is_named_with_its_line() {
     for (text, words) in [
+        ("[orbit]\nvolume = 1", "but `volume` belongs at the top"),
         ("\nvolum = 1", "the nearest known key is `volume`"),
         ("\ngames = []", "the list is empty"),
         ("\ngames = ['tank']", "the nearest known game is `tanks`"),

@@ -5,16 +5,15 @@ import json
 import math
 import os
 import socket
-import struct
 import subprocess
 import threading
 import time
-from pathlib import Path
 
 import zxingcpp
 from PIL import ImageGrab
+from program import PROGRAM
+from tracker import bundle, free_address, osc
 
-PROGRAM = os.environ.get("TABLETIDE", Path(__file__).parents[3] / "target/debug/tabletide")
 SIZE = (1000, 750)
 # Only a failing test waits this long.
 PATIENCE_S = float(os.environ.get("PATIENCE_S", "120"))
@@ -33,28 +32,14 @@ def turned(place, degrees, origin=(0, 0)):
     return point.real, point.imag
 
 
-def osc(*values):
-    def padded(text):
-        return text.encode() + b"\0" * (4 - len(text) % 4)
-
-    kinds = "".join({str: "s", int: "i", float: "f"}[type(value)] for value in values)
-    data = (
-        padded(value) if kind == "s" else struct.pack(f">{kind}", value)
-        for kind, value in zip(kinds, values, strict=False)
-    )
-    message = padded("/tuio/2Dcur") + padded("," + kinds) + b"".join(data)
-    return struct.pack(">i", len(message)) + message
-
-
 class Table:
     def __init__(self, folder):
         self.folder, self.processes, self.fingers, self.frames, self.last_line = folder, [], {}, 0, ""
         self.display = ":" + self.start("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1000x750x24")
-        with socket.socket(type=socket.SOCK_DGRAM) as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.tuio = probe.getsockname()
+        self.tuio = free_address()
         (folder / "table.toml").write_text(
-            f"table.size_mm = {list(SIZE)}\ntouch.sources = ['udp://127.0.0.1:{self.tuio[1]}']"
+            f"table.size_mm = {list(SIZE)}\ntouch.sources = ['udp://127.0.0.1:{self.tuio[1]}']\n"
+            "touch.timeout_s.finger = inf"
         )
         self.stream = self.start(PROGRAM, "serve", "--config", "table.toml", "--listen", "127.0.0.1:0")
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
@@ -89,7 +74,7 @@ class Table:
             osc("set", key, x / SIZE[0] + 0.5, y / SIZE[1] + 0.5, 0.0, 0.0, 0.0) for key, (x, y) in self.fingers.items()
         ]
         messages = [osc("alive", *self.fingers), *sets, osc("fseq", self.frames)]
-        self.socket.sendto(b"#bundle\0" + struct.pack(">Q", 1) + b"".join(messages), self.tuio)
+        self.socket.sendto(bundle(*messages), self.tuio)
         self.fingers = dict(enumerate(self.fingers.items()))
         time.sleep(0.03)
 

@@ -57,7 +57,8 @@ def test_the_instructions_change_with_the_options(table):
     )
 
 
-def test_without_chromium_the_instructions_are_plain_text(table):
+def test_without_chromium_the_instructions_are_plain_text(table, capfd):
     table.play("blitz", "panels.browser = 'no-such-browser'")
     table.tap(RULES)
     eventually(lambda: shows_words(table.picture().crop(RULES_PANEL)))
+    assert "there are no web panels" in capfd.readouterr().err

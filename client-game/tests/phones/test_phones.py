@@ -166,7 +166,8 @@ def test_blitz_is_played_to_the_end_and_the_table_keeps_the_time(table, phone):
     expect(solver.get_by_role("heading")).to_have_text("You win!")
     expect(guesser.locator(".ranking b").last).to_have_text("0")
     answers = [(seat, move["Answer"]) for seat, move in table.moves() if "Answer" in move]
-    assert answers and all(answer["ms"] != 77777 for _, answer in answers)
+    assert any(answer["choice"] == 9999 for _, answer in answers)
+    assert all(answer["ms"] != 77777 for _, answer in answers)
     # On a busy machine a right answer may come late, but none is wrong.
     verdicts = {
         state["view"]["table"]["racers"][0]["verdict"] for state in states(solver) if state["view"]["table"]["round"]

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tabletide_files::{MAX_FILE_BYTES, TomlFile, folder_of, read_small_text, write_whole};
+use tabletide_files::{MAX_FILE_BYTES, TomlFile, existing_folder_of, read_small_text, write_whole};
 use tabletide_input::{InfraredImage, Lens};
 use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike, Value};
 use tracing::subscriber::NoSubscriber;
@@ -124,8 +124,7 @@ impl Draft {
             "{} is read-only\n  allow writing with chmod",
             path.display()
         );
-        let folder = folder_of(&path);
-        ensure!(folder.is_dir(), "there is no folder {}\n  make it first", folder.display());
+        existing_folder_of(&path)?;
         let write = |file: &Path, bytes: &[u8]| {
             write_whole(file, bytes, &path).map_err(|error| {
                 anyhow!("cannot write {}: {error}\n  this user must be allowed to write in its folder", file.display())

@@ -79,7 +79,12 @@ impl Default for ServerConfig {
 impl Config {
     /// Without a file there are no sensors yet, and everything else is at its default.
     pub fn load(path: Option<&Path>) -> Result<Self> {
-        path.map_or_else(|| Ok(Self::default()), |path| file::load(&TomlFile::read(path)?, path))
+        let Some(path) = path else { return Ok(Self::default()) };
+        let file = TomlFile::read(path).map_err(|error| match crate::recording::is_recording(path) {
+            true => anyhow::anyhow!("{} is a recording, not a config\n  name it without --config", path.display()),
+            false => error,
+        })?;
+        file::load(&file, path)
     }
 
     pub fn listen_on(&mut self, address: Option<SocketAddr>) {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tabletide_files::{draft_in, folder_of};
+use tabletide_files::{draft_in, existing_folder_of};
 use tempfile::NamedTempFile;
 
 #[derive(Debug, Clone)]
@@ -26,7 +26,7 @@ impl Destination {
             self.may_replace || !self.path.is_file(),
             "{name} exists already\n  choose another name, or replace it with --force"
         );
-        Ok(())
+        existing_folder_of(&self.path).map(drop)
     }
 
     /// Even --force does not replace what is being read.
@@ -50,7 +50,7 @@ impl Destination {
         self.check()?;
         ensure!(!self.is_special(), "{} is a pipe or a device\n  name a file, such as table.mcap", self.path.display());
         survive_size_limit();
-        draft_in(folder_of(&self.path)).with_context(|| self.cannot_write())
+        draft_in(existing_folder_of(&self.path)?).with_context(|| self.cannot_write())
     }
 
     pub fn publish(&self, draft: NamedTempFile) -> Result<()> {

@@ -150,7 +150,7 @@ fn kind(path: &Path) -> Result<Kind> {
         _ if path.is_dir() => Kind::Folder,
         _ if !path.exists() && path.extension().is_none() && path.components().count() == 1 => {
             bail!(
-                "there is no folder or file {}\n  name a recording; or, to serve one, `simulator` or `realsense`",
+                "there is no folder or file {}\n  name a recording. `serve` and `calibrate` also take `simulator` or `realsense`",
                 path.display()
             )
         }
@@ -164,10 +164,17 @@ fn kind(path: &Path) -> Result<Kind> {
         Some(kind) => kind,
         None if path.is_file() && is_mcap() => Kind::Mcap,
         None if path.extension().is_some_and(|it| it == "toml") => {
-            bail!("{} is not a recording\n  put --config before a config file", path.display())
+            bail!(
+                "{} is not a recording\n  to serve a config, put --config before it; to record a scene, use `tabletide simulate`",
+                path.display()
+            )
         }
         None => bail!("{} is not a recording\n  {WHAT}", path.display()),
     })
+}
+
+pub(crate) fn is_recording(path: &Path) -> bool {
+    matches!(kind(path), Ok(kind) if !matches!(kind, Kind::Folder))
 }
 
 /// Other programs' files are known by their names.

@@ -18,6 +18,8 @@ use super::{Ends, STREAM_PATH, Service, page};
 use crate::config::ServerConfig;
 use tabletide_files::read_small_text;
 
+const MAKE_ONE: &str = "make one with `openssl rand -hex 24`";
+
 type Refusal = (StatusCode, &'static str);
 
 /// No other page may frame, embed or keep an answer, and the console loads nothing from elsewhere.
@@ -45,13 +47,10 @@ impl Access {
             server.listen
         );
         let token = server.token_file.as_deref().map(|path| {
+            ensure!(path.exists(), "server.token_file: there is no file {}\n  {MAKE_ONE}", path.display());
             let token = read_small_text(path)?.trim().to_string();
             let is_one_word = !token.is_empty() && token.chars().all(|each| each.is_ascii_graphic());
-            ensure!(
-                is_one_word,
-                "{} must hold a token and nothing else\n  make one with `openssl rand -hex 24`",
-                path.display()
-            );
+            ensure!(is_one_word, "{} must hold a token and nothing else\n  {MAKE_ONE}", path.display());
             Ok(token)
         });
         Ok(Self { token: token.transpose()?, origins: server.origins.clone(), hosts: server.hosts.clone() })

@@ -1,14 +1,12 @@
 """A real daemon, and Chromium on its console."""
 
-import os
 import subprocess
 import tomllib
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from program import PROGRAM
 
-PROGRAM = os.environ.get("TABLETIDE", Path(__file__).parents[3] / "target/debug/tabletide")
 # Only a failing test waits this long.
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -46,7 +44,8 @@ def page(browser):
     page, faults = context.new_page(), []
     page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+    for event in ("request", "websocket"):
+        page.on(event, lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
     yield page
     context.close()
     assert not faults

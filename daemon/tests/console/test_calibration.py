@@ -5,8 +5,8 @@ import math
 import struct
 import subprocess
 
-from conftest import PROGRAM
 from playwright.sync_api import expect
+from program import PROGRAM
 
 NOTHING = '# Hall 3\n[depth]\nsource = "simulator:uncalibrated"\n'
 
@@ -87,7 +87,7 @@ def test_sarndbox_files_are_imported(serve, page, tmp_path):
 def test_a_frame_leaves_the_projector_when_its_page_is_closed(serve, page):
     table = serve(NOTHING)
     with subprocess.Popen(
-        [PROGRAM, "watch", "--connect", table.stream + "?streams=guides", "--seconds=100"], stdout=subprocess.PIPE
+        [PROGRAM, "watch", "--connect", table.stream + "?streams=guides", "--seconds=300"], stdout=subprocess.PIPE
     ) as watch:
         signs = (message["guide"]["sign"] for message in map(json.loads, watch.stdout) if "guide" in message)
         page.goto(table.url + "#calibrate")

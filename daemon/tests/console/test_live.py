@@ -4,12 +4,12 @@ import http.server
 import json
 import re
 import socket
-import struct
 import threading
 import urllib.request
 
 from playwright.sync_api import expect
 from prometheus_client.parser import text_string_to_metric_families
+from tracker import bundle, free_address, osc
 
 SANDBOX = '[table]\nsize_mm = [1000, 750]\n[depth]\nsource = "simulator"\n'
 MARKUP = '<img src=x onerror="hacked()">'
@@ -18,7 +18,8 @@ MARKUP = '<img src=x onerror="hacked()">'
 def test_a_token_opens_it_and_the_keys_alone_dig_and_record(serve, page, tmp_path):
     (tmp_path / "token").write_text("c2VjcmV0/+==")
     table, urls = serve(SANDBOX + '[server]\ntoken_file = "token"'), []
-    page.on("request", lambda request: urls.append(request.url))
+    for event in ("request", "websocket"):
+        page.on(event, lambda request: urls.append(request.url))
     page.goto(table.url)
     for token, then in [("wröng", "#login-error"), ("c2VjcmV0/+==", "#table")]:
         expect(page.get_by_label("Token")).to_be_focused()
@@ -46,21 +47,11 @@ def test_a_token_opens_it_and_the_keys_alone_dig_and_record(serve, page, tmp_pat
         page.keyboard.press("Enter")
     download.value.save_as(tmp_path / "saved.mcap")
     assert "848 × 480" in table.run("info", tmp_path / "saved.mcap")
-    assert not any("c2VjcmV0" in url for url in urls)
-
-
-def osc(*words):
-    def padded(text):
-        return text.encode() + b"\0" * (4 - len(text.encode()) % 4)
-
-    message = padded("/tuio/2Dcur") + padded("," + "s" * len(words)) + b"".join(map(padded, words))
-    return struct.pack(">i", len(message)) + message
+    assert any(url.startswith("ws:") for url in urls) and not any("c2VjcmV0" in url for url in urls)
 
 
 def test_names_from_outside_stay_text(serve, page):
-    with socket.socket(type=socket.SOCK_DGRAM) as spare:
-        spare.bind(("127.0.0.1", 0))
-        port = spare.getsockname()[1]
+    _, port = free_address()
     table = serve(SANDBOX + f"[touch]\nsources = [{{ url = 'udp://127.0.0.1:{port}', name = {json.dumps(MARKUP)} }}]")
     host = table.url.split("/")[2]
     with socket.create_connection(tuple(host.split(":"))) as client, socket.socket(type=socket.SOCK_DGRAM) as tracker:
@@ -68,7 +59,7 @@ def test_names_from_outside_stay_text(serve, page):
         client.sendall(
             f"GET /v1/stream?streams= HTTP/1.1\r\nHost: {host}\r\nUser-Agent: {MARKUP}\r\n{upgrade}\r\n\r\n".encode()
         )
-        tracker.sendto(b"#bundle\0" + bytes(8) + osc("source", "tracker" + MARKUP) + osc("alive"), ("127.0.0.1", port))
+        tracker.sendto(bundle(osc("source", "tracker" + MARKUP), osc("alive")), ("127.0.0.1", port))
         page.goto(table.url)
         expect(page.locator("#clients")).to_contain_text(MARKUP)
         expect(page.locator("#sensors h2").last).to_have_text(MARKUP)

@@ -48,6 +48,10 @@ fn every_key_of_the_second_version_is_read() {
     ] {
         assert!(config.contains(part), "{part} is not in {config}");
     }
+}
+
+#[test]
+fn a_wrong_value_for_a_camera_or_a_tracker_is_refused_by_its_line() {
     for (right, wrong, message) in [
         ("640x480@30", "640x480", ":7: mode: \"640x480\" is not a mode"),
         (

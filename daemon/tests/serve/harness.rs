@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use rosc::OscType::{Float, Int};
-use rosc::{OscBundle, OscMessage, OscPacket, OscType};
 use tabletide_daemon::{Config, Daemon};
 use tabletide_protocol::{Client, Event, Format, Message, State, Touch};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::handshake::HandshakeError;
 use tungstenite::{Message as Frame, WebSocket};
+
+pub use crate::tracker::frame as cursors;
 
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -21,12 +21,16 @@ pub const TOKEN: &str = "0123abcd";
 
 pub type Socket = WebSocket<TcpStream>;
 
-/// Starts from a config file, beside which lies the file `token`.
+/// From a config file, beside which lies the file `token`.
+pub fn load_in(folder: &Path, text: &str) -> anyhow::Result<Config> {
+    std::fs::write(folder.join("token"), format!("{TOKEN}\r\n")).unwrap();
+    std::fs::write(folder.join("table.toml"), text).unwrap();
+    Config::load(Some(&folder.join("table.toml")))
+}
+
 pub fn try_start(text: &str) -> anyhow::Result<Daemon> {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("token"), format!("{TOKEN}\r\n")).unwrap();
-    std::fs::write(folder.path().join("table.toml"), text).unwrap();
-    Daemon::start(Config::load(Some(&folder.path().join("table.toml")))?)
+    Daemon::start(load_in(folder.path(), text)?)
 }
 
 /// `server` holds more keys of the [server] section.
@@ -126,27 +130,16 @@ impl Tracker {
         Self { socket, frame: 0 }
     }
 
+    /// Its fingers never time out, however slow the machine is.
     pub fn config(&self) -> String {
-        format!("[table]\nsize_mm = [1000, 750]\n[touch]\nsources = ['udp://{}']\n", self.socket.peer_addr().unwrap())
+        let address = self.socket.peer_addr().unwrap();
+        format!("[table]\nsize_mm = [1000, 750]\n[touch]\nsources = ['udp://{address}']\ntimeout_s.finger = inf\n")
     }
 
     pub fn send(&mut self, all: &[(i32, [f32; 2])]) {
         self.frame += 1;
         self.socket.send(&cursors(self.frame, all)).unwrap();
     }
-}
-
-pub fn cursors(frame: i32, all: &[(i32, [f32; 2])]) -> Vec<u8> {
-    let message = |command: &str, values: Vec<OscType>| {
-        let args = [vec![command.into()], values].concat();
-        OscPacket::Message(OscMessage { addr: "/tuio/2Dcur".into(), args })
-    };
-    let set = |&(id, [x, y]): &(i32, [f32; 2])| {
-        message("set", [Int(id)].into_iter().chain([x, y, 0.0, 0.0, 0.0].map(Float)).collect())
-    };
-    let mut content = vec![message("alive", all.iter().map(|&(id, _)| Int(id)).collect())];
-    content.extend(all.iter().map(set).chain([message("fseq", vec![Int(frame)])]));
-    rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content })).unwrap()
 }
 
 pub fn touches(events: Vec<Event>) -> Vec<Touch> {

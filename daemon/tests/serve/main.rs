@@ -10,5 +10,7 @@ mod recorder;
 mod recordings;
 mod stream;
 mod touch;
+#[path = "../../../tools/tests/rigs/tracker.rs"]
+mod tracker;
 mod transports;
 mod tuio_out;

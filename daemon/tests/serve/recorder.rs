@@ -11,9 +11,7 @@ use tabletide_simulator::{Glass, GlassSetup, Sandbox, SandboxSetup};
 use crate::harness::*;
 
 fn config(text: &str, folder: &Path) -> Config {
-    std::fs::write(folder.join("token"), TOKEN).unwrap();
-    std::fs::write(folder.join("table.toml"), format!("{text}\n")).unwrap();
-    let mut config = Config::load(Some(&folder.join("table.toml"))).unwrap();
+    let mut config = load_in(folder, text).unwrap();
     config.listen_on("127.0.0.1:0".parse().ok());
     config
 }

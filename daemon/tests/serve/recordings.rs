@@ -48,7 +48,7 @@ fn each_kind_of_realsense_file_gives_its_pixels_lens_unit_and_times() {
 }
 
 #[test]
-fn a_realsense_file_that_is_cut_or_damaged_is_refused_without_a_panic() {
+fn a_realsense_file_that_is_cut_is_refused_and_one_that_is_damaged_causes_no_panic() {
     let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
     for name in SAMPLES {
         let (whole, copy) = (std::fs::read(sample(name)).unwrap(), folder.path().join(name));

@@ -17,10 +17,7 @@ fn a_second_daemon_gets_every_touch_in_either_version_however_many_and_however_s
     for version in ["1.1", "2.0"] {
         let (mut tracker, relay) = (Tracker::new(), Tracker::new());
         let second = start(&relay.config(), "");
-        let first = start(
-            &(tracker.config() + "timeout_s.finger = inf\n" + &target(&relay, &format!("version = {version}"))),
-            "",
-        );
+        let first = start(&(tracker.config() + &target(&relay, &format!("version = {version}"))), "");
         let mut client = connect(&second, "");
         let crowd: Vec<_> = (0..200).map(|id| (id, [id as f32 / 256.0, 0.5])).collect();
         tracker.send(&[(900, [0.5, 0.25])]);
@@ -100,7 +97,7 @@ fn its_own_packets_are_not_taken_in_when_something_passes_them_back() {
 #[test]
 fn a_finger_that_has_stopped_is_repeated_without_its_speed() {
     let (mut tracker, receiver) = (Tracker::new(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    let out = format!("timeout_s.finger = inf\n[tuio_out]\ntargets = ['udp://{}']", receiver.local_addr().unwrap());
+    let out = format!("[tuio_out]\ntargets = ['udp://{}']", receiver.local_addr().unwrap());
     let (_daemon, mut packet) = (start(&(tracker.config() + &out), ""), [0; 1472]);
     [0.25, 0.5].into_iter().for_each(|x| tracker.send(&[(7, [x, 0.5])]));
     receiver.set_read_timeout(Some(PATIENCE)).unwrap();
@@ -125,7 +122,7 @@ fn what_python_tuio_sends_comes_out_in_kivy() {
         Vec::from_iter(news.take(count).collect::<std::collections::BTreeSet<_>>())
     };
     assert_eq!(next(1), ["listening"]);
-    let daemon = start(&(input.config() + "timeout_s.finger = inf\n" + &target(&output, "version = '1.1'")), "");
+    let daemon = start(&(input.config() + &target(&output, "version = '1.1'")), "");
     let mut client = connect(&daemon, "");
     let mut sender = Peer(python("python_tuio_sender.py").arg(port(&input)).stdin(Stdio::piped()).spawn().unwrap());
 

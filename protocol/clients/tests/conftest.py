@@ -1,16 +1,15 @@
 """A real daemon, and the wheel and the tarball, installed far from their sources."""
 
-import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from program import PROGRAM
 
 CLIENTS = Path(__file__).parents[1]
 ROOT = CLIENTS.parents[1]
-PROGRAM = os.environ.get("TABLETIDE", ROOT / "target/debug/tabletide")
 TOKEN = "a-long-enough-(token)/for=a-test"
 
 

@@ -3,7 +3,8 @@ import http.server
 import os
 import threading
 
-from conftest import CLIENTS, PROGRAM, ROOT, TOKEN, run
+from conftest import CLIENTS, ROOT, TOKEN, run
+from program import PROGRAM
 
 
 def test_the_tarball_works_in_node(node_project, locked):

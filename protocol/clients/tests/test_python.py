@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 import jsonschema
 import numpy as np
 import pytest
-from conftest import CLIENTS, PROGRAM, ROOT, TOKEN, run
+from conftest import CLIENTS, ROOT, TOKEN, run
+from program import PROGRAM
 
 GOLDEN = {path.stem: json.loads(path.read_text()) for path in (ROOT / "protocol/tests/golden").glob("*.json")}
 POINT = {"steer": {"hand": 0, "position": [500, 400], "angle": None, "pose": "point"}}

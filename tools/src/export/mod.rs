@@ -30,6 +30,9 @@ pub struct ExportArgs {
     /// The folder for heights/*.npy and messages.jsonl. An earlier export in it is replaced
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Taken because the other commands take it. It changes nothing
+    #[arg(long, hide = true)]
+    force: bool,
     /// Also write heights/*.png: 16-bit grey, in tenths of a millimetre, with height 0 at 32768
     #[arg(long)]
     png: bool,

@@ -130,7 +130,17 @@ fn a_first_days_mistakes_get_their_own_advice() {
     let desk = Desk::new();
     desk.write("curly.toml", "depth.source = “simulator”");
     desk.write("windows.toml", r#"depth.source = "C:\Users\table.mcap""#);
+    desk.write("misplaced.toml", "[depth]\nlisten = '127.0.0.1:0'");
+    desk.write("short.toml", "[server]\ntoken = 'token'");
+    desk.write("twice.toml", "[[depth]]\nsource = 'simulator'");
+    desk.write("locked.toml", "depth.source = 'simulator'\nserver.token_file = 'token'");
     for (words, advice) in [
+        ("--config @misplaced.toml", "but `listen` belongs under [server]"),
+        ("--config @short.toml", "the nearest known key is `token_file`\n"),
+        ("--config @twice.toml", "single brackets"),
+        ("--config @locked.toml", "server.token_file: there is no file"),
+        ("--config recordings/digging.mcap", "is a recording, not a config"),
+        ("simulator --record @nowhere/new.mcap", "there is no folder"),
         ("simulater", "`simulator` or `realsense`"),
         ("~/table.mcap", "in place of ~"),
         ("@curly.toml", "put --config before"),

@@ -3,7 +3,7 @@ use tabletide_protocol::{Phase, Touch, TouchKind};
 use tabletide_rules::cannons::{Cannons, Event, Side};
 use tabletide_rules::{Game, Stick};
 
-use crate::rig::*;
+use super::rig::*;
 
 fn assert_flies_at(rig: &Rig, angle: f32) {
     let on_table = rig.game.board.table_from_board.transform_vector2(rig.shot().velocity);

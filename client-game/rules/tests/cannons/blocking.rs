@@ -2,7 +2,7 @@ use glam::{Vec2, vec2};
 use tabletide_protocol::{Shape, Touch, ring};
 use tabletide_rules::cannons::{Event, Surface};
 
-use crate::rig::*;
+use super::rig::*;
 
 const MIDDLE: Vec2 = vec2(500.0, 375.0);
 

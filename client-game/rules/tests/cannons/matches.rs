@@ -4,7 +4,7 @@ use tabletide_rules::END_GUARD_S;
 use tabletide_rules::cannons::{Cannons, Commander, Event, Side, Surface, Tuning};
 use tabletide_rules::{Game, practise};
 
-use crate::rig::*;
+use super::rig::*;
 
 #[test]
 fn the_rear_base_is_twice_as_wide_with_twice_the_health() {

@@ -2,7 +2,7 @@ use glam::{Vec2, vec2};
 use tabletide_protocol::Touch;
 use tabletide_rules::cannons::{Event, MOST_SHOTS, PowerUp, PowerUpKind, Side, Tuning};
 
-use crate::rig::*;
+use super::rig::*;
 
 const MIDDLE: Vec2 = vec2(500.0, 375.0);
 

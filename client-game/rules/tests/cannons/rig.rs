@@ -1,14 +1,12 @@
 use glam::{Affine2, Vec2, vec2};
-use tabletide_protocol::{Heights, Message, Phase, Ring, Shape, Shapes, State, Table, Tile, Touch, Touches};
+use tabletide_protocol::{Message, Phase, Ring, Shape, Table, Touch};
+use tabletide_rules::Game;
 use tabletide_rules::cannons::{Cannons, Event, Shot, Side, Surface, Tuning};
-use tabletide_rules::{Game, Input, STEP_S};
 
-pub struct Rig {
-    pub game: Cannons,
-    pub table: State,
-    pub input: Input,
-    pub events: Vec<Event>,
-}
+use crate::play::Play;
+pub use crate::play::lying;
+
+pub type Rig = Play<Cannons>;
 
 /// No bots and no power-ups.
 pub fn quiet() -> Tuning {
@@ -25,39 +23,19 @@ impl Rig {
     }
 
     pub fn of(game: Cannons, size_mm: [f32; 2]) -> Self {
-        let mut table = State::default();
-        table.apply(&Message::Table(Table { grid: Some([200, 150]), ..Table::of_size(size_mm) }));
-        let mut rig = Self { game, table, input: Input::default(), events: Vec::new() };
+        let mut rig = Self::on_glass(game);
+        rig.table.apply(&Message::Table(Table { size_mm, ..*rig.table.table().unwrap() }));
         rig.step();
         rig
     }
 
     pub fn shape_sand(&mut self, height_mm: impl Fn(f32, f32) -> f32) {
-        let cell =
-            |index: u32| (height_mm((index % 200 * 5) as f32 + 2.5, (index / 200 * 5) as f32 + 2.5) * 10.0) as i16;
-        let tiles = vec![Tile { column: 0, row: 0, columns: 200, rows: 150, cells: (0..30_000).map(cell).collect() }];
-        self.table.apply(&Message::Heights(Heights { frame: 0, time_us: 0, more: false, tiles }));
+        self.shape(|Vec2 { x, y }| height_mm(x, y));
         self.run(0.11);
     }
 
-    pub fn show(&mut self, shapes: Vec<Shape>) {
-        self.table.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));
-    }
-
-    pub fn step(&mut self) {
-        self.game.step(&self.table, &self.input, &mut self.events);
-        self.input.touches.clear();
-    }
-
-    pub fn run(&mut self, seconds: f32) {
-        (0..(seconds / STEP_S).round() as usize).for_each(|_| self.step());
-    }
-
     pub fn touch(&mut self, touch: Touch, phase: Phase) {
-        let events = vec![Touch { phase, ..touch }];
-        self.input.touches.extend(&events);
-        self.table.apply(&Message::Touches(Touches { frame: 0, time_us: 0, more: false, sensor: "it".into(), events }));
-        self.step();
+        self.send(Touch { phase, ..touch });
     }
 
     /// A finger on a cannon.
@@ -119,10 +97,6 @@ pub fn hand(centre: Vec2, angle: f32) -> Ring {
         (centre + Vec2::from_angle(angle + around) * if is_finger { 115.0 } else { 48.0 }).into()
     };
     (0..120).map(point).collect()
-}
-
-pub fn lying(id: u64, outline: Ring) -> Shape {
-    Shape { id, contacts: vec![outline.clone()], outline, ..Shape::default() }
 }
 
 pub fn moving(velocity: Vec2, shape: Shape) -> Shape {

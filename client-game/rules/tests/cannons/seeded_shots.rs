@@ -6,7 +6,7 @@ use tabletide_protocol::{Shape, ring};
 use tabletide_rules::cannons::{Event, Shot, Side, Surface, Tuning};
 use tabletide_rules::{Chance, STEP_S};
 
-use crate::rig::*;
+use super::rig::*;
 
 const SHOTS_PER_SCENE: usize = 20;
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use tabletide_rules::orbit::{Body, Control, Foe, FoeKind, Rock, Shot, Victim};
 
-use crate::rig::*;
+use super::rig::*;
 
 const WEST: Vec2 = vec2(200.0, 200.0);
 const EAST: Vec2 = vec2(400.0, 200.0);

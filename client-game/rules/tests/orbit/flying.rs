@@ -5,14 +5,14 @@ use tabletide_protocol::Phase::{Down, Move};
 use tabletide_protocol::Shape;
 use tabletide_rules::orbit::{Body, Control, Event, Rock, Shot, Tuning, Victim};
 
-use crate::common::SIZE;
-use crate::rig::*;
+use super::rig::*;
+use crate::play::SIZE;
 
 fn square(centre: Vec2, reach: f32) -> Shape {
     let outline = Vec::from(
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|way| (centre + reach * Vec2::from(way)).into()),
     );
-    Shape { id: 1, contacts: vec![outline.clone()], outline, ..Shape::default() }
+    crate::play::lying(1, outline)
 }
 
 #[test]

@@ -7,7 +7,7 @@ use tabletide_rules::Commander;
 use tabletide_rules::orbit::Control::{Bots, Gun, Leave, Stick, Sun};
 use tabletide_rules::orbit::{Event, RIM, Tuning, ZONES, Zone};
 
-use crate::rig::*;
+use super::rig::*;
 
 const CORNER: Vec2 = vec2(200.0, 200.0);
 

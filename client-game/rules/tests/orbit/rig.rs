@@ -1,11 +1,11 @@
 //! An empty field, and fingers for its zones.
 
 use glam::Vec2;
-use tabletide_protocol::{Message, Phase, Touch, TouchKind, Touches};
+use tabletide_protocol::{Phase, Touch, TouchKind};
 use tabletide_rules::orbit::{Body, Control, Event, Orbit, Ship, Tuning, Victim, Zone};
 use tabletide_rules::{Commander, Game};
 
-use crate::common::Play;
+use crate::play::Play;
 
 pub type Rig = Play<Orbit>;
 
@@ -24,13 +24,6 @@ pub fn rig(tuning: Tuning) -> Rig {
 }
 
 impl Rig {
-    pub fn send(&mut self, touch: Touch) {
-        self.input.touches.push(touch);
-        let events = vec![touch];
-        self.table.apply(&Message::Touches(Touches { frame: 0, time_us: 0, more: false, sensor: "it".into(), events }));
-        self.step();
-    }
-
     pub fn finger(&mut self, id: u64, phase: Phase, position: Vec2) {
         self.send(Touch { phase, ..Touch::finger(id, position.into()) });
     }

@@ -6,8 +6,8 @@ use tabletide_protocol::Phase::{Cancel, Down, Move, Up};
 use tabletide_rules::orbit::{Control, Event, Orbit, Phase, Tuning};
 use tabletide_rules::{Chance, Game, practise};
 
-use crate::common::{Play, SIZE};
-use crate::rig::*;
+use super::rig::*;
+use crate::play::{Play, SIZE};
 
 #[test]
 fn bots_play_five_waves_to_a_winner_and_fly_on_into_the_next_round() {

@@ -2,8 +2,8 @@ use glam::{Vec2, vec2};
 use tabletide_rules::Ground;
 use tabletide_rules::sandbox::{Goal, Landscape, Sandbox};
 
-use crate::common::{Play, SIZE, bell, dunes};
-use crate::marbles::sandbox;
+use super::sandbox;
+use crate::play::{Play, SIZE, bell, dunes};
 
 fn copying(model: Ground) -> Play<Sandbox> {
     let mut play = Play::on_sand(sandbox(), |_| 30.0);

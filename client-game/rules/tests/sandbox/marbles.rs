@@ -1,13 +1,12 @@
 use glam::Vec2;
 use tabletide_protocol::{Phase, Point, Ring, Shape, Touch, ring};
+use tabletide_rules::practise;
 use tabletide_rules::sandbox::{Event, Marble, Sandbox};
-use tabletide_rules::{Game, practise};
 
-type Play = crate::common::Play<Sandbox>;
+use super::sandbox;
+use crate::play::lying;
 
-pub fn sandbox() -> Sandbox {
-    Sandbox::new(1, false, Default::default())
-}
+type Play = crate::play::Play<Sandbox>;
 
 impl Play {
     fn touch(&mut self, touches: &[Touch]) {
@@ -28,10 +27,6 @@ impl Play {
 
 fn rectangle([left, top]: Point, [right, bottom]: Point) -> Ring {
     vec![[left, top], [right, top], [right, bottom], [left, bottom]]
-}
-
-fn lying(outline: Ring) -> Shape {
-    Shape { id: 7, contacts: vec![outline.clone()], outline, ..Shape::default() }
 }
 
 #[test]
@@ -67,7 +62,7 @@ fn a_token_on_the_table_drops_none() {
 #[test]
 fn a_fast_marble_bounces_off_a_thin_finger() {
     let mut play = Play::on_glass(sandbox());
-    play.show(vec![lying(rectangle([500.0, 50.0], [506.0, 700.0]))]);
+    play.show(vec![lying(7, rectangle([500.0, 50.0], [506.0, 700.0]))]);
     play.flick([300.0, 375.0], 3500.0);
     play.run(0.2);
     assert!(play.marble().position[0] < 500.0 && play.marble().velocity[0] < -1000.0, "{:?}", play.marble());
@@ -76,10 +71,10 @@ fn a_fast_marble_bounces_off_a_thin_finger() {
 
 #[test]
 fn a_marble_rolls_under_an_arm_in_the_air_and_past_a_hand_that_has_gone() {
-    let arm = Shape { contacts: Vec::new(), ..lying(rectangle([500.0, 0.0], [570.0, 750.0])) };
+    let arm = Shape { contacts: Vec::new(), ..lying(7, rectangle([500.0, 0.0], [570.0, 750.0])) };
     for shapes in [vec![arm.clone()], vec![]] {
         let mut play = Play::on_glass(sandbox());
-        play.show(vec![lying(arm.outline.clone())]);
+        play.show(vec![lying(7, arm.outline.clone())]);
         play.flick([300.0, 375.0], 1500.0);
         play.show(shapes);
         play.run(0.5);
@@ -93,7 +88,7 @@ fn a_hand_that_comes_down_on_a_marble_pushes_it_out() {
     play.flick([300.0, 375.0], 0.0);
     play.run(5.0);
     let [x, y] = play.marble().position;
-    let hand = lying(rectangle([x - 60.0, y - 40.0], [x + 80.0, y + 50.0]));
+    let hand = lying(7, rectangle([x - 60.0, y - 40.0], [x + 80.0, y + 50.0]));
     play.show(vec![hand.clone()]);
     play.touch(&[]);
     assert!(!ring::contains(&hand.outline, play.marble().position));
@@ -101,7 +96,7 @@ fn a_hand_that_comes_down_on_a_marble_pushes_it_out() {
 
 #[test]
 fn a_marble_stays_in_a_ring() {
-    let (mut play, mut hoop) = (Play::on_glass(sandbox()), lying(rectangle([300.0, 200.0], [600.0, 500.0])));
+    let (mut play, mut hoop) = (Play::on_glass(sandbox()), lying(7, rectangle([300.0, 200.0], [600.0, 500.0])));
     let hole: Ring = rectangle([315.0, 215.0], [585.0, 485.0]).into_iter().rev().collect();
     hoop.contacts.push(hole.clone());
     play.show(vec![hoop]);

@@ -3,8 +3,8 @@ use tabletide_protocol::Shape;
 use tabletide_rules::Game;
 use tabletide_rules::sandbox::{Sandbox, Tuning};
 
-use crate::common::{Play, SIZE, dunes, hand};
-use crate::marbles::sandbox;
+use super::sandbox;
+use crate::play::{Play, SIZE, dunes, hand};
 
 const HOLLOW: Vec2 = vec2(700.0, 400.0);
 const HILLSIDE: Vec2 = vec2(420.0, 300.0);

@@ -3,7 +3,7 @@ use glam::{Vec2, vec2};
 use tabletide_rules::sandbox::{PHYSICS, Physics, Water};
 use tabletide_rules::{Chance, Ground};
 
-use crate::common::{SIZE, bell, dunes};
+use crate::play::{SIZE, bell, dunes};
 
 fn filled(ground: &Ground, depth_mm: impl Fn(Vec2, f32) -> f32) -> Water {
     let mut water = Water::default();

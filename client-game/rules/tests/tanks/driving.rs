@@ -1,20 +1,11 @@
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 use tabletide_protocol::{Phase as TouchPhase, Touch};
-use tabletide_rules::tanks::{Controls, Event, PowerUp, PowerUpKind, Tank, Tuning, effort};
+use tabletide_rules::tanks::{Controls, Event, Tank, Tuning};
 use tabletide_rules::{Chance, Side};
 
-use crate::common::{SIZE, bell, dunes};
-use crate::rig::*;
-
-/// How far red gets in two seconds from the middle.
-fn way(play: &mut Play, heading: Vec2) -> f32 {
-    play.place(Side::Blue, Vec2::ZERO, heading);
-    play.place(Side::Red, SIZE / 2.0, heading);
-    play.input.sticks[0].tilt = heading;
-    play.run(2.0);
-    play.red().stance.position.distance(SIZE / 2.0)
-}
+use super::rig::*;
+use crate::play::{SIZE, dunes};
 
 #[test]
 fn a_tank_sits_on_the_average_of_the_ground_and_tilts_with_it() {
@@ -68,34 +59,4 @@ fn the_drawn_stick_drives_and_the_drawn_button_fires() {
     play.run(1.0);
     assert!(play.game.tanks[1].stance.position.x < start.x - 60.0 && play.red().speed == 0.0);
     assert_eq!(play.events.iter().filter(|event| matches!(event, Event::Fired { .. })).count(), 1);
-}
-
-#[test]
-fn power_ups_of_all_kinds_appear_at_intervals_where_both_have_as_far_to_go() {
-    let mut play = Play::battle(Tuning { power_up_every_s: 1.0, ..quiet() }, |place| {
-        110.0 * bell(place, vec2(330.0, 375.0), 130.0)
-    });
-    let kinds = [(); 20].map(|()| {
-        play.run(1.02);
-        let [PowerUp { kind, position, .. }] = std::mem::take(&mut play.game.power_ups)[..] else { panic!() };
-        let [red, blue] =
-            play.game.tanks.each_ref().map(|tank| effort(&play.game.terrain, tank.stance.position, position));
-        assert!((red / blue - 1.0).abs() < 0.1, "{red} {blue}");
-        kind
-    });
-    assert!([PowerUpKind::Health, PowerUpKind::Speed, PowerUpKind::RapidFire].iter().all(|kind| kinds.contains(kind)));
-}
-
-#[test]
-fn each_power_up_does_its_own_good() {
-    let [health, speed, rapid] = [PowerUpKind::Health, PowerUpKind::Speed, PowerUpKind::RapidFire].map(|kind| {
-        let mut play = Play::battle(quiet(), |_| 0.0);
-        play.game.tanks[0].health = 50;
-        play.game.power_ups.push(PowerUp { kind, position: play.red().stance.position, age_s: 0.0 });
-        play.step();
-        play.input.sticks[0].action = true;
-        let is_fast = way(&mut play, Vec2::Y) > 260.0;
-        (play.red().health, is_fast, play.events.iter().filter(|event| matches!(event, Event::Fired { .. })).count())
-    });
-    assert_eq!([health, speed, rapid], [(75, false, 2), (50, true, 2), (50, false, 4)]);
 }

@@ -4,8 +4,8 @@ use tabletide_rules::END_GUARD_S;
 use tabletide_rules::tanks::{Phase, Tanks, Tuning};
 use tabletide_rules::{Commander, Game, Side, practise};
 
-use crate::common::{bell, dunes};
-use crate::rig::*;
+use super::rig::*;
+use crate::play::{bell, dunes};
 
 fn shaping() -> Play {
     let mut play = Play::on_sand(Tanks::new(1, false, Tuning::default()), dunes);

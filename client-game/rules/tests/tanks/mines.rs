@@ -2,8 +2,8 @@ use glam::{Vec2, vec2};
 use tabletide_rules::Side;
 use tabletide_rules::tanks::{Event, MineState, Phase, Tuning};
 
-use crate::common::{bell, dunes, hand};
-use crate::rig::*;
+use super::rig::*;
+use crate::play::{bell, dunes, hand};
 
 fn soon() -> Tuning {
     Tuning { sweep_every_s: 1.0, sweep_s: 10.0, ..quiet() }

@@ -2,7 +2,9 @@ use glam::Vec2;
 use tabletide_rules::tanks::{Event, Phase, Tank, Tanks, Tuning};
 use tabletide_rules::{Game, STEP_S, Side, Stick};
 
-pub type Play = crate::common::Play<Tanks>;
+use crate::play::SIZE;
+
+pub type Play = crate::play::Play<Tanks>;
 
 pub const NEVER_S: f32 = 1e6;
 
@@ -58,4 +60,13 @@ impl Play {
             .iter()
             .find_map(|event| if let Event::Burst { position, .. } = event { Some(*position) } else { None })
     }
+}
+
+/// How far red gets in two seconds from the middle.
+pub fn way(play: &mut Play, heading: Vec2) -> f32 {
+    play.place(Side::Blue, Vec2::ZERO, heading);
+    play.place(Side::Red, SIZE / 2.0, heading);
+    play.input.sticks[0].tilt = heading;
+    play.run(2.0);
+    play.red().stance.position.distance(SIZE / 2.0)
 }

@@ -2,8 +2,8 @@ use glam::{Vec2, vec2};
 use tabletide_rules::tanks::{Phase, Tuning};
 use tabletide_rules::{STEP_S, Side};
 
-use crate::common::bell;
-use crate::rig::*;
+use super::rig::*;
+use crate::play::bell;
 
 const GUN: Vec2 = vec2(100.0, 375.0);
 const TARGET: Vec2 = vec2(520.0, 375.0);

@@ -3,7 +3,7 @@
 use tabletide_rules::trade_routes::TradeRoutes;
 use tabletide_rules::turns::{Effort, Model, choose};
 
-use crate::tournament::*;
+use super::tournament::*;
 
 const QUICK: Effort = Effort { moves: 2, games: 1 };
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use tabletide_rules::hearts::{Card, Hearts, Move, Phase, QUEEN_OF_SPADES, SeatView, suit};
 use tabletide_rules::turns::{Effort, Match, Model, Refusal, choose};
 
-use crate::tournament::any_move;
+use super::tournament::any_move;
 
 /// `watch` gets the game before and after each move.
 fn play(

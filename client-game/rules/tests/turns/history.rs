@@ -1,26 +1,10 @@
 //! Properties of undo, redo and refusal, over random games.
 
-use fastrand::Rng;
-use tabletide_rules::trade_routes::{City, Move, Prize, TradeRoutes};
-use tabletide_rules::turns::{Effort, Model, Refusal, choose};
+use tabletide_rules::trade_routes::{City, Move, Prize};
+use tabletide_rules::turns::{Model, Refusal};
 
-use crate::tournament::*;
-
-/// Calls `check` with the game before each move, and the move. Some moves are the computer's, which claims roads.
-pub fn random_games(count: u64, mut check: impl FnMut(&Game, usize, Move, &mut Rng)) {
-    for seed in 0..count {
-        let (mut game, mut random) = (Game::new(seed.wrapping_mul(u64::MAX / 7)), Rng::with_seed(seed));
-        game.play(0, 0, set_up(2 + seed as usize % 4)).unwrap();
-        while let Some(seat) = { game.model().movers().next() } {
-            let effort = Effort { moves: 1, games: 0 };
-            let sensible = choose::<TradeRoutes>(&game.model().seat_view(seat), seat, seed, effort, || false);
-            let play =
-                sensible.filter(|_| random.u8(..4) > 0).unwrap_or_else(|| any_move(game.model(), seat, &mut random));
-            check(&game, seat, play, &mut random);
-            game.play(game.revision(), seat, play).unwrap();
-        }
-    }
-}
+use super::random::random_games;
+use super::tournament::*;
 
 #[test]
 fn undo_restores_each_exact_state_of_the_turn_and_no_more_and_redo_brings_them_back() {

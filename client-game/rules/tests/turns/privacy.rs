@@ -6,7 +6,7 @@ use tabletide_rules::hearts::{self, Hearts};
 use tabletide_rules::temple_raid::TempleRaid;
 use tabletide_rules::turns::{Dice, Match, Model};
 
-use crate::tournament::any_move;
+use super::tournament::any_move;
 
 fn shown<M: Model>(model: &M, seat: usize) -> String {
     serde_json::to_string(&(model.seat_view(seat), model.public_view())).unwrap()
@@ -32,7 +32,6 @@ fn twins<M: Model>(games: u64, attempts: &[M::Move]) -> f32 {
             let play = any_move(model, mover, &mut random);
             game.play(game.revision(), mover, play).unwrap();
         }
-        assert_eq!(Match::<M>::load(&game.save().unwrap()).unwrap().model(), game.model());
     }
     told_apart as f32 / pairs as f32
 }

@@ -6,8 +6,8 @@ use tabletide_rules::hearts::Hearts;
 use tabletide_rules::temple_raid::TempleRaid;
 use tabletide_rules::turns::{Match, Model};
 
-use crate::history::random_games;
-use crate::tournament::Game;
+use super::random::random_games;
+use super::tournament::{Game, any_move, played};
 
 const VERSION_1: &str = include_str!("trade-routes-1.json");
 
@@ -23,6 +23,18 @@ fn a_loaded_game_equals_the_one_that_was_played_and_goes_on_alike() {
             assert_eq!(loaded, played);
         }
     });
+}
+
+#[test]
+fn the_other_games_load_as_they_were_played() {
+    fn check<M: Model>() {
+        for game in (0..8).map(|seed| played(seed, M::exhibition(), any_move::<M>)) {
+            assert_eq!(Match::<M>::load(&game.save().unwrap()).unwrap().model(), game.model());
+        }
+    }
+    check::<Hearts>();
+    check::<TempleRaid>();
+    check::<Blitz>();
 }
 
 #[test]

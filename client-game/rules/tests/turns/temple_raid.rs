@@ -4,7 +4,7 @@ use fastrand::Rng;
 use tabletide_rules::temple_raid::{COLLAPSE, Chamber, Choice, Move, Phase, TempleRaid};
 use tabletide_rules::turns::{Match, Model, Player, Refusal, choose};
 
-use crate::tournament::any_move;
+use super::tournament::{any_move, played};
 
 fn set_up(players: usize) -> Move {
     Move::SetUp { players: std::array::from_fn(|seat| (seat < players).then_some(Player::Person)), raids: 5 }
@@ -50,18 +50,11 @@ fn no_gem_is_made_or_lost_until_the_temple_falls_and_only_a_lone_leaver_gets_a_c
 
 #[test]
 fn the_computer_beats_two_random_players() {
-    let wins = |&seed: &u64| {
-        let (mut game, mut random) = (Match::<TempleRaid>::new(seed), Rng::with_seed(seed));
-        game.play(0, 0, set_up(3)).unwrap();
-        while let Some(seat) = { game.model().movers().next() } {
-            let own = (seat == 0).then(|| {
-                choose::<TempleRaid>(&game.model().seat_view(0), 0, random.u64(..), TempleRaid::EFFORT, || false)
-            });
-            let play = own.flatten().unwrap_or_else(|| any_move(game.model(), seat, &mut random));
-            game.play(game.revision(), seat, play).unwrap();
-        }
-        game.model().public_view().winners == [0]
+    let pick = |game: &TempleRaid, seat: usize, random: &mut Rng| match seat {
+        0 => choose::<TempleRaid>(&game.seat_view(0), 0, random.u64(..), TempleRaid::EFFORT, || false).unwrap(),
+        _ => any_move(game, seat, random),
     };
+    let wins = |&seed: &u64| played(seed, set_up(3), pick).model().public_view().winners == [0];
     let wins = (0..50).filter(wins).count();
     assert!(wins >= 40, "{wins}");
 }

@@ -1,5 +1,6 @@
 //! Many seeded games of Trade Routes.
 
+use fastrand::Rng;
 use tabletide_rules::trade_routes::{Move, SEATS, TradeRoutes};
 use tabletide_rules::turns::{Effort, Match, Model, Player, play_out};
 
@@ -9,26 +10,29 @@ pub fn set_up(players: usize) -> Move {
     Move::SetUp(std::array::from_fn(|seat| (seat < players).then_some(Player::Computer)))
 }
 
-pub fn any_move<M: Model>(model: &M, seat: usize, random: &mut fastrand::Rng) -> M::Move {
+pub fn any_move<M: Model>(model: &M, seat: usize, random: &mut Rng) -> M::Move {
     let mut moves = Vec::new();
     model.list_moves(seat, &mut moves);
     random.choice(moves).unwrap()
 }
 
+/// To its end. `pick` gets the game and the seat that is to move.
+pub fn played<M: Model>(seed: u64, set_up: M::Move, mut pick: impl FnMut(&M, usize, &mut Rng) -> M::Move) -> Match<M> {
+    let (mut game, mut random) = (Match::<M>::new(seed), Rng::with_seed(seed));
+    game.play(0, 0, set_up).unwrap();
+    while let Some(seat) = { game.model().movers().next() } {
+        game.play(game.revision(), seat, pick(game.model(), seat, &mut random)).unwrap();
+    }
+    game
+}
+
 /// How many it wins outright. `computer` gets the game, its seat and a seed.
 pub fn against_random(games: u64, mut computer: impl FnMut(&TradeRoutes, usize, u64) -> Option<Move>) -> usize {
-    let wins = |&seed: &u64| {
-        let (mut game, mut random) = (Game::new(seed), fastrand::Rng::with_seed(seed));
-        game.play(0, 0, set_up(2)).unwrap();
-        while let Some(seat) = { game.model().movers().next() } {
-            let play = match seat {
-                0 => computer(game.model(), seat, random.u64(..)).unwrap(),
-                _ => any_move(game.model(), seat, &mut random),
-            };
-            game.play(game.revision(), seat, play).unwrap();
-        }
-        game.model().leaders() == [0]
+    let mut pick = |game: &TradeRoutes, seat: usize, random: &mut Rng| match seat {
+        0 => computer(game, seat, random.u64(..)).unwrap(),
+        _ => any_move(game, seat, random),
     };
+    let wins = |&seed: &u64| played(seed, set_up(2), &mut pick).model().leaders() == [0];
     (0..games).filter(wins).count()
 }
 

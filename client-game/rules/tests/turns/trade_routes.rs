@@ -5,7 +5,7 @@ use tabletide_rules::trade_routes::Prize::{Cargo, Lesson, Office};
 use tabletide_rules::trade_routes::{Move, Prize, ROADS, Score};
 use tabletide_rules::turns::{Model, Refusal};
 
-use crate::tournament::*;
+use super::tournament::*;
 
 const SALTMERE_KINGSFORD: usize = 3;
 

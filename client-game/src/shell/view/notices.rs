@@ -23,17 +23,17 @@ pub(super) fn invitation(canvas: &mut Canvas, shell: &Shell, is_simulated: bool)
 
 pub(super) fn trouble(canvas: &mut Canvas, centre: Vec2, trouble: &Trouble) {
     let advice = if trouble.is_daemon {
-        "The game picks up as soon as “tabletide serve” is running."
+        "It picks up once “tabletide serve” is running."
     } else {
-        "The game picks up as soon as it works."
+        "The game picks up once it works."
     };
     let lines = [
         (&*trouble.heading, Type::heavy(27.0), Ink::WHITE, -14.0),
         (advice, Type::medium(16.0), QUIET, 21.0),
-        (&trouble.detail, Type::medium(13.5), QUIET.faded(0.7), 46.0),
+        (&trouble.detail, Type::medium(12.5), QUIET.faded(0.7), 46.0),
     ];
     let width = lines.iter().map(|&(text, style, ..)| canvas.width(text, style)).fold(0.0, f32::max);
-    let card = Patch::panel(centre, vec2(width + 64.0, 154.0), 20.0);
+    let card = Patch::panel(centre, vec2(width + 40.0, 154.0), 20.0);
     canvas.patch(card, PANEL.faded(0.97));
     canvas.patch(card.outlined(1.2), ALERT.faded(0.5));
     for dot in [-1.0, 0.0, 1.0] {

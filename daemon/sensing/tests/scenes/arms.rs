@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use tabletide_protocol::Pose;
-use tabletide_simulator::{Capsule, Flaws, Sandbox, SandboxSetup};
+use tabletide_simulator::{Capsule, Sandbox, SandboxSetup};
 
 use crate::rig::*;
 
@@ -41,8 +41,7 @@ fn a_hand_that_rests_for_minutes_never_becomes_terrain() {
 
 #[test]
 fn arms_side_by_side_under_a_poor_camera_leave_the_sand_alone() {
-    let mut rig =
-        Rig::sandbox(SandboxSetup { flaws: Flaws { subpixel: 0.15, ..Flaws::default() }, ..Default::default() });
+    let mut rig = Rig::under_a_poor_camera();
     rig.run(3.0);
     for (hand, x) in [(0, 380.0), (1, 450.0), (2, 520.0)] {
         rig.scene.hands.hold(steer(hand, Pose::Rest, [x, 400.0], UP));
@@ -54,8 +53,7 @@ fn arms_side_by_side_under_a_poor_camera_leave_the_sand_alone() {
 #[test]
 fn a_resting_arm_stays_one_whole_shape_under_a_poor_camera_wherever_it_lies() {
     for step in 0..6 {
-        let flaws = Flaws { subpixel: 0.15, ..Flaws::default() };
-        let mut rig = Rig::sandbox(SandboxSetup { flaws, ..SandboxSetup::default() });
+        let mut rig = Rig::under_a_poor_camera();
         let (spot, angle) = ([560.0 + 23.0 * step as f32, 400.0], UP + 0.05 * step as f32);
         rig.run(1.0);
         rig.scene.hands.hold(steer(0, Pose::Rest, spot, angle));
@@ -151,7 +149,7 @@ fn a_hand_that_digs_itself_in_stays_a_hand_and_never_becomes_sand() {
 }
 
 #[test]
-fn minutes_of_digging_and_piling_leave_nothing_behind() {
+fn a_long_spell_of_digging_and_piling_leaves_nothing_behind() {
     let mut rig = Rig::settled_sandbox();
     rig.scene.hands.play_when_idle(3);
     rig.run(40.0);

@@ -172,7 +172,8 @@ fn a_pointing_hand_touches_only_with_its_finger_and_one_in_the_air_not_at_all() 
         rig.scene.hands.hold(steer(0, pose, spot, UP));
         rig.run(1.5);
         rig.watch(1.5, |rig, seconds| {
-            let mut points = rig.state.shapes().flat_map(|shape| &shape.contacts).flatten();
+            let mut points = rig.state.shapes().flat_map(|shape| &shape.contacts).flatten().peekable();
+            assert_eq!(points.peek().is_some(), pose == Pose::Point, "at {seconds}");
             assert!(points.all(|&point| distance(point, spot) < reach_mm), "{pose:?} at {seconds}");
         });
     }

@@ -3,7 +3,7 @@
 use tabletide_input::Reading;
 use tabletide_protocol::{Phase, Pose, ring};
 use tabletide_sensing::DepthSettings;
-use tabletide_simulator::{Flaws, SandboxSetup};
+use tabletide_simulator::SandboxSetup;
 
 use crate::rig::*;
 
@@ -73,8 +73,7 @@ fn a_fingertip_that_rests_becomes_one_touch_that_points_along_its_arm() {
 #[test]
 fn a_resting_fingertip_is_one_touch_under_a_poor_camera_too() {
     for (spot, angle) in [([437.0, 331.0], 0.9), ([674.0, 482.0], 1.8), ([548.0, 384.0], 3.6)] {
-        let flaws = Flaws { subpixel: 0.15, ..Flaws::default() };
-        let mut rig = Rig::sandbox(SandboxSetup { flaws, ..SandboxSetup::default() });
+        let mut rig = Rig::under_a_poor_camera();
         rig.run(1.0);
         rig.scene.hands.hold(steer(0, Pose::Point, spot, angle));
         rig.run(2.5);

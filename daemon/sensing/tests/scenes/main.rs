@@ -7,6 +7,7 @@ mod glass_shapes;
 mod glass_touches;
 mod hands;
 mod listener;
+mod polygons;
 mod rig;
 mod rings;
 mod sand;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use tabletide_input::{Input, Reading};
 use tabletide_protocol::{Message, Phase, Point, Pose, Shape, State, Steer, Touch, ring};
 use tabletide_sensing::*;
-use tabletide_simulator::{Glass, GlassSetup, Sandbox, SandboxSetup};
+use tabletide_simulator::{Flaws, Glass, GlassSetup, Sandbox, SandboxSetup};
 
 pub const SIZE_MM: [f32; 2] = [1000.0, 750.0];
 pub const UP: f32 = -std::f32::consts::FRAC_PI_2;
@@ -142,6 +142,14 @@ impl Rig<Sandbox> {
 
     pub fn sandbox(setup: SandboxSetup) -> Self {
         Self::sandbox_with(setup, table(), DepthSettings::default())
+    }
+
+    pub fn flawed(flaws: Flaws) -> Self {
+        Self::sandbox(SandboxSetup { flaws, ..SandboxSetup::default() })
+    }
+
+    pub fn under_a_poor_camera() -> Self {
+        Self::flawed(Flaws { subpixel: 0.15, ..Flaws::default() })
     }
 
     /// One that has been looking at the bare sand for a while.

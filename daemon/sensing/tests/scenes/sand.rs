@@ -8,10 +8,6 @@ use crate::rig::*;
 
 const ONLY_NOISE: Flaws = Flaws { subpixel: 0.08, pattern_mm: 0.0, warm_up_mm: 0.0, speckle_mm: 0.0 };
 
-fn with_flaws(flaws: Flaws) -> Rig<tabletide_simulator::Sandbox> {
-    Rig::sandbox(SandboxSetup { flaws, ..SandboxSetup::default() })
-}
-
 #[test]
 fn the_first_frame_gives_the_whole_landscape_without_parallax() {
     let mut rig = Rig::sandbox(SandboxSetup::default());
@@ -39,7 +35,7 @@ fn without_corners_the_plane_is_the_sands_and_not_the_rooms() {
 #[test]
 fn still_sand_is_still_under_a_fine_camera_and_a_poor_one() {
     for (subpixel, most_error_mm) in [(0.02, 0.5), (0.08, 0.9), (0.15, 1.5), (0.25, 2.5)] {
-        let mut rig = with_flaws(Flaws { subpixel, ..ONLY_NOISE });
+        let mut rig = Rig::flawed(Flaws { subpixel, ..ONLY_NOISE });
         rig.run(5.0);
         let (flicker, error) = (rig.flicker(3.0), rig.error());
         assert!(flicker.0 < 0.01 && error.rms < most_error_mm, "{subpixel}: {flicker:?} {error:?}");
@@ -49,7 +45,7 @@ fn still_sand_is_still_under_a_fine_camera_and_a_poor_one() {
 
 #[test]
 fn still_sand_stays_still_under_a_fixed_pattern_and_speckle() {
-    let mut rig = with_flaws(Flaws { pattern_mm: 2.0, speckle_mm: 6.0, ..ONLY_NOISE });
+    let mut rig = Rig::flawed(Flaws { pattern_mm: 2.0, speckle_mm: 6.0, ..ONLY_NOISE });
     rig.run(6.0);
     let flicker = rig.flicker(4.0);
     assert!(flicker.0 < 0.01 && rig.error().rms < 2.2, "{flicker:?} {:?}", rig.error());
@@ -58,7 +54,7 @@ fn still_sand_stays_still_under_a_fixed_pattern_and_speckle() {
 
 #[test]
 fn still_sand_stays_still_while_the_camera_warms_up() {
-    let mut rig = with_flaws(Flaws { warm_up_mm: 10.0, ..ONLY_NOISE });
+    let mut rig = Rig::flawed(Flaws { warm_up_mm: 10.0, ..ONLY_NOISE });
     rig.run(4.0);
     rig.fps = 1.5;
     let (flicker, error) = (rig.flicker(600.0), rig.error());
@@ -68,7 +64,7 @@ fn still_sand_stays_still_while_the_camera_warms_up() {
 #[test]
 fn dug_and_piled_sand_follows_within_four_frames() {
     for (subpixel, change_mm) in [(0.08, -40.0), (0.08, 40.0), (0.15, -40.0), (0.02, -12.0)] {
-        let (mut rig, spot) = (with_flaws(Flaws { subpixel, ..Flaws::default() }), [400.0, 420.0]);
+        let (mut rig, spot) = (Rig::flawed(Flaws { subpixel, ..Flaws::default() }), [400.0, 420.0]);
         rig.run(2.0);
         rig.scene.sand.reshape(|at, height| height + change_mm * bell(at, spot, 60.0));
         (0..4).for_each(|_| rig.frame());
@@ -91,7 +87,7 @@ fn a_change_far_slower_than_the_noise_is_not_lost() {
 
 #[test]
 fn a_wide_rise_that_is_lower_than_the_noise_shows_within_two_seconds() {
-    let (mut rig, spot) = (with_flaws(Flaws { subpixel: 0.15, ..ONLY_NOISE }), [220.0, 540.0]);
+    let (mut rig, spot) = (Rig::flawed(Flaws { subpixel: 0.15, ..ONLY_NOISE }), [220.0, 540.0]);
     rig.run(5.0);
     rig.scene.sand.reshape(|at, height| height + 6.0 * bell(at, spot, 110.0));
     rig.run(2.0);

@@ -10,8 +10,8 @@ use tabletide_protocol::{Point, TouchKind, ring};
 use tabletide_sensing::TouchSettings;
 
 use crate::listener::*;
+use crate::polygons::assert_polygon;
 use crate::rig::{distance, turn};
-use crate::rings::assert_polygon;
 
 /// A part of a split frame has no `alive`.
 fn part(number: i32, components: &[OscPacket], alive: Option<&[i32]>) -> Vec<u8> {

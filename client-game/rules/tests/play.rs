@@ -1,7 +1,7 @@
 //! A game on a table that is made up here.
 
 use glam::{Vec2, vec2};
-use tabletide_protocol::{Hand, Heights, Message, Shape, Shapes, State, Table, Tile};
+use tabletide_protocol::{Hand, Heights, Message, Ring, Shape, Shapes, State, Table, Tile, Touch, Touches};
 use tabletide_rules::{Game, Input, STEP_S};
 
 pub const SIZE: Vec2 = vec2(1000.0, 750.0);
@@ -47,19 +47,31 @@ impl<G: Game> Play<G> {
         self.table.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));
     }
 
+    /// And takes a step.
+    pub fn send(&mut self, touch: Touch) {
+        self.input.touches.push(touch);
+        let events = vec![touch];
+        self.table.apply(&Message::Touches(Touches { frame: 0, time_us: 0, more: false, sensor: "it".into(), events }));
+        self.step();
+    }
+
     pub fn step(&mut self) {
         self.game.step(&self.table, &self.input, &mut self.events);
         self.input.touches.clear();
     }
 
     pub fn run(&mut self, seconds: f32) {
-        (0..(seconds / STEP_S) as usize).for_each(|_| self.step());
+        (0..(seconds / STEP_S).round() as usize).for_each(|_| self.step());
     }
 }
 
 pub fn hand(position: Vec2, height_mm: f32) -> Shape {
     let outline = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| (position + 60.0 * way).into()).into();
     Shape { id: 1, outline, hand: Some(Hand { position: position.into(), height_mm }), ..Shape::default() }
+}
+
+pub fn lying(id: u64, outline: Ring) -> Shape {
+    Shape { id, contacts: vec![outline.clone()], outline, ..Shape::default() }
 }
 
 /// 1 at the centre.

@@ -5,6 +5,7 @@ mod blitz;
 mod hearts;
 mod history;
 mod privacy;
+mod random;
 mod saves;
 mod secrets;
 mod temple_raid;

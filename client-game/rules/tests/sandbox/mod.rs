@@ -1,0 +1,13 @@
+//! The sandbox, on tables that are made up here.
+
+mod copying;
+mod marbles;
+mod rain;
+mod water;
+
+use tabletide_rules::Game;
+use tabletide_rules::sandbox::Sandbox;
+
+fn sandbox() -> Sandbox {
+    Sandbox::new(1, false, Default::default())
+}
