@@ -61,3 +61,10 @@ fn a_stray_copy_of_a_script_is_named() {
     room.write_script("main copy.rhai", &std::fs::read_to_string(room.path("trade-routes/main.rhai")).unwrap());
     assert!(room.notices().starts_with("main copy.rhai and main.rhai both have"), "{}", room.notices());
 }
+
+#[test]
+fn an_escaped_name_holds_no_markup() {
+    let mut room = Room::new();
+    room.write_script("main.rhai", r#"fn draw(game, table) { text(escape(`<a b="c" d='&'>`), 9) }"#);
+    assert!(room.shows("&lt;a b=&quot;c&quot; d=&#x27;&amp;&#x27;&gt;"), "{}", room.notices());
+}
