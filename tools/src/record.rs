@@ -25,7 +25,7 @@ pub struct RecordArgs {
     /// The new recording
     #[arg(value_name = "FILE.mcap", required_unless_present = "out")]
     file: Option<PathBuf>,
-    /// The same, as the other commands take it
+    /// Names the new recording as the other commands do
     #[arg(long, value_name = "FILE.mcap", conflicts_with = "file")]
     out: Option<PathBuf>,
     /// Save the last 30 seconds instead, from a daemon that was started with --keep-last
