@@ -53,19 +53,18 @@ def write(path, compression="compressed"):
 
 
 def read(path):
-    pipeline, config, seen = rs.pipeline(), rs.config(), set()
-    config.enable_device_from_file(path, repeat_playback=False)
-    config.enable_stream(rs.stream.depth)
-    device = pipeline.start(config).get_device()
-    device.as_playback().set_real_time(False)
-    unit_mm = round(device.query_sensors()[0].get_option(rs.option.depth_units) * 1e6) / 1e3 or 1.0
-    while (arrival := pipeline.try_wait_for_frames(2000))[0]:
-        frame = arrival[1].get_depth_frame()
-        if frame.frame_number not in seen:
-            seen.add(frame.frame_number)
-            lens = frame.profile.as_video_stream_profile().intrinsics
+    # Not through a pipeline, which begins in real time, and drops frames on a busy machine.
+    device, frames = rs.context().load_device(path), rs.frame_queue(100, keep_frames=True)
+    device.set_real_time(False)
+    sensor = device.query_sensors()[0]
+    unit_mm = round(sensor.get_option(rs.option.depth_units) * 1e6) / 1e3 or 1.0
+    sensor.open(next(profile for profile in sensor.profiles if profile.stream_type() == rs.stream.depth))
+    sensor.start(frames)
+    while (arrival := frames.try_wait_for_frame(500))[0] or device.current_status() == rs.playback_status.playing:
+        if arrival[0]:
+            lens = arrival[1].profile.as_video_stream_profile().intrinsics
             numbers = struct.pack("<10f", lens.fx, lens.fy, lens.ppx, lens.ppy, *lens.coeffs, unit_mm)
-            sys.stdout.buffer.write(numbers + np.asanyarray(frame.get_data()).tobytes())
+            sys.stdout.buffer.write(numbers + np.asanyarray(arrival[1].get_data()).tobytes())
 
 
 {"write": write, "read": read}[sys.argv[1]](*sys.argv[2:])
