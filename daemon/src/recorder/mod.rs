@@ -24,10 +24,10 @@ use crate::recording::{Content, Entry, KEYFRAME_EVERY_US, Packed, Writer};
 use crate::station::{self, Station};
 use backlog::Next;
 pub(crate) use outlet::Outlet;
+use outlet::Target;
 use ring::{Ring, STRETCH_US};
 pub(crate) use tap::Tap;
 
-const DOWNLOAD: &str = "a download";
 const MAX_OUTLETS: usize = 4;
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// A daemon that is told to stop must be gone within 2 s, even if the disk hangs.
@@ -64,7 +64,7 @@ impl Recorder {
         let recorder =
             Arc::new(Self { config: config.sensing_only(), stations, tap, clock, takers, failure: OnceLock::new() });
         if let Some(destination) = &config.record_to {
-            let outlet = Outlet::new(format!("the recording {}", destination.path.display()), clock, 0);
+            let outlet = Outlet::new(Target::File(destination.path.clone()), clock, 0);
             recorder.add(outlet, BufWriter::new(destination.create()?))?;
         }
         station::take_keyframe(&recorder.stations, 0);
@@ -74,15 +74,14 @@ impl Recorder {
     }
 
     pub fn download(self: &Arc<Self>, span: Span, sink: impl Write + Send + 'static) -> Result<Arc<Outlet>> {
-        let name = DOWNLOAD.into();
         let outlet = match span {
-            Span::FromNow => Outlet::new(name, self.clock, self.clock.now_us()),
+            Span::FromNow => Outlet::new(Target::Download, self.clock, self.clock.now_us()),
             Span::Last => {
                 let items = lock(&self.takers).ring.as_ref().map(Ring::items).context(
                     "it does not keep the last 30 seconds; start it with --keep-last, or set recording.keep_last_mb",
                 )?;
                 ensure!(!items.is_empty(), "not even a frame fits in what it may keep; give it more megabytes");
-                Outlet::of(name, self.clock, items)
+                Outlet::of(Target::Download, self.clock, items)
             }
         };
         self.add(outlet, sink)
@@ -98,7 +97,7 @@ impl Recorder {
     pub fn finish(&self) {
         let start = Instant::now();
         self.tap.backlog.close();
-        while let Some(name) = { lock(&self.takers).outlets().next().map(|outlet| outlet.name.clone()) } {
+        while let Some(name) = { lock(&self.takers).outlets().next().map(|outlet| outlet.target.to_string()) } {
             if start.elapsed() > FINISH_WITHIN {
                 return tracing::warn!("{name} is written too slowly to be closed, so its end is left out");
             }
@@ -127,15 +126,15 @@ impl Recorder {
         let written =
             Writer::new(sink, &self.config, self.clock.started_unix_us).and_then(|writer| outlet.write(writer));
         outlet.close();
-        match (written, &outlet.name, outlet.left_out()) {
-            (Err(error), name, _) => {
-                tracing::warn!("{name} has stopped, and sensing goes on: {error:#}");
-                if name != DOWNLOAD {
-                    self.failure.get_or_init(|| format!("{name} broke off: {error:#}"));
+        match (written, &outlet.target, outlet.left_out()) {
+            (Err(error), target, _) => {
+                tracing::warn!("{target} has stopped, and sensing goes on: {error:#}");
+                if matches!(target, Target::File(_)) {
+                    self.failure.get_or_init(|| format!("{target} broke off: {error:#}"));
                 }
             }
-            (Ok(()), name, 0) => tracing::info!("{name} is finished"),
-            (Ok(()), name, count) => tracing::warn!("{name} is finished, but {count} inputs were left out"),
+            (Ok(()), target, 0) => tracing::info!("{target} is finished"),
+            (Ok(()), target, count) => tracing::warn!("{target} is finished, but {count} inputs were left out"),
         }
     }
 

@@ -1,6 +1,8 @@
 //! One recording on its way to a file or a client, which may be as slow as it likes.
 
+use std::fmt;
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -15,8 +17,22 @@ use crate::recording::{Content, Packed, Writer};
 /// What is lost if the process is killed.
 const FLUSH_EVERY: Duration = Duration::from_millis(400);
 
+pub(super) enum Target {
+    File(PathBuf),
+    Download,
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(out, "the recording {}", path.display()),
+            Self::Download => out.write_str("a download"),
+        }
+    }
+}
+
 pub(crate) struct Outlet {
-    pub(super) name: String,
+    pub(super) target: Target,
     backlog: Backlog<Arc<Packed>>,
     clock: Clock,
     /// It begins with the first keyframe from this time on.
@@ -28,14 +44,14 @@ pub(crate) struct Outlet {
 }
 
 impl Outlet {
-    pub(super) fn new(name: String, clock: Clock, since_us: u64) -> Self {
+    pub(super) fn new(target: Target, clock: Clock, since_us: u64) -> Self {
         let (backlog, has_begun, refused, left_out) = Default::default();
-        Self { name, backlog, clock, since_us, until_us: u64::MAX.into(), has_begun, refused, left_out }
+        Self { target, backlog, clock, since_us, until_us: u64::MAX.into(), has_begun, refused, left_out }
     }
 
     /// One that takes nothing more.
-    pub(super) fn of(name: String, clock: Clock, items: Vec<Arc<Packed>>) -> Self {
-        let outlet = Self { backlog: Backlog::of(items), ..Self::new(name, clock, 0) };
+    pub(super) fn of(target: Target, clock: Clock, items: Vec<Arc<Packed>>) -> Self {
+        let outlet = Self { backlog: Backlog::of(items), ..Self::new(target, clock, 0) };
         outlet.close();
         outlet
     }
@@ -82,7 +98,7 @@ impl Outlet {
         if !self.backlog.push(packed.clone(), packed.bytes(), is_image)
             && let Some(count) = self.refused.add()
         {
-            tracing::warn!("{} is written too slowly, so inputs are left out ({count} so far)", self.name);
+            tracing::warn!("{} is written too slowly, so inputs are left out ({count} so far)", self.target);
         }
     }
 

@@ -174,7 +174,7 @@ fn kind(path: &Path) -> Result<Kind> {
 }
 
 pub(crate) fn is_recording(path: &Path) -> bool {
-    matches!(kind(path), Ok(kind) if !matches!(kind, Kind::Folder))
+    matches!(kind(path), Ok(Kind::Mcap | Kind::RealSense | Kind::Video))
 }
 
 /// Other programs' files are known by their names.

@@ -244,7 +244,9 @@ fn a_recording_replays_a_calibration_exactly() {
         _ = serve.arg("--record").arg(folder.join("all.mcap"))
     });
     served.until(|message| matches!(message, Message::Shapes(all) if all.shapes.len() >= 2));
-    succeed(&mut served.calibrate("--background --size 900x700"));
+    succeed(&mut served.calibrate("--size 950x720"));
+    served.await_size(|size_mm| size_mm == [950.0, 720.0]);
+    succeed(&mut served.calibrate("--background --size 900 700"));
     served.await_size(|size_mm| size_mm == [900.0, 700.0]);
     served.await_frames("infrared", 10);
     let mut live = served.until(|message| matches!(message, Message::Shapes(all) if !all.shapes.is_empty()));

@@ -56,5 +56,6 @@ fn a_finger_in_the_cameras_images_is_blocked_by_a_hand_and_then_wins_the_match()
         "Destroyed { side: Blue",
         "Won { side: Red",
     );
-    await_that(|| count("red wins") > 0 && count("blue 0") > 0);
+    await_that(|| count("red wins") > 0);
+    assert!(log.lines().find(|line| line.contains("red wins")).unwrap().contains("blue 0"));
 }

@@ -1,8 +1,7 @@
 use glam::vec2;
 use tabletide_protocol::{Phase, Touch};
-use tabletide_rules::END_GUARD_S;
 use tabletide_rules::cannons::{Cannons, Commander, Event, Side, Surface, Tuning};
-use tabletide_rules::{Game, practise};
+use tabletide_rules::{END_GUARD_S, Game, practise};
 
 use super::rig::*;
 

@@ -1,8 +1,7 @@
 use fastrand::Rng;
 use glam::{Vec2, vec2};
-use tabletide_rules::END_GUARD_S;
 use tabletide_rules::tanks::{Phase, Tanks, Tuning};
-use tabletide_rules::{Commander, Game, Side, practise};
+use tabletide_rules::{Commander, END_GUARD_S, Game, Side, practise};
 
 use super::rig::*;
 use crate::play::{bell, dunes};

@@ -1,25 +1,20 @@
 //! Hearts, beside a plain telling of its rules.
 
 use fastrand::Rng;
-use tabletide_rules::hearts::{Card, Hearts, Move, Phase, QUEEN_OF_SPADES, SeatView, suit};
+use tabletide_rules::hearts::{Card, Hearts, Phase, QUEEN_OF_SPADES, SeatView, suit};
 use tabletide_rules::turns::{Effort, Match, Model, Refusal, choose};
 
-use super::tournament::any_move;
+use super::tournament::{any_move, played};
 
-/// `watch` gets the game before and after each move.
-fn play(
-    seed: u64,
-    mut pick: impl FnMut(&Hearts, usize, &mut Rng) -> Move,
-    mut watch: impl FnMut(&Hearts, &Hearts),
-) -> Hearts {
-    let (mut game, mut random) = (Match::<Hearts>::new(seed), Rng::with_seed(seed));
-    game.play(0, 0, Hearts::exhibition()).unwrap();
-    while let Some(seat) = { game.model().movers().next() } {
-        let before = game.model().clone();
-        game.play(game.revision(), seat, pick(&before, seat, &mut random)).unwrap();
-        watch(&before, game.model());
-    }
-    game.model().clone()
+/// From the first deal to the end.
+fn states_of_random_game(seed: u64) -> Vec<Hearts> {
+    let mut states = Vec::new();
+    let game = played(seed, Hearts::exhibition(), |before: &Hearts, seat, random| {
+        states.push(before.clone());
+        any_move(before, seat, random)
+    });
+    states.push(game.model().clone());
+    states
 }
 
 fn allowed(SeatView { table, hand, .. }: &SeatView) -> Vec<Card> {
@@ -41,7 +36,8 @@ fn allowed(SeatView { table, hand, .. }: &SeatView) -> Vec<Card> {
 fn random_games_keep_every_rule() {
     let mut moons = 0;
     for seed in 0..60 {
-        let end = play(seed, any_move, |before, after| {
+        let states = states_of_random_game(seed);
+        for (before, after) in states.iter().zip(&states[1..]) {
             let (earlier, table) = (before.public_view(), after.public_view());
             match (earlier.phase, table.phase) {
                 (Phase::Passing, Phase::Playing) => {
@@ -71,8 +67,8 @@ fn random_games_keep_every_rule() {
                 let view = after.seat_view(table.mover);
                 assert_eq!(Vec::from_iter(view.playable.iter()), allowed(&view));
             }
-        });
-        let table = end.public_view();
+        }
+        let table = states.last().unwrap().public_view();
         assert!(
             table.totals.iter().max() >= Some(&100)
                 && table.totals.iter().min() == Some(&table.totals[table.winner.unwrap()])
@@ -98,6 +94,7 @@ fn the_computer_beats_three_random_players() {
         0 => choose::<Hearts>(&game.seat_view(0), 0, random.u64(..), Effort { moves: 4, games: 6 }, || false).unwrap(),
         _ => any_move(game, seat, random),
     };
-    let wins = (0..20).filter(|&seed| play(seed, pick, |_, _| ()).public_view().winner == Some(0)).count();
+    let games = (0..20).map(|seed| played(seed, Hearts::exhibition(), pick));
+    let wins = games.filter(|game| game.model().public_view().winner == Some(0)).count();
     assert!(wins >= 15, "{wins}");
 }

@@ -32,6 +32,8 @@ fn twins<M: Model>(games: u64, attempts: &[M::Move]) -> f32 {
             let play = any_move(model, mover, &mut random);
             game.play(game.revision(), mover, play).unwrap();
         }
+        // Only here do those who move at once move in any order.
+        assert_eq!(Match::<M>::load(&game.save().unwrap()).unwrap().model(), game.model());
     }
     told_apart as f32 / pairs as f32
 }
