@@ -13,11 +13,18 @@ use crate::{Image, InfraredImage, check_size};
 /// The chunk that ends every PNG, with its checksum.
 const END: &[u8; 8] = b"IEND\xae\x42\x60\x82";
 
-/// A PNG whose header has been read.
-pub struct PngReader<R: BufRead + Seek>(png::Reader<R>);
+/// A PNG whose header has been read. It is not generic, so that the decoder is compiled once, in this crate.
+pub struct PngReader<'a>(png::Reader<Box<dyn Source + 'a>>);
 
-impl<R: BufRead + Seek> PngReader<R> {
-    pub fn new(png: R) -> Result<Self> {
+trait Source: BufRead + Seek {}
+impl<T: BufRead + Seek> Source for T {}
+
+impl<'a> PngReader<'a> {
+    pub fn new(png: impl BufRead + Seek + 'a) -> Result<Self> {
+        Self::read_header(Box::new(png))
+    }
+
+    fn read_header(png: Box<dyn Source + 'a>) -> Result<Self> {
         let mut decoder = png::Decoder::new(png);
         decoder.set_transformations(Transformations::EXPAND);
         let (width, height) = decoder.read_header_info().map_err(explain)?.size();

@@ -77,7 +77,7 @@ impl FrameReader for PngFolder {
 }
 
 impl PngFolder {
-    fn picture(&self, path: &Path) -> Result<PngReader<BufReader<File>>> {
+    fn picture(&self, path: &Path) -> Result<PngReader<'static>> {
         let picture = open_png(path)?;
         if self.depth.is_some() {
             picture.check_is_depth()?;
@@ -96,7 +96,7 @@ impl PngFolder {
     }
 }
 
-fn open_png(path: &Path) -> Result<PngReader<BufReader<File>>> {
+fn open_png(path: &Path) -> Result<PngReader<'static>> {
     PngReader::new(BufReader::new(File::open(path)?))
 }
 

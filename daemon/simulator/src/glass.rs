@@ -7,7 +7,7 @@ use tabletide_input::{BadImage, Image, InfraredImage, Lens};
 use crate::capsule::Capsule;
 use crate::hand_shape::{self, FOREARM_RADIUS_MM};
 use crate::hands::Hands;
-use crate::noise::{NoiseOffset, NoiseTexture};
+use crate::noise::{NoiseOffset, NoiseTexture, nearest_whole};
 
 /// Grey levels under the brightest part of the lamps: the empty glass, and what a bright thing on it adds.
 const EMPTY_LEVEL: f32 = 62.0;
@@ -72,8 +72,10 @@ pub struct Glass {
     setup: GlassSetup,
     lens: Lens,
     ray_from_table: Mat3,
-    /// For each pixel: the point on the table that it sees, and the light there, which is 0 off the table.
-    views: Vec<(Vec2, f32)>,
+    /// For each pixel: the point on the table that it sees.
+    views: Vec<Vec2>,
+    /// For each pixel: the light at that point, which is 0 off the table.
+    lights: Vec<f32>,
     /// For each pixel: the grey levels that the lamps' reflections add.
     glares: Vec<f32>,
     /// For each pixel: the brightness of the marks and hands that it sees in this frame.
@@ -100,8 +102,8 @@ impl Glass {
             let light = 0.5 + 0.5 * libm::expf(-(point / size_mm - Vec2::new(0.45, 0.5)).length_squared() * 4.0);
             (point, if point.clamp(Vec2::ZERO, size_mm) == point { light } else { 0.0 })
         };
-        let views: Vec<_> = (0..blank.pixels().len()).map(view).collect();
-        let glare = |&(point, _): &(Vec2, f32)| {
+        let (views, lights): (Vec<_>, Vec<_>) = (0..blank.pixels().len()).map(view).unzip();
+        let glare = |point: &Vec2| {
             let nearest = REFLECTIONS
                 .map(|shares| point.distance(Vec2::from(shares) * size_mm))
                 .into_iter()
@@ -120,6 +122,7 @@ impl Glass {
             lens,
             ray_from_table,
             views,
+            lights,
             glares,
             cover,
             noise,
@@ -166,14 +169,14 @@ impl Glass {
         let contact = if self.setup.is_front_lit { FRONT_LIT_CONTACT_LEVEL } else { CONTACT_LEVEL };
         let width = image.width();
         for (y, row) in image.pixels_mut().chunks_exact_mut(width).enumerate() {
-            for (index, (out, noise)) in (y * width..).zip(row.iter_mut().zip(self.noise.row(offset, y))) {
-                let light = self.views[index].1;
-                let level = if light > 0.0 {
-                    light * (empty + contact * self.cover[index]) + self.daylight + self.glares[index]
-                } else {
-                    FRAME_LEVEL
-                };
-                *out = (level + noise * NOISE_LEVELS + 0.5) as u8;
+            let lights = &self.lights[y * width..][..width];
+            let covers = &self.cover[y * width..][..width];
+            let glares = &self.glares[y * width..][..width];
+            let noise = &self.noise.row(offset, y)[..width];
+            for x in 0..width {
+                let lit = lights[x] * (empty + contact * covers[x]) + self.daylight + glares[x];
+                let level = if lights[x] > 0.0 { lit } else { FRAME_LEVEL };
+                row[x] = nearest_whole((level + noise[x] * NOISE_LEVELS).min(255.0)) as u8;
             }
         }
         InfraredImage::Eight(image)
@@ -195,8 +198,11 @@ impl Glass {
         let [width, height] = self.setup.image_px;
         for y in first.y as usize..(last.y as usize + 1).min(height) {
             for index in (first.x as usize..(last.x as usize + 1).min(width)).map(|x| y * width + x) {
-                let (share, distance) = body.nearest(self.views[index].0);
+                let (share, distance) = body.nearest(self.views[index]);
                 let gap = from_gap + (to_gap - from_gap) * share;
+                if distance > body.radius_mm + min_blur_mm + BLUR_PER_MM * gap {
+                    continue;
+                }
                 let inside_mm =
                     (body.radius_mm - distance).min(if hollow_mm > 0.0 { distance - hollow_mm } else { f32::MAX });
                 let level =

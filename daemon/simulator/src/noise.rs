@@ -25,14 +25,18 @@ impl NoiseTexture {
     /// Makes noise for images of this size, correlated over patches about `patch_px` wide and high.
     pub fn new(size: [usize; 2], patch_px: [usize; 2], random: &mut Rng) -> Self {
         let [width, height] = size.map(|side| side + MAX_OFFSET_PX);
-        let mut values: Vec<f32> = (0..width * height).map(|_| (0..6).map(|_| random.f32() - 0.5).sum()).collect();
+        // The sum of six uniform numbers is nearly Gaussian.
+        let sum_of_six =
+            |bits: u64| (0..6).map(|part| (bits >> (10 * part)) as i32 & 1023).sum::<i32>() as f32 - 3069.0;
+        let mut values: Vec<f32> = (0..width * height).map(|_| sum_of_six(random.u64(..))).collect();
         // Two box blurs each way, wrapping round the end.
         for (stride, taps) in [(1, patch_px[0]), (width, patch_px[1])].repeat(2) {
-            let mut ahead = values.clone();
-            for _ in 1..taps {
-                ahead.rotate_left(stride);
-                for (value, ahead) in values.iter_mut().zip(&ahead) {
-                    *value += ahead;
+            let wrapped = [&values[..], &values[..stride * (taps - 1)]].concat();
+            for (start, sums) in (0..).step_by(width).zip(values.chunks_mut(width)) {
+                for tap in 1..taps {
+                    for (sum, value) in sums.iter_mut().zip(&wrapped[start + tap * stride..]) {
+                        *sum += value;
+                    }
                 }
             }
         }
@@ -47,4 +51,10 @@ impl NoiseTexture {
     pub fn row(&self, NoiseOffset(left, top): NoiseOffset, y: usize) -> &[f32] {
         &self.values[(top + y) * self.width + left..][..self.width - MAX_OFFSET_PX]
     }
+}
+
+/// Rounds and clamps a value to a `u16`. Unlike `as`, this is vectorised: the sum has the integer in its low bits.
+#[inline(always)]
+pub(crate) fn nearest_whole(value: f32) -> u16 {
+    (value.clamp(0.0, u16::MAX.into()) + (1 << 23) as f32).to_bits() as u16
 }

@@ -66,7 +66,7 @@ impl Record {
         ensure!(size <= MAX_DATA_BYTES, "a chunk is larger than 128 MiB");
         let decoder: Box<dyn Read> = match self.field("compression")? {
             b"none" => Box::new(&packed[..]),
-            b"lz4" => Box::new(lz4::Decoder::new(&packed[..])?),
+            b"lz4" => Box::new(lz4_flex::frame::FrameDecoder::new(&packed[..])),
             b"bz2" => Box::new(bzip2::read::BzDecoder::new(&packed[..])),
             _ => bail!("a chunk is compressed with something other than lz4 or bz2"),
         };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{EulerRot, Mat3, Vec2, Vec3};
 use tabletide_input::Lens;
 
-use super::sand::Sand;
+use super::sand::{Change, Sand};
 use super::setup::SandboxSetup;
 use crate::capsule::Capsule;
 use crate::table_edge::to_edge;
@@ -27,6 +27,8 @@ pub(super) struct Camera {
     image_px: [usize; 2],
     /// Each pixel's ray in table space, scaled to one millimetre of depth.
     rays: Vec<Vec3>,
+    /// The depth at which each ray reaches the plane of a wall.
+    walls: Vec<f32>,
     /// The depths of the sand and the box alone. Only the part that has changed is cast again.
     bare: Vec<f32>,
     /// The depths with the arms, the props and the disc.
@@ -45,9 +47,10 @@ impl Camera {
         let ray = |index: usize| {
             table_from_camera * Vec2::from(lens.ray([(index % width) as f32, (index / width) as f32])).extend(1.0)
         };
-        let rays = (0..width * height).map(ray).collect();
+        let rays: Vec<Vec3> = (0..width * height).map(ray).collect();
+        let walls = rays.iter().map(|ray| to_edge(eye.truncate(), ray.truncate(), size_mm)).collect();
         let bare = vec![0.0; width * height];
-        Self { lens, eye, table_from_camera, image_px, rays, bare, depths: Vec::new() }
+        Self { lens, eye, table_from_camera, image_px, rays, walls, bare, depths: Vec::new() }
     }
 
     pub fn camera_from_table(&self, point: Vec3) -> Vec3 {
@@ -55,18 +58,18 @@ impl Camera {
     }
 
     pub fn render(&mut self, sand: &mut Sand, occluders: &[Capsule], disc: Option<Vec3>) -> &[f32] {
-        if let Some([low, high]) = sand.take_dirty() {
-            let whole = self.image_px.map(|side| 0..side);
-            let pixels = if self.depths.is_empty() {
-                whole
-            } else {
-                self.pixels_of(low.extend(-MAX_SAND_OFFSET_MM), high.extend(MAX_SAND_OFFSET_MM))
-            };
-            let [columns, rows] = pixels;
-            for first in rows.map(|y| y * self.image_px[0]) {
-                let row = first + columns.start.min(columns.end)..first + columns.end;
-                cast(self.eye, sand, &self.rays[row.clone()], &mut self.bare[row]);
+        match sand.take_change() {
+            Some(Change::Reshaped { highest_mm }) => {
+                for (depth, ray) in self.bare.iter_mut().zip(&self.rays) {
+                    *depth = (highest_mm - self.eye.z) / ray.z;
+                }
+                self.cast_sand(sand, self.image_px.map(|side| 0..side), Vec2::MIN, Vec2::MAX);
             }
+            Some(Change::Moved { low, high }) => {
+                let pixels = self.pixels_of(low.extend(-MAX_SAND_OFFSET_MM), high.extend(MAX_SAND_OFFSET_MM));
+                self.cast_sand(sand, pixels, low, high);
+            }
+            None => {}
         }
         self.depths.clone_from(&self.bare);
         for occluder in occluders {
@@ -76,7 +79,9 @@ impl Camera {
                 let [from, to] = [0.0, 1.0].map(|end| occluder.from.lerp(occluder.to, (piece as f32 + end) / pieces));
                 let pixels = self.pixels_of(from.min(to) - occluder.radius_mm, from.max(to) + occluder.radius_mm);
                 for index in indices(pixels, self.image_px[0]) {
-                    self.depths[index] = self.depths[index].min(hit(occluder, self.eye, self.rays[index]));
+                    if let Some(depth) = hit(occluder, self.eye, self.rays[index]) {
+                        self.depths[index] = self.depths[index].min(depth);
+                    }
                 }
             }
         }
@@ -89,6 +94,37 @@ impl Camera {
             }
         }
         &self.depths
+    }
+
+    /// Marches the rays that end between `low` and `high` from where they end now to the sand. The rays of a row advance
+    /// together, which is faster, because each step of one ray depends on its previous step.
+    fn cast_sand(&mut self, sand: &Sand, [columns, rows]: [Range<usize>; 2], low: Vec2, high: Vec2) {
+        let mut marching = Vec::new();
+        for y in rows {
+            marching.clear();
+            for index in indices([columns.clone(), y..y + 1], self.image_px[0]) {
+                let end = (self.eye + self.rays[index] * self.bare[index]).truncate();
+                if end.cmpge(low).all() && end.cmple(high).all() {
+                    marching.push(index);
+                }
+            }
+            // Closing half of the gap at a time never steps through a slope that sand can have.
+            for _ in 0..40 {
+                marching.retain(|&index| {
+                    let ray = self.rays[index];
+                    let depth = &mut self.bare[index];
+                    let point = self.eye + ray * *depth;
+                    let gap = point.z - sand.height_at(point.truncate().into());
+                    *depth += gap * 0.55;
+                    let wall = self.walls[index];
+                    if *depth >= wall {
+                        *depth = depth_past_sand(self.eye, ray, wall, sand.size_mm);
+                        return false;
+                    }
+                    gap.abs() >= 0.05
+                });
+            }
+        }
     }
 
     /// The columns and rows in which the bounding box from `low` to `high` can show.
@@ -110,33 +146,14 @@ impl Camera {
     }
 }
 
-/// Marches rays down to the sand. They all advance together, which is faster, because each step of one ray depends on
-/// its previous step.
-fn cast(eye: Vec3, sand: &Sand, rays: &[Vec3], depths: &mut [f32]) {
-    let depth_at = |ray: Vec3, height_mm: f32| (height_mm - eye.z) / ray.z;
-    let walls = Vec::from_iter(rays.iter().map(|ray| to_edge(eye.truncate(), ray.truncate(), sand.size_mm)));
-    for (depth, &ray) in depths.iter_mut().zip(rays) {
-        *depth = depth_at(ray, MAX_SAND_OFFSET_MM);
-    }
-    let mut marching = Vec::from_iter(0..rays.len());
-    // Closing half of the gap at a time never steps through a slope that sand can have.
-    for _ in 0..40 {
-        marching.retain(|&index| {
-            let point = eye + rays[index] * depths[index];
-            let gap = point.z - sand.height_at(point.truncate().into());
-            depths[index] += gap * 0.55;
-            gap.abs() >= 0.05 && depths[index] <= walls[index] + 20.0
-        });
-    }
-    // A ray that has left the box hits a wall, the rim or the room's floor instead.
-    let escaped = depths.iter_mut().zip(rays).zip(walls).filter(|((depth, _), wall)| **depth >= *wall);
-    for ((depth, &ray), wall) in escaped {
-        let at_rim = (eye + ray * depth_at(ray, RIM_MM)).truncate();
-        *depth = match (-at_rim).max(at_rim - sand.size_mm).max_element() {
-            ..=0.0 => wall,
-            ..=RIM_WIDTH_MM => depth_at(ray, RIM_MM),
-            _ => depth_at(ray, ROOM_FLOOR_MM),
-        };
+/// A ray that has left the box hits a wall, the rim or the room's floor.
+fn depth_past_sand(eye: Vec3, ray: Vec3, wall: f32, size_mm: Vec2) -> f32 {
+    let depth_at = |height_mm: f32| (height_mm - eye.z) / ray.z;
+    let at_rim = (eye + ray * depth_at(RIM_MM)).truncate();
+    match (-at_rim).max(at_rim - size_mm).max_element() {
+        ..=0.0 => wall,
+        ..=RIM_WIDTH_MM => depth_at(RIM_MM),
+        _ => depth_at(ROOM_FLOOR_MM),
     }
 }
 
@@ -144,15 +161,20 @@ fn indices([columns, rows]: [Range<usize>; 2], width: usize) -> impl Iterator<It
     rows.flat_map(move |y| columns.clone().map(move |x| y * width + x))
 }
 
-/// The depth at which a ray hits a capsule, or infinity. The capsule is taken as a ball at its point nearest the ray.
-fn hit(capsule: &Capsule, eye: Vec3, ray: Vec3) -> f32 {
+/// The depth at which a ray hits a capsule. The capsule is taken as a ball at its point nearest the ray.
+fn hit(capsule: &Capsule, eye: Vec3, ray: Vec3) -> Option<f32> {
     let from = capsule.from - eye;
     let along = capsule.to - capsule.from;
-    let squared = ray.length_squared();
-    let across_ray = |vector: Vec3| vector - ray * (vector.dot(ray) / squared);
+    let radius_squared = capsule.radius_mm * capsule.radius_mm;
+    // Most rays miss the capsule's whole line, which takes no division to find out.
+    if ray.dot(along.cross(from)).powi(2) > radius_squared * ray.cross(along).length_squared() {
+        return None;
+    }
+    let per_squared = ray.length_squared().recip();
+    let across_ray = |vector: Vec3| vector - ray * (vector.dot(ray) * per_squared);
     let share =
         (-across_ray(from).dot(across_ray(along)) / across_ray(along).length_squared().max(1e-6)).clamp(0.0, 1.0);
     let centre = from + along * share;
-    let inside = capsule.radius_mm * capsule.radius_mm - across_ray(centre).length_squared();
-    if inside > 0.0 { centre.dot(ray) / squared - (inside / squared).sqrt() } else { f32::INFINITY }
+    let inside = radius_squared - across_ray(centre).length_squared();
+    (inside > 0.0).then(|| centre.dot(ray) * per_squared - (inside * per_squared).sqrt())
 }

@@ -14,6 +14,13 @@ const SLIDES_PER_STEP: usize = 3;
 /// The first and the last cell of a rectangle.
 type CellRect = [[usize; 2]; 2];
 
+pub(crate) enum Change {
+    /// Any of it may be different.
+    Reshaped { highest_mm: f32 },
+    /// A little has been dug, piled or has slid, between these corners.
+    Moved { low: Vec2, high: Vec2 },
+}
+
 pub struct Sand {
     pub(crate) size_mm: Vec2,
     cells: [usize; 2],
@@ -21,8 +28,9 @@ pub struct Sand {
     heights: Vec<f32>,
     /// The cells that may still be too steep.
     sliding: Option<CellRect>,
-    /// The cells that have changed since the camera last rendered them.
+    /// The cells that hands have moved since the camera last rendered them.
     dirty: Option<CellRect>,
+    is_reshaped: bool,
 }
 
 impl Sand {
@@ -51,8 +59,15 @@ impl Sand {
         let cells = (size_mm / CELL_MM).round().clamp(Vec2::splat(2.0), Vec2::splat(MAX_CELLS_ACROSS));
         let cell_mm = size_mm / cells;
         let cells = cells.to_array().map(|side| side as usize);
-        let mut sand =
-            Self { size_mm, cells, cell_mm, heights: vec![0.0; cells[0] * cells[1]], sliding: None, dirty: None };
+        let mut sand = Self {
+            size_mm,
+            cells,
+            cell_mm,
+            heights: vec![0.0; cells[0] * cells[1]],
+            sliding: None,
+            dirty: None,
+            is_reshaped: false,
+        };
         let scale = (size_mm.min_element() / 750.0).min(1.0);
         let ripples: [(Vec2, f32); 8] = std::array::from_fn(|index| {
             let wave = Vec2::from_angle(random.f32() * std::f32::consts::TAU) * (0.014 + 0.005 * index as f32);
@@ -76,20 +91,18 @@ impl Sand {
             let centre = self.centre([index % self.cells[0], index / self.cells[0]]);
             self.heights[index] = height(centre.into(), self.heights[index]);
         }
-        self.dirty = Some([[0, 0], self.cells.map(|side| side - 1)]);
+        self.is_reshaped = true;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, point: [f32; 2]) -> f32 {
-        let last = Vec2::from(self.cells.map(|side| side as f32 - 1.001));
+        let last = Vec2::from([self.cells[0] as i32 as f32 - 1.001, self.cells[1] as i32 as f32 - 1.001]);
         let at = (Vec2::from(point) / self.cell_mm - 0.5).clamp(Vec2::ZERO, last);
-        let x = at.x as usize;
-        let y = at.y as usize;
-        let along = |row: usize| {
-            let pair = &self.heights[row * self.cells[0] + x..][..2];
-            pair[0] + (pair[1] - pair[0]) * (at.x - x as f32)
-        };
-        along(y) + (along(y + 1) - along(y)) * (at.y - y as f32)
+        let cell = at.as_ivec2();
+        let within = at - cell.as_vec2();
+        let corners = &self.heights[cell.y as usize * self.cells[0] + cell.x as usize..][..self.cells[0] + 2];
+        let along = |first: usize| corners[first] + (corners[first + 1] - corners[first]) * within.x;
+        along(0) + (along(self.cells[0]) - along(0)) * within.y
     }
 
     /// Adds a rounded heap, or digs one out if `height_mm` is negative.
@@ -112,14 +125,16 @@ impl Sand {
 
     /// Lets the sand slide where it is too steep.
     pub(crate) fn slump(&mut self) {
+        let distances_mm = [self.cell_mm.x, self.cell_mm.y, self.cell_mm.length(), self.cell_mm.length()];
         for _ in 0..SLIDES_PER_STEP {
             let Some([first, last]) = self.sliding.take() else { return };
             let [right, bottom] = self.cells.map(|side| side - 1);
             for y in first[1].saturating_sub(1)..=last[1] {
                 for x in first[0].saturating_sub(1)..=last[0] {
-                    for other in [[x + 1, y], [x, y + 1], [x + 1, y + 1], [x.wrapping_sub(1), y + 1]] {
+                    let others = [[x + 1, y], [x, y + 1], [x + 1, y + 1], [x.wrapping_sub(1), y + 1]];
+                    for (other, distance_mm) in others.into_iter().zip(distances_mm) {
                         if other[0] <= right && other[1] <= bottom {
-                            self.slide([x, y], other);
+                            self.slide([x, y], other, MAX_SLOPE * distance_mm);
                         }
                     }
                 }
@@ -127,10 +142,10 @@ impl Sand {
         }
     }
 
-    fn slide(&mut self, here: [usize; 2], there: [usize; 2]) {
+    fn slide(&mut self, here: [usize; 2], there: [usize; 2], max_drop_mm: f32) {
         let [a, b] = [here, there].map(|[x, y]| y * self.cells[0] + x);
         let drop = self.heights[a] - self.heights[b];
-        let excess = drop.abs() - MAX_SLOPE * self.centre(here).distance(self.centre(there));
+        let excess = drop.abs() - max_drop_mm;
         if excess > 0.05 {
             let moved = (excess * 0.4).copysign(drop);
             self.heights[a] -= moved;
@@ -142,9 +157,14 @@ impl Sand {
         }
     }
 
-    /// The corners of the rectangle that has changed since the last call.
-    pub(crate) fn take_dirty(&mut self) -> Option<[Vec2; 2]> {
-        self.dirty.take().map(|[first, last]| [self.centre(first) - self.cell_mm, self.centre(last) + self.cell_mm])
+    /// How the sand has changed since the last call.
+    pub(crate) fn take_change(&mut self) -> Option<Change> {
+        let dirty = self.dirty.take();
+        if std::mem::take(&mut self.is_reshaped) {
+            return Some(Change::Reshaped { highest_mm: self.heights.iter().copied().fold(f32::MIN, f32::max) });
+        }
+        let [first, last] = dirty?;
+        Some(Change::Moved { low: self.centre(first) - self.cell_mm, high: self.centre(last) + self.cell_mm })
     }
 
     fn centre(&self, cell: [usize; 2]) -> Vec2 {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tabletide_input::Image;
 
-use crate::noise::{NoiseOffset, NoiseTexture};
+use crate::noise::{NoiseOffset, NoiseTexture, nearest_whole};
 
 /// Focal length times baseline, for a RealSense D435 at 848 × 480. The disparity in pixels is this over the depth in
 /// millimetres.
@@ -60,9 +60,8 @@ impl StereoModel {
         let speck_offset = NoiseOffset::random(&mut self.random);
 
         let shadow_px_at_1_mm = DISPARITY_AT_1_MM * width as f32 / 848.0;
-        let disparity_at_1_mm = self.disparity_at_1_mm;
+        let noise_at_1_mm = subpixel / self.disparity_at_1_mm;
         let mut brightness = vec![0.0; width];
-        let mut readings = vec![0.0; width];
         // The column in which the second camera sees each pixel's point.
         let mut in_other_eye = vec![0.0; width];
         let rows = image.pixels_mut().chunks_exact_mut(width).zip(depths.chunks_exact(width));
@@ -74,25 +73,42 @@ impl StereoModel {
             let picture = &self.patches.row(NoiseOffset::default(), height - 1 - y / 4)[..width];
             let speck = &self.specks.row(speck_offset, y)[..width];
             let depths = &depths[..width];
-            for (bright, &level) in brightness.chunks_mut(4).zip(picture) {
-                bright.fill(level);
+            let out = &mut out[..width];
+            if y % 4 == 0 {
+                for (bright, &level) in brightness.chunks_mut(4).zip(picture) {
+                    bright.fill(level);
+                }
             }
             // No pixel of this loop depends on another, so the compiler vectorises it.
             for x in 0..width {
                 let depth = depths[x];
                 let outlier_gain = if speck[x].abs() > 3.0 { 8.0 } else { 1.0 };
                 let speckle = if brightness[x] > 0.3 { speck[x] * outlier_gain * speckle_mm } else { 0.0 };
-                let error = noise[x] * subpixel * depth * depth / disparity_at_1_mm + pattern[x] * pattern_mm + speckle;
-                readings[x] = if loss[x] > LOST_BEYOND_DEVIATIONS { 0.0 } else { depth * gain + error + 0.5 };
+                let error = noise[x] * noise_at_1_mm * depth * depth + pattern[x] * pattern_mm + speckle;
+                out[x] = nearest_whole(if loss[x] > LOST_BEYOND_DEVIATIONS { 0.0 } else { depth * gain + error });
                 in_other_eye[x] = x as i32 as f32 - shadow_px_at_1_mm / depth;
             }
-            // A point that the second camera cannot see, behind something nearer, gets no reading.
-            let mut leftmost = f32::MAX;
-            for ((out, &reading), &column) in out.iter_mut().zip(&readings).zip(&in_other_eye).rev() {
-                let is_hidden = column > leftmost + 0.5 || column < 0.0;
-                leftmost = if column < leftmost { column } else { leftmost };
-                *out = if is_hidden { 0 } else { reading as u16 };
+            cast_shadows(&in_other_eye, out);
+        }
+    }
+}
+
+/// A point that the second camera cannot see, behind something nearer, gets no reading.
+fn cast_shadows(in_other_eye: &[f32], readings: &mut [u16]) {
+    const CHUNK: usize = 32;
+    let mut leftmost = f32::MAX;
+    for (readings, columns) in readings.chunks_mut(CHUNK).zip(in_other_eye.chunks(CHUNK)).rev() {
+        // Most of a row has no shadow, and this test of that is vectorised.
+        let is_in_order = columns.iter().zip(&columns[1..]).fold(true, |all, (left, right)| all & (left <= right));
+        if is_in_order && columns[0] >= 0.0 && columns[columns.len() - 1] <= leftmost {
+            leftmost = columns[0];
+            continue;
+        }
+        for (reading, &column) in readings.iter_mut().zip(columns).rev() {
+            if column > leftmost + 0.5 || column < 0.0 {
+                *reading = 0;
             }
+            leftmost = leftmost.min(column);
         }
     }
 }
