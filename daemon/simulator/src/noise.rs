@@ -25,10 +25,7 @@ impl NoiseTexture {
     /// Makes noise for images of this size, correlated over patches about `patch_px` wide and high.
     pub fn new(size: [usize; 2], patch_px: [usize; 2], random: &mut Rng) -> Self {
         let [width, height] = size.map(|side| side + MAX_OFFSET_PX);
-        // The sum of six uniform numbers is nearly Gaussian.
-        let sum_of_six =
-            |bits: u64| (0..6).map(|part| (bits >> (10 * part)) as i32 & 1023).sum::<i32>() as f32 - 3069.0;
-        let mut values: Vec<f32> = (0..width * height).map(|_| sum_of_six(random.u64(..))).collect();
+        let mut values: Vec<f32> = (0..width * height).map(|_| (0..6).map(|_| random.f32() - 0.5).sum()).collect();
         // Two box blurs each way, wrapping round the end.
         for (stride, taps) in [(1, patch_px[0]), (width, patch_px[1])].repeat(2) {
             let wrapped = [&values[..], &values[..stride * (taps - 1)]].concat();
