@@ -32,6 +32,8 @@ pub enum Message {
     Contours(Contours),
     /// What to show instead of the game, while the table is being calibrated.
     Guide(Guide),
+    /// Which of one sensor's shapes are arms, and which are objects.
+    Kinds(Kinds),
 }
 
 /// Describes the daemon, and what it will send.
@@ -203,6 +205,43 @@ pub struct Hand {
     pub position: Point,
     /// The height of the back of the hand above the sand.
     pub height_mm: f32,
+}
+
+/// The kinds of the shapes that a camera sees. The list replaces that sensor's previous one.
+///
+/// It is sent when it changes, before the shapes of the same frame.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Kinds {
+    /// How many frames the sensor had processed before this one.
+    pub frame: u64,
+    /// When the frame arrived, in microseconds since the daemon started.
+    pub time_us: u64,
+    /// The name of the source.
+    pub sensor: String,
+    /// One for each shape, in the order of their ids.
+    pub kinds: Vec<KindOfShape>,
+}
+
+/// What one shape is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct KindOfShape {
+    /// The shape's id.
+    pub id: u64,
+    /// Its kind.
+    pub kind: ShapeKind,
+}
+
+/// A kind of shape.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ShapeKind {
+    /// Something that reaches in from outside the table: an arm with whatever it holds, or a head.
+    Arm,
+    /// Something by itself, such as a toy that lies on the table or a ball in the air.
+    Object,
 }
 
 /// New events of one sensor's touches.

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Guide, HeightMap, Message, Phase, Polygon, Shape, Source, SourceState, Table, Touch, Touches};
+use crate::{
+    Guide, HeightMap, KindOfShape, Message, Phase, Polygon, Shape, ShapeKind, Source, SourceState, Table, Touch,
+    Touches,
+};
 
 /// The table as it is now, built up by applying each message in turn.
 #[derive(Debug, Clone, Default)]
@@ -11,6 +14,7 @@ pub struct State {
     sources: Vec<Source>,
     heights: Option<HeightMap>,
     shapes: BTreeMap<String, Vec<Shape>>,
+    kinds: BTreeMap<String, Vec<KindOfShape>>,
     /// Each sensor's last message, holding the last event of every touch that is down.
     touches: BTreeMap<String, Touches>,
     contours: Vec<Polygon>,
@@ -38,6 +42,7 @@ impl State {
                 }
             }
             Message::Shapes(shapes) => self.shapes.entry(shapes.sensor.clone()).or_default().clone_from(&shapes.shapes),
+            Message::Kinds(kinds) => self.kinds.entry(kinds.sensor.clone()).or_default().clone_from(&kinds.kinds),
             Message::Touches(touches) => self.apply_touches(touches),
             Message::Contours(contours) => self.contours.clone_from(&contours.polygons),
             Message::Guide(guide) => self.guide = guide.sign.map(|_| guide.clone()),
@@ -70,6 +75,12 @@ impl State {
         self.shapes.values().flatten()
     }
 
+    /// Whether the shape with this id is an arm or an object. It is `None` unless the URL asked for `kinds`, and for the
+    /// shapes of a TUIO tracker.
+    pub fn kind_of(&self, id: u64) -> Option<ShapeKind> {
+        self.kinds.values().flatten().find(|shape| shape.id == id).map(|shape| shape.kind)
+    }
+
     /// The last event of each touch that is down.
     pub fn touches(&self) -> impl Iterator<Item = &Touch> + Clone {
         self.touches.values().flat_map(|sensor| &sensor.events)
@@ -99,6 +110,7 @@ impl State {
     pub(crate) fn forget_daemon(&mut self) {
         self.sources.clear();
         self.shapes.clear();
+        self.kinds.clear();
         self.touches.clear();
         self.guide = None;
     }

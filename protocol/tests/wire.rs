@@ -66,6 +66,7 @@ fn messages() -> Vec<(&'static str, Message)> {
         Hello { protocol: 1, version: "0.1.0".into(), started_unix_us: 1_700_000_000_000_000, streams, table: table() };
     let tiles = vec![Tile { column: 32, row: 0, columns: 2, rows: 1, cells: vec![-125, 300] }];
     let polygons = vec![Polygon { outline: shape().outline, holes: shape().holes }];
+    let kinds = vec![KindOfShape { id: 3, kind: ShapeKind::Arm }, KindOfShape { id: 4, kind: ShapeKind::Object }];
     let guide = |sign| Message::Guide(Guide { sign: Some(sign), text: "Hold".into(), progress: 0.5 });
     vec![
         ("hello", Message::Hello(hello)),
@@ -73,6 +74,7 @@ fn messages() -> Vec<(&'static str, Message)> {
         ("status", Message::Status(Status { sources })),
         ("heights", Message::Heights(Heights { frame, time_us, more, tiles })),
         ("shapes", Message::Shapes(Shapes { frame, time_us, more, sensor: "depth".into(), shapes: vec![shape()] })),
+        ("kinds", Message::Kinds(Kinds { frame, time_us, sensor: "depth".into(), kinds })),
         ("touches", Message::Touches(Touches { frame, time_us, more, sensor: "touch".into(), events })),
         ("refused", Message::Refused(Refused { reason: "no source can be steered".into() })),
         ("contours", Message::Contours(Contours { frame, time_us, more, level_mm: 20.0, polygons })),

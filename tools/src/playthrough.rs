@@ -6,7 +6,7 @@ use tabletide_recording::Recording;
 
 use crate::progress::entries;
 
-/// The messages that one entry caused.
+/// The messages that one entry caused, in the streams that a client gets by default.
 pub struct Step {
     pub time_us: u64,
     /// If the entry was a frame: its sensor, and its number among that sensor's frames.
@@ -27,6 +27,8 @@ pub fn steps<'a>(recording: &'a Recording, activity: &'static str) -> Result<imp
         if let Some((sensor, _)) = frame {
             frames[sensor] += 1;
         }
-        Ok(Step { time_us: entry.time_us(), frame, messages: playback.take_messages() })
+        let mut messages = playback.take_messages();
+        messages.retain(|message| !matches!(message, Message::Kinds(_)));
+        Ok(Step { time_us: entry.time_us(), frame, messages })
     })))
 }

@@ -1,7 +1,9 @@
 //! The rig that runs a game on a made-up table.
 
 use glam::{Vec2, vec2};
-use tabletide_protocol::{Hand, Heights, Message, Ring, Shape, Shapes, State, Table, Tile, Touch, Touches};
+use tabletide_protocol::{
+    Hand, Heights, KindOfShape, Kinds, Message, Ring, Shape, ShapeKind, Shapes, State, Table, Tile, Touch, Touches,
+};
 use tabletide_rules::{Game, Input, STEP_S};
 
 pub const SIZE: Vec2 = vec2(1000.0, 750.0);
@@ -45,6 +47,13 @@ impl<G: Game> GameRig<G> {
 
     pub fn show(&mut self, shapes: Vec<Shape>) {
         self.table.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));
+    }
+
+    /// Shows shapes, which are all of one kind.
+    pub fn show_as(&mut self, kind: ShapeKind, shapes: Vec<Shape>) {
+        let kinds = shapes.iter().map(|shape| KindOfShape { id: shape.id, kind }).collect();
+        self.table.apply(&Message::Kinds(Kinds { frame: 0, time_us: 0, sensor: "it".into(), kinds }));
+        self.show(shapes);
     }
 
     /// Sends a touch, and takes a step.

@@ -10,7 +10,7 @@
 //! TUIO trackers and touch screens have done the first three steps themselves.
 
 use tabletide_input::{DepthImage, InfraredImage, Input, Reading};
-use tabletide_protocol::{Heights, Message, Shape, Shapes, Touches};
+use tabletide_protocol::{Heights, KindOfShape, Kinds, Message, Shape, Shapes, Touches};
 use tabletide_sensing::{
     CameraFault, DepthCamera, DepthTracker, IdGenerator, ImageCheck, ImageStatus, InfraredCamera, InfraredTracker,
     Lighting, MAX_TOUCHES, Memory, SensingError, Sensor, SensorOutput, TableSettings, TouchReceiver,
@@ -27,6 +27,8 @@ pub struct Pipeline {
     fault: Option<CameraFault>,
     /// The shapes of a camera's latest usable image, which are sent again for an image that is skipped.
     last_shapes: Vec<Shape>,
+    /// The kinds that clients have, which are sent only when they change.
+    kinds: Vec<KindOfShape>,
 }
 
 impl Pipeline {
@@ -40,6 +42,7 @@ impl Pipeline {
             image_check: ImageCheck::default(),
             fault: None,
             last_shapes: Vec::new(),
+            kinds: Vec::new(),
         }
     }
 
@@ -114,13 +117,16 @@ impl Pipeline {
         };
         match &output.shapes {
             Some(shapes) => self.last_shapes.clone_from(shapes),
-            None => output.shapes = Some(self.last_shapes.clone()),
+            None => {
+                output.shapes = Some(self.last_shapes.clone());
+                output.kinds.clone_from(&self.kinds);
+            }
         }
         Ok(output)
     }
 
-    fn messages(&self, time_us: u64, output: SensorOutput) -> Vec<Message> {
-        let SensorOutput { table, tiles, shapes, touches } = output;
+    fn messages(&mut self, time_us: u64, output: SensorOutput) -> Vec<Message> {
+        let SensorOutput { table, tiles, shapes, kinds, touches } = output;
         let frame = self.frames;
         let more = false;
         let mut messages = Vec::new();
@@ -129,6 +135,10 @@ impl Pipeline {
         }
         if !tiles.is_empty() {
             messages.push(Message::Heights(Heights { frame, time_us, more, tiles }));
+        }
+        if kinds != self.kinds {
+            self.kinds.clone_from(&kinds);
+            messages.push(Message::Kinds(Kinds { frame, time_us, sensor: self.name.clone(), kinds }));
         }
         if let Some(shapes) = shapes {
             messages.push(Message::Shapes(Shapes { frame, time_us, more, sensor: self.name.clone(), shapes }));
@@ -178,7 +188,7 @@ impl DepthProcessor {
         image: &DepthImage,
         ids: &mut IdGenerator,
     ) -> Result<SensorOutput, SensingError> {
-        let observations = [self.camera.observe(image, &self.tracker.fingertips())?];
+        let observations = [self.camera.observe(time_us, image)?];
         let observation = fuse(observations);
         Ok(self.tracker.track(time_us, observation, ids))
     }

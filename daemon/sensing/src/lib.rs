@@ -9,6 +9,7 @@
 
 mod contours;
 mod depth;
+mod disjoint_sets;
 mod error;
 mod image_check;
 mod infrared;
@@ -26,7 +27,7 @@ mod tracking;
 mod vector;
 
 pub use contours::contours;
-pub use depth::{DepthCamera, DepthObservation, DepthTracker, ObservedArm};
+pub use depth::{DepthCamera, DepthObservation, DepthTracker, Fingers, ObservedThing};
 pub use error::SensingError;
 pub use image_check::{CameraFault, ImageCheck, ImageStatus};
 pub use infrared::{InfraredCamera, InfraredObservation, InfraredTracker, Lighting};

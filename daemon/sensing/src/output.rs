@@ -1,6 +1,6 @@
 //! What a sensor has to report after one input.
 
-use tabletide_protocol::{Shape, Table, Tile, Touch};
+use tabletide_protocol::{KindOfShape, Shape, Table, Tile, Touch};
 
 /// The result of tracking. Each part that is present becomes a message.
 #[derive(Debug, Default)]
@@ -11,6 +11,8 @@ pub struct SensorOutput {
     pub tiles: Vec<Tile>,
     /// All of the sensor's shapes, or `None` if they have not changed.
     pub shapes: Option<Vec<Shape>>,
+    /// The kinds of those shapes, in the order of their ids, if the sensor can tell.
+    pub kinds: Vec<KindOfShape>,
     pub touches: Vec<Touch>,
 }
 

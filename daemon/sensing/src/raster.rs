@@ -28,6 +28,15 @@ impl Area {
         Self { columns: 0..width, rows: 0..height }
     }
 
+    /// The smallest area that holds the positions, of which there must be at least one.
+    pub fn around_all(positions: &[Xy]) -> Self {
+        let span = |axis: usize| {
+            let parts = positions.iter().map(|position| position[axis]);
+            parts.clone().min().unwrap_or(0)..parts.max().map_or(0, |last| last + 1)
+        };
+        Self { columns: span(0), rows: span(1) }
+    }
+
     /// The area widened by `reach` on every side, and clipped to a raster of this size.
     pub fn grown(&self, reach: usize, [width, height]: Xy) -> Self {
         let grow = |range: &Range<usize>, end: usize| range.start.saturating_sub(reach)..(range.end + reach).min(end);

@@ -16,6 +16,7 @@ const FRONT_LIT_EMPTY_LEVEL: f32 = 180.0;
 const FRONT_LIT_CONTACT_LEVEL: f32 = -150.0;
 const FRAME_LEVEL: f32 = 22.0;
 const NOISE_LEVELS: f32 = 2.0;
+const BANDS_RAD_PER_ROW: f32 = 0.04;
 /// An object above the glass is blurred, and fades to half its brightness at this height.
 const HALF_BRIGHT_MM: f32 = 28.0;
 const BLUR_PER_MM: f32 = 0.55;
@@ -69,6 +70,8 @@ pub struct Glass {
     pub marks: Vec<Mark>,
     /// The grey levels that the room's light adds.
     pub daylight: f32,
+    /// The amplitude of the bands that flickering lamps roll through the image, in grey levels.
+    pub bands: f32,
     setup: GlassSetup,
     lens: Lens,
     ray_from_table: Mat3,
@@ -118,6 +121,7 @@ impl Glass {
             hands,
             marks: Vec::new(),
             daylight: 0.0,
+            bands: 0.0,
             setup,
             lens,
             ray_from_table,
@@ -149,7 +153,7 @@ impl Glass {
         self.cover.fill(0.0);
         let mut marks = self.marks.clone();
         for hand in self.hands.present() {
-            let bones = hand_shape::capsules(&hand, |_| hand.lift_mm);
+            let bones = hand_shape::capsules(&hand, 1.0, false, |_| hand.lift_mm);
             let elbow = bones[0].from - hand.direction.extend(-0.6) * 220.0;
             let forearm = Capsule { from: bones[0].from, to: elbow, radius_mm: FOREARM_RADIUS_MM };
             marks.extend(bones.into_iter().chain([forearm]).map(|body| Mark {
@@ -167,14 +171,16 @@ impl Glass {
         let offset = NoiseOffset::random(&mut self.random);
         let empty = if self.setup.is_front_lit { FRONT_LIT_EMPTY_LEVEL } else { EMPTY_LEVEL };
         let contact = if self.setup.is_front_lit { FRONT_LIT_CONTACT_LEVEL } else { CONTACT_LEVEL };
+        let band_phase = if self.bands == 0.0 { 0.0 } else { self.random.f32() * std::f32::consts::TAU };
         let width = image.width();
         for (y, row) in image.pixels_mut().chunks_exact_mut(width).enumerate() {
             let lights = &self.lights[y * width..][..width];
             let covers = &self.cover[y * width..][..width];
             let glares = &self.glares[y * width..][..width];
             let noise = &self.noise.row(offset, y)[..width];
+            let room = self.daylight + self.bands * libm::sinf(band_phase + y as f32 * BANDS_RAD_PER_ROW);
             for x in 0..width {
-                let lit = lights[x] * (empty + contact * covers[x]) + self.daylight + glares[x];
+                let lit = lights[x] * (empty + contact * covers[x]) + room + glares[x];
                 let level = if lights[x] > 0.0 { lit } else { FRAME_LEVEL };
                 row[x] = nearest_whole((level + noise[x] * NOISE_LEVELS).min(255.0)) as u8;
             }

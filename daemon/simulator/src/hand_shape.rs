@@ -40,14 +40,20 @@ const POINTING: [Bone; 9] = [
     Bone { from: [-138.0, -14.0, 50.0], to: [-90.0, -24.0, 40.0], radius_mm: 11.0 },
 ];
 
+/// The middle finger of a pointing hand, when it is stretched out beside the index finger.
+const MIDDLE_FINGER: Bone = Bone { from: [-80.0, 20.0, 48.0], to: [-2.0, 42.0, 0.0], radius_mm: 9.0 };
+
 /// The capsules of a hand, wrist first. `surface` gives the height that each joint stands on.
-pub(crate) fn capsules(hand: &Hand, surface: impl Fn(Vec2) -> f32) -> [Capsule; 9] {
-    let bones = if hand.is_pointing { POINTING } else { FLAT };
+pub(crate) fn capsules(hand: &Hand, size: f32, uses_two_fingers: bool, surface: impl Fn(Vec2) -> f32) -> [Capsule; 9] {
+    let mut bones = if hand.is_pointing { POINTING } else { FLAT };
+    if hand.is_pointing && uses_two_fingers {
+        bones[5] = MIDDLE_FINGER;
+    }
     bones.map(|Bone { from, to, radius_mm }| {
         let joint = |[forward, right, gap]: [f32; 3]| {
-            let at = hand.position + hand.direction.rotate(Vec2::new(forward, right));
-            at.extend(surface(at) + gap + radius_mm)
+            let at = hand.position + hand.direction.rotate(Vec2::new(forward, right) * size);
+            at.extend(surface(at) + gap * size + radius_mm * size)
         };
-        Capsule { from: joint(from), to: joint(to), radius_mm }
+        Capsule { from: joint(from), to: joint(to), radius_mm: radius_mm * size }
     })
 }

@@ -22,6 +22,7 @@ const TREMOR_MM: f32 = 0.4;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Hand {
+    pub number: usize,
     pub position: Vec2,
     pub direction: Vec2,
     pub pose: Pose,
@@ -95,6 +96,7 @@ impl Hands {
         }
         let position = goal - goal_direction * (to_edge(goal, -goal_direction, self.size_mm) + OUT_OF_SIGHT_MM);
         let new = Hand {
+            number: hand.into(),
             position,
             direction: goal_direction,
             pose,

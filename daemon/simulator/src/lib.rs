@@ -9,10 +9,11 @@ mod glass;
 mod hand_shape;
 mod hands;
 mod noise;
+pub mod props;
 mod sandbox;
 mod table_edge;
 
 pub use capsule::Capsule;
 pub use glass::{Glass, GlassSetup, Mark};
 pub use hands::{HANDS, Hands};
-pub use sandbox::{DepthNoise, Projector, Sand, Sandbox, SandboxSetup};
+pub use sandbox::{DepthMethod, DepthNoise, Mount, Person, Projector, Sand, Sandbox, SandboxSetup};

@@ -38,6 +38,7 @@ pub(super) struct Outbox {
     pub has_stale_contours: bool,
     pub has_overflowed: bool,
     notices: Vec<Arc<Packet>>,
+    kinds: Vec<Arc<Packet>>,
     shapes: Vec<Arc<Packet>>,
     touches: Vec<Arc<Packet>>,
 }
@@ -50,6 +51,10 @@ impl Outbox {
             Message::Shapes(new) => {
                 self.shapes.retain(|old| !matches!(&old.message, Message::Shapes(old) if old.sensor == new.sensor));
                 self.shapes.push(packet.clone());
+            }
+            Message::Kinds(new) => {
+                self.kinds.retain(|old| !matches!(&old.message, Message::Kinds(old) if old.sensor == new.sensor));
+                self.kinds.push(packet.clone());
             }
             Message::Touches(_) => self.put_touches(packet),
             Message::Refused(_) => {
@@ -70,7 +75,10 @@ impl Outbox {
 
     /// Takes everything except the heights.
     pub fn take(&mut self) -> Vec<Arc<Packet>> {
-        self.notices.drain(..).chain(self.shapes.drain(..)).chain(self.touches.drain(..)).collect()
+        [&mut self.notices, &mut self.kinds, &mut self.shapes, &mut self.touches]
+            .into_iter()
+            .flat_map(|it| it.drain(..))
+            .collect()
     }
 
     fn put_heights(&mut self, packet: &Arc<Packet>, map: Option<&HeightMap>) {

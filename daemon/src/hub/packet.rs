@@ -27,6 +27,7 @@ impl Packet {
         match &self.message {
             Message::Heights(heights) => Some(heights.time_us),
             Message::Shapes(shapes) => Some(shapes.time_us),
+            Message::Kinds(kinds) => Some(kinds.time_us),
             Message::Touches(touches) => Some(touches.time_us),
             _ => None,
         }

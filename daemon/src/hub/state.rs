@@ -34,6 +34,7 @@ pub(super) struct HubState {
     pub sand_as_of: (u64, u64),
     pub clients: BTreeMap<u64, Client>,
     next_client_id: u64,
+    latest_kinds: BTreeMap<String, Arc<Packet>>,
     latest_shapes: BTreeMap<String, Arc<Packet>>,
     /// The contours that clients have asked for since the heights last changed.
     contour_traces: Vec<Arc<ContourTrace>>,
@@ -83,7 +84,8 @@ impl HubState {
         messages.extend(self.current.touches_as(Phase::Down));
 
         let mut outbox = Outbox::default();
-        let packets = messages.into_iter().map(Packet::new).chain(self.latest_shapes.values().cloned());
+        let latest = self.latest_kinds.values().chain(self.latest_shapes.values());
+        let packets = messages.into_iter().map(Packet::new).chain(latest.cloned());
         for packet in packets.filter(|packet| subscription.includes(&packet.message)) {
             outbox.put(&packet, None);
         }
@@ -153,6 +155,7 @@ impl HubState {
                 }
                 self.latest_shapes.insert(shapes.sensor.clone(), packet.clone());
             }
+            Message::Kinds(kinds) => drop(self.latest_kinds.insert(kinds.sensor.clone(), packet.clone())),
             _ => {}
         }
     }

@@ -9,6 +9,7 @@ pub(crate) struct Subscription {
     pub heights: bool,
     pub shapes: bool,
     pub touches: bool,
+    pub kinds: bool,
     pub guides: bool,
     pub contours_at_mm: Option<f32>,
 }
@@ -19,6 +20,7 @@ impl Subscription {
         heights: true,
         shapes: true,
         touches: true,
+        kinds: false,
         guides: false,
         contours_at_mm: None,
     };
@@ -28,6 +30,7 @@ impl Subscription {
             ("heights", self.heights),
             ("shapes", self.shapes),
             ("touches", self.touches),
+            ("kinds", self.kinds),
             ("guides", self.guides),
             ("contours", self.contours_at_mm.is_some()),
         ];
@@ -39,6 +42,7 @@ impl Subscription {
             Message::Heights(_) => self.heights,
             Message::Shapes(_) => self.shapes,
             Message::Touches(_) => self.touches,
+            Message::Kinds(_) => self.kinds,
             Message::Guide(_) => self.guides,
             _ => true,
         }

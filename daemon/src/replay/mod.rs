@@ -259,8 +259,9 @@ impl<'a> Replay<'a> {
 fn rank(message: &Message) -> u8 {
     match message {
         Message::Heights(_) => 1,
-        Message::Shapes(_) => 2,
-        Message::Touches(_) => 3,
+        Message::Kinds(_) => 2,
+        Message::Shapes(_) => 3,
+        Message::Touches(_) => 4,
         _ => 0,
     }
 }

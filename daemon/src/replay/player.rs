@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use tabletide_engine::{Entry, Playback};
-use tabletide_protocol::{Heights, Message, Shapes, Source, SourceState, Status, Table, Touches};
+use tabletide_protocol::{Heights, Kinds, Message, Shapes, Source, SourceState, Status, Table, Touches};
 use tabletide_recording::{Entries, Recording};
 
 use crate::hub::{Hub, Subscription};
@@ -140,8 +140,8 @@ impl<'a> Player<'a> {
             Message::Status(status) => status.sources != self.sources,
             _ => true,
         };
-        let messages =
-            hidden_hub.subscribe_internally(Subscription::DEFAULT).take_messages().into_iter().filter(is_new).collect();
+        let everything = Subscription { kinds: true, ..Subscription::DEFAULT };
+        let messages = hidden_hub.subscribe_internally(everything).take_messages().into_iter().filter(is_new).collect();
         Ok(self.send(messages))
     }
 
@@ -150,6 +150,7 @@ impl<'a> Player<'a> {
             match message {
                 Message::Heights(Heights { time_us, .. })
                 | Message::Shapes(Shapes { time_us, .. })
+                | Message::Kinds(Kinds { time_us, .. })
                 | Message::Touches(Touches { time_us, .. }) => *time_us = self.stream_time_us(*time_us),
                 Message::Table(table) => self.table.clone_from(table),
                 Message::Status(status) => self.sources.clone_from(&status.sources),

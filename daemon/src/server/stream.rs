@@ -69,17 +69,22 @@ fn parse_subscription(query: Vec<(String, String)>) -> Result<Subscription, Stri
         }
     }
     let mut subscription =
-        Subscription { format, heights: false, shapes: false, touches: false, guides: false, contours_at_mm: None };
+        Subscription { format, heights: false, shapes: false, touches: false, ..Subscription::DEFAULT };
     for name in streams.split(',').map(str::trim).filter(|name| !name.is_empty()) {
         match name {
             "heights" => subscription.heights = true,
             "shapes" => subscription.shapes = true,
             "touches" => subscription.touches = true,
+            "kinds" => subscription.kinds = true,
             "guides" => subscription.guides = true,
             "contours" => {
                 subscription.contours_at_mm = Some(level_mm.ok_or("contours need a level; add &level_mm=20, say")?)
             }
-            _ => return Err(format!("there is no stream {name:?}; use heights, shapes, touches, contours or guides")),
+            _ => {
+                return Err(format!(
+                    "there is no stream {name:?}; use heights, shapes, touches, kinds, contours or guides"
+                ));
+            }
         }
     }
     Ok(subscription)

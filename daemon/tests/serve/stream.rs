@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use tabletide_protocol::{Format, MAX_MESSAGE_BYTES, Message, Pose, Request, SourceState, Steer, ring};
+use tabletide_protocol::{Format, MAX_MESSAGE_BYTES, Message, Pose, Request, ShapeKind, SourceState, State, Steer, ring};
 use tungstenite::Message as Frame;
 
 use crate::harness::*;
@@ -64,6 +64,24 @@ fn a_steered_hand_digs_a_hole_that_comes_back_through_the_camera() {
         hold(Pose::Away);
         state.shapes().count() == 0 && state.heights().unwrap().height_at([450.0, 400.0]) < before - 20.0
     });
+}
+
+#[test]
+fn only_a_client_that_asks_learns_the_kinds_even_if_it_comes_late() {
+    let daemon = start(SANDBOX, "");
+    let mut plain = connect(&daemon, "");
+    let mut steering = open_socket(&daemon, "?streams=", &[]).unwrap();
+    let mut resting_arm = |state: &State| {
+        steering.send(Frame::binary(steer(Pose::Rest).encode(Format::Bincode))).unwrap();
+        state.shapes().find(|shape| ring::contains(&shape.outline, [450.0, 400.0]) && shape.still_s > 0.3).cloned()
+    };
+    until(&mut plain, |state| resting_arm(state).is_some());
+    let id = resting_arm(plain.state()).unwrap().id;
+    assert_eq!(plain.state().kind_of(id), None);
+
+    let mut late = connect(&daemon, "?streams=shapes,kinds");
+    until(&mut late, |state| state.shapes().count() > 0);
+    assert_eq!(late.state().kind_of(id), Some(ShapeKind::Arm));
 }
 
 #[test]

@@ -10,6 +10,7 @@
  * @typedef {{ column: number, row: number, columns: number, rows: number, cells: number[] }} Tile
  * @typedef {Polygon & { id: number, velocity: Point, spin: number, contacts: Point[][],
  *   hand: { position: Point, height_mm: number } | null, still_s: number }} Shape
+ * @typedef {{ id: number, kind: "arm" | "object" }} KindOfShape
  * @typedef {{ phase: "down" | "move" | "up" | "cancel", id: number, kind: "finger" | "object" | "blob",
  *   position: Point, angle: number | null, symbol: number | null, velocity: Point, shape: number | null,
  *   held: boolean }} Touch
@@ -25,6 +26,7 @@
  * @property {{ sources: Source[] }} [status]
  * @property {Stamp & { tiles: Tile[] }} [heights]
  * @property {Stamp & { sensor: string, shapes: Shape[] }} [shapes]
+ * @property {{ frame: number, time_us: number, sensor: string, kinds: KindOfShape[] }} [kinds]
  * @property {Touches} [touches]
  * @property {Stamp & { level_mm: number, polygons: Polygon[] }} [contours]
  * @property {{ sign: unknown, text: string, progress: number }} [guide]
@@ -151,6 +153,8 @@ export class State {
   contours = [];
   /** @type {Map<string, Shape[]>} */
   #shapes = new Map();
+  /** @type {Map<string, KindOfShape[]>} */
+  #kinds = new Map();
   /** @type {Map<number, Touch>} */
   #touches = new Map();
 
@@ -159,13 +163,22 @@ export class State {
     return [...this.#shapes.values()].flat();
   }
 
+  /**
+   * @param {number} id A shape's id.
+   * @returns {"arm" | "object" | null} Null unless the URL asked for `kinds`, and for the shapes of a TUIO tracker.
+   */
+  kindOf(id) {
+    return [...this.#kinds.values()].flat().find((shape) => shape.id === id)?.kind ?? null;
+  }
+
   /** @returns {Touch[]} The last event of each touch that is down. */
   get touches() {
     return [...this.#touches.values()];
   }
 
   /** @param {Message} message A whole message, with its parts joined. @returns {void} */
-  apply({ hello, table = hello?.table, status, heights, shapes, touches, contours }) {
+  apply({ hello, table = hello?.table, status, heights, shapes, kinds, touches, contours }) {
+    if (hello) this.#kinds.clear();
     if (table) {
       const isSame = `${[table.size_mm, table.grid]}` === `${[this.table?.size_mm, this.table?.grid]}`;
       if (!isSame) {
@@ -183,6 +196,7 @@ export class State {
       this.hasEnded = this.sources.length > 0 && this.sources.every((source) => source.state === "ended");
     }
     if (shapes) this.#shapes.set(shapes.sensor, shapes.shapes);
+    if (kinds) this.#kinds.set(kinds.sensor, kinds.kinds);
     if (contours) this.contours = contours.polygons;
     for (const touch of touches?.events ?? []) {
       if (touch.phase === "down" || touch.phase === "move") this.#touches.set(touch.id, touch);

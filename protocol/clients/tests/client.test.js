@@ -36,12 +36,13 @@ async function until(condition) {
 
 test("the golden messages add up", () => {
   const state = new State();
-  for (const name of ["hello", "status", "heights", "shapes", "touches", "contours", "refused", "guide-disc"])
+  for (const name of ["hello", "status", "heights", "kinds", "shapes", "touches", "contours", "refused", "guide-disc"])
     state.apply(golden(name));
   assert.deepEqual(
     [state.sources.length, state.shapes[0].id, state.contours],
     [4, 3, golden("contours").contours.polygons],
   );
+  assert.deepEqual([state.kindOf(3), state.kindOf(4), state.kindOf(5)], ["arm", "object", null]);
   assert.deepEqual(state.touches, [golden("touches").touches.events[1]]);
   assert.deepEqual([state.heights.heightAt([82.5, -50]), state.heights.slopeAt([81.25, 1.25])], [8.75, [6, 2.5]]);
   state.apply(golden("table"));

@@ -33,12 +33,13 @@ def test_the_golden_messages_fit_the_schemas_and_the_types_and_add_up(tabletide)
         jsonschema.validate(message, schema)
         assert not jsonschema.Draft202012Validator(schema).is_valid({key: {} for key in message})
     state = tabletide.State()
-    for name in ("hello", "status", "heights", "shapes", "touches", "contours", "refused", "guide-disc"):
+    for name in ("hello", "status", "heights", "kinds", "shapes", "touches", "contours", "refused", "guide-disc"):
         state.apply(*next(iter(GOLDEN[name].items())))
     typed = [(tabletide.Table, state.table), (tabletide.Source, state.sources[0]), (tabletide.Shape, state.shapes[0])]
     for kind, value in [*typed, (tabletide.Touch, state.touches[0]), (tabletide.Polygon, state.contours[0])]:
         assert kind.__required_keys__ == value.keys()
     assert [(touch["id"], touch["phase"]) for touch in state.touches] == [(9, "move")]
+    assert [state.kind_of(shape_id) for shape_id in (3, 4, 5)] == ["arm", "object", None]
     sand = state.heights
     assert (sand.mm.shape, list(sand.mm[0, 31:35])) == ((300, 400), [0, -12.5, 30, 0])
     assert (sand.height_at((82.5, -50)), sand.slope_at((81.25, 1.25))) == (8.75, (6, 2.5))

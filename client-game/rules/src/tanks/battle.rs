@@ -32,6 +32,9 @@ impl Tanks {
         let push = (*blue - *red).normalize_or(Vec2::X) * (Tank::RADIUS - red.distance(*blue) / 2.0).max(0.0);
         *red -= push;
         *blue += push;
+        for position in [red, blue] {
+            self.terrain.walls.push_out(position, Tank::RADIUS);
+        }
         self.update_power_ups(events);
     }
 
@@ -40,7 +43,7 @@ impl Tanks {
         let mut shells = std::mem::take(&mut self.shells);
         shells.retain_mut(|shell| {
             let foe = self.tanks[shell.side.other() as usize].stance;
-            let Some(impact) = shell.fly(&self.terrain.ground, &foe) else { return true };
+            let Some(impact) = shell.fly(&self.terrain, &foe) else { return true };
             let position = shell.position.truncate();
             if impact != Impact::Gone {
                 events.push(Event::Burst {

@@ -92,7 +92,7 @@ impl Situation<'_> {
         let ground = &self.terrain.ground;
         let foe = &self.foe.stance;
         let stance = Stance::on(ground, place, (foe.position - place).normalize_or(Vec2::X));
-        match Shell::fired(self.own.side, &stance, self.tuning).predict_impact(ground, foe) {
+        match Shell::fired(self.own.side, &stance, self.tuning).predict_impact(self.terrain, foe) {
             (_, Impact::Tank) => 0.0,
             (end, _) => end.distance(foe.centre()),
         }

@@ -15,8 +15,9 @@ mod sweep;
 mod tank;
 mod terrain;
 mod tuning;
+mod walls;
 
-use tabletide_protocol::State;
+use tabletide_protocol::{ShapeKind, State};
 
 use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S};
 use crate::{Board, Game, Input, PlayedBy, STEP_S, Side};
@@ -32,6 +33,7 @@ pub use state::Tanks;
 pub use tank::{Stance, Tank};
 pub use terrain::{Terrain, Tree};
 pub use tuning::Tuning;
+pub use walls::Walls;
 
 pub const DROP_HEIGHT: f32 = 320.0;
 pub const WARNING_S: f32 = 4.0;
@@ -62,8 +64,11 @@ impl Game for Tanks {
             *self = Self::on(board, self.random.u64(..), self.has_bots, self.tuning);
         }
         self.update_played_by(input);
-        if self.follows_sand() && self.steps.is_multiple_of(READ_EVERY) {
-            self.terrain.read(table.heights(), &board);
+        if self.steps.is_multiple_of(READ_EVERY) {
+            self.terrain.walls.read(table, &board);
+            if self.follows_sand() {
+                self.terrain.read(table.heights(), &board);
+            }
         }
         self.steps += 1;
         self.phase_s += STEP_S;
@@ -156,7 +161,8 @@ impl Tanks {
             }
             (Phase::Blasts, ..) => (!self.detonate(events)).then_some(Phase::Clearing),
             (Phase::Clearing, ..) => {
-                let wait_s = if table.shapes().next().is_some() { MAX_CLEARING_S } else { MIN_CLEARING_S };
+                let has_arm = table.shapes().any(|shape| table.kind_of(shape.id) != Some(ShapeKind::Object));
+                let wait_s = if has_arm { MAX_CLEARING_S } else { MIN_CLEARING_S };
                 (self.phase_s > wait_s).then_some(Phase::Drop)
             }
         }

@@ -12,6 +12,8 @@ const MIN_DISTANCE: f32 = 130.0;
 /// Places within this difference count as equally fair. The first of them is taken, so that places vary.
 const FAIR_ENOUGH: f32 = 0.03;
 const PATH_SEGMENTS: usize = 24;
+/// What a toy in the way adds to the cost of a drive. Bots drive only straight, so they should go elsewhere.
+const DETOUR: f32 = 5000.0;
 const HEALS_SHARE: f32 = 0.25;
 
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +36,9 @@ impl PowerUp {
             ((red - blue).abs() / (red + blue)).max(FAIR_ENOUGH / 2.0)
         };
         let taken = tanks.iter().map(|tank| tank.stance.position).chain(others.iter().map(|other| other.position));
-        let open = places.filter(|place| taken.clone().all(|other| other.distance(*place) > MIN_DISTANCE));
+        let open = places
+            .filter(|&place| !terrain.walls.block(place, Tank::RADIUS))
+            .filter(|place| taken.clone().all(|other| other.distance(*place) > MIN_DISTANCE));
         let (position, _) = open.map(|place| (place, unfairness(place))).min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(Self { kind, position, age_s: 0.0 })
     }
@@ -55,5 +59,8 @@ pub fn travel_cost(terrain: &Terrain, from: Vec2, to: Vec2) -> f32 {
     let length = (from.distance(to) / PATH_SEGMENTS as f32).max(1e-3);
     let at = |segment: usize| from.lerp(to, segment as f32 / PATH_SEGMENTS as f32);
     let rise = |segment| (terrain.ground.height_at(at(segment + 1)) - terrain.ground.height_at(at(segment))) / length;
-    (0..PATH_SEGMENTS).map(|segment| length / Tank::pace(rise(segment), terrain.is_wet(at(segment)))).sum()
+    let is_blocked = (1..=PATH_SEGMENTS).any(|segment| terrain.walls.block(at(segment), 0.9 * Tank::RADIUS));
+    let cost: f32 =
+        (0..PATH_SEGMENTS).map(|segment| length / Tank::pace(rise(segment), terrain.is_wet(at(segment)))).sum();
+    if is_blocked { cost + DETOUR } else { cost }
 }

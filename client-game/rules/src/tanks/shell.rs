@@ -2,13 +2,15 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Stance, Tank, Tuning};
-use crate::{Ground, STEP_S, Side};
+use super::{Stance, Tank, Terrain, Tuning};
+use crate::{STEP_S, Side};
 
 const GRAVITY: f32 = 300.0;
 /// The barrel's elevation above the tank's own deck.
 const BARREL_RAD: f32 = 0.22;
 const BARREL_LENGTH: f32 = 34.0;
+/// Every toy counts as this high. It stops a shell that is fired on the level, and one can be lobbed over it.
+const WALL_HEIGHT: f32 = 70.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Shell {
@@ -39,7 +41,8 @@ impl Shell {
         self.position + (self.velocity - Vec3::Z * GRAVITY / 2.0 * seconds) * seconds
     }
 
-    pub(super) fn fly(&mut self, ground: &Ground, foe: &Stance) -> Option<Impact> {
+    pub(super) fn fly(&mut self, terrain: &Terrain, foe: &Stance) -> Option<Impact> {
+        let ground = &terrain.ground;
         self.position = self.after(STEP_S);
         self.velocity -= Vec3::Z * GRAVITY * STEP_S;
         let place = self.position.truncate();
@@ -48,14 +51,16 @@ impl Shell {
         } else if place.clamp(Vec2::ZERO, ground.size) != place {
             Some(Impact::Gone)
         } else {
-            (self.position.z <= ground.height_at(place)).then_some(Impact::Ground)
+            let height = ground.height_at(place);
+            (self.position.z <= height || (self.position.z <= height + WALL_HEIGHT && terrain.walls.cover(place)))
+                .then_some(Impact::Ground)
         }
     }
 
     /// Where and how it will end, if the foe stays put.
-    pub fn predict_impact(mut self, ground: &Ground, foe: &Stance) -> (Vec3, Impact) {
+    pub fn predict_impact(mut self, terrain: &Terrain, foe: &Stance) -> (Vec3, Impact) {
         loop {
-            if let Some(impact) = self.fly(ground, foe) {
+            if let Some(impact) = self.fly(terrain, foe) {
                 return (self.position, impact);
             }
         }

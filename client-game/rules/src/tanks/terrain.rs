@@ -1,10 +1,11 @@
-//! The world that the players shape: its ground, its water and its trees.
+//! The world that the players shape: its ground, its water, its trees and the toys on it.
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 use tabletide_protocol::HeightMap;
 
 use super::Event;
+use super::walls::Walls;
 use crate::{Board, Ground, RngExt, STEP_S};
 
 /// The water stands below the sand's mean by this share of its mean deviation, so that every world has some.
@@ -21,6 +22,7 @@ const TREE_HYSTERESIS: f32 = 0.12;
 
 pub struct Terrain {
     pub ground: Ground,
+    pub walls: Walls,
     pub water_level: f32,
     /// How hilly it is: the mean distance of its heights from their mean.
     pub deviation: f32,
@@ -50,8 +52,13 @@ impl Terrain {
                 Tree { position, radius: random.within(8.0..13.5), growth: 0.0, thrives: false, is_felled: false };
             (density + random.within(-1.0..1.0) > 0.45).then_some(tree)
         });
-        let mut terrain =
-            Self { ground: Ground::level(board.size), water_level: 0.0, deviation: 0.0, trees: trees.collect() };
+        let mut terrain = Self {
+            ground: Ground::level(board.size),
+            walls: Walls::default(),
+            water_level: 0.0,
+            deviation: 0.0,
+            trees: trees.collect(),
+        };
         terrain.update_water_and_trees();
         terrain
     }

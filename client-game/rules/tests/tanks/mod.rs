@@ -6,3 +6,4 @@ mod mines;
 mod power_ups;
 mod rig;
 mod shooting;
+mod toys;

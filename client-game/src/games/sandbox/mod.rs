@@ -139,7 +139,7 @@ fn hints(connection: &Connection) -> &'static [Hint] {
         }
         Some(_) => &[("Mouse", "move a hand"), ("Left button", "touch, to drop marbles")],
         None if connection.table().heights().is_some() => {
-            &[("Hold a hand high", "rain"), ("Rest a fingertip", "drop marbles")]
+            &[("Hold a hand high", "rain"), ("Touch with a fingertip", "drop marbles")]
         }
         None => &[("Touch or click", "drop marbles")],
     }

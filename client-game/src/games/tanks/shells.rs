@@ -59,7 +59,7 @@ pub(super) fn draw_aim(canvas: &mut Canvas, game: &Tanks, side: Side) {
         return;
     }
     let shell = Shell::fired(side, &tank.stance, &game.tuning);
-    let (end, impact) = shell.predict_impact(&game.terrain.ground, &foe.stance);
+    let (end, impact) = shell.predict_impact(&game.terrain, &foe.stance);
     let way = (end - shell.position).truncate().length();
     let pale = side_colour(side).mix(Colour::WHITE, 0.7);
     canvas.faded(if tank.reload_s > 0.0 { 0.4 } else { 0.9 }, |canvas| {

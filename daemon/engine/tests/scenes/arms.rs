@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use tabletide_protocol::Pose;
-use tabletide_simulator::{Capsule, Sandbox, SandboxSetup};
+use tabletide_simulator::{Sandbox, SandboxSetup, props};
 
 use crate::rig::*;
 
@@ -149,7 +149,8 @@ fn a_hand_that_digs_itself_in_stays_a_hand_and_never_becomes_sand() {
             let around = (0..400).map(|index| [index % 20, index / 20].map(|step| 10.0 * step as f32 - 95.0));
             let is_covered = rig.scene.cover();
             let covered = around.map(|[x, y]| [spot[0] + x, spot[1] + y]).filter(|&at| is_covered(at));
-            let moved_mm = covered.map(|at| (rig.height_at(at) - before.height_at(at)).abs()).fold(0.0, f32::max);
+            // The map may show some of the hole already, but the hand must raise it nowhere.
+            let moved_mm = covered.map(|at| rig.height_at(at) - before.height_at(at)).fold(0.0, f32::max);
             let off_mm = distance(rig.only_shape().hand.unwrap().position, spot);
             assert!(moved_mm < 10.0 && off_mm < 70.0, "{pose:?} at {spot:?}: {moved_mm} {off_mm}");
         }
@@ -177,9 +178,7 @@ fn a_head_over_the_box_holds_the_sand_and_is_no_hand() {
         let chest = Vec3::new(500.0, 980.0, height_mm - 100.0);
         let head = Vec3::new(500.0, 560.0, height_mm);
         rig.watch(4.0, |rig, share| {
-            let head = chest.lerp(head, (share * 3.0).min(1.0));
-            let neck = Capsule { from: chest, to: head, radius_mm: 60.0 };
-            rig.scene.props = vec![neck, Capsule { from: head, to: head + Vec3::Y * 30.0, radius_mm: 85.0 }];
+            rig.scene.props = props::head(chest.lerp(head, (share * 3.0).min(1.0)), chest).into();
             assert_no_mountain(rig);
         });
         assert!(rig.shapes().iter().all(|shape| shape.hand.is_none() && shape.contacts.is_empty()), "{height_mm}");
@@ -191,10 +190,7 @@ fn a_head_over_the_box_holds_the_sand_and_is_no_hand() {
 fn a_spade_left_on_the_rim_stops_being_a_shape_until_it_is_moved() {
     let mut rig = Rig::settled_sandbox();
     let spade = |x: f32, ground_mm: f32| {
-        let grip = Vec3::new(x, 860.0, 260.0);
-        let neck = Vec3::new(x, 600.0, ground_mm + 50.0);
-        let blade = Capsule { from: neck, to: Vec3::new(x, 540.0, ground_mm + 10.0), radius_mm: 30.0 };
-        vec![Capsule { from: grip, to: neck, radius_mm: 13.0 }, blade]
+        Vec::from(props::spade(Vec3::new(x, 540.0, ground_mm + 10.0), Vec3::new(x, 860.0, 260.0)))
     };
     let ground_mm = rig.scene.sand.height_at([450.0, 560.0]);
     rig.scene.props = spade(450.0, ground_mm);

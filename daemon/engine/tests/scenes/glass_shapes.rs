@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use tabletide_input::{Image, InfraredImage, Reading};
-use tabletide_protocol::{Pose, ring};
+use tabletide_protocol::{Pose, ShapeKind, ring};
 use tabletide_sensing::{InfraredSettings, Objects};
 use tabletide_simulator::{Glass, GlassSetup, Mark};
 
@@ -189,4 +189,28 @@ fn a_pointing_hand_touches_only_with_its_finger_and_one_in_the_air_not_at_all() 
             assert!(points.all(|&point| distance(point, spot) < reach_mm), "{pose:?} at {seconds}");
         });
     }
+}
+
+#[test]
+fn a_board_that_covers_a_third_of_the_table_stays_an_object() {
+    let mut rig = Rig::settled_glass();
+    rig.fps = 10.0;
+    rig.scene.marks = vec![Mark::bar([400.0, 375.0], [600.0, 375.0], 220.0)];
+    rig.watch(12.0, |rig, _| assert_eq!(rig.state.kind_of(rig.only_shape().id), Some(ShapeKind::Object)));
+}
+
+#[test]
+fn the_tips_of_bent_fingers_are_part_of_their_hand_and_a_piece_that_lay_there_first_is_not() {
+    let mut rig = Rig::settled_glass();
+    let piece = Mark::disc([420.0, 390.0], 9.0);
+    rig.scene.marks = vec![piece];
+    rig.run(0.4);
+    let palm = Mark { brightness: 0.6, blur_mm: 20.0, ..Mark::disc([500.0, 400.0], 42.0) };
+    let tips = [[465.0, 320.0], [505.0, 310.0], [545.0, 325.0]];
+    rig.scene.marks.extend(tips.map(|tip| Mark { brightness: 0.6, ..Mark::disc(tip, 8.0) }).into_iter().chain([palm]));
+    rig.watch(0.5, |rig, _| {
+        let hand = rig.shape_at([500.0, 400.0]).unwrap();
+        assert!(tips.iter().all(|&tip| ring::contains(&hand.outline, tip)) && rig.shapes().len() == 2);
+        assert_eq!((rig.state.kind_of(hand.id), rig.state.touches().count()), (Some(ShapeKind::Arm), 3));
+    });
 }

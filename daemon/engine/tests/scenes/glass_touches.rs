@@ -1,6 +1,6 @@
 //! Fingertips on the glass.
 
-use tabletide_protocol::{Phase, Pose, ring};
+use tabletide_protocol::{Phase, Pose, Shape, ShapeKind, ring};
 use tabletide_sensing::InfraredSettings;
 use tabletide_simulator::{GlassSetup, Mark};
 
@@ -38,16 +38,58 @@ fn a_dragged_finger_stays_one_touch() {
 }
 
 #[test]
-fn a_touch_survives_two_weak_frames_but_not_three() {
-    for (weak_frames, touches) in [(1, 1), (2, 1), (3, 2)] {
+fn a_touch_survives_a_twentieth_of_a_second_in_which_it_is_weak_but_not_a_tenth() {
+    for (fps, weak_s, touches) in [(60.0, 0.05, 1), (60.0, 0.1, 2), (120.0, 0.05, 1), (120.0, 0.1, 2)] {
         let mut rig = Rig::settled_glass();
-        for (brightness, frames) in [(0.8, 10), (0.05, weak_frames), (0.8, 10)] {
-            rig.scene.marks = vec![Mark { brightness, ..Mark::disc(SPOT, 8.0) }];
-            for _ in 0..frames {
-                rig.frame();
-            }
+        rig.fps = fps;
+        for (brightness, seconds) in [(0.8, 0.15), (0.05, weak_s), (0.8, 0.15)] {
+            rig.scene.marks = finger(SPOT, brightness);
+            rig.run(seconds);
         }
         assert_eq!((rig.events(Phase::Down).len(), rig.events(Phase::Up).len()), (touches, touches - 1));
+    }
+}
+
+#[test]
+fn a_playing_piece_of_a_fingertips_size_is_an_object_even_under_a_hand() {
+    let mut rig = Rig::settled_glass();
+    rig.scene.hands.hold(steer(0, Pose::Point, SPOT, UP));
+    rig.run(1.2);
+    // The hand leaves it behind, which must not end as a tap.
+    rig.scene.marks = vec![Mark::disc(SPOT, 8.0)];
+    rig.scene.hands.hold(steer(0, Pose::Away, SPOT, UP));
+    rig.run(1.0);
+    assert_eq!(rig.state.kind_of(rig.only_shape().id), Some(ShapeKind::Object));
+    rig.watch(1.5, |rig, share| {
+        rig.scene.hands.hold(steer(0, Pose::Hover, [300.0 + 450.0 * share, SPOT[1] + 40.0], UP))
+    });
+    assert_eq!([Phase::Down, Phase::Up, Phase::Cancel].map(|phase| rig.events(phase).len()), [1, 0, 1]);
+}
+
+#[test]
+fn spots_are_fingers_on_a_table_that_shows_no_hands_and_only_on_a_dark_one_are_they_held_for_long() {
+    for (daylight, held) in [(-45.0, 1), (0.0, 0)] {
+        let mut rig = Rig::glass();
+        rig.fps = 20.0;
+        rig.scene.daylight = daylight;
+        for (spots, seconds) in [(0, 0.5), (1, 0.2), (0, 0.2), (1, 6.0)] {
+            rig.scene.marks = vec![Mark::disc(SPOT, 8.0); spots];
+            rig.run(seconds);
+        }
+        assert_eq!((rig.events(Phase::Up).len(), rig.state.touches().count()), (1, held), "{daylight}");
+    }
+}
+
+#[test]
+fn rolling_bands_hide_no_finger_and_make_no_shape() {
+    for bands in [2.0, 4.0, 6.0] {
+        let mut rig = Rig::glass();
+        rig.scene.bands = bands;
+        rig.run(0.3);
+        rig.watch(0.5, |rig, _| assert_eq!(rig.shapes(), [] as [&Shape; 0], "{bands}"));
+        rig.scene.marks = finger(SPOT, 0.8);
+        rig.watch(0.5, |rig, _| assert_eq!(rig.state.touches().count(), 1, "{bands}"));
+        assert_eq!(rig.events(Phase::Down).len(), 1);
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a shape over the sand tells of its hand, and the touches that fingertips make.
 
+use glam::Vec2;
 use tabletide_input::Reading;
 use tabletide_protocol::{Phase, Pose, ring};
 use tabletide_sensing::DepthSettings;
@@ -65,7 +66,8 @@ fn a_fingertip_that_rests_becomes_one_touch_that_points_along_its_arm() {
         let downs = rig.events(Phase::Down);
         let shape = rig.only_shape();
         assert_eq!(downs.len(), 1, "{spot:?}: {downs:?}");
-        assert!(distance(downs[0].position, spot) < 15.0 && turn(downs[0].angle.unwrap(), angle) < 0.25, "{downs:?}");
+        let touch = rig.state.touches().next().unwrap();
+        assert!(distance(touch.position, spot) < 8.0 && turn(touch.angle.unwrap(), angle) < 0.25, "{touch:?}");
         assert_eq!(downs[0].shape, Some(shape.id));
         rig.scene.hands.hold(steer(0, Pose::Away, spot, angle));
         rig.run(1.0);
@@ -88,7 +90,7 @@ fn a_resting_fingertip_is_one_touch_under_a_poor_camera_too() {
 
 #[test]
 fn digging_sweeping_and_hovering_make_no_touch() {
-    for (pose, circle_mm) in [(Pose::Dig, 30.0), (Pose::Rest, 80.0), (Pose::Point, 80.0), (Pose::Hover, 0.0)] {
+    for (pose, circle_mm) in [(Pose::Dig, 30.0), (Pose::Rest, 80.0), (Pose::Hover, 0.0)] {
         let mut rig = Rig::settled_sandbox();
         rig.watch(4.0, |rig, share| {
             let (sine, cosine) = (share * 12.0).sin_cos();
@@ -127,4 +129,17 @@ fn a_lost_camera_cancels_its_touches_and_clears_its_shapes() {
     rig.run(2.0);
     rig.feed(Reading::Lost);
     assert_eq!((rig.events(Phase::Cancel).len(), rig.events(Phase::Up).len(), rig.shapes().len()), (1, 0, 0));
+}
+
+#[test]
+fn a_finger_that_draws_a_circle_is_one_touch_that_follows_it() {
+    let mut rig = Rig::settled_sandbox();
+    let place = |share: f32| (Vec2::new(450.0, 400.0) + 80.0 * Vec2::from_angle(share * 6.0)).into();
+    rig.scene.hands.hold(steer(0, Pose::Point, place(0.0), UP));
+    rig.run(1.0);
+    rig.watch(2.0, |rig, share| {
+        rig.scene.hands.hold(steer(0, Pose::Point, place(share), UP));
+        assert!(rig.state.touches().any(|touch| distance(touch.position, place(share)) < 40.0), "{share}");
+    });
+    assert_eq!(rig.events(Phase::Down).len(), 1);
 }

@@ -5,7 +5,7 @@ use tabletide_engine::Pipeline;
 use tabletide_input::{Input, Reading};
 use tabletide_protocol::{Message, Phase, Point, Pose, Shape, State, Steer, Touch, ring};
 use tabletide_sensing::*;
-use tabletide_simulator::{DepthNoise, Glass, GlassSetup, Sandbox, SandboxSetup};
+use tabletide_simulator::{Capsule, DepthNoise, Glass, GlassSetup, Mark, Sandbox, SandboxSetup};
 
 pub const SIZE_MM: [f32; 2] = [1000.0, 750.0];
 pub const UP: f32 = -std::f32::consts::FRAC_PI_2;
@@ -90,7 +90,9 @@ impl<S: Scene> Rig<S> {
 
     #[track_caller]
     pub fn only_shape(&self) -> Shape {
-        assert_eq!(self.shapes().len(), 1, "{:?}", self.shapes());
+        let summary =
+            |shape: &Shape| (ring::centroid(&shape.outline), ring::area(&shape.outline), self.state.kind_of(shape.id));
+        assert_eq!(self.shapes().len(), 1, "{:?}", Vec::from_iter(self.state.shapes().map(summary)));
         self.shapes()[0].clone()
     }
 
@@ -128,6 +130,9 @@ pub struct HeightError {
     pub rms: f32,
     pub highest: f32,
     pub lowest: f32,
+    /// Where it is largest.
+    #[expect(dead_code, reason = "a failing test prints it")]
+    pub worst_at: Point,
 }
 
 impl Rig<Sandbox> {
@@ -166,15 +171,17 @@ impl Rig<Sandbox> {
 
     /// The height map less the truth, within a distance of a point and off the walls.
     pub fn error_near(&self, centre: Point, radius_mm: f32) -> HeightError {
-        let points = (0..97 * 72).map(|index| [20.0 + 10.0 * (index % 97) as f32, 20.0 + 10.0 * (index / 97) as f32]);
-        let errors: Vec<f32> = points
-            .filter(|&point| distance(point, centre) < radius_mm)
-            .map(|point| self.height_at(point) - self.scene.sand.height_at(point))
-            .collect();
+        let [columns, rows] = self.state.table().unwrap().size_mm.map(|mm| mm as usize / 10 - 3);
+        let points =
+            (0..columns * rows).map(|index| [index % columns, index / columns].map(|step| 20.0 + 10.0 * step as f32));
+        let points: Vec<Point> = points.filter(|&point| distance(point, centre) < radius_mm).collect();
+        let errors: Vec<f32> =
+            points.iter().map(|&point| self.height_at(point) - self.scene.sand.height_at(point)).collect();
         HeightError {
             rms: (errors.iter().map(|error| error * error).sum::<f32>() / errors.len() as f32).sqrt(),
             highest: errors.iter().copied().fold(f32::MIN, f32::max),
             lowest: errors.iter().copied().fold(f32::MAX, f32::min),
+            worst_at: *points.iter().zip(&errors).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).unwrap().0,
         }
     }
 
@@ -231,4 +238,14 @@ pub const PIXEL_MM: f32 = 1.74;
 pub fn off_circle(outline: &[Point], centre: Point, radius_mm: f32) -> f32 {
     let points = ring::edges(outline).flat_map(|(a, b)| [a, [(a[0] + b[0]) / 2.0, (a[1] + b[1]) / 2.0]]);
     points.map(|point| (distance(point, centre) - radius_mm).abs()).fold(0.0, f32::max)
+}
+
+/// A fingertip, with its finger rising behind it.
+pub fn finger(tip: [f32; 2], brightness: f32) -> Vec<Mark> {
+    let body = Capsule {
+        from: Vec2::from(tip).extend(8.0),
+        to: (Vec2::from(tip) + Vec2::Y * 80.0).extend(55.0),
+        radius_mm: 8.0,
+    };
+    vec![Mark { body, brightness, ..Mark::disc(tip, 8.0) }]
 }

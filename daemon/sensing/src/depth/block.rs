@@ -39,3 +39,9 @@ pub(super) fn from_quarters<S: Simd>(quarters: &Quarters<S>) -> Block<i16> {
 pub(super) fn pixel_at([x, y]: Xy, pixel: usize) -> Xy {
     [x * BLOCK_SIDE + pixel % BLOCK_SIDE, y * BLOCK_SIDE + pixel / BLOCK_SIDE]
 }
+
+/// The inverse of [`pixel_at`].
+#[inline(always)]
+pub(super) fn block_of([x, y]: Xy) -> (Xy, usize) {
+    ([x / BLOCK_SIDE, y / BLOCK_SIDE], y % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE)
+}

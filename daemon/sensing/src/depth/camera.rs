@@ -1,23 +1,29 @@
 //! The per-camera part of depth sensing: turns one depth image into an observation in table space.
 
-use glam::Vec2;
+use glam::Vec3;
 use tabletide_input::{DepthImage, Image};
-use tabletide_protocol::{MAX_GRID_SIDE, Table};
+use tabletide_protocol::{MAX_GRID_SIDE, ShapeKind, Table, ring};
 
-use super::arm_segmentation::ArmSegmenter;
-use super::footprint::{Footprint, FootprintTracer};
+use super::body::KNUCKLES_MM;
+use super::fingertips::find_fingers;
+use super::footprint::FootprintTracer;
+use super::hand::{find_hand, is_handle};
 use super::height_grid::HeightGrid;
-use super::observation::{DepthObservation, ObservedArm};
+use super::observation::{DepthObservation, ObservedThing};
+use super::resting::RestingObjects;
 use super::roi::{self, Roi};
 use super::sand_model::SandModel;
+use super::segment::Segment;
+use super::segmenter::Segmenter;
 use super::table_pose::{self, TablePose};
-use super::{digging, first_frame, snapshot};
+use super::{first_frame, snapshot};
 use crate::error::SensingError;
+use crate::limits::MAX_REGIONS;
 use crate::memory::SandMemory;
 use crate::settings::{DepthCorners, DepthSettings, TableSettings};
 
-/// The most strength that a fingertip has in sand that is being dug. Below 1, it can keep a touch but not begin one.
-const DIGGING_STRENGTH: f32 = 0.95;
+/// A hand is digging if the sand has sunk over this area, within a finger's length of it.
+const MIN_HOLLOW_MM2: f32 = 1200.0;
 
 pub struct DepthCamera {
     table: TableSettings,
@@ -33,7 +39,8 @@ struct Stages {
     corners: DepthCorners,
     roi: Roi,
     sand: SandModel,
-    arms: ArmSegmenter,
+    segmenter: Segmenter,
+    resting: RestingObjects,
     grid: HeightGrid,
     footprints: FootprintTracer,
 }
@@ -45,17 +52,20 @@ impl DepthCamera {
 
     /// The sand as it has been learned, for another camera to start from.
     pub fn memory(&self) -> Option<SandMemory> {
-        let Some(Stages { corners, roi, sand, .. }) = &self.stages else { return self.memory.clone() };
+        let Some(Stages { corners, roi, sand, resting, .. }) = &self.stages else { return self.memory.clone() };
         let corners = self.settings.corners.is_none().then_some(*corners);
-        sand.is_learned().then(|| SandMemory { depth: snapshot::save(roi, sand), drift: sand.drift(), corners })
+        sand.is_learned().then(|| SandMemory {
+            depth: snapshot::save(roi, sand, resting),
+            drift: sand.drift(),
+            corners,
+        })
     }
 
     pub fn has_seen_sand(&self) -> bool {
         self.stages.as_ref().is_some_and(|stages| stages.sand.is_learned())
     }
 
-    /// `last_fingertips` are the fingertips that are being tracked. They keep a hand's tip on the same finger.
-    pub fn observe(&mut self, depth: &DepthImage, last_fingertips: &[Vec2]) -> Result<DepthObservation, SensingError> {
+    pub fn observe(&mut self, time_us: u64, depth: &DepthImage) -> Result<DepthObservation, SensingError> {
         let image = &depth.image;
         let mut table = None;
         let stages = match &mut self.stages {
@@ -68,23 +78,27 @@ impl DepthCamera {
                 outdated.insert(stages)
             }
         };
-        let Stages { roi, sand, arms, grid, footprints, .. } = stages;
+        let Stages { roi, sand, segmenter, resting, grid, .. } = stages;
         if !sand.is_learned()
-            && let Err(error) = first_frame::learn_from_first_frame(roi, image, sand, arms)
+            && let Err(error) = first_frame::learn_from_first_frame(roi, image, sand, segmenter)
         {
             self.stages = None;
             return Err(error);
         }
 
+        resting.check(time_us, roi, image, sand);
         sand.accumulate(roi, image);
-        arms.segment(roi, image, sand);
-        sand.update(roi, image, arms.covered());
+        let segments = segmenter.segment(time_us, roi, image, sand);
+        sand.update(roi, image, segmenter.held_blocks());
         let tiles = grid.refresh(roi, sand);
-        let footprints = footprints.trace(roi, arms.pixels(), grid, last_fingertips);
 
-        let noise_mm = sand.typical_noise() * roi.unit_mm;
-        let arms = footprints.into_iter().map(|each| stages.observed_arm(each, image, self.settings.fingertips));
-        Ok(DepthObservation { table, tiles, arms: arms.collect(), noise_mm })
+        let mut things: Vec<_> = resting.shapes().cloned().map(ObservedThing::object).collect();
+        things.extend(
+            segments.iter().filter_map(|segment| stages.measure(time_us, image, segment, self.settings.fingertips)),
+        );
+        things.sort_by(|a, b| ring::area(&b.shape.outline).total_cmp(&ring::area(&a.shape.outline)));
+        things.truncate(MAX_REGIONS);
+        Ok(DepthObservation { table, tiles, things })
     }
 }
 
@@ -107,28 +121,45 @@ impl Stages {
         let detail_mm = (pose.span_mm.x / cells[0] as f32).max(settings.smoothing_mm);
         let roi = Roi::new(pose, depth, detail_mm, table.height_range_mm)?;
         let measured = Table { size_mm: pose.size_mm.to_array(), grid: Some(cells), ..table.table(true) };
-        let grid = HeightGrid::new(&roi, cells.map(|side| side as usize), settings.smoothing_mm);
         let mut sand = SandModel::new(&roi);
         if let Some(memory) = memory {
             snapshot::restore(&roi, &memory, &depth.image, &mut sand);
         }
-        let arms = ArmSegmenter::new(&roi);
+        let grid = HeightGrid::new(&roi, cells.map(|side| side as usize), settings.smoothing_mm);
+        let segmenter = Segmenter::new(&roi);
+        let resting = RestingObjects::default();
         let footprints = FootprintTracer::new(&roi, &grid);
-        Ok((Self { corners, roi, sand, arms, grid, footprints }, measured))
+        Ok((Self { corners, roi, sand, segmenter, resting, grid, footprints }, measured))
     }
 
-    /// Corrects an arm's hand and fingertip for digging.
-    fn observed_arm(&self, footprint: Footprint, image: &Image<u16>, wants_fingertips: bool) -> ObservedArm {
-        let Footprint { mut shape, end } = footprint;
-        if let Some(hand) = &mut shape.hand {
-            *hand = digging::dug_in_hand(*hand, &self.roi, self.arms.dug_in()).unwrap_or(*hand);
+    /// A segment's outline, and an arm's hand and fingertips.
+    fn measure(
+        &mut self,
+        time_us: u64,
+        image: &Image<u16>,
+        segment: &Segment,
+        wants_fingertips: bool,
+    ) -> Option<ObservedThing> {
+        let Self { roi, sand, segmenter, resting, grid, footprints, .. } = self;
+        let mut shape = footprints.trace(&segment.points, grid)?;
+        if segment.kind == ShapeKind::Object {
+            return resting.follow(time_us, roi, image, sand, segment, &shape).then(|| ObservedThing::object(shape));
         }
-        let mut fingertip = end.tip.filter(|_| wants_fingertips);
-        if let Some(tip) = &mut fingertip
-            && digging::is_near_fresh_hollow(tip.position, &self.roi, image, &self.sand, &self.grid)
-        {
-            tip.strength = tip.strength.min(DIGGING_STRENGTH);
+        let end = find_hand(roi, segment, footprints, &segmenter.blind_blocks);
+        let is_handle = is_handle(segment, footprints);
+        // The boom that holds a mirror or a projector reaches in from outside too.
+        if (end.is_none() || is_handle) && resting.is_fixture(roi, segment, false) {
+            return None;
         }
-        ObservedArm { shape, fingertip, is_thin: end.is_thin }
+        shape.hand = end.map(|end| end.hand);
+        // A touch is measured against the held sand. That is wrong where a hand digs, and a guess under the first arm.
+        let is_unsure = |point: Vec3| {
+            roi.area_near_mm2(point, KNUCKLES_MM.end, &segmenter.sunken_blocks) > MIN_HOLLOW_MM2
+                || sand.is_inpainted(roi.block_at(point))
+        };
+        let fingers = end
+            .filter(|_| wants_fingertips && !shape.contacts.is_empty())
+            .map(|end| find_fingers(roi, image, grid, segment, &end, sand.noise().pixel * roi.unit_mm, is_unsure));
+        Some(ObservedThing { shape, kind: ShapeKind::Arm, is_handle, fingers: fingers.unwrap_or_default() })
     }
 }

@@ -3,7 +3,7 @@
 
 use tabletide_input::Image;
 
-use super::block::CENTRE_PIXEL;
+use super::block::{CENTRE_PIXEL, pixel_at};
 use super::roi::Roi;
 use super::running_mean::{Accumulator, MEAN_FRAMES};
 use crate::raster::{Area, Raster, Xy};
@@ -42,7 +42,7 @@ impl Drift {
     pub fn new(roi: &Roi, image: &Image<u16>, accumulators: &Raster<Accumulator>, gain: f32) -> Self {
         let distance = roi.pose.distance_mm() / roi.unit_mm;
         let reference = |block: Xy| {
-            let baseline = f32::from(roi.pixel(image, block, CENTRE_PIXEL));
+            let baseline = f32::from(roi.reading(image, pixel_at(block, CENTRE_PIXEL)));
             let is_fixed = baseline > f32::from(accumulators[block].exit[CENTRE_PIXEL])
                 && DISTANCE_SHARES.contains(&(baseline / distance));
             is_fixed.then_some(ReferencePixel { block, baseline: baseline / gain, readings: 1.0 })
@@ -59,7 +59,7 @@ impl Drift {
         const BASELINE_READINGS: f32 = 8.0;
         self.gains.clear();
         for reference in &mut self.references {
-            let reading = f32::from(roi.pixel(image, reference.block, CENTRE_PIXEL));
+            let reading = f32::from(roi.reading(image, pixel_at(reference.block, CENTRE_PIXEL)));
             if (reading / reference.baseline / self.gain - 1.0).abs() > MAX_DRIFT_SHARE {
                 continue;
             }

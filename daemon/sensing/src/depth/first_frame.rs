@@ -1,12 +1,15 @@
 //! Starts the background model from one image, in which there may already be arms.
 
+use glam::Vec3;
 use tabletide_input::Image;
+use tabletide_protocol::ShapeKind;
 
-use super::arm_segmentation::ArmSegmenter;
 use super::block::{BLOCK_SIDE, pixel_at};
 use super::inpaint::inpaint;
-use super::roi::Roi;
+use super::roi::{OVERHANG_MM, Roi};
 use super::sand_model::SandModel;
+use super::segment::Segment;
+use super::segmenter::Segmenter;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster};
 
@@ -16,6 +19,10 @@ const SAND_SLOPE: f32 = 1.5;
 const ROUNDS: usize = 3;
 /// A reading within this share of its exit shows the wall, and is not used to fill in the sand.
 const WALL_SHARE: f32 = 0.08;
+/// In a single frame of a stereo camera, the noise makes false hills of about this radius. Until the mean has taken in a
+/// few more frames, the height map shows every hilltop lowered toward its surroundings, by at most `NOISE_PEAK_MM`.
+const NOISE_PATCH_MM: f32 = 15.0;
+const NOISE_PEAK_MM: f32 = 4.0;
 /// An image shows no sand if less than this share of its pixels could be sand.
 pub(super) const MIN_SAND_SHARE: f32 = 0.01;
 
@@ -24,7 +31,7 @@ pub(super) fn learn_from_first_frame(
     roi: &Roi,
     image: &Image<u16>,
     sand: &mut SandModel,
-    arms: &mut ArmSegmenter,
+    segmenter: &mut Segmenter,
 ) -> Result<(), SensingError> {
     let (seen, sand_share) = sand_depths(roi, image, sand);
     if sand_share < MIN_SAND_SHARE {
@@ -36,20 +43,37 @@ pub(super) fn learn_from_first_frame(
     inpaint(&mut guess);
     limit_slope(&mut guess, SAND_SLOPE * roi.pixel_mm / roi.unit_mm);
     sand.reset_to(roi, |at| guess[at], |_| 0.0);
+    let mut is_covered = Raster::new(roi.blocks.size(), false);
     for _ in 0..ROUNDS {
         sand.accumulate(roi, image);
-        arms.segment(roi, image, sand);
-        let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !arms.cover()[at.map(|part| part / BLOCK_SIDE)];
+        // Nothing is known to be new yet, so only arms are told from the sand.
+        let arms = segmenter.segment(0, roi, image, sand).into_iter().filter(|segment| segment.kind == ShapeKind::Arm);
+        for arm in arms {
+            cover(roi, &arm, &mut is_covered);
+        }
+        let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !is_covered[at.map(|part| part / BLOCK_SIDE)];
         let is_open_sand = |at| is_sand(at) && seen[at] < (1.0 - WALL_SHARE) * f32::from(sand.exit_at(at));
         guess = Raster::from_fn(seen.size(), |at| if is_open_sand(at) { seen[at] } else { f32::NAN });
         inpaint(&mut guess);
         sand.reset_to(roi, |at| if is_sand(at) { seen[at] } else { guess[at] }, |at| is_sand(at).into());
-        if !arms.cover().cells.contains(&true) {
+        if !is_covered.cells.contains(&true) {
             break;
         }
     }
     sand.mark_learned(roi, image, 1.0);
+    lower_peaks(&mut sand.stable.depths, (NOISE_PATCH_MM / roi.pixel_mm) as usize, NOISE_PEAK_MM / roi.unit_mm);
     Ok(())
+}
+
+/// Marks the blocks around an arm. A wall that it touches seems to be a part of it, and is left out.
+fn cover(roi: &Roi, arm: &Segment, is_covered: &mut Raster<bool>) {
+    let is_inside = |point: &&Vec3| roi.pose.inset_mm(point.truncate()) > OVERHANG_MM;
+    let inner_border: Vec<Vec3> = arm.border.iter().filter(is_inside).copied().collect();
+    let is_arm =
+        |point: &&Vec3| is_inside(point) || inner_border.iter().any(|it| it.distance(**point) < 2.0 * OVERHANG_MM);
+    for &point in arm.points.iter().filter(is_arm) {
+        is_covered.mark(is_covered.around(roi.block_at(point), 1));
+    }
 }
 
 /// Each pixel's depth, or NaN where it is not known, and the share of the pixels that could be sand.
@@ -82,5 +106,20 @@ fn limit_slope(depths: &mut Raster<f32>, step: f32) {
             depths[[x, y]] = depths[[x, y]].max(before - step);
         }
         depths.cells.reverse();
+    }
+}
+
+/// Moves each depth that is nearer than the mean within `reach` toward that mean, by at most `max_move`.
+fn lower_peaks(depths: &mut Raster<f32>, reach: usize, max_move: f32) {
+    let mut means = depths.clone();
+    // A box blur along the rows, which also swaps rows and columns. Two of them blur both ways.
+    for _ in 0..2 {
+        means = Raster::from_fn([means.height, means.width], |[y, x]| {
+            let window = &means.row(y)[x.saturating_sub(reach)..(x + reach + 1).min(means.width)];
+            window.iter().sum::<f32>() / window.len() as f32
+        });
+    }
+    for (depth, mean) in depths.cells.iter_mut().zip(means.cells) {
+        *depth += (mean - *depth).clamp(0.0, max_move);
     }
 }

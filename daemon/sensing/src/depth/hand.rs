@@ -1,156 +1,106 @@
-//! Finds the hand at the end of an arm, and the fingertip at the end of the hand.
+//! Finds the hand at the end of an arm.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use tabletide_protocol::Hand;
 
-use crate::tracking::Fingertip;
+use super::body::{CUFF_MM, HAND_LENGTH_MM, KNUCKLES_MM, MAX_ARM_WIDTH_MM, WRIST_MM};
+use super::footprint::{Cell, FootprintTracer};
+use super::roi::Roi;
+use super::segment::Segment;
+use crate::raster::Xy;
 
-/// The distance from the fingertip to the wrist.
-const HAND_LENGTH_MM: f32 = 160.0;
-/// A shape that reaches in less far than this has no hand, because too little of it shows.
-const MIN_REACH_MM: f32 = 70.0;
-/// Within this distance of its far end, a hand covers less than `MAX_END_MM2`, and a head covers more.
-const END_MM: f32 = 100.0;
-const MAX_END_MM2: f32 = 9500.0;
-/// Within this distance of its far end, a finger covers less than `MAX_FINGER_MM2`, and a fist covers more.
-const FINGER_END_MM: f32 = 25.0;
-const MAX_FINGER_MM2: f32 = 850.0;
-/// The fingertip is the mean of the cells within this distance of the far end.
-const FINGERTIP_MM: f32 = 16.0;
-/// A fingertip whose top is lower than this can begin a touch.
-const TOUCHING_MM: f32 = 27.0;
-/// A fingertip keeps its touch until its top is this high.
-const LIFTED_MM: f32 = 36.0;
-/// Another finger must reach this much farther than the tracked one to take its place as the tip.
-const HYSTERESIS_MM: f32 = 25.0;
-/// A shape that is narrower than this where it crosses the edge is a handle. Even a child's forearm is wider.
-const THIN_MM: f32 = 42.0;
-/// A shape that is wider than this at the edge, and reaches in less than a hand's length, is a chest.
-const WIDE_MM: f32 = 95.0;
-/// The width at the edge is measured over this length of the shape.
-const ENTRY_MM: f32 = 50.0;
+/// So many points of the entry are enough to measure distances from it.
+const ENTRY_POINTS: usize = 8;
 
-/// A cell under a shape.
+/// A hand, as it is measured on an arm's footprint.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct ArmCell {
-    pub position: Vec2,
-    /// The height of the shape's top above the sand.
-    pub clearance_mm: f32,
-}
-
-/// What is found at the end of an arm.
-#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct ArmEnd {
-    pub hand: Option<Hand>,
-    pub tip: Option<Fingertip>,
-    /// The shape is as thin as a handle where it crosses the table's edge.
-    pub is_thin: bool,
+    pub hand: Hand,
+    /// The point that is farthest from where the arm enters.
+    pub far_end: Vec3,
+    /// The direction from the forearm to the hand.
+    pub angle: f32,
+    /// The height of the knuckles above the sand.
+    pub knuckles_mm: f32,
 }
 
 /// Sums over some cells, from which their mean is taken.
 #[derive(Debug, Clone, Copy, Default)]
-struct Cluster {
+struct CellSum {
     positions: Vec2,
     clearances_mm: f32,
     count: f32,
 }
 
-impl Cluster {
-    fn add(&mut self, cell: &ArmCell) {
+impl CellSum {
+    fn add(&mut self, cell: &Cell) {
         self.positions += cell.position;
         self.clearances_mm += cell.clearance_mm;
         self.count += 1.0;
     }
 
-    fn mean(&self) -> Option<ArmCell> {
+    fn mean(&self) -> Option<Cell> {
         (self.count > 0.0)
-            .then(|| ArmCell { position: self.positions / self.count, clearance_mm: self.clearances_mm / self.count })
+            .then(|| Cell { position: self.positions / self.count, clearance_mm: self.clearances_mm / self.count })
     }
 }
 
-impl ArmEnd {
-    pub fn of(cells: &[ArmCell], cell_mm: Vec2, size_mm: Vec2, old_tips: &[Vec2]) -> Self {
-        Self::measure(cells, cell_mm.x * cell_mm.y, size_mm, old_tips).unwrap_or_default()
-    }
-
-    fn measure(cells: &[ArmCell], cell_mm2: f32, size_mm: Vec2, old_tips: &[Vec2]) -> Option<Self> {
-        let (entry, entry_cells) = entry(cells, size_mm)?;
-        let is_thin = entry_cells * cell_mm2 < THIN_MM * ENTRY_MM;
-        let end = far_end(cells, entry, old_tips)?;
-
-        let [fingertip_squared, finger_squared, end_squared, hand_squared] =
-            [FINGERTIP_MM, FINGER_END_MM, END_MM, HAND_LENGTH_MM].map(|mm| mm * mm);
-        let [mut fingertip, mut finger, mut near_end, mut hand] = [Cluster::default(); 4];
-        let mut forearm = Cluster::default();
-        for cell in cells {
-            let squared = cell.position.distance_squared(end);
-            if squared >= hand_squared {
-                if squared < 4.0 * hand_squared {
-                    forearm.add(cell);
-                }
-                continue;
-            }
-            hand.add(cell);
-            near_end.count += f32::from(squared < end_squared);
-            finger.count += f32::from(squared < finger_squared);
-            if squared < fingertip_squared {
-                fingertip.add(cell);
-            }
-        }
-        let is_wide = entry_cells * cell_mm2 > WIDE_MM * ENTRY_MM;
-        let min_reach_mm = if is_wide { HAND_LENGTH_MM } else { MIN_REACH_MM };
-        if end.distance(entry) < min_reach_mm || near_end.count * cell_mm2 > MAX_END_MM2 {
-            return Some(Self { is_thin, ..Self::default() });
-        }
-        let hand = hand.mean()?;
-        let fingertip = fingertip.mean()?;
-        let elbow = forearm.mean().filter(|_| forearm.count > near_end.count / 2.0).map_or(entry, |cell| cell.position);
-        let tip = Fingertip {
-            position: fingertip.position,
-            angle: Some((hand.position - elbow).to_angle()),
-            shape: None,
-            strength: (TOUCHING_MM / fingertip.clearance_mm.max(1.0)).min(1.2),
-        };
-        let is_touching = fingertip.clearance_mm < LIFTED_MM && finger.count * cell_mm2 < MAX_FINGER_MM2;
-        let hand = Hand { position: hand.position.to_array(), height_mm: hand.clearance_mm.max(0.0) };
-        Some(Self { hand: Some(hand), tip: is_touching.then_some(tip), is_thin })
-    }
-}
-
-/// Where the shape crosses the table's edge, and how many cells it has within `ENTRY_MM` of there.
-fn entry(cells: &[ArmCell], size_mm: Vec2) -> Option<(Vec2, f32)> {
-    let inset = |cell: &ArmCell| cell.position.min(size_mm - cell.position).min_element();
-    // Where an arm crosses the rim it is high, which tells it from a hand that lies by the wall.
-    let cost = |cell: &ArmCell| inset(cell) - cell.clearance_mm / 8.0;
-    let crossing =
-        cells.iter().map(|cell| (cost(cell), cell)).reduce(|best, next| if next.0 < best.0 { next } else { best })?.1;
-    let mut edge = Cluster::default();
-    let mut entry_cells = 0.0;
-    let is_near = |cell: &&ArmCell| cell.position.distance_squared(crossing.position) < HAND_LENGTH_MM * HAND_LENGTH_MM;
-    for cell in cells.iter().filter(is_near) {
-        let farther_in = inset(cell) - inset(crossing);
-        entry_cells += f32::from(farther_in < ENTRY_MM);
-        if farther_in < FINGERTIP_MM {
-            edge.add(cell);
-        }
-    }
-    Some((edge.mean()?.position, entry_cells))
-}
-
-/// The cell that is farthest from the entry. The farthest cell of a tracked fingertip is preferred if it is nearly as
-/// far.
-fn far_end(cells: &[ArmCell], entry: Vec2, old_tips: &[Vec2]) -> Option<Vec2> {
-    let farthest = |near: Vec2, within_mm: f32| {
-        let positions =
-            cells.iter().map(|cell| cell.position).filter(|at| at.distance_squared(near) < within_mm * within_mm);
-        positions
-            .map(|at| (at.distance_squared(entry), at))
-            .reduce(|best, next| if next.0 > best.0 { next } else { best })
+/// Whether an arm is too thin to be one, where it enters. `footprint` must have traced it last.
+pub(super) fn is_handle(arm: &Segment, footprint: &FootprintTracer) -> bool {
+    let mean = arm.entries.iter().sum::<Vec2>() / arm.entries.len() as f32;
+    let Some(&middle) = arm.entries.iter().min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))) else {
+        return false;
     };
-    let (reach, end) = farthest(entry, f32::INFINITY)?;
-    let at_old_tip =
-        old_tips.iter().find(|tip| tip.distance(end) < END_MM).and_then(|&tip| farthest(tip, FINGERTIP_MM));
-    Some(
-        at_old_tip.filter(|(its_reach, _)| its_reach.sqrt() + HYSTERESIS_MM > reach.sqrt()).map_or(end, |(_, end)| end),
-    )
+    let is_at_entry = |cell: &&Cell| cell.position.distance_squared(middle) < CUFF_MM * CUFF_MM;
+    footprint.cells.iter().filter(is_at_entry).count() as f32 * footprint.cell_mm.element_product() < WRIST_MM * CUFF_MM
+}
+
+/// `None` if the arm's end is no hand. `footprint` must have traced the arm last.
+pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, blind_blocks: &[Xy]) -> Option<ArmEnd> {
+    let (end, entry) = far_end(arm)?;
+    let [mut hand, mut knuckles, mut forearm] = [CellSum::default(); 3];
+    let knuckles_mm2 = KNUCKLES_MM.start.powi(2)..KNUCKLES_MM.end.powi(2);
+    for cell in &footprint.cells {
+        let squared = cell.position.distance_squared(end.truncate());
+        if squared < HAND_LENGTH_MM * HAND_LENGTH_MM {
+            hand.add(cell);
+            if knuckles_mm2.contains(&squared) {
+                knuckles.add(cell);
+            }
+        } else if squared < 4.0 * HAND_LENGTH_MM * HAND_LENGTH_MM {
+            forearm.add(cell);
+        }
+    }
+    // Most of a head can be too near the camera to be measured, and the fringe that is left is as narrow as an arm.
+    let knuckles_mm2 =
+        knuckles.count * footprint.cell_mm.element_product() + roi.area_near_mm2(end, KNUCKLES_MM.end, blind_blocks);
+    if knuckles_mm2 > MAX_ARM_WIDTH_MM * (KNUCKLES_MM.end - KNUCKLES_MM.start) {
+        return None;
+    }
+    let middle = hand.mean()?;
+    let elbow = forearm.mean().filter(|_| forearm.count > knuckles.count).map_or(entry, |cell| cell.position);
+    Some(ArmEnd {
+        hand: Hand { position: middle.position.to_array(), height_mm: middle.clearance_mm.max(0.0) },
+        far_end: end,
+        angle: (middle.position - elbow).to_angle(),
+        knuckles_mm: knuckles.mean().unwrap_or(middle).clearance_mm,
+    })
+}
+
+/// The point that is farthest from where the arm enters, and the nearest point of that entry. Of a person who leans in
+/// with head and arms, the hand is the lower end, so height counts against a point.
+fn far_end(arm: &Segment) -> Option<(Vec3, Vec2)> {
+    let stride = arm.entries.len().div_ceil(ENTRY_POINTS).max(1);
+    let entries: Vec<Vec2> = arm.entries.iter().copied().step_by(stride).collect();
+    let reach_mm = |point: Vec3| {
+        let squares = entries.iter().map(|entry| entry.distance_squared(point.truncate()));
+        squares.fold(f32::MAX, |least, squared| if squared < least { squared } else { least }).sqrt()
+    };
+    let scores = arm.border.iter().map(|&point| (reach_mm(point) - point.z / 2.0, point));
+    let (_, end) = scores.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+    let distance = |entry: &Vec2| entry.distance(end.truncate());
+    let entry = *arm.entries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    // A hand must show as far as its knuckles. A head that only peeps in is wide where it is cut off.
+    let is_wide = entries.iter().any(|one| entries.iter().any(|other| one.distance(*other) > MAX_ARM_WIDTH_MM));
+    (distance(&entry) >= if is_wide { HAND_LENGTH_MM } else { KNUCKLES_MM.start }).then_some((end, entry))
 }

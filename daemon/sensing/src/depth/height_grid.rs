@@ -11,7 +11,8 @@ use super::block::BLOCK_SIDE;
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::smoothing::Smoothing;
-use crate::raster::{Area, Raster, Xy, runs};
+use super::wall_shadow::WallShadows;
+use crate::raster::{Area, Raster, Xy, any, runs};
 use crate::vector::{clamp_lanes, fast_clamp, lane_indices, round_to_ints, set_bits, vectorised};
 
 /// The grid is recomputed in squares of this many cells a side. One row of a square is one vector.
@@ -31,6 +32,7 @@ pub(super) struct HeightGrid {
     /// For each square, the blocks of the image that it was made from.
     sources: Raster<Area>,
     stale: Raster<bool>,
+    shadows: Option<WallShadows>,
     smoothing: Smoothing,
 }
 
@@ -44,24 +46,40 @@ impl HeightGrid {
             heights: Raster::new(squares.map(|side| side * LANES), 0.0),
             sources: Raster::new(squares, Area::whole(roi.blocks.size())),
             stale: Raster::new(squares, false),
+            shadows: WallShadows::new(roi),
             smoothing: Smoothing::new(size, smoothing_mm / cell_mm),
         }
     }
 
-    /// The column at a share of the table's width.
-    pub fn column_at(&self, share: f32) -> usize {
-        ((share * self.size[0] as f32) as usize).min(self.size[0] - 1)
+    /// The cell at shares of the table's width and height.
+    #[inline]
+    pub fn cell_at(&self, shares: Vec2) -> Xy {
+        [0, 1].map(|axis| ((shares[axis] * self.size[axis] as f32) as usize).min(self.size[axis] - 1))
     }
 
-    /// The heights at a share of the way down the table.
-    pub fn row_at(&self, share: f32) -> &[f32] {
-        self.heights.row(((share * self.size[1] as f32) as usize).min(self.size[1] - 1))
+    #[inline]
+    pub fn height_of(&self, cell: Xy) -> f32 {
+        self.heights[cell]
+    }
+
+    /// The height at shares of the table's width and height.
+    #[inline]
+    pub fn height_at(&self, shares: Vec2) -> f32 {
+        self.heights[self.cell_at(shares)]
     }
 
     /// Recomputes the cells whose part of the image has changed, and returns the tiles that have changed as a result.
     pub fn refresh(&mut self, roi: &Roi, sand: &mut SandModel) -> Vec<Tile> {
+        if !any(&sand.stable.changed.cells) {
+            return Vec::new();
+        }
+        let mut shadows = self.shadows.take();
+        let depths = match &mut shadows {
+            Some(shadows) => shadows.fill(roi, &sand.stable.depths, &mut sand.stable.changed),
+            None => &sand.stable.depths,
+        };
         let changed = &sand.stable.changed;
-        let Some(bounds) = changed.bounds() else { return Vec::new() };
+        let bounds = changed.bounds().unwrap_or_default();
         for (stale, source) in self.stale.cells.iter_mut().zip(&self.sources.cells) {
             *stale = source.overlaps(&bounds) && changed.within(source).any(|&is_changed| is_changed);
         }
@@ -78,10 +96,11 @@ impl HeightGrid {
         for area in &areas {
             for column in area.columns.clone().step_by(LANES) {
                 let square = [column / LANES, area.rows.start / LANES];
-                self.sources[square] = vectorised!(simd => self.solve_square(simd, roi, &sand.stable.depths, square));
+                self.sources[square] = vectorised!(simd => self.solve_square(simd, roi, depths, square));
                 sand.is_in_height_map.mark(self.sources[square].grown(1, sand.is_in_height_map.size()));
             }
         }
+        self.shadows = shadows;
         self.smoothing.apply(&self.heights, &areas)
     }
 

@@ -1,8 +1,8 @@
 //! What one depth camera sees in one frame, before tracking.
 
-use tabletide_protocol::{Shape, Table, Tile};
+use tabletide_protocol::{Shape, ShapeKind, Table, Tile};
 
-use crate::tracking::Fingertip;
+use super::fingertips::Fingers;
 
 /// Everything in it is in table space, so the observations of different cameras can be compared.
 #[derive(Debug)]
@@ -11,18 +11,23 @@ pub struct DepthObservation {
     pub table: Option<Table>,
     /// The tiles of the height map that have changed since this camera's last observation.
     pub tiles: Vec<Tile>,
-    pub arms: Vec<ObservedArm>,
-    /// The standard deviation of one reading, at the table's distance.
-    pub noise_mm: f32,
+    /// The things on or above the sand, largest first.
+    pub things: Vec<ObservedThing>,
 }
 
-/// Something that reaches in over the sand: an arm, or else a head or a tool.
 #[derive(Debug)]
-pub struct ObservedArm {
+pub struct ObservedThing {
     /// Its outline, contacts and hand. The tracker adds the id, the velocity and the time that it has been still.
     pub shape: Shape,
-    /// A fingertip on the sand, which the tracker may turn into a touch.
-    pub fingertip: Option<Fingertip>,
-    /// Whether it is too thin for a forearm where it crosses the table's edge.
-    pub is_thin: bool,
+    /// Whatever reaches in from outside the table counts as an arm here.
+    pub kind: ShapeKind,
+    /// It reaches in, but is too thin for a forearm.
+    pub is_handle: bool,
+    pub fingers: Fingers,
+}
+
+impl ObservedThing {
+    pub(super) fn object(shape: Shape) -> Self {
+        Self { shape, kind: ShapeKind::Object, is_handle: false, fingers: Fingers::default() }
+    }
 }

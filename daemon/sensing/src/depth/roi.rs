@@ -6,10 +6,10 @@ use fearless_simd::{f32x8, i16x16, u8x16, u16x8, u16x16};
 use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image, Lens};
 
-use super::block::{BLOCK_SIDE, Block, Quarters, from_quarters, pixel_at, quarters};
+use super::block::{BLOCK_SIDE, Block, Quarters, block_of, from_quarters, quarters};
 use super::table_pose::TablePose;
 use crate::error::SensingError;
-use crate::raster::{Raster, Xy};
+use crate::raster::{Area, Raster, Xy};
 use crate::vector::{lane_indices, load_as_f32, prefetch_line, vectorised};
 
 /// The region covers arms up to this height, or up to `MAX_ARM_HEIGHT_SHARE` of the camera's height if that is lower.
@@ -22,19 +22,29 @@ const MIN_FOLLOWED_MM: f32 = 300.0;
 /// still five samples wide.
 const SAMPLE_MM: [f32; 2] = [1.5, 3.4];
 /// Depth is read this far past the table's edge, so that the last cells have neighbours.
-const PAST_EDGE_MM: f32 = 10.0;
+pub(super) const PAST_EDGE_MM: f32 = 10.0;
+/// A rim or a corner post can reach this far in over the sand.
+pub(super) const OVERHANG_MM: f32 = 55.0;
 /// Differences between readings must fit an `i16`.
 const MAX_READING: f32 = i16::MAX as f32;
 
 pub(super) struct Roi {
     pub pose: TablePose,
     pub height_range_mm: [f32; 2],
+    /// The model takes nothing higher for sand.
+    pub highest_sand_mm: f32,
     /// The camera's lens, in the region's own pixels.
     pub lens: Lens,
     pub unit_mm: f32,
     /// The width of one of the region's pixels on the table.
     pub pixel_mm: f32,
+    /// The same for one of the camera's own pixels.
+    pub camera_pixel_mm: f32,
+    /// Those of the [`TablePose::walls`] that the camera looks over from outside.
+    pub near_walls: Vec<(Vec3, f32)>,
     pub blocks: Raster<BlockGeometry>,
+    /// How many of its columns and rows lie within the image. The last blocks may reach beyond it.
+    pub visible_px: Xy,
     /// The region's top left corner in the image.
     origin: Xy,
     /// Twice the distance between samples in the image, so that two pixels of every three can be taken.
@@ -103,10 +113,14 @@ impl Roi {
         Ok(Self {
             pose,
             height_range_mm: range_mm,
+            highest_sand_mm: followed_mm[1],
             lens,
             unit_mm,
             pixel_mm: camera_pixel_mm * step,
+            camera_pixel_mm,
+            near_walls: pose.walls().into_iter().filter(|&(_, distance_mm)| distance_mm < 0.0).collect(),
             blocks,
+            visible_px: ((high - low) / step).to_array().map(|side| side as usize),
             origin: low.to_array().map(|part| part as usize),
             half_steps: (2.0 * step) as usize,
             mode: mode(depth),
@@ -144,12 +158,12 @@ impl Roi {
         (mm / self.pixel_mm / BLOCK_SIDE as f32).round().max(1.0) as usize
     }
 
-    /// Where the readings in one row of a block are in table space: x, y and height.
+    /// Where eight readings are in table space, from a pixel on to the right: x, y and height.
     #[inline(always)]
-    pub fn locate<S: Simd>(&self, simd: S, block: Xy, readings: &Block<i16>, row: usize) -> [f32x8<S>; 3] {
-        let [first, right, down] = self.blocks[block].rays;
-        let depth = load_as_f32(simd, &readings[row * BLOCK_SIDE..]) * self.unit_mm;
-        let first = first + down * row as f32;
+    pub fn locate<S: Simd>(&self, simd: S, pixel: Xy, readings: &[i16]) -> [f32x8<S>; 3] {
+        let right = self.blocks[block_of(pixel).0].rays[1];
+        let first = self.ray(pixel);
+        let depth = load_as_f32(simd, readings) * self.unit_mm;
         self.pose.table_from_camera([
             (lane_indices(simd) * right.x + first.x) * depth,
             (lane_indices(simd) * right.y + first.y) * depth,
@@ -157,13 +171,57 @@ impl Roi {
         ])
     }
 
-    /// Where one reading of a block is on the table.
-    #[inline(never)]
-    pub fn locate_pixel(&self, block: Xy, readings: &Block<i16>, pixel: usize) -> Vec2 {
-        let row = pixel / BLOCK_SIDE;
-        let column = pixel % BLOCK_SIDE;
-        let [x, y, _] = vectorised!(simd => self.locate(simd, block, readings, row).map(|lanes| lanes[column]));
-        Vec2::new(x, y)
+    /// How far the points of one row of a block are from the camera along a direction, in millimetres.
+    #[inline(always)]
+    pub fn project_readings<S: Simd>(
+        &self,
+        simd: S,
+        block: Xy,
+        readings: &Block<i16>,
+        row: usize,
+        direction: Vec3,
+    ) -> f32x8<S> {
+        let [first, right, down] = self.blocks[block].rays.map(|ray| ray.dot(direction.truncate()) * self.unit_mm);
+        let per_unit = lane_indices(simd) * right + (first + down * row as f32 + direction.z * self.unit_mm);
+        per_unit * load_as_f32(simd, &readings[row * BLOCK_SIDE..])
+    }
+
+    /// The block that shows a point in table space, or the nearest one.
+    pub fn block_at(&self, point: Vec3) -> Xy {
+        let block = self.pixel_at(point) / BLOCK_SIDE as f32;
+        [(block.x as usize).min(self.blocks.width - 1), (block.y as usize).min(self.blocks.height - 1)]
+    }
+
+    /// The area of those blocks that lie within `radius_mm` of a point, as if they were as far away as that is.
+    pub fn area_near_mm2(&self, point: Vec3, radius_mm: f32, blocks: &[Xy]) -> f32 {
+        let centre = self.pixel_at(point) / BLOCK_SIDE as f32 - 0.5;
+        let block_mm = BLOCK_SIDE as f32 * self.pose.camera_from_table(point).z / self.lens.fx;
+        let is_near = |block: &&Xy| centre.distance(block.map(|part| part as f32).into()) * block_mm < radius_mm;
+        blocks.iter().filter(is_near).count() as f32 * block_mm * block_mm
+    }
+
+    fn pixel_at(&self, point: Vec3) -> Vec2 {
+        let point = self.pose.camera_from_table(point);
+        self.lens.pixel((point.truncate() / point.z).to_array()).into()
+    }
+
+    /// The points in table space of all the camera's own pixels that see within `radius_mm` of a point.
+    pub fn points_around(&self, image: &Image<u16>, point: Vec3, radius_mm: f32) -> Vec<Vec3> {
+        let lens = self.mode.1;
+        let centre = self.pose.camera_from_table(point);
+        let ray = centre.truncate() / centre.z;
+        let pixel = Vec2::from(lens.pixel(ray.to_array()));
+        // Within so few pixels the lens is linear.
+        let per_px = [Vec2::X, Vec2::Y]
+            .map(|step| Vec2::from(lens.ray((pixel + step).to_array())) - Vec2::from(lens.ray(pixel.to_array())));
+        let reach_px = (radius_mm / centre.z * lens.fx) as usize + 1;
+        let window = Area::at(pixel.to_array().map(|part| part as usize)).grown(reach_px, image.size());
+        let mut points = Vec::new();
+        for [x, y] in window.positions().filter(|&[x, y]| image.row(y)[x] > 0) {
+            let ray = ray + per_px[0] * (x as f32 - pixel.x) + per_px[1] * (y as f32 - pixel.y);
+            points.push(self.pose.point_from_camera(ray.extend(1.0) * f32::from(image.row(y)[x]) * self.unit_mm));
+        }
+        points
     }
 
     /// Converts a distance along the camera's axis to the camera's unit, at least one.
@@ -222,10 +280,14 @@ impl Roi {
         vectorised!(simd => from_quarters(&self.read(simd, image, block, [0, 0])))
     }
 
-    /// The reading of one of a block's pixels.
-    pub fn pixel(&self, image: &Image<u16>, block: Xy, pixel: usize) -> i16 {
-        let [x, y] = pixel_at(block, pixel);
+    /// The reading of one of the region's pixels.
+    pub fn reading(&self, image: &Image<u16>, [x, y]: Xy) -> i16 {
         reading_at(image, [self.origin[0] + self.offset(x), self.origin[1] + self.offset(y)])
+    }
+
+    #[inline(always)]
+    pub fn ray(&self, [x, y]: Xy) -> Vec3 {
+        self.blocks[[x / BLOCK_SIDE, y / BLOCK_SIDE]].ray(y % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE)
     }
 
     /// The top left pixel of a shifted block in the image. To the left of the image or above it, the numbers wrap

@@ -106,18 +106,21 @@ impl Accumulator {
         total.reduce_sum()
     }
 
-    /// How many pixels are more than `min_depth` below the mean.
+    /// How many readings have been accumulated, without the outliers.
     #[inline(always)]
-    pub fn sunken_pixels<S: Simd>(&self, readings: &Quarters<S>, deepest: i16, min_depth: i16) -> i16 {
-        let mut count = i16x16::splat(readings[0].simd, 0);
-        for quarter in 0..4 {
-            count -= self.rises(readings, quarter, deepest).1.simd_lt(-min_depth).to_vector();
-        }
-        count.reduce_sum()
+    pub fn readings(&self) -> i16 {
+        self.counts.iter().map(|counts| counts & 0xff).sum()
     }
 
     pub fn persistent_outliers(&self) -> usize {
         self.counts.iter().filter(|&&counts| counts >= PERSISTENT).count()
+    }
+
+    /// The difference between the farthest and the nearest expected depth.
+    #[inline(always)]
+    pub fn relief<S: Simd>(&self, simd: S) -> i16 {
+        let [a, b, c, d] = quarters(simd, &self.expected);
+        a.max(b).max(c.max(d)).reduce_max() - a.min(b).min(c.min(d)).reduce_min()
     }
 
     /// How near the expected depth comes to where the rays leave the table.

@@ -6,13 +6,13 @@
 use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
-use super::block::{BLOCK_PIXELS, BLOCK_SIDE, CENTRE_PIXEL, pixel_at, quarters};
+use super::block::{BLOCK_PIXELS, BLOCK_SIDE, CENTRE_PIXEL, block_of, pixel_at, quarters};
 use super::cusum::{Cusum, LANES};
 use super::dead_band::StableDepths;
 use super::drift::Drift;
 use super::noise::Noise;
 use super::roi::Roi;
-use super::running_mean::{Accumulator, MEAN_FRAMES, RunningMean};
+use super::running_mean::{Accumulator, MAX_GATE, MEAN_FRAMES, RunningMean};
 use crate::raster::{Area, Raster, Xy};
 use crate::vector::{fast_clamp, prefetch, set_bits, vectorised};
 
@@ -20,8 +20,10 @@ use crate::vector::{fast_clamp, prefetch, set_bits, vectorised};
 const BANDS: usize = 16;
 /// The drift is measured once in this many frames.
 const DRIFT_EVERY: usize = 4;
-/// The search for arms starts at the blocks with a pixel that has risen this much. Even a flat hand is higher.
-const HIGH_MM: f32 = 30.0;
+/// A reading differs from the sand if it is off by this many of its standard deviations, and by `MIN_CHANGE_MM`.
+const CHANGE_DEVIATIONS: f32 = 2.5;
+/// A child's finger is thicker than this, and the error of a camera that is warming up is smaller.
+const MIN_CHANGE_MM: f32 = 7.0;
 /// A block with this many persistent outliers is updated at once. With fewer, it waits for its turn.
 const MIN_PERSISTENT_OUTLIERS: usize = 3;
 /// A trend this strong, on average over 3 × 3 blocks or over 5 × 5, is a slight but real change.
@@ -30,6 +32,8 @@ const POOLED_TRENDS: [f32; 2] = [0.5, 0.28];
 const AGE_AFTER_TREND: f32 = 4.0;
 /// The noise is measured on at most this many blocks in each frame.
 const NOISE_SAMPLES: usize = 128;
+/// The differences between neighbouring pixels are measured on one in so many of those blocks.
+const NEIGHBOUR_SAMPLE_EVERY: usize = 8;
 /// Sand that is this near to its exit lies against the wall.
 const RIM_MM: f32 = 60.0;
 
@@ -40,14 +44,19 @@ pub(super) struct SandModel {
     pub is_in_height_map: Raster<bool>,
     /// The blocks that look at or past the table's edge.
     pub is_rim: Raster<bool>,
-    /// The blocks in which something stands high above the sand in this frame.
-    pub high_blocks: Vec<Xy>,
+    /// The blocks in which the camera read most of the pixels, when it last saw their sand.
+    pub is_readable: Raster<bool>,
+    /// The blocks in which something clearly stands above the sand in this frame, or hides it.
+    pub suspect_blocks: Vec<Xy>,
     /// The blocks that have been accumulated in this frame.
     accumulated: Vec<Xy>,
     /// The blocks whose means are to be updated in this frame.
     due: Vec<Xy>,
     /// The blocks whose means are to be restarted in this frame.
     moved: Vec<Xy>,
+    /// For each block, how far a reading is off if it comes from the next pixel, beyond what any slope of sand causes.
+    /// A camera places a wall or a cliff no more exactly than that.
+    edge_errors: Raster<i16>,
     means: Raster<RunningMean>,
     cusum: Raster<Cusum>,
     noise: Noise,
@@ -56,10 +65,21 @@ pub(super) struct SandModel {
     is_learned: bool,
 }
 
+/// Whether so many readings are three quarters of those that a block can have in so many frames.
+#[inline(always)]
+fn is_most(readings: f32, frames: f32) -> bool {
+    readings >= 0.75 * BLOCK_PIXELS as f32 * frames
+}
+
 /// The position of the [`Cusum`] that holds a block, and the block's lane in it.
 #[inline(always)]
 fn lane_of([x, y]: Xy) -> (Xy, usize) {
     ([x / LANES, y], x % LANES)
+}
+
+#[inline(always)]
+fn change_threshold(roi: &Roi, noise: f32) -> i16 {
+    roi.units(MIN_CHANGE_MM.max(CHANGE_DEVIATIONS * noise * roi.unit_mm)).min(MAX_GATE as i16)
 }
 
 impl SandModel {
@@ -72,10 +92,12 @@ impl SandModel {
             stable: StableDepths::new(roi),
             is_in_height_map: Raster::new(size, false),
             is_rim: Raster::new(size, false),
-            high_blocks: Vec::new(),
+            is_readable: Raster::new(size, false),
+            suspect_blocks: Vec::new(),
             accumulated: Vec::new(),
             due: Vec::new(),
             moved: Vec::new(),
+            edge_errors: Raster::new(size, 0),
             means: Raster::new(size, RunningMean { depth: [0.0; BLOCK_PIXELS], weight: [0.0; BLOCK_PIXELS] }),
             cusum: Raster::new([size[0].div_ceil(LANES), size[1]], Cusum::new()),
             noise: Noise::new(roi.unit_mm),
@@ -83,10 +105,8 @@ impl SandModel {
             frame: 0,
             is_learned: false,
         };
-        let level = |[x, y]: Xy| {
-            let ray = roi.blocks[[x / BLOCK_SIDE, y / BLOCK_SIDE]].ray(y % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE);
-            roi.pose.camera_height_mm() / (-roi.pose.up.dot(ray)).max(1e-3) / roi.unit_mm
-        };
+        let level =
+            |pixel: Xy| roi.pose.camera_height_mm() / (-roi.pose.up.dot(roi.ray(pixel))).max(1e-3) / roi.unit_mm;
         sand.reset_to(roi, level, |_| 0.0);
         sand
     }
@@ -96,8 +116,33 @@ impl SandModel {
     }
 
     /// The reading at which a pixel's ray leaves the table.
-    pub fn exit_at(&self, [x, y]: Xy) -> i16 {
-        self.accumulators[[x / BLOCK_SIDE, y / BLOCK_SIDE]].exit[y % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE]
+    pub fn exit_at(&self, pixel: Xy) -> i16 {
+        let (block, index) = block_of(pixel);
+        self.accumulators[block].exit[index]
+    }
+
+    /// The reading that a pixel has if it shows the modelled sand.
+    pub fn expected_at(&self, pixel: Xy) -> i16 {
+        let (block, index) = block_of(pixel);
+        self.accumulators[block].expected[index]
+    }
+
+    /// Replaces the modelled depths of some pixels. Each then counts for one frame.
+    pub fn set_depths(&mut self, roi: &Roi, depths: &[(Xy, f32)]) {
+        let mut blocks = Vec::new();
+        for &(pixel, depth) in depths {
+            let (block, index) = block_of(pixel);
+            self.means[block].depth[index] = fast_clamp(depth, 1.0, self.accumulators[block].exit[index].into());
+            self.means[block].weight[index] = 1.0;
+            blocks.push(block);
+        }
+        blocks.sort_unstable();
+        blocks.dedup();
+        for block in blocks {
+            self.discard_pending(block);
+            self.stable.set(block, &self.means[block].depth.map(|depth| depth / self.drift.gain), 1.0);
+            self.dispatch_rebase(roi, block, 1.0);
+        }
     }
 
     /// Whether a block's sand has never been seen, but only filled in.
@@ -109,14 +154,19 @@ impl SandModel {
 
     /// The noise of one of a block's pixels, in the camera's unit.
     #[inline(always)]
-    pub fn pixel_noise(&self, block: Xy) -> f32 {
+    fn pixel_noise(&self, block: Xy) -> f32 {
         let (group, lane) = lane_of(block);
         self.cusum[group].pixel_noise(lane, &self.noise)
     }
 
-    /// The noise of a pixel at the table's distance, in the camera's unit.
-    pub fn typical_noise(&self) -> f32 {
-        self.noise.pixel
+    /// The smallest rise in a block that is not noise.
+    #[inline(always)]
+    pub fn min_change(&self, roi: &Roi, block: Xy) -> i16 {
+        change_threshold(roi, self.pixel_noise(block)) + self.edge_errors[block]
+    }
+
+    pub fn noise(&self) -> &Noise {
+        &self.noise
     }
 
     /// The factor by which readings have drifted since the camera started.
@@ -135,6 +185,7 @@ impl SandModel {
                 mean.weight[pixel] = weight(at);
             }
             let age = mean.weight.into_iter().fold(0.0, f32::max);
+            self.is_readable[block] = is_most(mean.weight.iter().filter(|&&weight| weight > 0.0).count() as f32, 1.0);
             self.stable.set(block, &mean.depth, age);
             self.dispatch_rebase(roi, block, age);
         }
@@ -155,9 +206,9 @@ impl SandModel {
         }
     }
 
-    /// Compares the image with the model, adds it to the accumulators, and lists the high blocks.
+    /// Compares the image with the model, adds it to the accumulators, and lists the suspect blocks.
     pub fn accumulate(&mut self, roi: &Roi, image: &Image<u16>) {
-        self.high_blocks.clear();
+        self.suspect_blocks.clear();
         self.accumulated.clear();
         self.due.clear();
         vectorised!(simd => self.accumulate_blocks(simd, roi, image));
@@ -165,11 +216,13 @@ impl SandModel {
 
     #[inline(always)]
     fn accumulate_blocks<S: Simd>(&mut self, simd: S, roi: &Roi, image: &Image<u16>) {
-        let high = roi.units(HIGH_MM);
+        // So many pixels are tested that one alone needs more evidence than several together.
+        let high = change_threshold(roi, self.noise.pixel).saturating_mul(3) / 2;
         for y in 0..self.accumulators.height {
             let is_turn = y * BANDS / self.accumulators.height == self.frame % BANDS || self.frame == 0;
             let accumulators = self.accumulators.row_mut(y);
             let cusum = self.cusum.row_mut(y);
+            let edge_errors = self.edge_errors.row(y);
             let geometries = roi.blocks.row(y);
             let blocks = accumulators.iter_mut().zip(geometries).zip(self.is_in_height_map.row(y));
             for (x, ((accumulator, geometry), &is_in_height_map)) in blocks.enumerate() {
@@ -180,11 +233,12 @@ impl SandModel {
                 let cusum = &mut cusum[x / LANES];
                 roi.prefetch(image, [x, y + 1]);
                 let readings = roi.read(simd, image, block, [0, 0]);
-                let residual = accumulator.add(&readings, geometry.deepest, cusum.gates[x % LANES], high);
+                let residual =
+                    accumulator.add(&readings, geometry.deepest, cusum.gates[x % LANES], high + edge_errors[x]);
                 cusum.record(x % LANES, &residual);
                 self.accumulated.push(block);
-                if residual.is_high {
-                    self.high_blocks.push(block);
+                if residual.is_high || (residual.readings == 0 && self.is_readable[block]) {
+                    self.suspect_blocks.push(block);
                 }
                 let has_narrow_change =
                     residual.has_persistent_outlier && accumulator.persistent_outliers() >= MIN_PERSISTENT_OUTLIERS;
@@ -195,7 +249,7 @@ impl SandModel {
         }
     }
 
-    /// Learns from the image that was accumulated, except in the blocks that an arm covers.
+    /// Learns from the image that was accumulated, except in the blocks that something covers.
     pub fn update(&mut self, roi: &Roi, image: &Image<u16>, covered: impl Iterator<Item = Xy>) {
         for block in covered {
             self.discard_pending(block);
@@ -253,13 +307,17 @@ impl SandModel {
     fn measure_noise<S: Simd>(&mut self, simd: S, roi: &Roi, image: &Image<u16>) {
         let stride = self.accumulated.len() / NOISE_SAMPLES + 1;
         let sampled = self.accumulated.iter().skip(self.frame % stride).step_by(stride);
-        for &block in sampled.filter(|&&block| !self.is_rim[block]) {
+        for (count, &block) in sampled.filter(|&&block| !self.is_rim[block]).enumerate() {
             let (group, lane) = lane_of(block);
             let cusum = &self.cusum[group];
-            let readings = quarters(simd, &roi.pixels(image, block));
+            let pixels = roi.pixels(image, block);
+            let readings = quarters(simd, &pixels);
             let spread = self.accumulators[block].spread(&readings, roi.blocks[block].deepest, cusum.gates[lane]);
             if let Some((rise, spread)) = cusum.noise_sample(lane, spread) {
                 self.noise.sample(rise, spread);
+                if count % NEIGHBOUR_SAMPLE_EVERY == 0 {
+                    self.noise.sample_neighbours(&pixels, &self.accumulators[block].expected);
+                }
             }
         }
         self.noise.update();
@@ -296,6 +354,7 @@ impl SandModel {
         }
         let mean = &mut self.means[block];
         let accumulator = &self.accumulators[block];
+        self.is_readable[block] = is_most(accumulator.readings().into(), pending);
         mean.fold_in(simd, accumulator, age.min(MEAN_FRAMES));
         if age == 0.0 || accumulator.persistent_outliers() > 0 {
             mean.restart_outliers(accumulator, &roi.pixels(image, block), &roi.blocks[block]);
@@ -338,6 +397,8 @@ impl SandModel {
         let rounding = accumulator.set_expected(simd, &self.means[block]);
         let distance_mm = f32::from(accumulator.expected[CENTRE_PIXEL]) * roi.unit_mm;
         self.cusum[group].rebase(lane, age, rounding, fast_clamp(distance_mm / roi.pose.distance_mm(), 0.7, 2.0));
+        let of_sand = roi.units(BLOCK_SIDE as f32 * roi.pixel_mm);
+        self.edge_errors[block] = (accumulator.relief(simd) - of_sand).clamp(0, 2 * of_sand.min(MAX_GATE as i16)) / 2;
         let is_border = x == 0 || y == 0 || x + 1 == roi.blocks.width || y + 1 == roi.blocks.height;
         self.is_rim[block] = is_border || f32::from(accumulator.min_distance_to_exit(simd)) * roi.unit_mm < RIM_MM;
     }

@@ -5,6 +5,7 @@ use tabletide_input::{DepthImage, Image};
 use super::block::BLOCK_SIDE;
 use super::first_frame::{MIN_SAND_SHARE, sand_depths};
 use super::inpaint::inpaint;
+use super::resting::RestingObjects;
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use crate::memory::SandMemory;
@@ -14,9 +15,14 @@ use crate::raster::{Raster, Xy};
 /// wrong.
 const WEIGHT: f32 = 16.0;
 
-pub(super) fn save(roi: &Roi, sand: &SandModel) -> DepthImage {
+/// Resting objects are left out, so that they are found again as objects.
+pub(super) fn save(roi: &Roi, sand: &SandModel, resting: &RestingObjects) -> DepthImage {
+    let mut depths = sand.stable.depths.clone();
+    for (pixel, depth) in resting.hidden_sand() {
+        depths[pixel] = depth / sand.drift();
+    }
     let reading = |at: Xy| {
-        let depth = sand.stable.depths[at];
+        let depth = depths[at];
         let is_past_wall = depth * sand.drift() + 1.0 >= f32::from(sand.exit_at(at));
         if is_past_wall || sand.is_inpainted(at.map(|part| part / BLOCK_SIDE)) { 0 } else { (depth + 0.5) as u16 }
     };

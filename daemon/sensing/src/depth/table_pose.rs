@@ -49,6 +49,17 @@ impl TablePose {
         left + (right - left) * shares.x
     }
 
+    /// Converts a point's x, y and height to camera space.
+    pub fn camera_from_table(&self, point: Vec3) -> Vec3 {
+        self.camera_from_shares(point.truncate() / self.size_mm) + self.up * point.z
+    }
+
+    /// How far a position is inside the table's edge. It is negative outside.
+    #[inline(always)]
+    pub fn inset_mm(&self, position: Vec2) -> f32 {
+        position.min(self.size_mm - position).min_element()
+    }
+
     /// Converts points in camera space to x, y and height. Inverting the bilinear map takes the root of a quadratic.
     #[inline(always)]
     pub fn table_from_camera<S: Simd>(&self, [x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 3] {
@@ -68,6 +79,16 @@ impl TablePose {
             (down - both * twist.y) * self.size_mm.y,
             x * x_axis.z + y * y_axis.z + z * z_axis.z,
         ]
+    }
+
+    /// [`Self::table_from_camera`] for one point.
+    #[inline]
+    pub fn point_from_camera(&self, point: Vec3) -> Vec3 {
+        let Vec3 { x: across, y: down, z: height_mm } = self.sides_from_camera * (point - self.corners[0]);
+        let product = across * down;
+        let linear = across * self.twist.y + down * self.twist.x + 1.0;
+        let both = product * 2.0 / (linear + (linear * linear - product * 4.0 * self.twist.x * self.twist.y).sqrt());
+        ((Vec2::new(across, down) - both * self.twist) * self.size_mm).extend(height_mm)
     }
 
     /// For each side, the outward normal of its wall, and that wall's distance along it from the camera.

@@ -1,20 +1,17 @@
-//! The per-sensor part of depth sensing: gives arms their ids and velocities, and turns fingertips into touches.
+//! The per-sensor part of depth sensing: gives things their ids and velocities, and turns fingertips into touches.
 
-use glam::Vec2;
+use tabletide_protocol::ShapeKind;
 
 use super::observation::DepthObservation;
+use super::palm::PalmRejection;
 use crate::output::SensorOutput;
-use crate::tracking::{FingerTracker, Fingertip, IdGenerator, ShapeTracker, TouchFilter};
+use crate::tracking::{FingerTracker, Fingertip, IdGenerator, KindTracker, ShapeTracker, TouchFilter};
 
-/// A fingertip must rest this long to become a touch, so that digging and sweeping make none.
-const DWELL_S: f32 = 0.35;
-/// A touch that moves less than this is not reported as moving.
-const MIN_MOVE_MM: f32 = 4.0;
-/// A fingertip is little higher than the noise, so its position jitters by this many standard deviations of a reading.
-const JITTER_DEVIATIONS: f32 = 4.0;
+/// A fingertip's position jitters by about a pixel.
+const FILTER: TouchFilter = TouchFilter { min_move_mm: 3.0, jitter_mm: 6.0, grace_s: 0.06 };
 /// An outline that has moved less than this is reported unchanged.
 const DEAD_BAND_MM: f32 = 5.0;
-/// Something too thin for a forearm that has not moved for this long is a spade, and is no longer reported.
+/// A handle that reaches in and has not moved for this long is a spade left on the rim, and is no longer reported.
 const TOOL_TIMEOUT_S: f32 = 20.0;
 /// The same limit for thicker things. Nobody holds an arm quite still for this long.
 const ARM_TIMEOUT_S: f32 = 600.0;
@@ -23,37 +20,41 @@ const ARM_TIMEOUT_S: f32 = 600.0;
 pub struct DepthTracker {
     shapes: ShapeTracker,
     fingers: FingerTracker,
+    kinds: KindTracker,
+    palms: PalmRejection,
 }
 
 impl DepthTracker {
-    /// Where the tracked fingertips were last seen.
-    pub fn fingertips(&self) -> Vec<Vec2> {
-        self.fingers.positions().collect()
-    }
-
     pub fn track(&mut self, time_us: u64, observation: DepthObservation, ids: &mut IdGenerator) -> SensorOutput {
-        let DepthObservation { table, tiles, arms, noise_mm } = observation;
-        let (mut shapes, ends): (Vec<_>, Vec<_>) =
-            arms.into_iter().map(|arm| (arm.shape, (arm.fingertip, arm.is_thin))).unzip();
+        let DepthObservation { table, tiles, mut things } = observation;
+        let mut shapes: Vec<_> = things.iter_mut().map(|thing| std::mem::take(&mut thing.shape)).collect();
         self.shapes.track(time_us, &mut shapes, DEAD_BAND_MM, ids);
 
-        // A shape that has timed out is still tracked, so that it is reported again as soon as it moves.
+        self.palms.forget_all_but(&shapes);
         let mut reported = Vec::new();
+        let mut kinds = Vec::new();
         let mut fingertips = Vec::new();
-        for (shape, (fingertip, is_thin)) in shapes.into_iter().zip(ends) {
-            let timeout_s = if is_thin { TOOL_TIMEOUT_S } else { ARM_TIMEOUT_S };
-            if shape.still_s < timeout_s {
-                if let Some(fingertip) = fingertip {
-                    fingertips.push(Fingertip { shape: Some(shape.id), ..fingertip });
-                }
-                reported.push(shape);
+        let mut touches = Vec::new();
+        for (shape, thing) in shapes.into_iter().zip(things) {
+            // A shape that has timed out is still tracked, so that it is reported again as soon as it moves.
+            let timeout_s = if thing.is_handle { TOOL_TIMEOUT_S } else { ARM_TIMEOUT_S };
+            if thing.kind == ShapeKind::Arm && shape.still_s >= timeout_s {
+                continue;
             }
+            if thing.fingers.is_leaning {
+                touches.extend(self.fingers.cancel_where(|tip| tip.shape == Some(shape.id)));
+            }
+            let max_strength =
+                if self.palms.allows_touch(time_us, shape.id, &thing.fingers) { f32::MAX } else { Fingertip::WEAK };
+            let own =
+                |tip: Fingertip| Fingertip { shape: Some(shape.id), strength: tip.strength.min(max_strength), ..tip };
+            fingertips.extend(thing.fingers.tips.into_iter().map(own));
+            kinds.push(thing.kind);
+            reported.push(shape);
         }
-
-        let filter =
-            TouchFilter { dwell_s: DWELL_S, min_move_mm: MIN_MOVE_MM, jitter_mm: JITTER_DEVIATIONS * noise_mm };
-        let touches = self.fingers.track(time_us, &fingertips, filter, ids);
-        SensorOutput { table, tiles, shapes: Some(reported), touches }
+        touches.extend(self.fingers.track(time_us, &fingertips, FILTER, ids));
+        let kinds = self.kinds.steady(time_us, &reported, kinds);
+        SensorOutput { table, tiles, shapes: Some(reported), kinds, touches }
     }
 
     /// Forgets all shapes and cancels all touches, because the table can no longer be seen.

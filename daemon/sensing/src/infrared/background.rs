@@ -44,6 +44,7 @@ pub(super) struct BackgroundModel {
     empty: Raster<f32>,
     now: Raster<f32>,
     is_on_table: Raster<bool>,
+    is_wholly_on_table: Raster<bool>,
     differs: Raster<bool>,
     is_active: Raster<bool>,
     /// The blocks under and around the last frame's objects, which do not learn.
@@ -75,6 +76,7 @@ impl BackgroundModel {
             empty: Raster::new(size, 0.0),
             now: Raster::new(size, 0.0),
             is_on_table: Raster::from_fn(size, |block| mapping.on_table[block] != 0),
+            is_wholly_on_table: Raster::from_fn(size, |block| mapping.on_table[block] == u64::MAX),
             differs: Raster::new(size, false),
             is_active: Raster::new(size, false),
             is_covered: Raster::new(size, false),
@@ -121,6 +123,13 @@ impl BackgroundModel {
         self.sign > 0
             && f32::from(self.pixels[at] / STEPS_PER_LEVEL)
                 > (GLARE_RATIO * self.daylight.typical_level).clamp(128.0, CLIPPED)
+    }
+
+    /// How this frame differs from the background, in the free blocks of a row.
+    pub fn free_changes(&self, y: usize) -> impl Iterator<Item = f32> {
+        let is_free =
+            |&block: &Xy| self.is_wholly_on_table[block] && !self.is_covered[block] && self.now[block] < CLIPPED;
+        (0..self.now.width).map(move |x| [x, y]).filter(is_free).map(|block| self.now[block] - self.empty[block])
     }
 
     pub fn typical_level(&self) -> f32 {
@@ -270,12 +279,14 @@ impl BackgroundModel {
                 }
                 x = run.end;
             }
-            // Under an object the daylight is taken to drift as it does beside it.
+            // Under an object the daylight is taken to drift as it does beside it. A clipped reflection stays clipped.
             let drift = round_to_int(learned / free.max(1.0) * f32::from(STEPS_PER_LEVEL)) as i16;
             for run in runs(self.is_covered.row(y)).collect::<Vec<_>>() {
                 for row in y * BLOCK_SIDE..(y + 1) * BLOCK_SIDE {
                     for pixel in &mut self.pixels.row_mut(row)[run.start * BLOCK_SIDE..run.end * BLOCK_SIDE] {
-                        *pixel = pixel.saturating_add(drift).clamp(0, 255 * STEPS_PER_LEVEL);
+                        let is_clipped = *pixel > CLIPPED as i16 * STEPS_PER_LEVEL;
+                        *pixel =
+                            pixel.saturating_add(if is_clipped { 0 } else { drift }).clamp(0, 255 * STEPS_PER_LEVEL);
                     }
                 }
                 self.update_means(y, run);

@@ -7,30 +7,38 @@ use tabletide_input::InfraredImage;
 use tabletide_protocol::{Shape, Table, ring};
 
 use super::background::BackgroundModel;
+use super::bands::BandRemover;
 use super::blackout::{BlackoutDetector, Lighting};
 use super::edges::EdgeQuality;
 use super::foreground::Foreground;
 use super::grey_image::{GreyConverter, GreyImage};
 use super::observation::InfraredObservation;
+use super::pieces::Pieces;
 use super::stationary::StationaryObjects;
 use super::table_mapping::TableMapping;
 use super::units::TOLERANCE_PX;
-use super::{contacts, fingertips};
+use super::{contacts, fingertips, fragments};
 use crate::error::SensingError;
 use crate::limits::{MAX_REGIONS, MAX_VERTICES};
 use crate::outline::{MinArea, Region, Simplifier, Tracer};
 use crate::settings::{InfraredSettings, TableSettings};
-use crate::tracking::seconds_between;
+use crate::tracking::{Fingertip, seconds_between};
 use crate::vector::vectorised;
 
 const MIN_SHAPE_AREA: MinArea = MinArea { outline_mm2: 50.0, hole_mm2: 100.0 };
 /// The tolerance for a blurred shape. A blurred edge has no exact place, so vertices are not spent on its ripples.
 const SOFT_TOLERANCE_PX: f32 = 1.6;
+/// A fragment is joined to its hand by a line that is nearly as wide as a finger.
+const LINK_RADIUS_MM: f32 = 4.0;
+/// Lamps that shine through the glass make it about as bright as a fingertip's contrast. A table that is this many
+/// times darker is lit through its edges.
+const DARK_TABLE_RATIO: f32 = 2.5;
 
 pub struct InfraredCamera {
     table: TableSettings,
     settings: InfraredSettings,
     converter: GreyConverter,
+    bands: BandRemover,
     /// `None` until the first image has shown the camera's resolution.
     stages: Option<Stages>,
     /// An image of the empty table that was learned earlier, which is kept until the first image arrives.
@@ -44,6 +52,7 @@ struct Stages {
     blackout: BlackoutDetector,
     foreground: Foreground,
     stationary: StationaryObjects,
+    pieces: Pieces,
     tracer: Tracer,
     simplifier: Simplifier,
     /// The time of the latest image, and how long after the one before it that was.
@@ -53,7 +62,14 @@ struct Stages {
 
 impl InfraredCamera {
     pub fn new(table: TableSettings, settings: InfraredSettings, memory: Option<InfraredImage>) -> Self {
-        Self { table, settings, converter: GreyConverter::default(), stages: None, memory }
+        Self {
+            table,
+            settings,
+            converter: GreyConverter::default(),
+            bands: BandRemover::default(),
+            stages: None,
+            memory,
+        }
     }
 
     /// The empty table as it has been learned, for another camera to start from.
@@ -78,6 +94,7 @@ impl InfraredCamera {
                     blackout: BlackoutDetector::default(),
                     foreground: Foreground::new(&mapping),
                     stationary: StationaryObjects::default(),
+                    pieces: Pieces::default(),
                     tracer: Tracer::sparse(empty.size),
                     simplifier: Simplifier::default(),
                     mapping,
@@ -90,15 +107,29 @@ impl InfraredCamera {
         stages.time_us = time_us;
 
         let (grey, gain_change) = self.converter.convert(image);
+        stages.background.measure(grey, gain_change);
+        if self.bands.measure(&stages.background, grey) {
+            stages.background.measure(self.bands.corrected(grey), 1.0);
+        }
+        let grey = self.bands.corrected(grey);
         let lighting = stages.check_lighting(grey, gain_change);
         let (shapes, edges) = if lighting == Lighting::Usable {
             stages.find_foreground(grey);
-            stages.trace_outlines()
+            stages.find_shapes()
         } else {
             (Vec::new(), Vec::new())
         };
         let pixel_mm = stages.mapping.pixel_mm;
-        Ok(InfraredObservation { table, lighting, shapes, fingertips: Vec::new(), pixel_mm, edges })
+        Ok(InfraredObservation {
+            table,
+            lighting,
+            shapes,
+            fingertips: Vec::new(),
+            pieces: Vec::new(),
+            kinds: Vec::new(),
+            pixel_mm,
+            edges,
+        })
     }
 
     /// The second pass: removes the shapes that are not objects, updates the background model, and finds the fingertips
@@ -106,15 +137,22 @@ impl InfraredCamera {
     pub fn refine(&mut self, image: &InfraredImage, observation: &mut InfraredObservation) {
         let Some(stages) = &mut self.stages else { return };
         let grey = self.converter.converted(image);
-        stages.absorb_artefacts(grey, observation);
-        let Stages { mapping, background, foreground, stationary, interval_s, .. } = stages;
+        stages.absorb_artefacts(self.bands.corrected(grey), observation);
+        let Stages { mapping, background, foreground, stationary, pieces, interval_s, .. } = stages;
+        // It learns from the image with its bands, which average out. Otherwise stripes in it would never be corrected.
         background.learn(grey, foreground.occupied(), &stationary.areas, *interval_s);
 
-        let InfraredObservation { shapes, edges, .. } = observation;
-        let tips = vectorised!(simd => fingertips::find(simd, foreground, background, mapping, shapes));
+        let InfraredObservation { shapes, edges, kinds, .. } = observation;
+        let mut tips = vectorised!(simd => fingertips::find(simd, foreground, background, mapping, shapes));
+        let is_dark = |tip: &Fingertip| {
+            let contrast = foreground.contrast(mapping.image_from_table(tip.position));
+            contrast > DARK_TABLE_RATIO * background.level(mapping.block_at(tip.position.into()))
+        };
+        observation.pieces = pieces.remove_from(&mut tips, shapes, edges, is_dark);
         stationary.choose(shapes, edges, &tips, background, mapping);
         for (shape, edges) in shapes.iter_mut().zip(edges) {
             shape.contacts = contacts::find(shape, edges, &tips);
+            kinds.push(edges.kind(tips.iter().any(|tip| tip.shape == Some(shape.id))));
         }
         if self.settings.fingertips {
             observation.fingertips = tips;
@@ -124,7 +162,6 @@ impl InfraredCamera {
 
 impl Stages {
     fn check_lighting(&mut self, grey: GreyImage, gain_change: f32) -> Lighting {
-        self.background.measure(grey, gain_change);
         if gain_change != 1.0 {
             self.blackout.rescale(grey, gain_change);
         }
@@ -139,8 +176,24 @@ impl Stages {
     }
 
     /// The outlines of the foreground and of the stationary objects, largest first.
-    fn trace_outlines(&mut self) -> (Vec<Shape>, Vec<EdgeQuality>) {
-        let Self { mapping, background, foreground, stationary, tracer, simplifier, .. } = self;
+    fn find_shapes(&mut self) -> (Vec<Shape>, Vec<EdgeQuality>) {
+        let mut shapes = self.trace_outlines();
+        let links = fragments::find_links(&shapes, &self.pieces);
+        if !links.is_empty() {
+            let radius_px = (LINK_RADIUS_MM / self.mapping.pixel_mm).max(1.0) as usize;
+            for [from, to] in links.into_iter().map(|link| link.map(|end| self.mapping.image_from_table(end))) {
+                self.foreground.draw_link(from, to, radius_px);
+            }
+            shapes = self.trace_outlines();
+        }
+        shapes.extend(self.stationary.shapes.iter().cloned());
+        shapes.sort_by_cached_key(|(shape, _)| std::cmp::Reverse(ring::area(&shape.outline).to_bits()));
+        shapes.into_iter().take(MAX_REGIONS).unzip()
+    }
+
+    #[inline(never)]
+    fn trace_outlines(&mut self) -> Vec<(Shape, EdgeQuality)> {
+        let Self { mapping, background, foreground, tracer, simplifier, .. } = self;
         let regions = vectorised!(tracer.trace(
             foreground.mask(),
             foreground.rows(),
@@ -158,10 +211,7 @@ impl Stages {
             let polygon = simplifier.simplify(&region, tolerance_px * mapping.pixel_mm, MAX_VERTICES / 2);
             Some((Shape { outline: polygon.outline, holes: polygon.holes, ..Shape::default() }, edges))
         };
-        let mut shapes: Vec<_> =
-            regions.into_iter().filter_map(shape).chain(stationary.shapes.iter().cloned()).collect();
-        shapes.sort_by_cached_key(|(shape, _)| std::cmp::Reverse(ring::area(&shape.outline).to_bits()));
-        shapes.into_iter().take(MAX_REGIONS).unzip()
+        regions.into_iter().filter_map(shape).collect()
     }
 
     /// Removes the ghosts, smears and patches of light from an observation, and takes them into the background.

@@ -1,13 +1,14 @@
 //! Classifies a shape by its edges. What lies on the glass is in focus, and patches of light and ghosts are not.
 
 use glam::Vec2;
-use tabletide_protocol::{Point, Shape, ring};
+use tabletide_protocol::{Point, Shape, ShapeKind, ring};
 
 use super::background::BackgroundModel;
 use super::focus::{EdgeSample, SharpSegments, gradient_at};
 use super::foreground::Foreground;
 use super::table_mapping::TableMapping;
 use super::units::BLOCK_SIDE;
+use crate::outline::bounds;
 use crate::raster::Xy;
 
 /// An outline is judged at up to this many of its points.
@@ -20,8 +21,8 @@ const SMEAR_SHARE: f32 = 0.2;
 const SMEAR_S: f32 = 8.0;
 /// A blurred shape that has been still for this long is a patch of sun. A hovering hand moves sooner.
 const SUN_PATCH_S: f32 = 4.0;
-/// No toy is larger than this. A larger shape is treated as a patch of sun, even if its edges are sharp.
-const MAX_OBJECT_MM2: f32 = 150_000.0;
+/// A larger shape that runs over the table's edge is a patch of sun, even if it is sharp. A board lies within the table.
+const MAX_OVERHANGING_MM2: f32 = 150_000.0;
 /// If this share of a shape's edge is sharp, no part of it is in the air.
 const WHOLLY_SHARP: f32 = 0.85;
 
@@ -31,6 +32,7 @@ pub(super) struct EdgeQuality {
     sharp_share: f32,
     pub segments: SharpSegments,
     is_faint: bool,
+    reaches_edge: bool,
     /// The edges are in the background, not in the image: something that was there has gone.
     is_ghost: bool,
 }
@@ -64,8 +66,10 @@ impl EdgeQuality {
             is_faint &= strength < SMEAR_SHARE * background.level(block);
         }
         let sharp_share = sharp / samples;
+        let (low, high) = bounds(outline);
+        let reaches_edge = low.min(mapping.size_mm - high).min_element() < MIN_WIDTH_PX * mapping.pixel_mm;
         let is_ghost = in_background / samples > 0.6;
-        let mut edges = Self { sharp_share, segments: SharpSegments::default(), is_faint, is_ghost };
+        let mut edges = Self { sharp_share, segments: SharpSegments::default(), is_faint, reaches_edge, is_ghost };
         if has_contrast && sharp_share > 0.0 && sharp_share < WHOLLY_SHARP {
             edges.segments = SharpSegments::of(outline, edges.is_in_focus(), foreground, background, mapping);
         }
@@ -77,14 +81,33 @@ impl EdgeQuality {
         self.sharp_share > 0.5
     }
 
+    /// Whether no part of the shape is in the air.
+    pub fn is_wholly_sharp(&self) -> bool {
+        self.sharp_share >= WHOLLY_SHARP
+    }
+
+    /// What the shape is, as far as this frame shows. An arm comes in over the edge, or fades into the air.
+    pub fn kind(&self, has_finger: bool) -> ShapeKind {
+        let has_forearm = self.segments.ends().next().is_some();
+        if has_finger || has_forearm || self.reaches_edge || !self.is_in_focus() {
+            ShapeKind::Arm
+        } else {
+            ShapeKind::Object
+        }
+    }
+
+    fn is_sunlit_area(&self, shape: &Shape) -> bool {
+        self.reaches_edge && ring::area(&shape.outline) > MAX_OVERHANGING_MM2
+    }
+
     /// Whether the shape is surely an object, which cannot turn out to be an artefact however long it lies.
     pub fn is_solid(&self, shape: &Shape) -> bool {
-        self.is_in_focus() && !self.is_faint && ring::area(&shape.outline) <= MAX_OBJECT_MM2
+        self.is_in_focus() && !self.is_faint && !self.is_sunlit_area(shape)
     }
 
     /// Whether the shape has shown itself to be a ghost, a smear or a patch of light.
     pub fn is_artefact(&self, shape: &Shape) -> bool {
-        let is_haze = self.sharp_share < 0.08 || ring::area(&shape.outline) > MAX_OBJECT_MM2;
+        let is_haze = self.sharp_share < 0.08 || self.is_sunlit_area(shape);
         self.is_ghost || (is_haze && shape.still_s > SUN_PATCH_S) || (self.is_faint && shape.still_s > SMEAR_S)
     }
 }

@@ -15,7 +15,7 @@ use super::grey_image::GreyImage;
 use super::table_mapping::TableMapping;
 use super::units::{BLOCK_SIDE, STEPS_PER_LEVEL};
 use crate::outline::Mask;
-use crate::raster::{Raster, Xy};
+use crate::raster::{Area, Raster, Xy};
 use crate::vector::{clamp_lanes, fast_clamp, lane_indices, load_as_f32, round_to_int, round_to_ints, vectorised};
 
 /// A strong object raises the threshold over about this distance, which cuts the haze of an arm off its hand.
@@ -156,6 +156,18 @@ impl Foreground {
         let bottom = bottom_left + (bottom_right - bottom_left) * across;
         let threshold = top + (bottom - top) * down;
         [f32::from(self.steps(inside)) - threshold, f32::from(self.steps(outside)) - threshold]
+    }
+
+    /// Adds a line between two pixels to the mask. Both ends must be in it already.
+    pub fn draw_link(&mut self, from: Vec2, to: Vec2, radius_px: usize) {
+        let rows = self.rows();
+        let steps = from.distance(to).ceil().max(1.0);
+        for step in 0..=steps as usize {
+            let around = Area::at(self.nearest(from.lerp(to, step as f32 / steps))).grown(radius_px, self.mask.size());
+            for [x, y] in around.positions().filter(|[_, y]| rows.contains(y)) {
+                self.mask.row_mut(y)[x / 8] |= 1 << (x % 8);
+            }
+        }
     }
 
     /// Segments a frame that the background model has been compared with.

@@ -6,6 +6,7 @@
 //! A pixel's *contrast* is its difference from the background, with the sign that makes an object positive.
 
 mod background;
+mod bands;
 mod blackout;
 mod camera;
 mod contacts;
@@ -15,8 +16,10 @@ mod edges;
 mod fingertips;
 mod focus;
 mod foreground;
+mod fragments;
 mod grey_image;
 mod observation;
+mod pieces;
 mod stationary;
 mod table_mapping;
 mod tracker;

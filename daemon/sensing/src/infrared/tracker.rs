@@ -3,14 +3,17 @@
 use super::observation::InfraredObservation;
 use super::units::TOLERANCE_PX;
 use crate::output::SensorOutput;
-use crate::tracking::{FingerTracker, IdGenerator, ShapeTracker, TouchFilter};
+use crate::tracking::{FingerTracker, Fingertip, IdGenerator, KindTracker, STILL_WITHIN_MM, ShapeTracker, TouchFilter};
 
 /// An outline that has moved less than this many times the tolerance of its simplification is reported unchanged.
 const DEAD_BAND_TOLERANCES: f32 = 1.5;
+/// A touch survives for this long while its fingertip is too weak to be seen.
+const GRACE_S: f32 = 0.075;
 
 #[derive(Debug, Default)]
 pub struct InfraredTracker {
     shapes: ShapeTracker,
+    kinds: KindTracker,
     fingers: FingerTracker,
 }
 
@@ -32,10 +35,14 @@ impl InfraredTracker {
         observation: InfraredObservation,
         ids: &mut IdGenerator,
     ) -> SensorOutput {
-        let InfraredObservation { table, shapes, fingertips, pixel_mm, .. } = observation;
-        let filter = TouchFilter { dwell_s: 0.0, min_move_mm: pixel_mm / 2.0, jitter_mm: 0.0 };
-        let touches = self.fingers.track(time_us, &fingertips, filter, ids);
-        SensorOutput { table, tiles: Vec::new(), shapes: Some(shapes), touches }
+        let InfraredObservation { table, shapes, fingertips, pieces, kinds, pixel_mm, .. } = observation;
+        let filter = TouchFilter { grace_s: GRACE_S, min_move_mm: pixel_mm / 2.0, jitter_mm: 0.0 };
+        // A piece looks like a fingertip while a hand sets it down, and that must not end as a tap.
+        let is_piece = |tip: &Fingertip| pieces.iter().any(|piece| piece.distance(tip.position) < STILL_WITHIN_MM);
+        let mut touches = self.fingers.cancel_where(is_piece);
+        touches.extend(self.fingers.track(time_us, &fingertips, filter, ids));
+        let kinds = self.kinds.steady(time_us, &shapes, kinds);
+        SensorOutput { table, tiles: Vec::new(), shapes: Some(shapes), kinds, touches }
     }
 
     /// Forgets all shapes and cancels all touches, because the table can no longer be seen.

@@ -2,6 +2,7 @@
 
 mod fingers;
 mod ids;
+mod kinds;
 mod matching;
 mod motion;
 mod shapes;
@@ -9,5 +10,6 @@ mod shapes;
 pub use fingers::Fingertip;
 pub(crate) use fingers::{FingerTracker, TouchFilter};
 pub use ids::IdGenerator;
+pub(crate) use kinds::KindTracker;
 pub(crate) use motion::{STILL_WITHIN_MM, seconds_between, smoothed_speed, turn_of_axis};
 pub(crate) use shapes::ShapeTracker;

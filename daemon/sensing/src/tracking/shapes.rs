@@ -12,8 +12,10 @@ use crate::outline::second_moments;
 const MAX_SPEED_MM_S: f32 = 3000.0;
 /// A shape's position is predicted at most this far ahead. After a longer gap, its speed says little.
 const MAX_PREDICTION_S: f32 = 0.1;
-/// Lost readings make an outline ragged, so stillness is judged on a mean of about this many frames.
-const SMOOTHING_FRAMES: f32 = 5.0;
+/// Lost readings make an outline ragged, so stillness is judged on a mean with this time constant.
+const SMOOTHING_S: f32 = 0.12;
+/// One frame counts for no more than this in that mean, however slow the camera is.
+const MAX_SMOOTHING_SHARE: f32 = 0.2;
 /// Once a shape has been still for this long, a speed below `JITTER_MM_S` is noise, and is reported as zero.
 const SETTLED_S: f32 = 0.5;
 const JITTER_MM_S: f32 = 100.0;
@@ -62,7 +64,7 @@ impl ShapeTracker {
             let mut rest = None;
             if let Some(old) = matched.map(|index| &self.tracks[index]) {
                 old.continue_into(shape, &features, seconds, dead_band_mm);
-                smoothed = old.smoothed.smoothed_toward(&features);
+                smoothed = old.smoothed.smoothed_toward(&features, seconds);
                 rest = Some(old.rest).filter(|(rested, _)| rested.is_as_still_as(&smoothed));
             } else {
                 shape.id = ids.next_id();
@@ -87,7 +89,10 @@ impl ShapeTracker {
                 let distance = features.centre.distance(expected);
                 let sizes = [features.size_mm, track.features.size_mm];
                 if distance < sizes[0].max(sizes[1]) + MAX_SPEED_MM_S * seconds {
-                    candidates.push(Candidate { cost: distance + 2.0 * (sizes[0] - sizes[1]).abs(), new, old });
+                    // Two arms that cross have their centres in one place, but not their hands.
+                    let hands = features.hand.zip(track.features.hand);
+                    let moved_mm = hands.map_or(distance, |(now, was)| (distance + now.distance(was)) / 2.0);
+                    candidates.push(Candidate { cost: moved_mm + 2.0 * (sizes[0] - sizes[1]).abs(), new, old });
                 }
             }
         }
@@ -159,8 +164,8 @@ impl Features {
         self.hand.zip(earlier.hand).map_or(self.centre - earlier.centre, |(now, was)| now - was)
     }
 
-    fn smoothed_toward(&self, now: &Self) -> Self {
-        let share = 1.0 / SMOOTHING_FRAMES;
+    fn smoothed_toward(&self, now: &Self, seconds: f32) -> Self {
+        let share = (seconds / (seconds + SMOOTHING_S)).min(MAX_SMOOTHING_SHARE);
         Self {
             centre: self.centre.lerp(now.centre, share),
             hand: now.hand.map(|hand| self.hand.unwrap_or(hand).lerp(hand, share)),

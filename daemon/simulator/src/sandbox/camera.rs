@@ -6,20 +6,29 @@ use glam::{EulerRot, Mat3, Vec2, Vec3};
 use tabletide_input::Lens;
 
 use super::sand::{Change, Sand};
-use super::setup::SandboxSetup;
+use super::setup::{Mount, SandboxSetup};
 use crate::capsule::Capsule;
 use crate::table_edge::to_edge;
 
 /// The calibration disc is the size of a CD.
 pub(super) const DISC_RADIUS_MM: f32 = 60.0;
-pub(super) const RIM_MM: f32 = 160.0;
+const RIM_MM: f32 = 160.0;
 const RIM_WIDTH_MM: f32 = 45.0;
 const ROOM_FLOOR_MM: f32 = -780.0;
 /// No sand is higher or lower than this.
 const MAX_SAND_OFFSET_MM: f32 = 280.0;
 const MIN_EYE_HEIGHT_MM: f32 = 800.0;
 
+/// The true depth of each pixel.
+pub(super) struct View<'a> {
+    pub depths: &'a [f32],
+    /// The same without the arms, the props and the disc.
+    pub bare: &'a [f32],
+}
+
 pub(super) struct Camera {
+    /// The height of the box's rim, which is 0 on a bare table.
+    pub rim_mm: f32,
     pub lens: Lens,
     /// The camera's position in table space, with z as height.
     pub eye: Vec3,
@@ -36,28 +45,43 @@ pub(super) struct Camera {
 }
 
 impl Camera {
-    pub fn new(&SandboxSetup { size_mm, image_px, distortion, askew_rad: [x, y, z], .. }: &SandboxSetup) -> Self {
+    pub fn new(
+        &SandboxSetup { size_mm, image_px, distortion, askew_rad: [x, y, z], mount, is_bare, .. }: &SandboxSetup,
+    ) -> Self {
         let size_mm = Vec2::from(size_mm);
         let [width, height] = image_px;
-        let focal = (width as f32 * 0.5).min(height as f32 * 0.885);
+        let focal = mount.map_or((width as f32 * 0.5).min(height as f32 * 0.885), |mount| mount.focal_px);
         let lens = Lens { fx: focal, fy: focal, cx: width as f32 * 0.503, cy: height as f32 * 0.496, distortion };
-        let eye = (size_mm * Vec2::new(0.52, 0.485)).extend(size_mm.x.max(size_mm.y / 0.75).max(MIN_EYE_HEIGHT_MM));
+        let overhead = Mount {
+            distance_mm: size_mm.x.max(size_mm.y / 0.75).max(MIN_EYE_HEIGHT_MM),
+            tilt_rad: 0.0,
+            focal_px: focal,
+        };
+        let Mount { distance_mm, tilt_rad, .. } = mount.unwrap_or(overhead);
+        let swing = Mat3::from_rotation_x(-tilt_rad);
+        let eye = (size_mm * Vec2::new(0.52, 0.485)).extend(0.0) + swing * Vec3::Z * distance_mm;
         let table_from_camera =
-            Mat3::from_diagonal(Vec3::new(1.0, 1.0, -1.0)) * Mat3::from_euler(EulerRot::XYZ, x, y, z);
+            swing * Mat3::from_diagonal(Vec3::new(1.0, 1.0, -1.0)) * Mat3::from_euler(EulerRot::XYZ, x, y, z);
         let ray = |index: usize| {
             table_from_camera * Vec2::from(lens.ray([(index % width) as f32, (index / width) as f32])).extend(1.0)
         };
         let rays: Vec<Vec3> = (0..width * height).map(ray).collect();
-        let walls = rays.iter().map(|ray| to_edge(eye.truncate(), ray.truncate(), size_mm)).collect();
+        let rim_mm = if is_bare { 0.0 } else { RIM_MM };
+        // A ray that comes down to the rim before it is over the box never gets in.
+        let wall = |ray: &Vec3| {
+            let is_shut_out = (eye + ray * (rim_mm - eye.z) / ray.z).y > size_mm.y && eye.y > size_mm.y;
+            if is_shut_out { 0.0 } else { to_edge(eye.truncate(), ray.truncate(), size_mm) }
+        };
+        let walls = rays.iter().map(wall).collect();
         let bare = vec![0.0; width * height];
-        Self { lens, eye, table_from_camera, image_px, rays, walls, bare, depths: Vec::new() }
+        Self { rim_mm, lens, eye, table_from_camera, image_px, rays, walls, bare, depths: Vec::new() }
     }
 
     pub fn camera_from_table(&self, point: Vec3) -> Vec3 {
         self.table_from_camera.transpose() * (point - self.eye)
     }
 
-    pub fn render(&mut self, sand: &mut Sand, occluders: &[Capsule], disc: Option<Vec3>) -> &[f32] {
+    pub fn render(&mut self, sand: &mut Sand, occluders: &[Capsule], disc: Option<Vec3>) -> View<'_> {
         match sand.take_change() {
             Some(Change::Reshaped { highest_mm }) => {
                 for (depth, ray) in self.bare.iter_mut().zip(&self.rays) {
@@ -93,7 +117,17 @@ impl Camera {
                 }
             }
         }
-        &self.depths
+        View { depths: &self.depths, bare: &self.bare }
+    }
+
+    /// Clears the pixels that showed a capsule in the last view.
+    pub fn black_out(&self, capsule: &Capsule, readings: &mut [u16]) {
+        let Capsule { from, to, radius_mm } = *capsule;
+        for index in indices(self.pixels_of(from.min(to) - radius_mm, from.max(to) + radius_mm), self.image_px[0]) {
+            if hit(capsule, self.eye, self.rays[index]) == Some(self.depths[index]) {
+                readings[index] = 0;
+            }
+        }
     }
 
     /// Marches the rays that end between `low` and `high` from where they end now to the sand. The rays of a row advance
@@ -118,7 +152,7 @@ impl Camera {
                     *depth += gap * 0.55;
                     let wall = self.walls[index];
                     if *depth >= wall {
-                        *depth = depth_past_sand(self.eye, ray, wall, sand.size_mm);
+                        *depth = depth_past_sand(self.eye, ray, wall, sand.size_mm, self.rim_mm);
                         return false;
                     }
                     gap.abs() >= 0.05
@@ -146,13 +180,16 @@ impl Camera {
     }
 }
 
-/// A ray that has left the box hits a wall, the rim or the room's floor.
-fn depth_past_sand(eye: Vec3, ray: Vec3, wall: f32, size_mm: Vec2) -> f32 {
+/// A ray that has left the box hits a wall, the rim, the box's outside or the room's floor.
+fn depth_past_sand(eye: Vec3, ray: Vec3, wall: f32, size_mm: Vec2, rim_mm: f32) -> f32 {
     let depth_at = |height_mm: f32| (height_mm - eye.z) / ray.z;
-    let at_rim = (eye + ray * depth_at(RIM_MM)).truncate();
+    let at_rim = (eye + ray * depth_at(rim_mm)).truncate();
     match (-at_rim).max(at_rim - size_mm).max_element() {
         ..=0.0 => wall,
-        ..=RIM_WIDTH_MM => depth_at(RIM_MM),
+        ..=RIM_WIDTH_MM => depth_at(rim_mm),
+        _ if at_rim.y > size_mm.y && ray.y < 0.0 => {
+            depth_at(ROOM_FLOOR_MM).min((size_mm.y + RIM_WIDTH_MM - eye.y) / ray.y)
+        }
         _ => depth_at(ROOM_FLOOR_MM),
     }
 }

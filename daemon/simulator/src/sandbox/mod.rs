@@ -5,6 +5,7 @@ mod projector;
 mod sand;
 mod setup;
 mod stereo;
+mod time_of_flight;
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
@@ -13,28 +14,36 @@ use tabletide_protocol::Pose;
 
 use crate::capsule::Capsule;
 use crate::hand_shape::{self, FOREARM_RADIUS_MM};
-use crate::hands::{Hand, Hands};
+use crate::hands::{HANDS, Hand, Hands};
 use crate::table_edge::{inward, to_edge};
-use camera::{Camera, DISC_RADIUS_MM, RIM_MM};
+use camera::{Camera, DISC_RADIUS_MM};
 pub use projector::Projector;
 pub use sand::Sand;
-pub use setup::SandboxSetup;
+pub use setup::{DepthMethod, Mount, Person, SandboxSetup};
 pub use stereo::DepthNoise;
 use stereo::StereoModel;
+use time_of_flight::TimeOfFlightModel;
 
 const DIG_MM_S: f32 = 130.0;
 const PILE_MM_S: f32 = 150.0;
 const SCOOP_RADIUS_MM: f32 = 55.0;
 
+enum ErrorModel {
+    Triangulation { stereo: StereoModel, step_mm: Option<f32> },
+    TimeOfFlight(TimeOfFlightModel),
+}
+
 pub struct Sandbox {
     pub sand: Sand,
     pub hands: Hands,
+    /// Whose each hand is.
+    pub people: [Person; HANDS],
     /// Other things over the sand, such as a head or a spade.
     pub props: Vec<Capsule>,
     /// The centre of a level disc, which somebody holds by its edge.
     pub disc: Option<Vec3>,
     camera: Camera,
-    stereo: StereoModel,
+    errors: ErrorModel,
     blank: Image<u16>,
     clock_s: f32,
 }
@@ -45,12 +54,28 @@ impl Sandbox {
         let size_mm = Vec2::from(setup.size_mm);
         let mut random = Rng::with_seed(setup.seed);
         let camera = Camera::new(&setup);
+        let mut sand = Sand::landscape(size_mm, &mut random);
+        if setup.is_bare {
+            sand.reshape(|_, _| 0.0);
+        }
+        let distance_mm = setup.mount.map_or(camera.eye.z, |mount| mount.distance_mm);
+        let stereo = |random| StereoModel::new(setup.depth_noise, setup.image_px, distance_mm, random);
+        let errors = match setup.method {
+            DepthMethod::Stereo => ErrorModel::Triangulation { stereo: stereo(random), step_mm: None },
+            DepthMethod::StructuredLight { step_mm } => {
+                ErrorModel::Triangulation { stereo: stereo(random), step_mm: Some(step_mm) }
+            }
+            DepthMethod::TimeOfFlight => {
+                ErrorModel::TimeOfFlight(TimeOfFlightModel::new(setup.depth_noise.pattern_mm, setup.image_px, random))
+            }
+        };
         Ok(Self {
-            sand: Sand::landscape(size_mm, &mut random),
+            sand,
+            people: Default::default(),
             hands: Hands::new(size_mm),
             props: Vec::new(),
             disc: None,
-            stereo: StereoModel::new(setup.depth_noise, setup.image_px, camera.eye.z, random),
+            errors,
             camera,
             blank,
             clock_s: 0.0,
@@ -89,8 +114,19 @@ impl Sandbox {
     pub fn capture(&mut self) -> DepthImage {
         let occluders = self.occluders();
         let mut image = self.blank.clone();
-        let depths = self.camera.render(&mut self.sand, &occluders, self.disc);
-        self.stereo.measure(depths, self.clock_s, &mut image);
+        let view = self.camera.render(&mut self.sand, &occluders, self.disc);
+        match &mut self.errors {
+            ErrorModel::Triangulation { stereo, step_mm } => {
+                stereo.measure(view.depths, self.clock_s, &mut image);
+                if let Some(step_mm) = *step_mm {
+                    stereo::quantise(image.pixels_mut(), step_mm, stereo.distance_mm);
+                }
+            }
+            ErrorModel::TimeOfFlight(model) => model.measure(&view, &mut image),
+        }
+        for hand in self.hands.present().filter(|hand| self.people[hand.number].has_dark_sleeve) {
+            self.camera.black_out(&self.arm(&hand)[0], image.pixels_mut());
+        }
         DepthImage { image, lens: self.camera.lens, unit_mm: 1.0 }
     }
 
@@ -103,22 +139,26 @@ impl Sandbox {
     /// Everything over the sand but the disc: the props, the hands and their forearms.
     fn occluders(&self) -> Vec<Capsule> {
         let mut occluders = self.props.clone();
-        for hand in self.hands.present() {
-            let under = self.sand.height_at(hand.position.into());
-            // On the sand, each joint follows the surface. In the air the hand is flat, and rises to clear the rim.
-            let near_edge =
-                1.0 - (hand.position.min(self.sand.size_mm - hand.position).min_element() / 200.0).clamp(0.0, 1.0);
-            let in_air = under.max(under + (RIM_MM - 100.0 - under) * near_edge) + hand.lift_mm;
-            let surface =
-                |at: Vec2| self.sand.height_at(at.into()).max(if hand.lift_mm > 0.0 { in_air } else { f32::MIN });
-            let bones = hand_shape::capsules(&hand, surface);
-            occluders.push(self.forearm(&bones[0], -hand.direction));
-            occluders.extend(bones);
-        }
+        occluders.extend(self.hands.present().flat_map(|hand| self.arm(&hand)));
         if let Some(centre) = self.disc {
             occluders.extend(self.grip(centre));
         }
         occluders
+    }
+
+    /// A forearm, followed by its hand.
+    fn arm(&self, hand: &Hand) -> Vec<Capsule> {
+        let Person { size, uses_two_fingers, raised_mm, .. } = self.people[hand.number];
+        let under = self.sand.height_at(hand.position.into());
+        // On the sand, each joint follows the surface. In the air the hand is flat, and rises to clear the rim.
+        let near_edge =
+            1.0 - (hand.position.min(self.sand.size_mm - hand.position).min_element() / 200.0).clamp(0.0, 1.0);
+        let in_air = under.max(under + (self.camera.rim_mm - 100.0 - under) * near_edge) + hand.lift_mm;
+        let surface = |at: Vec2| {
+            self.sand.height_at(at.into()).max(if hand.lift_mm > 0.0 { in_air } else { f32::MIN }) + raised_mm
+        };
+        let bones = hand_shape::capsules(hand, size, uses_two_fingers, surface);
+        [self.forearm(&bones[0], -hand.direction, size)].into_iter().chain(bones).collect()
     }
 
     /// A thumb on the disc's edge, and the arm behind it.
@@ -126,23 +166,23 @@ impl Sandbox {
         let backward = -inward(disc.truncate(), self.sand.size_mm);
         let [tip, wrist] = [-12.0, 70.0].map(|mm| disc + (backward * (DISC_RADIUS_MM + mm)).extend(0.0));
         let thumb = Capsule { from: wrist, to: tip, radius_mm: 10.0 };
-        [thumb, self.forearm(&thumb, backward)]
+        [thumb, self.forearm(&thumb, backward, 1.0)]
     }
 
     /// A forearm from the wrist to beyond the box, just steep enough to clear the sand and the rim.
-    fn forearm(&self, wrist: &Capsule, backward: Vec2) -> Capsule {
+    fn forearm(&self, wrist: &Capsule, backward: Vec2, size: f32) -> Capsule {
         let start = wrist.from.truncate();
-        let gap_mm = FOREARM_RADIUS_MM + 15.0;
+        let gap_mm = FOREARM_RADIUS_MM * size + 15.0;
         let to_rim = to_edge(start, backward, self.sand.size_mm).max(120.0);
         let slope_over = |mm: f32, height_mm: f32| (height_mm + gap_mm - wrist.from.z) / mm;
         let hills = (2..=8)
             .map(|step| to_rim * step as f32 / 8.0)
             .map(|mm| slope_over(mm, self.sand.height_at((start + backward * mm).into())));
-        let slope = hills.fold(slope_over(to_rim, RIM_MM), f32::max).clamp(0.0, 1.5);
+        let slope = hills.fold(slope_over(to_rim, self.camera.rim_mm), f32::max).clamp(0.0, 1.5);
         Capsule {
             from: wrist.from,
             to: wrist.from + backward.extend(slope) * (to_rim + 160.0),
-            radius_mm: FOREARM_RADIUS_MM,
+            radius_mm: FOREARM_RADIUS_MM * size,
         }
     }
 }

@@ -34,7 +34,7 @@ impl Default for DepthNoise {
 
 pub(super) struct StereoModel {
     depth_noise: DepthNoise,
-    distance_mm: f32,
+    pub distance_mm: f32,
     /// A larger table gets a camera with a longer baseline, so that its noise is the same.
     disparity_at_1_mm: f32,
     patches: NoiseTexture,
@@ -110,5 +110,14 @@ fn cast_shadows(in_other_eye: &[f32], readings: &mut [u16]) {
             }
             leftmost = leftmost.min(column);
         }
+    }
+}
+
+/// Rounds the readings to whole steps of the disparity. The steps have `step_mm` at `distance_mm`.
+pub(super) fn quantise(readings: &mut [u16], step_mm: f32, distance_mm: f32) {
+    let steps_at_1_mm = distance_mm * distance_mm / step_mm;
+    for reading in readings {
+        let steps = f32::from(nearest_whole(steps_at_1_mm / f32::from(*reading)));
+        *reading = if *reading == 0 { 0 } else { nearest_whole(steps_at_1_mm / steps) };
     }
 }

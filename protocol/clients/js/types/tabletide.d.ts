@@ -8,6 +8,7 @@
  * @typedef {{ column: number, row: number, columns: number, rows: number, cells: number[] }} Tile
  * @typedef {Polygon & { id: number, velocity: Point, spin: number, contacts: Point[][],
  *   hand: { position: Point, height_mm: number } | null, still_s: number }} Shape
+ * @typedef {{ id: number, kind: "arm" | "object" }} KindOfShape
  * @typedef {{ phase: "down" | "move" | "up" | "cancel", id: number, kind: "finger" | "object" | "blob",
  *   position: Point, angle: number | null, symbol: number | null, velocity: Point, shape: number | null,
  *   held: boolean }} Touch
@@ -22,6 +23,7 @@
  * @property {{ sources: Source[] }} [status]
  * @property {Stamp & { tiles: Tile[] }} [heights]
  * @property {Stamp & { sensor: string, shapes: Shape[] }} [shapes]
+ * @property {{ frame: number, time_us: number, sensor: string, kinds: KindOfShape[] }} [kinds]
  * @property {Touches} [touches]
  * @property {Stamp & { level_mm: number, polygons: Polygon[] }} [contours]
  * @property {{ sign: unknown, text: string, progress: number }} [guide]
@@ -72,10 +74,15 @@ export class State {
     contours: Polygon[];
     /** @returns {Shape[]} The shapes that all the sensors see. */
     get shapes(): Shape[];
+    /**
+     * @param {number} id A shape's id.
+     * @returns {"arm" | "object" | null} Null unless the URL asked for `kinds`, and for the shapes of a TUIO tracker.
+     */
+    kindOf(id: number): "arm" | "object" | null;
     /** @returns {Touch[]} The last event of each touch that is down. */
     get touches(): Touch[];
     /** @param {Message} message A whole message, with its parts joined. @returns {void} */
-    apply({ hello, table, status, heights, shapes, touches, contours }: Message): void;
+    apply({ hello, table, status, heights, shapes, kinds, touches, contours }: Message): void;
     #private;
 }
 /** Follows a daemon's stream, keeps the current `state`, and reconnects by itself. */
@@ -132,6 +139,10 @@ export type Shape = Polygon & {
     } | null;
     still_s: number;
 };
+export type KindOfShape = {
+    id: number;
+    kind: "arm" | "object";
+};
 export type Touch = {
     phase: "down" | "move" | "up" | "cancel";
     id: number;
@@ -174,6 +185,12 @@ export type Message = {
         sensor: string;
         shapes: Shape[];
     }) | undefined;
+    kinds?: {
+        frame: number;
+        time_us: number;
+        sensor: string;
+        kinds: KindOfShape[];
+    } | undefined;
     touches?: Touches | undefined;
     contours?: (Stamp & {
         level_mm: number;

@@ -1,6 +1,6 @@
 """The current state of the table, built up from the messages so far."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +60,7 @@ class State:
         self.heights: HeightMap | None = None
         self.contours: list[Polygon] = []
         self._shapes: dict[str, list[Shape]] = {}
+        self._kinds: dict[str, dict[int, Literal["arm", "object"]]] = {}
         # Each sensor's last message, and the last event of each of its touches that is down.
         self._touches: dict[str, tuple[dict[str, Any], dict[int, Touch]]] = {}
 
@@ -72,6 +73,10 @@ class State:
     def touches(self) -> list[Touch]:
         """The last event of each touch that is down."""
         return [touch for _, down in self._touches.values() for touch in down.values()]
+
+    def kind_of(self, shape_id: int) -> Literal["arm", "object"] | None:
+        """What a shape is. It is None unless the URL asked for `kinds`, and for the shapes of a TUIO tracker."""
+        return next((kinds[shape_id] for kinds in self._kinds.values() if shape_id in kinds), None)
 
     def apply(self, kind: str, body: dict[str, Any]) -> None:
         """Updates the state with a whole message."""
@@ -87,6 +92,8 @@ class State:
                     self.heights._copy_tile(tile)
             case "shapes":
                 self._shapes[body["sensor"]] = body["shapes"]
+            case "kinds":
+                self._kinds[body["sensor"]] = {shape["id"]: shape["kind"] for shape in body["kinds"]}
             case "touches":
                 down = self._touches[body["sensor"]][1] if body["sensor"] in self._touches else {}
                 self._touches[body["sensor"]] = body, down
@@ -113,5 +120,6 @@ class State:
         ]
         self.sources = []
         self._shapes = {}
+        self._kinds = {}
         self._touches = {}
         return cancels

@@ -1,0 +1,276 @@
+//! Joins the surfaces that belong to one thing into a segment, and decides whether that is an arm, an object or sand.
+
+use std::collections::BTreeMap;
+
+use fearless_simd::prelude::*;
+use glam::{Vec2, Vec3};
+use tabletide_protocol::ShapeKind;
+
+use super::block::BLOCK_SIDE;
+use super::body::{MAX_ARM_WIDTH_MM, MIN_FINGER_MM, WRIST_MM};
+use super::foreground::Region;
+use super::point_cloud::{PointCloud, steps};
+use super::roi::{OVERHANG_MM, Roi};
+use super::sand_model::SandModel;
+use super::segment::{Run, Segment};
+use super::surfaces::{Surface, Surfaces};
+use super::surroundings::{Beyond, Surroundings};
+use crate::disjoint_sets::DisjointSets;
+use crate::raster::{Raster, Xy};
+use crate::vector::{set_bits, vectorised};
+
+/// An object has at least this much area within its border, as a die has.
+const MIN_OBJECT_MM2: f32 = 100.0;
+
+/// What was found along the borders of one segment's surfaces. The counts are of pixels' sides.
+#[derive(Debug, Default)]
+struct Evidence {
+    surfaces: Vec<usize>,
+    /// For each of the four directions.
+    abrupt: [usize; 4],
+    smooth: usize,
+    is_covered: bool,
+    against_heaps: Vec<Xy>,
+    exits: Vec<Vec2>,
+    unread: Vec<Vec2>,
+    gap_points: Vec<Vec3>,
+}
+
+/// Two surfaces that seem to go on in each other, or one that goes on in itself.
+#[derive(Debug, Default)]
+struct Link {
+    /// How many border pixels say so.
+    votes: usize,
+    gap_points: Vec<Vec3>,
+}
+
+/// What the evidence says about some surfaces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Sand,
+    /// Too little of it shows to tell, as when fingers slide in over the edge.
+    Doubtful,
+    /// It lies where the sand is held, and has some of a hand's edges.
+    MaybeBuriedHand,
+    Object,
+    Arm,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Things {
+    pub certain: Vec<Segment>,
+    /// The pixels of what may be a thing or sand.
+    pub doubtful: Vec<Run>,
+}
+
+/// The things in a region. Surfaces that are left out are sand.
+pub(super) fn find_things(
+    roi: &Roi,
+    sand: &SandModel,
+    region: &Region,
+    cloud: &PointCloud,
+    surfaces: &Surfaces,
+    was_held: &Raster<bool>,
+) -> Things {
+    let surroundings = Surroundings::new(roi, sand, cloud, surfaces);
+    let mut links = BTreeMap::new();
+    let mut groups: Vec<Evidence> = Vec::new();
+    for surface in 0..surfaces.all.len() {
+        groups.push(examine_border(roi, sand, cloud, surfaces, &surroundings, surface, &mut links));
+    }
+    merge_linked(&mut groups, links);
+    let has_sleeve = region.blind_blocks.iter().any(|&block| sand.is_rim[block]);
+    let mut judged = Vec::new();
+    for mut evidence in groups.into_iter().filter(|evidence| evidence.abrupt != [0; 4]) {
+        if has_sleeve && !is_entry(roi, &evidence.exits) {
+            evidence.exits = std::mem::take(&mut evidence.unread);
+        }
+        let verdict = evidence.judge(roi, sand, cloud, surfaces, was_held);
+        if verdict != Verdict::Sand {
+            judged.push((verdict, evidence.into_segment(verdict, roi, cloud, surfaces)));
+        }
+    }
+
+    let (arms, others): (Vec<_>, Vec<_>) = judged.into_iter().partition(|&(verdict, _)| verdict == Verdict::Arm);
+    let arm_count = arms.len();
+    let mut things = Things { certain: arms.into_iter().map(|(_, arm)| arm).collect(), doubtful: Vec::new() };
+    for (verdict, part) in others {
+        // Beside an arm, sand is being moved, and that has steep edges too.
+        if verdict == Verdict::Doubtful && arm_count > 0 {
+            continue;
+        }
+        match things.certain[..arm_count].iter_mut().find_map(|arm| Some((arm.bridge_to(&part)?, arm))) {
+            Some((bridge, arm)) => arm.absorb(part, bridge),
+            None if verdict == Verdict::Object => {
+                things.certain.push(Segment { is_covered: part.is_covered && arm_count > 0, ..part })
+            }
+            None => things.doubtful.extend(part.runs),
+        }
+    }
+    things
+}
+
+fn is_entry(roi: &Roi, border: &[Vec2]) -> bool {
+    border.len() as f32 * roi.pixel_mm >= MIN_FINGER_MM
+}
+
+fn examine_border(
+    roi: &Roi,
+    sand: &SandModel,
+    cloud: &PointCloud,
+    surfaces: &Surfaces,
+    surroundings: &Surroundings,
+    surface: usize,
+    links: &mut BTreeMap<[usize; 2], Link>,
+) -> Evidence {
+    let mut evidence = Evidence { surfaces: vec![surface], ..Evidence::default() };
+    let position = |index: usize| cloud.point(roi, index).truncate();
+    // Where the sand has only been filled in, a part of the box may seem new.
+    let may_be_box =
+        |index: usize| sand.is_inpainted(cloud.block_of(index)) && roi.pose.inset_mm(position(index)) < OVERHANG_MM;
+    for &from in &surfaces.all[surface].border {
+        for side in set_bits(surfaces.open_sides(from)) {
+            match surroundings.look(from, side) {
+                Beyond::Ground { is_abrupt: true } if !may_be_box(from) => evidence.abrupt[side] += 1,
+                Beyond::Ground { .. } => evidence.smooth += 1,
+                Beyond::Heap => evidence.against_heaps.push(cloud.pixel_of(from)),
+                Beyond::Exit => evidence.exits.push(position(from)),
+                Beyond::Unread => evidence.unread.push(position(from)),
+                Beyond::Cover => evidence.is_covered = true,
+                Beyond::Continuation { index, distance_px, is_covered } => {
+                    evidence.is_covered |= is_covered;
+                    let other = surfaces.at(index);
+                    let link = links.entry([surface.min(other), surface.max(other)]).or_default();
+                    link.votes += 1;
+                    let ends = [from, index].map(|end| cloud.point(roi, end));
+                    let between = |step: usize| ends[0].lerp(ends[1], step as f32 / distance_px as f32);
+                    link.gap_points.extend((1..distance_px).map(between));
+                }
+            }
+        }
+    }
+    evidence
+}
+
+/// Moves the evidence of linked surfaces into the first of them, and leaves the others empty. The surest links
+/// are made first, and two things that each come in from outside are two arms.
+fn merge_linked(groups: &mut [Evidence], links: BTreeMap<[usize; 2], Link>) {
+    let mut sets = DisjointSets::new(groups.len());
+    let mut links = Vec::from_iter(links);
+    links.sort_by_key(|(_, link)| std::cmp::Reverse(link.votes));
+    for (pair, link) in links {
+        let roots = pair.map(|surface| sets.root(surface));
+        let kept = roots[0].min(roots[1]);
+        let merged = roots[0].max(roots[1]);
+        let exits = groups[kept].exits.first().zip(groups[merged].exits.first());
+        if exits.is_some_and(|(one, other)| one.distance(*other) > MAX_ARM_WIDTH_MM) {
+            continue;
+        }
+        groups[kept].gap_points.extend(link.gap_points);
+        if kept != merged {
+            sets.join(kept, merged);
+            let other = std::mem::take(&mut groups[merged]);
+            groups[kept].absorb(other);
+        }
+    }
+}
+
+impl Evidence {
+    fn absorb(&mut self, other: Self) {
+        self.surfaces.extend(other.surfaces);
+        self.abrupt = std::array::from_fn(|side| self.abrupt[side] + other.abrupt[side]);
+        self.smooth += other.smooth;
+        self.is_covered |= other.is_covered;
+        self.against_heaps.extend(other.against_heaps);
+        self.exits.extend(other.exits);
+        self.unread.extend(other.unread);
+        self.gap_points.extend(other.gap_points);
+    }
+
+    fn own<'a>(&'a self, surfaces: &'a Surfaces) -> impl Iterator<Item = &'a Surface> {
+        self.surfaces.iter().map(|&surface| &surfaces.all[surface])
+    }
+
+    /// An arm comes in from outside, and may have sand lying against much of it. An object stands clear on most sides.
+    fn judge(
+        &self,
+        roi: &Roi,
+        sand: &SandModel,
+        cloud: &PointCloud,
+        surfaces: &Surfaces,
+        was_held: &Raster<bool>,
+    ) -> Verdict {
+        let others = self.smooth + self.against_heaps.len();
+        let abrupt: usize = self.abrupt.iter().sum();
+        // A wrist is abrupt on both sides, however much of the hand is buried. A cliff of sand is so on one side only.
+        let [right, down, left, up] = self.abrupt;
+        let has_wrist = (right.min(left) + down.min(up)) as f32 * roi.pixel_mm >= WRIST_MM;
+        let pixels = || self.own(surfaces).flat_map(|surface| &surface.runs).flat_map(Clone::clone);
+        let is_large = |pixels: usize| pixels as f32 * roi.pixel_mm * roi.pixel_mm >= MIN_OBJECT_MM2;
+        let count = self.own(surfaces).map(|surface| surface.pixel_count).sum::<usize>();
+        // What lies nearly all below the sand is the false hollow beside a head.
+        let is_raised = pixels().filter(|&index| cloud.rises[index] > 0).nth(count / 4).is_some();
+        // In the first frame there is no model, and an arm fades into its guess near the edge.
+        let comes_in = is_entry(roi, &self.exits) || !(sand.is_learned() || self.exits.is_empty());
+        if comes_in && (has_wrist || abrupt > others) && is_raised {
+            return Verdict::Arm;
+        }
+        let inner = count - self.own(surfaces).map(|surface| surface.border.len()).sum::<usize>();
+        let is_clear_of_noise = |&index: &usize| {
+            cloud.rises[index] > steps(2.0 * f32::from(sand.min_change(roi, cloud.block_of(index))) * roi.unit_mm)
+        };
+        if abrupt > others && is_large(inner) && is_large(pixels().filter(is_clear_of_noise).count()) {
+            Verdict::Object
+        } else if has_wrist && 2 * pixels().filter(|&index| was_held[cloud.block_of(index)]).count() > count {
+            Verdict::MaybeBuriedHand
+        } else if 3 * abrupt > others {
+            Verdict::Doubtful
+        } else {
+            Verdict::Sand
+        }
+    }
+
+    fn into_segment(self, verdict: Verdict, roi: &Roi, cloud: &PointCloud, surfaces: &Surfaces) -> Segment {
+        let mut segment = Segment {
+            kind: if verdict == Verdict::Arm { ShapeKind::Arm } else { ShapeKind::Object },
+            points: Vec::new(),
+            runs: Vec::new(),
+            border: Vec::new(),
+            is_distinct: self.abrupt.iter().sum::<usize>() > 2 * (self.smooth + self.against_heaps.len()),
+            against_heaps: self.against_heaps,
+            entries: self.exits,
+            is_covered: self.is_covered,
+        };
+        for surface in self.surfaces.iter().map(|&surface| &surfaces.all[surface]) {
+            vectorised!(simd => add_points(simd, roi, cloud, surfaces, surface, &mut segment));
+        }
+        segment.points.extend(self.gap_points);
+        segment
+    }
+}
+
+#[inline(always)]
+fn add_points<S: Simd>(
+    simd: S,
+    roi: &Roi,
+    cloud: &PointCloud,
+    surfaces: &Surfaces,
+    surface: &Surface,
+    segment: &mut Segment,
+) {
+    segment.points.reserve(surface.pixel_count + BLOCK_SIDE);
+    segment.border.reserve(surface.border.len());
+    for run in &surface.runs {
+        let [x, y] = cloud.pixel_of(run.start);
+        let first = segment.points.len();
+        for step in (0..run.len()).step_by(BLOCK_SIDE) {
+            let [xs, ys, heights] =
+                roi.locate(simd, [x + step, y], &cloud.readings[run.start + step..]).map(|part| part.to_array());
+            segment.points.extend((0..BLOCK_SIDE).map(|lane| Vec3::new(xs[lane], ys[lane], heights[lane])));
+        }
+        segment.points.truncate(first + run.len());
+        segment.runs.push(Run { y, columns: x..x + run.len(), height_mm: segment.points[first].z });
+        let on_border = run.clone().zip(&segment.points[first..]).filter(|&(index, _)| surfaces.open_sides(index) != 0);
+        segment.border.extend(on_border.map(|(_, &point)| point));
+    }
+}

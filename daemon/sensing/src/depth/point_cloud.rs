@@ -1,0 +1,204 @@
+//! An organised point cloud: the pixels of one region and of the blocks around it, with their heights.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x8, i16x16};
+use glam::Vec3;
+use tabletide_input::Image;
+
+use super::block::{BLOCK_SIDE, block_of, from_quarters, quarter_of};
+use super::foreground::Region;
+use super::roi::{PAST_EDGE_MM, Roi};
+use super::sand_model::SandModel;
+use crate::raster::{Area, Raster, Xy};
+use crate::vector::{clamp_lanes, narrow_to_i16, round_to_ints, vectorised};
+
+/// Whatever has risen this much is foreground without any edge nearby. It is a head or a chest, which is too wide and
+/// too uneven to be found from its edges.
+const TALL_MM: f32 = 150.0;
+/// Heights are fixed-point numbers, with this many steps to a millimetre.
+const STEPS_PER_MM: f32 = 4.0;
+/// No height is farther from 0, so that the difference of two fits an `i16`.
+const MAX_STEPS: f32 = 16_000.0;
+/// The blocks have this many pixels around them, so that a vector can be read a few pixels to either side.
+pub(super) const PADDING: usize = 8;
+
+/// What a pixel shows. The classes from `OUTSIDE` on have a reading. They are numbers, so that vectors can hold them.
+pub(super) mod class {
+    /// It is too far from the region to matter.
+    pub const NOT_LOADED: i16 = 0;
+    /// It lies beyond the border of the image.
+    pub const OUT_OF_VIEW: i16 = 1;
+    /// The camera gave no reading, or one that cannot be trusted.
+    pub const UNKNOWN: i16 = 2;
+    /// Its point is not over the table.
+    pub const OUTSIDE: i16 = 3;
+    /// It agrees with the modelled sand, within the noise.
+    pub const SAND: i16 = 4;
+    /// It differs from the modelled sand. Unless it turns out to be foreground, the sand has moved.
+    pub const CHANGED: i16 = 5;
+    /// It shows something on or above the sand.
+    pub const FOREGROUND: i16 = 6;
+}
+
+/// The sides of a pixel are numbered clockwise from the right, so a side's opposite is `side ^ 2`.
+pub(super) const RIGHT: usize = 0;
+pub(super) const LEFT: usize = 2;
+pub(super) const UP: usize = 3;
+
+/// Converts a height in millimetres to the cloud's fixed-point steps.
+#[inline(always)]
+pub(super) fn steps(mm: f32) -> i16 {
+    (mm * STEPS_PER_MM) as i16
+}
+
+/// The arrays have one value for each pixel, row by row. The outermost pixels are `NOT_LOADED` or `OUT_OF_VIEW`, so a
+/// search that stops at those never leaves the arrays.
+#[derive(Default)]
+pub(super) struct PointCloud {
+    pub classes: Vec<i16>,
+    pub readings: Vec<i16>,
+    /// The heights above the table's plane, in [`steps`].
+    pub heights: Vec<i16>,
+    /// The rises, in the same steps.
+    pub rises: Vec<i16>,
+    pub width: usize,
+    /// The blocks that are loaded.
+    pub blocks: Vec<Xy>,
+    /// The top left pixel of the blocks that it spans.
+    origin: Xy,
+}
+
+/// Two rows of a block, from a pixel on, in one of the cloud's arrays.
+#[inline(always)]
+pub(super) fn two_rows<S: Simd>(simd: S, values: &[i16], first: usize, width: usize) -> i16x16<S> {
+    let both = &values[first..][..width + BLOCK_SIDE];
+    i16x8::from_slice(simd, &both[..BLOCK_SIDE]).combine(i16x8::from_slice(simd, &both[width..]))
+}
+
+#[inline(always)]
+pub(super) fn store_two_rows<S: Simd>(rows: i16x16<S>, values: &mut [i16], first: usize, width: usize) {
+    let both = &mut values[first..][..width + BLOCK_SIDE];
+    let (upper, lower) = rows.split();
+    upper.store_slice(&mut both[..BLOCK_SIDE]);
+    lower.store_slice(&mut both[width..]);
+}
+
+impl PointCloud {
+    pub fn load(&mut self, roi: &Roi, image: &Image<u16>, sand: &SandModel, region: &Region) {
+        let blocks = Area::around_all(&region.blocks).grown(1, roi.blocks.size());
+        let first = [blocks.columns.start, blocks.rows.start];
+        let size = [blocks.columns.len(), blocks.rows.len()];
+        self.origin = first.map(|part| part * BLOCK_SIDE);
+        self.width = size[0] * BLOCK_SIDE + 2 * PADDING;
+        let length = self.width * (size[1] * BLOCK_SIDE + 2 * PADDING);
+        self.classes.clear();
+        self.classes.resize(length, class::NOT_LOADED);
+        for values in [&mut self.readings, &mut self.heights, &mut self.rises] {
+            values.resize(values.len().max(length), 0);
+        }
+        let mut is_wanted = Raster::new(size, false);
+        for &[x, y] in &region.blocks {
+            is_wanted.mark(is_wanted.around([x - first[0], y - first[1]], 1));
+        }
+        let wanted =
+            blocks.positions().zip(is_wanted.cells).filter_map(|(block, is_wanted)| is_wanted.then_some(block));
+        let wanted: Vec<Xy> = wanted.collect();
+        vectorised!(simd => self.load_blocks(simd, roi, image, sand, &wanted));
+        self.blocks = wanted;
+        self.mark_out_of_view(roi.visible_px);
+    }
+
+    #[inline(always)]
+    fn load_blocks<S: Simd>(&mut self, simd: S, roi: &Roi, image: &Image<u16>, sand: &SandModel, blocks: &[Xy]) {
+        let tall = roi.units(TALL_MM);
+        let of_class = |class: i16| i16x16::splat(simd, class);
+        for &block in blocks {
+            let readings = roi.read(simd, image, block, [0, 0]);
+            let pixels = from_quarters(&readings);
+            let accumulator = &sand.accumulators[block];
+            // A pixel next to foreground needs less evidence than a block by itself.
+            let min_change = sand.min_change(roi, block) * 3 / 4;
+            let corner = self.index_of(block.map(|part| part * BLOCK_SIDE));
+            for (quarter, &reading) in readings.iter().enumerate() {
+                let along = |direction: Vec3, offset_mm: f32| {
+                    let row = |row: usize| {
+                        (roi.project_readings(simd, block, &pixels, row, direction) + offset_mm) * STEPS_PER_MM
+                    };
+                    let [upper, lower] = [row(2 * quarter), row(2 * quarter + 1)];
+                    let upper = narrow_to_i16(round_to_ints(clamp_lanes(upper, -MAX_STEPS, MAX_STEPS)));
+                    upper.combine(narrow_to_i16(round_to_ints(clamp_lanes(lower, -MAX_STEPS, MAX_STEPS))))
+                };
+                let rise = accumulator.rises(&readings, quarter, i16::MAX).1;
+                let mut is_inside = reading.simd_lt(quarter_of(simd, &accumulator.exit, quarter));
+                for &(outward, distance_mm) in &roi.near_walls {
+                    is_inside &= along(outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
+                }
+                let classes = rise.abs().simd_gt(min_change).select(of_class(class::CHANGED), of_class(class::SAND));
+                let classes = rise.simd_gt(tall).select(of_class(class::FOREGROUND), classes);
+                let classes = is_inside.select(classes, of_class(class::OUTSIDE));
+                let classes = reading.simd_gt(0).select(classes, of_class(class::UNKNOWN));
+
+                let first = corner + 2 * quarter * self.width;
+                store_two_rows(classes, &mut self.classes, first, self.width);
+                store_two_rows(reading, &mut self.readings, first, self.width);
+                store_two_rows(along(roi.pose.up, roi.pose.camera_height_mm()), &mut self.heights, first, self.width);
+                store_two_rows(in_steps(rise, roi.unit_mm), &mut self.rises, first, self.width);
+            }
+        }
+    }
+
+    fn mark_out_of_view(&mut self, visible_px: Xy) {
+        let [left, top] = self.origin;
+        let first_beyond = (visible_px[0] + PADDING).saturating_sub(left);
+        for (y, row) in (top..).zip(self.classes.chunks_exact_mut(self.width)) {
+            if y < PADDING || y >= visible_px[1] + PADDING {
+                row.fill(class::OUT_OF_VIEW);
+            } else if first_beyond < row.len() {
+                row[first_beyond..].fill(class::OUT_OF_VIEW);
+            }
+            if left == 0 {
+                row[PADDING - 1] = class::OUT_OF_VIEW;
+            }
+        }
+    }
+
+    /// What to add to a pixel's index to move to each of its sides.
+    #[inline(always)]
+    pub fn offsets(&self) -> [isize; 4] {
+        [1, self.width as isize, -1, -(self.width as isize)]
+    }
+
+    /// The index of a pixel of the region of interest.
+    #[inline(always)]
+    pub fn index_of(&self, [x, y]: Xy) -> usize {
+        (y + PADDING - self.origin[1]) * self.width + x + PADDING - self.origin[0]
+    }
+
+    /// The inverse of [`Self::index_of`].
+    #[inline(always)]
+    pub fn pixel_of(&self, index: usize) -> Xy {
+        let row = (index as u32 / self.width as u32) as usize;
+        [self.origin[0] + index - row * self.width - PADDING, self.origin[1] + row - PADDING]
+    }
+
+    #[inline(always)]
+    pub fn block_of(&self, index: usize) -> Xy {
+        block_of(self.pixel_of(index)).0
+    }
+
+    /// The position and the height of a pixel that has a reading.
+    pub fn point(&self, roi: &Roi, index: usize) -> Vec3 {
+        roi.pose.point_from_camera(roi.ray(self.pixel_of(index)) * (f32::from(self.readings[index]) * roi.unit_mm))
+    }
+}
+
+/// Converts rises from the camera's unit to [`steps`].
+#[inline(always)]
+fn in_steps<S: Simd>(rises: i16x16<S>, unit_mm: f32) -> i16x16<S> {
+    let (upper, lower) = rises.widen();
+    let upper =
+        clamp_lanes(upper.to_float::<fearless_simd::f32x8<S>>() * (unit_mm * STEPS_PER_MM), -MAX_STEPS, MAX_STEPS);
+    let lower =
+        clamp_lanes(lower.to_float::<fearless_simd::f32x8<S>>() * (unit_mm * STEPS_PER_MM), -MAX_STEPS, MAX_STEPS);
+    round_to_ints(upper).saturating_narrow(round_to_ints(lower))
+}

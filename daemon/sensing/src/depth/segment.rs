@@ -1,0 +1,86 @@
+//! The pixels of one thing.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
+use tabletide_protocol::ShapeKind;
+
+use super::body::{CUFF_MM, HAND_LENGTH_MM, MAX_ARM_WIDTH_MM};
+use crate::raster::{Area, Xy};
+
+/// One in so many border points is enough to find a gap, and to fill it.
+const STRIDE: usize = 2;
+
+/// A stretch of a row of the region of interest.
+#[derive(Debug, Clone)]
+pub(super) struct Run {
+    pub y: usize,
+    pub columns: Range<usize>,
+    /// The height of its first pixel.
+    pub height_mm: f32,
+}
+
+impl Run {
+    pub fn area(&self) -> Area {
+        Area { columns: self.columns.clone(), rows: self.y..self.y + 1 }
+    }
+}
+
+/// One thing on or above the sand.
+#[derive(Debug)]
+pub(super) struct Segment {
+    pub kind: ShapeKind,
+    /// Its pixels' positions and heights, and points that fill the gaps between its surfaces.
+    pub points: Vec<Vec3>,
+    pub runs: Vec<Run>,
+    /// The points on its border.
+    pub border: Vec<Vec3>,
+    /// The border pixels against which something else has risen.
+    pub against_heaps: Vec<Xy>,
+    /// Where an arm crosses the table's edge, leaves the image, or enters a dark sleeve.
+    pub entries: Vec<Vec2>,
+    /// Its border is abrupt on nearly all sides, as the sloping wall of a sandcastle is not.
+    pub is_distinct: bool,
+    /// An arm hides a part of it.
+    pub is_covered: bool,
+}
+
+impl Segment {
+    pub fn pixels(&self) -> impl Iterator<Item = Xy> + Clone {
+        self.runs.iter().flat_map(|run| run.columns.clone().map(|x| [x, run.y]))
+    }
+
+    /// Whether it comes in from outside at two places, with a gap between them.
+    pub fn enters_twice(&self) -> bool {
+        let Some(&first) = self.entries.first() else { return false };
+        let Some(&far) = self.entries.iter().find(|entry| entry.distance(first) > MAX_ARM_WIDTH_MM) else {
+            return false;
+        };
+        self.entries.iter().all(|entry| entry.distance(first.midpoint(far)) > CUFF_MM / 2.0)
+    }
+
+    /// The points that fill the gap between this arm and a part, if that is its hand or is held by it. A bank of sand
+    /// that trails behind a hand is too long for either.
+    pub fn bridge_to(&self, part: &Self) -> Option<Vec<Vec3>> {
+        let (low, high) =
+            part.border.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+        let is_near = |point: &Vec3| point.distance_squared(point.clamp(low, high)) < CUFF_MM * CUFF_MM;
+        let own: Vec<Vec3> = self.border.iter().copied().step_by(STRIDE).filter(is_near).collect();
+        let mut bridge = Vec::new();
+        for &from in &own {
+            let gaps = part.border.iter().step_by(STRIDE).map(|&to| (from.distance_squared(to), to));
+            let (squared, to) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            if squared < CUFF_MM * CUFF_MM {
+                bridge.extend((0..16).map(|step| from.lerp(to, step as f32 / 16.0)));
+            }
+        }
+        (!bridge.is_empty() && (high - low).max_element() < 2.0 * HAND_LENGTH_MM).then_some(bridge)
+    }
+
+    pub fn absorb(&mut self, part: Self, bridge: Vec<Vec3>) {
+        self.points.extend(part.points.into_iter().chain(bridge));
+        self.runs.extend(part.runs);
+        self.border.extend(part.border);
+        self.against_heaps.extend(part.against_heaps);
+    }
+}

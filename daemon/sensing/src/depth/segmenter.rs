@@ -1,0 +1,155 @@
+//! Explains what a depth image shows besides the modelled sand, and says where the sand must be held.
+
+use std::collections::BTreeMap;
+
+use tabletide_input::Image;
+use tabletide_protocol::ShapeKind;
+
+use super::block::{BLOCK_SIDE, block_of};
+use super::depth_edges::{EdgeDetector, HALF_WIDTH_MM, MAX_JUMP_MM};
+use super::foreground::{Region, RegionFinder};
+use super::grouping::{Things, find_things};
+use super::point_cloud::PointCloud;
+use super::resting::REST_S;
+use super::roi::Roi;
+use super::sand_model::SandModel;
+use super::segment::{Run, Segment};
+use super::surfaces::Surfaces;
+use crate::raster::{Area, Raster, Xy, runs};
+use crate::tracking::seconds_between;
+
+/// The sand is held this far around a thing, because the pixels beside an edge read too near or too far.
+const MARGIN_MM: f32 = 15.0;
+/// The sand is held this far around a patch without readings, or a thing that is near the camera. Light that a head
+/// scatters makes the sand there read far too low.
+const BLIND_MARGIN_MM: f32 = 60.0;
+
+pub(super) struct Segmenter {
+    regions: RegionFinder,
+    cloud: PointCloud,
+    edges: EdgeDetector,
+    surfaces: Surfaces,
+    held: Raster<bool>,
+    /// The blocks from which the next search starts, besides those that the sand model lists.
+    seeds: Vec<Xy>,
+    /// The blocks with something that may be a thing, and since when they have had it.
+    doubtful: BTreeMap<Xy, u64>,
+    /// The blocks without readings, in the regions that have a wide patch of them.
+    pub blind_blocks: Vec<Xy>,
+    /// The blocks in which the sand lies lower than the held sand.
+    pub sunken_blocks: Vec<Xy>,
+}
+
+impl Segmenter {
+    pub fn new(roi: &Roi) -> Self {
+        Self {
+            regions: RegionFinder::new(roi),
+            cloud: PointCloud::default(),
+            edges: EdgeDetector::new(roi),
+            surfaces: Surfaces::default(),
+            held: Raster::new(roi.blocks.size(), false),
+            seeds: Vec::new(),
+            doubtful: BTreeMap::new(),
+            blind_blocks: Vec::new(),
+            sunken_blocks: Vec::new(),
+        }
+    }
+
+    /// The blocks in which the sand must be held.
+    pub fn held_blocks(&self) -> impl Iterator<Item = Xy> {
+        let rows = if self.seeds.is_empty() { 0 } else { self.held.height };
+        (0..rows).flat_map(|y| runs(self.held.row(y)).flatten().map(move |x| [x, y]))
+    }
+
+    /// Finds the things in an image that the sand model has just accumulated.
+    pub fn segment(&mut self, time_us: u64, roi: &Roi, image: &Image<u16>, sand: &SandModel) -> Vec<Segment> {
+        // An arm that is high over the table's edge may show only in blocks that are not accumulated in every frame, so
+        // the search also starts where things were.
+        self.seeds.extend(&sand.suspect_blocks);
+        let regions = self.regions.find(roi, image, sand, &self.seeds, &self.held);
+        self.seeds.clear();
+        self.blind_blocks.clear();
+        self.sunken_blocks.clear();
+        let was_held = std::mem::replace(&mut self.held, Raster::new(roi.blocks.size(), false));
+        let was_doubtful = std::mem::take(&mut self.doubtful);
+
+        let mut segments = Vec::new();
+        for region in &regions {
+            self.hold_around_blind_patches(roi, sand, region);
+            self.sunken_blocks.extend(&region.sunken_blocks);
+            self.cloud.load(roi, image, sand, region);
+            self.edges.mark_foreground(roi, sand, region, &mut self.cloud);
+            let Things { certain, doubtful } = self.split_into_things(roi, sand, region, &was_held);
+            if sand.is_learned() {
+                let has_arm = certain.iter().any(|segment| segment.kind == ShapeKind::Arm);
+                for &block in region.blind_blocks.iter().filter(|&&block| has_arm && sand.is_readable[block]) {
+                    self.held.mark(self.held.around(block, 1));
+                }
+                self.hold_doubtful(time_us, roi, &doubtful, &was_doubtful, has_arm);
+            }
+            segments.extend(certain);
+        }
+        for segment in &segments {
+            self.hold_around(roi, segment);
+        }
+        segments
+    }
+
+    /// Arms that touch, or have a chain of flying pixels between them, are parted at a lower jump.
+    fn split_into_things(&mut self, roi: &Roi, sand: &SandModel, region: &Region, was_held: &Raster<bool>) -> Things {
+        let mut split_at = |jump_mm: f32| {
+            self.surfaces.find(&mut self.cloud, jump_mm);
+            find_things(roi, sand, region, &self.cloud, &self.surfaces, was_held)
+        };
+        let things = split_at(MAX_JUMP_MM);
+        if things.certain.iter().any(Segment::enters_twice) { split_at(MAX_JUMP_MM / 3.0) } else { things }
+    }
+
+    fn hold_around_blind_patches(&mut self, roi: &Roi, sand: &SandModel, region: &Region) {
+        if region.blind_blocks.iter().any(|&block| self.regions.is_deep_in_blind_patch(block)) {
+            self.blind_blocks.extend(&region.blind_blocks);
+        }
+        for &block in region.blind_blocks.iter().filter(|&&block| self.regions.is_deep_in_blind_patch(block)) {
+            if sand.is_readable[block] {
+                // The patch ends within two blocks of this one.
+                self.held.mark(self.held.around(block, 2 + roi.blocks_in(BLIND_MARGIN_MM)));
+                self.seeds.push(block);
+            }
+        }
+    }
+
+    /// Holds the sand under pixels that may be a thing. Away from any arm, it is sand once it has stayed for a while.
+    fn hold_doubtful(&mut self, time_us: u64, roi: &Roi, runs: &[Run], earlier: &BTreeMap<Xy, u64>, is_near_arm: bool) {
+        let block = |run: &Run| block_of([run.columns.start, run.y]).0;
+        let earliest_us = runs.iter().filter_map(|run| earlier.get(&block(run))).min();
+        let since_us = earliest_us.copied().filter(|_| !is_near_arm).unwrap_or(time_us);
+        for run in runs {
+            if self.doubtful.insert(block(run), since_us).is_none() {
+                self.seeds.push(block(run));
+            }
+            if seconds_between(since_us, time_us) < REST_S {
+                self.hold(roi, run.area(), MARGIN_MM);
+            }
+        }
+    }
+
+    fn hold_around(&mut self, roi: &Roi, segment: &Segment) {
+        let near_camera_mm = roi.pose.camera_height_mm() / 2.0;
+        for run in &segment.runs {
+            self.hold(roi, run.area(), if run.height_mm > near_camera_mm { BLIND_MARGIN_MM } else { MARGIN_MM });
+            self.seeds.push(block_of([run.columns.start, run.y]).0);
+        }
+        self.seeds.dedup();
+        for &pixel in &segment.against_heaps {
+            self.hold(roi, Area::at(pixel), HALF_WIDTH_MM);
+        }
+    }
+
+    /// Holds the blocks that come within a margin of some pixels.
+    #[inline(always)]
+    fn hold(&mut self, roi: &Roi, pixels: Area, margin_mm: f32) {
+        let Area { columns, rows } = pixels.grown((margin_mm / roi.pixel_mm + 0.5) as usize, roi.size_px());
+        let blocks = |pixels: std::ops::Range<usize>| pixels.start / BLOCK_SIDE..pixels.end.div_ceil(BLOCK_SIDE);
+        self.held.mark(Area { columns: blocks(columns), rows: blocks(rows) });
+    }
+}

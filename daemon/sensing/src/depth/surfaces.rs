@@ -1,0 +1,123 @@
+//! Connected components, by runs: joins the foreground's pixels into surfaces, and parts them at depth edges.
+
+use std::ops::Range;
+
+use fearless_simd::i16x16;
+use fearless_simd::prelude::*;
+
+use super::block::BLOCK_SIDE;
+use super::point_cloud::{LEFT, PointCloud, RIGHT, UP, class, steps, store_two_rows, two_rows};
+use crate::disjoint_sets::DisjointSets;
+use crate::vector::{set_bits, vectorised};
+
+/// Connected pixels with no jump in height between neighbours. They are given as indices into the point cloud.
+#[derive(Debug, Default)]
+pub(super) struct Surface {
+    /// Its pixels, as stretches of rows.
+    pub runs: Vec<Range<usize>>,
+    /// The pixels with a neighbour that is not on it.
+    pub border: Vec<usize>,
+    pub pixel_count: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Surfaces {
+    pub all: Vec<Surface>,
+    open_sides: Vec<i16>,
+    /// For each foreground pixel, the number of its run.
+    labels: Vec<u32>,
+    surface_of_run: Vec<usize>,
+    runs: Vec<Range<usize>>,
+    border: Vec<usize>,
+}
+
+impl Surfaces {
+    /// A surface that is all border is no thing. It is speckle, or the flying pixels that a time-of-flight camera puts
+    /// between an edge and the sand. Its pixels become `UNKNOWN`.
+    pub fn find(&mut self, cloud: &mut PointCloud, max_jump_mm: f32) {
+        self.labels.resize(self.labels.len().max(cloud.classes.len()), 0);
+        self.open_sides.resize(self.labels.len(), 0);
+        self.border.clear();
+        vectorised!(simd => self.find_border(simd, cloud, steps(max_jump_mm)));
+        let mut sets = self.join_runs(cloud);
+
+        self.all.clear();
+        self.surface_of_run.clear();
+        for (number, run) in self.runs.iter().enumerate() {
+            // A set's root is its first run.
+            let surface = self.surface_of_run.get(sets.root(number)).copied().unwrap_or(self.all.len());
+            self.all.resize_with(self.all.len().max(surface + 1), Surface::default);
+            self.all[surface].runs.push(run.clone());
+            self.all[surface].pixel_count += run.len();
+            self.surface_of_run.push(surface);
+        }
+        for &index in &self.border {
+            self.all[self.surface_of_run[self.labels[index] as usize]].border.push(index);
+        }
+        for surface in self.all.iter_mut().filter(|surface| surface.pixel_count == surface.border.len()) {
+            for run in std::mem::take(surface).runs {
+                cloud.classes[run].fill(class::UNKNOWN);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_border<S: Simd>(&mut self, simd: S, cloud: &PointCloud, max_jump: i16) {
+        let width = cloud.width;
+        for block in &cloud.blocks {
+            let corner = cloud.index_of(block.map(|part| part * BLOCK_SIDE));
+            for first in (0..4).map(|quarter| corner + 2 * quarter * width) {
+                let at =
+                    |values: &[i16], offset: isize| two_rows(simd, values, first.wrapping_add_signed(offset), width);
+                let is_foreground = at(&cloud.classes, 0).simd_eq(class::FOREGROUND);
+                if !is_foreground.any_true() {
+                    continue;
+                }
+                let heights = at(&cloud.heights, 0);
+                let mut sides = i16x16::splat(simd, 0);
+                for (side, offset) in cloud.offsets().into_iter().enumerate() {
+                    let is_jump = (heights - at(&cloud.heights, offset)).abs().simd_gt(max_jump);
+                    sides |=
+                        (is_jump | at(&cloud.classes, offset).simd_lt(class::FOREGROUND)).to_vector() & (1 << side);
+                }
+                store_two_rows(sides, &mut self.open_sides, first, width);
+                for bit in set_bits((is_foreground & sides.simd_gt(0)).to_bitmask()) {
+                    self.border.push(first + bit / BLOCK_SIDE * width + bit % BLOCK_SIDE);
+                }
+            }
+        }
+    }
+
+    /// Finds the runs, and joins each with those above it.
+    fn join_runs(&mut self, cloud: &PointCloud) -> DisjointSets {
+        self.runs.clear();
+        for &first in self.border.iter().filter(|&&index| self.open_sides[index] >> LEFT & 1 == 1) {
+            let length = 1 + self.open_sides[first..].iter().take_while(|&sides| sides >> RIGHT & 1 == 0).count();
+            self.labels[first..first + length].fill(self.runs.len() as u32);
+            self.runs.push(first..first + length);
+        }
+        let mut sets = DisjointSets::new(self.runs.len());
+        for (number, run) in self.runs.iter().enumerate() {
+            let mut joined = u32::MAX;
+            for (&sides, &above) in self.open_sides[run.clone()].iter().zip(&self.labels[run.start - cloud.width..]) {
+                if (above != joined) & (sides >> UP & 1 == 0) {
+                    sets.join(number, above as usize);
+                    joined = above;
+                }
+            }
+        }
+        sets
+    }
+
+    /// The index of the surface that a foreground pixel belongs to.
+    #[inline(always)]
+    pub fn at(&self, index: usize) -> usize {
+        self.surface_of_run[self.labels[index] as usize]
+    }
+
+    /// One bit for each side of a foreground pixel on which its surface ends.
+    #[inline(always)]
+    pub fn open_sides(&self, index: usize) -> u64 {
+        self.open_sides[index] as u64
+    }
+}

@@ -1,0 +1,198 @@
+//! Looks outward from a surface's border, to find what lies beyond it.
+
+use super::body::{CUFF_MM, KNUCKLES_MM};
+use super::depth_edges::{MAX_JUMP_MM, SAND_SLOPE};
+use super::point_cloud::{PointCloud, class, steps};
+use super::roi::{OVERHANG_MM, Roi};
+use super::sand_model::SandModel;
+use super::surfaces::Surfaces;
+
+/// While a surface is hidden under something higher, it may rise or fall this steeply, as a forearm does.
+const ARM_SLOPE: f32 = 0.6;
+/// A forearm that reaches down behind a wall is this steep. The wall itself is steeper.
+const STEEPEST_ARM_SLOPE: f32 = 1.5;
+/// The drop at a border is compared with the height that the surface reaches within this distance. It is about the
+/// width of a sandcastle's sloping wall.
+const WALL_WIDTH_MM: f32 = 24.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Beyond {
+    /// Something lower. At an *abrupt* border, most of the surface's height is lost at once. That is so for a thing,
+    /// and not for sand, even when it has been turned out of a bucket.
+    Ground { is_abrupt: bool },
+    /// Something that has risen too, and lies against the surface: pushed sand, or a half-buried part of the thing.
+    Heap,
+    /// A surface of the same thing, at this pixel, which is this many pixels away.
+    Continuation { index: usize, distance_px: usize, is_covered: bool },
+    /// The surface itself goes on, over the table's edge or out of the image.
+    Exit,
+    /// A long stretch without readings.
+    Unread,
+    /// Something higher, under which the surface is lost.
+    Cover,
+}
+
+pub(super) struct Surroundings<'a> {
+    roi: &'a Roi,
+    sand: &'a SandModel,
+    cloud: &'a PointCloud,
+    surfaces: &'a Surfaces,
+    /// The most that sand drops over two pixels, which is as far as a camera blurs an edge.
+    max_sand_drop: i16,
+    wall_width_px: usize,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(roi: &'a Roi, sand: &'a SandModel, cloud: &'a PointCloud, surfaces: &'a Surfaces) -> Self {
+        let max_sand_drop = steps(SAND_SLOPE * 2.0 * roi.pixel_mm);
+        Self { roi, sand, cloud, surfaces, max_sand_drop, wall_width_px: (WALL_WIDTH_MM / roi.pixel_mm) as usize }
+    }
+
+    /// What lies beyond one side of a border pixel.
+    #[inline(always)]
+    pub fn look(&self, from: usize, side: usize) -> Beyond {
+        let offsets = self.cloud.offsets();
+        let next = from.wrapping_add_signed(offsets[side]);
+        // Most of an arm's border is high above plain sand.
+        let drop = (self.cloud.heights[from] - self.cloud.heights[next]).min(self.cloud.rises[from]);
+        if self.cloud.classes[next] == class::SAND && drop > steps(2.0 * MAX_JUMP_MM) {
+            return Beyond::Ground { is_abrupt: true };
+        }
+        let beyond = self.walk(from, side, offsets[side]);
+        if beyond != Beyond::Cover {
+            return beyond;
+        }
+        // Arms may cross at any angle.
+        let diagonals =
+            [1, 3].into_iter().map(|turn| self.walk(from, side, offsets[side] + offsets[(side + turn) % 4]));
+        diagonals.into_iter().find(|it| matches!(it, Beyond::Continuation { .. })).unwrap_or(beyond)
+    }
+
+    fn walk(&self, from: usize, side: usize, offset: isize) -> Beyond {
+        let Self { cloud, surfaces, .. } = self;
+        let mut index = from;
+        let mut unread_mm = 0.0;
+        let mut covered_mm = 0.0;
+        let mut cover = None::<usize>;
+        for distance_px in 1.. {
+            index = index.wrapping_add_signed(offset);
+            let above = cloud.heights[index] - cloud.heights[from];
+            let is_level = above.abs() <= steps(MAX_JUMP_MM + ARM_SLOPE * covered_mm);
+            let is_covered = cover.is_some();
+            // Behind a surface's own thumb lies whatever it is held over.
+            let is_under = |cover: usize| {
+                ![index, from].iter().any(|&it| surfaces.at(it) == surfaces.at(cover))
+                    && cloud.heights[cover] - cloud.heights[index] > steps(MAX_JUMP_MM)
+            };
+            match cloud.classes[index] {
+                class::OUT_OF_VIEW if !is_covered => return Beyond::Exit,
+                class::OUTSIDE if is_level && !is_covered => return Beyond::Exit,
+                class::NOT_LOADED | class::OUT_OF_VIEW => break,
+                class::UNKNOWN if is_covered => covered_mm += self.roi.pixel_mm,
+                class::UNKNOWN => unread_mm += self.roi.pixel_mm,
+                class::FOREGROUND if is_level && cover.is_none_or(is_under) => {
+                    return Beyond::Continuation { index, distance_px, is_covered };
+                }
+                class::FOREGROUND if above > steps(MAX_JUMP_MM) => {
+                    covered_mm += self.roi.pixel_mm;
+                    cover = Some(index);
+                }
+                // The slivers between the fingers of a hand above have no edges of their own.
+                class::CHANGED if is_covered && is_level => covered_mm += self.roi.pixel_mm,
+                _ if is_covered => return Beyond::Cover,
+                _ if -above <= self.max_sand_drop && self.goes_over_edge(from, offset, index) => return Beyond::Exit,
+                class::CHANGED if is_level && self.is_heap(index, offset) => return Beyond::Heap,
+                _ => return Beyond::Ground { is_abrupt: self.is_abrupt(from, side, index) },
+            }
+            // A spread hand is two fingers' lengths wide.
+            if unread_mm > CUFF_MM || covered_mm > 2.0 * KNUCKLES_MM.end {
+                break;
+            }
+        }
+        // A stereo camera never reads a band at one side of its image, and a Kinect v2 its corners.
+        let block = cloud.block_of(index.wrapping_add_signed(-offset));
+        if cover.is_some() {
+            Beyond::Cover
+        } else if unread_mm == 0.0 {
+            Beyond::Ground { is_abrupt: false }
+        } else if self.sand.is_rim[block] && !self.sand.is_readable[block] {
+            Beyond::Exit
+        } else {
+            Beyond::Unread
+        }
+    }
+
+    /// Whether a surface goes on from its border until it is outside the table, without a drop and no more steeply than a
+    /// forearm can. Close over the rim, an arm hardly differs from the model.
+    fn goes_over_edge(&self, from: usize, offset: isize, outside: usize) -> bool {
+        let Self { roi, sand, cloud, .. } = self;
+        let is_plain_sand = |index: usize| {
+            cloud.classes[index] == class::SAND && sand.is_learned() && !sand.is_rim[cloud.block_of(index)]
+        };
+        if is_plain_sand(outside) {
+            return false;
+        }
+        // The slope is measured from a point a little way back, so that it is not lost in the noise.
+        let mut base = cloud.point(roi, from);
+        if roi.pose.inset_mm(base.truncate()) > 2.0 * OVERHANG_MM {
+            return false;
+        }
+        let mut previous = from;
+        for index in (0..).map(|steps| outside.wrapping_add_signed(offset * steps)) {
+            match cloud.classes[index] {
+                class::NOT_LOADED => break,
+                class::OUT_OF_VIEW => return true,
+                class::UNKNOWN => continue,
+                _ if cloud.heights[previous] - cloud.heights[index] > self.max_sand_drop || is_plain_sand(index) => {
+                    break;
+                }
+                _ => previous = index,
+            }
+            let point = cloud.point(roi, index);
+            let advance_mm = point.truncate().distance(base.truncate());
+            if !(-MAX_JUMP_MM..MAX_JUMP_MM + STEEPEST_ARM_SLOPE * advance_mm).contains(&(point.z - base.z)) {
+                break;
+            } else if cloud.classes[index] == class::OUTSIDE {
+                return true;
+            } else if advance_mm > WALL_WIDTH_MM {
+                base = point;
+            }
+        }
+        false
+    }
+
+    /// Whether a raised pixel is followed by more of them, and so is not just the blur of an edge.
+    fn is_heap(&self, first: usize, offset: isize) -> bool {
+        let is_raised = |index: usize| self.cloud.classes[index] >= class::CHANGED && self.cloud.rises[index] > 0;
+        (0..3).all(|steps| is_raised(first.wrapping_add_signed(offset * steps)))
+    }
+
+    /// `outside` is the next pixel with a reading. A camera blurs an edge, so the border pixel's inner neighbour counts as
+    /// the edge's top. The noise is not allowed for, because all of the border has a vote.
+    fn is_abrupt(&self, border: usize, side: usize, outside: usize) -> bool {
+        let PointCloud { classes, heights, rises, .. } = self.cloud;
+        let outward = self.cloud.offsets()[side];
+        let inner = |&index: &usize| {
+            (self.surfaces.open_sides(index) >> (side ^ 2) & 1 == 0).then(|| index.wrapping_add_signed(-outward))
+        };
+        let mut across = std::iter::successors(Some(border), inner).map(|index| heights[index]);
+        let top = across.by_ref().take(2).fold(i16::MIN, i16::max);
+        let ground = heights[outside];
+
+        // A cliff that the model already has, such as a wall, seems to move by a pixel from frame to frame.
+        let inward = (0..3).map(|steps| border.wrapping_add_signed(-outward * steps));
+        let modelled =
+            inward.take_while(|&index| classes[index] >= class::OUTSIDE).map(|index| heights[index] - rises[index]);
+        let is_in_hollow = classes[outside] >= class::CHANGED && rises[outside] < 0 && rises[border] < 0;
+        if top.saturating_sub(if is_in_hollow { ground } else { modelled.fold(ground, i16::max) }) <= self.max_sand_drop
+        {
+            return false;
+        }
+        let lower = |&index: &usize| {
+            let next = index.wrapping_add_signed(outward);
+            (classes[next] >= class::SAND && heights[index] - heights[next] > self.max_sand_drop).then_some(next)
+        };
+        let foot = heights[std::iter::successors(Some(outside), lower).last().unwrap_or(outside)];
+        (across.take(self.wall_width_px).fold(top, i16::max) - foot) / 2 < top - ground
+    }
+}
