@@ -5,12 +5,12 @@ use fearless_simd::{i16x8, i16x16};
 use glam::Vec3;
 use tabletide_input::Image;
 
-use super::block::{BLOCK_SIDE, block_of, from_quarters, quarter_of};
+use super::block::{BLOCK_SIDE, Block, block_of, from_quarters, quarter_of};
 use super::foreground::Region;
 use super::roi::{PAST_EDGE_MM, Roi};
 use super::sand_model::SandModel;
 use crate::raster::{Area, Raster, Xy};
-use crate::vector::{clamp_lanes, narrow_to_i16, round_to_ints, vectorised};
+use crate::vector::{clamp_lanes, round_to_ints, vectorised};
 
 /// Whatever has risen this much is foreground without any edge nearby. It is a head or a chest, which is too wide and
 /// too uneven to be found from its edges.
@@ -120,18 +120,10 @@ impl PointCloud {
             let min_change = sand.min_change(roi, block) * 3 / 4;
             let corner = self.index_of(block.map(|part| part * BLOCK_SIDE));
             for (quarter, &reading) in readings.iter().enumerate() {
-                let along = |direction: Vec3, offset_mm: f32| {
-                    let row = |row: usize| {
-                        (roi.project_readings(simd, block, &pixels, row, direction) + offset_mm) * STEPS_PER_MM
-                    };
-                    let [upper, lower] = [row(2 * quarter), row(2 * quarter + 1)];
-                    let upper = narrow_to_i16(round_to_ints(clamp_lanes(upper, -MAX_STEPS, MAX_STEPS)));
-                    upper.combine(narrow_to_i16(round_to_ints(clamp_lanes(lower, -MAX_STEPS, MAX_STEPS))))
-                };
                 let rise = accumulator.rises(&readings, quarter, i16::MAX).1;
                 let mut is_inside = reading.simd_lt(quarter_of(simd, &accumulator.exit, quarter));
                 for &(outward, distance_mm) in &roi.near_walls {
-                    is_inside &= along(outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
+                    is_inside &= along(simd, roi, block, &pixels, quarter, outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
                 }
                 let classes = rise.abs().simd_gt(min_change).select(of_class(class::CHANGED), of_class(class::SAND));
                 let classes = rise.simd_gt(tall).select(of_class(class::FOREGROUND), classes);
@@ -141,7 +133,8 @@ impl PointCloud {
                 let first = corner + 2 * quarter * self.width;
                 store_two_rows(classes, &mut self.classes, first, self.width);
                 store_two_rows(reading, &mut self.readings, first, self.width);
-                store_two_rows(along(roi.pose.up, roi.pose.camera_height_mm()), &mut self.heights, first, self.width);
+                let heights = along(simd, roi, block, &pixels, quarter, roi.pose.up, roi.pose.camera_height_mm());
+store_two_rows(heights, &mut self.heights, first, self.width);
                 store_two_rows(in_steps(rise, roi.unit_mm), &mut self.rises, first, self.width);
             }
         }
@@ -190,6 +183,16 @@ impl PointCloud {
     pub fn point(&self, roi: &Roi, index: usize) -> Vec3 {
         roi.pose.point_from_camera(roi.ray(self.pixel_of(index)) * (f32::from(self.readings[index]) * roi.unit_mm))
     }
+}
+
+/// How far the points of one quarter of a block are along a direction, plus an offset, in [`steps`].
+#[inline(always)]
+fn along<S: Simd>(simd: S, roi: &Roi, block: Xy, pixels: &Block<i16>, quarter: usize, direction: Vec3, offset_mm: f32) -> i16x16<S> {
+    let upper = roi.project_readings(simd, block, pixels, 2 * quarter, direction) + offset_mm;
+    let lower = roi.project_readings(simd, block, pixels, 2 * quarter + 1, direction) + offset_mm;
+    let upper = clamp_lanes(upper * STEPS_PER_MM, -MAX_STEPS, MAX_STEPS);
+    let lower = clamp_lanes(lower * STEPS_PER_MM, -MAX_STEPS, MAX_STEPS);
+    round_to_ints(upper).saturating_narrow(round_to_ints(lower))
 }
 
 /// Converts rises from the camera's unit to [`steps`].
