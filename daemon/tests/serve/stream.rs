@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use tabletide_protocol::{Format, MAX_MESSAGE_BYTES, Message, Pose, Request, ShapeKind, SourceState, State, Steer, ring};
+use tabletide_protocol::{
+    Format, MAX_MESSAGE_BYTES, Message, Pose, Request, ShapeKind, SourceState, State, Steer, ring,
+};
 use tungstenite::Message as Frame;
 
 use crate::harness::*;

@@ -3,14 +3,16 @@
 //! Sand slides if it is too steep, so a fresh heap fades into its surroundings. A thing ends in a step. A stretch of a
 //! row or a column with a step down at both ends is the top of a thing.
 
+use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::block::{BLOCK_SIDE, CENTRE_PIXEL};
 use super::foreground::Region;
-use super::point_cloud::{PADDING, PointCloud, class, steps, two_rows};
+use super::point_cloud::{PADDING, PointCloud, class, steps, store_two_rows, two_rows};
 use super::roi::Roi;
 use super::sand_model::SandModel;
+use super::spans::{self, BlockBits, Blocks};
 use crate::raster::{Raster, Xy};
 use crate::vector::{set_bits, vectorised};
 
@@ -47,20 +49,33 @@ impl DropLimit {
     }
 }
 
-/// A pixel from which the surface steps down on one side.
-#[derive(Debug, Clone, Copy)]
-struct Step {
-    top: usize,
-    side: usize,
-    /// It goes down into a fresh hole. Its top may then be level with the old sand, and still be a hand.
-    is_in_hollow: bool,
+/// What the vector kernel finds in a block. Each field has a bit for each pixel.
+#[derive(Debug, Default)]
+struct Candidates {
+    /// The pixels that have changed, or have no reading.
+    passable: u64,
+    /// For each side, the pixels that surely have a step there.
+    steps: [u64; 4],
+    /// For each side, the pixels that need a closer look.
+    unsure: [u64; 4],
+    /// For each axis, the crests of fingers.
+    ridges: [u64; 2],
+}
+
+/// What a closer look finds at one side of a pixel.
+enum Edge {
+    None,
+    Step,
+    /// The step goes down into a fresh hole. Its top may then be level with the old sand, and still be a hand.
+    StepIntoHollow,
+    /// The surface goes out of sight, or over the table's edge.
+    Hidden,
+    /// A time-of-flight camera has mixed a high edge with the ground. Such a flying pixel could join two arms.
+    Flying,
 }
 
 pub(super) struct EdgeDetector {
     limits: Raster<[DropLimit; 4]>,
-    steps: Vec<Step>,
-    /// For each pixel of the cloud, one bit for each side on which it has a step that has not been followed yet.
-    step_sides: Vec<u8>,
     /// The part of a step that can be noise.
     noise_mm: f32,
 }
@@ -76,66 +91,75 @@ impl EdgeDetector {
                 foreshortening: 1.0 / (1.0 - SAND_SLOPE * ray.dot(advance.normalize_or_zero())).max(0.01),
             })
         };
-        Self {
-            limits: Raster::from_fn(roi.blocks.size(), limits),
-            steps: Vec::new(),
-            step_sides: Vec::new(),
-            noise_mm: 0.0,
-        }
+        Self { limits: Raster::from_fn(roi.blocks.size(), limits), noise_mm: 0.0 }
     }
 
     /// Sets the class `FOREGROUND` in the region's pixels.
     pub fn mark_foreground(&mut self, roi: &Roi, sand: &SandModel, region: &Region, cloud: &mut PointCloud) {
         self.noise_mm = STEP_DEVIATIONS * sand.noise().neighbour * roi.unit_mm;
-        self.step_sides.resize(self.step_sides.len().max(cloud.classes.len()), 0);
-        for &block in &region.blocks {
-            let corner = cloud.index_of(block.map(|part| part * BLOCK_SIDE));
-            let [width, ridge_px] =
-                [cloud.width, ((1.5 * FINGER_RADIUS_MM / roi.pixel_mm + 0.5) as usize).clamp(1, PADDING)];
-            let pixels =
-                |bits: u64| set_bits(bits).map(move |bit| corner + bit / BLOCK_SIDE * width + bit % BLOCK_SIDE);
-            let (drops, ridges) = vectorised!(simd => self.find_candidates(simd, cloud, block, ridge_px));
-            for (side, bits) in drops.into_iter().enumerate() {
-                for top in pixels(bits) {
-                    self.confirm_step(cloud, top, side, self.limits[block][side]);
-                }
-            }
-            for (stride, bits) in [1, width].into_iter().zip(ridges) {
-                for crest in pixels(bits) {
-                    for class in cloud.classes[crest - (ridge_px - 1) * stride..]
-                        .iter_mut()
-                        .step_by(stride)
-                        .take(2 * ridge_px - 1)
-                    {
-                        *class = if *class == class::CHANGED { class::FOREGROUND } else { *class };
-                    }
-                }
-            }
+        let (bits, hollow_steps): (Vec<_>, Vec<_>) =
+            region.blocks.iter().map(|&block| self.find_steps(roi, cloud, block)).unzip();
+        if bits.iter().all(|bits| bits.starts == [0; 4]) {
+            return;
         }
+        let neighbours = spans::neighbours(&region.blocks);
+        let spans = Blocks { bits: &bits, neighbours: &neighbours }.spans();
+        vectorised!(simd => mark_spans(simd, cloud, &region.blocks, &spans, class::CHANGED));
         let half_width_px = (HALF_WIDTH_MM / roi.pixel_mm) as usize;
-        for index in 0..self.steps.len() {
-            self.follow(cloud, self.steps[index], half_width_px);
+        for (index, &block) in region.blocks.iter().enumerate() {
+            for side in 0..4 {
+                for bit in set_bits(bits[index].starts[side] & !spans[side][index]) {
+                    self.mark_from_one_step(cloud, cloud.index_in(block, bit), side, half_width_px);
+                }
+            }
         }
-        for step in self.steps.drain(..) {
-            self.step_sides[step.top] = 0;
+
+        if hollow_steps.iter().any(|&steps| steps != [0; 4]) {
+            let through_sand =
+                |(bits, starts): (&BlockBits, [u64; 4])| BlockBits { passable: u64::MAX, starts, ends: bits.starts };
+            let bits: Vec<BlockBits> = bits.iter().zip(hollow_steps).map(through_sand).collect();
+            let spans = Blocks { bits: &bits, neighbours: &neighbours }.spans();
+            vectorised!(simd => mark_spans(simd, cloud, &region.blocks, &spans, class::SAND));
         }
     }
 
-    /// One bit for each pixel of a block: for each side, whether it may have a step there, and for each axis, whether it
-    /// is the crest of a finger.
+    /// A block's steps, and for each side those that go down into a hollow. It marks the ridges of fingers too.
+    fn find_steps(&self, roi: &Roi, cloud: &mut PointCloud, block: Xy) -> (BlockBits, [u64; 4]) {
+        let ridge_px = ((1.5 * FINGER_RADIUS_MM / roi.pixel_mm + 0.5) as usize).clamp(1, PADDING);
+        let found = vectorised!(simd => self.find_candidates(simd, cloud, block, ridge_px));
+        let mut bits = BlockBits { passable: found.passable, starts: found.steps, ends: [0; 4] };
+        let mut hollow_steps = [0; 4];
+        for side in 0..4 {
+            for bit in set_bits(found.unsure[side]) {
+                let top = cloud.index_in(block, bit);
+                match self.examine_edge(cloud, top, side, self.limits[block][side]) {
+                    Edge::None => {}
+                    Edge::Step => bits.starts[side] |= 1 << bit,
+                    Edge::StepIntoHollow => hollow_steps[side] |= 1 << bit,
+                    Edge::Hidden => bits.ends[side] |= 1 << bit,
+                    Edge::Flying => cloud.classes[top] = class::UNKNOWN,
+                }
+            }
+            bits.starts[side] |= hollow_steps[side];
+            bits.ends[side] |= bits.starts[side];
+        }
+        for (stride, crests) in [1, cloud.width].into_iter().zip(found.ridges) {
+            for bit in set_bits(crests) {
+                let first = cloud.index_in(block, bit) - (ridge_px - 1) * stride;
+                for class in cloud.classes[first..].iter_mut().step_by(stride).take(2 * ridge_px - 1) {
+                    *class = if *class == class::CHANGED { class::FOREGROUND } else { *class };
+                }
+            }
+        }
+        (bits, hollow_steps)
+    }
+
     #[inline(always)]
-    fn find_candidates<S: Simd>(
-        &self,
-        simd: S,
-        cloud: &PointCloud,
-        block: Xy,
-        ridge_px: usize,
-    ) -> ([u64; 4], [u64; 2]) {
-        let corner = cloud.index_of(block.map(|part| part * BLOCK_SIDE));
+    fn find_candidates<S: Simd>(&self, simd: S, cloud: &PointCloud, block: Xy, ridge_px: usize) -> Candidates {
+        let corner = cloud.index_in(block, 0);
         let limits = self.limits[block].map(|limit| limit.over(1.0, self.noise_mm));
         let min_crest = steps(SAND_SLOPE * FINGER_RADIUS_MM + self.noise_mm / STEP_DEVIATIONS);
-        let mut drops = [0; 4];
-        let mut ridges = [0; 2];
+        let mut found = Candidates::default();
         for quarter in 0..4 {
             let first = corner + 2 * quarter * cloud.width;
             let at =
@@ -144,93 +168,94 @@ impl EdgeDetector {
             let is_changed = classes.simd_gt(class::SAND);
             let heights = at(&cloud.heights, 0);
             let rises = at(&cloud.rises, 0);
+            let [right, down, left, up] = cloud.offsets();
+            let drops = [
+                heights - at(&cloud.heights, right),
+                heights - at(&cloud.heights, down),
+                heights - at(&cloud.heights, left),
+                heights - at(&cloud.heights, up),
+            ];
+            found.passable |= (is_changed | classes.simd_eq(class::UNKNOWN)).to_bitmask() << (16 * quarter);
             for (side, offset) in cloud.offsets().into_iter().enumerate() {
                 let beside = at(&cloud.classes, offset);
+                let rises_beside = at(&cloud.rises, offset);
                 // A cliff that the model already has is no step.
-                let drop = (heights - at(&cloud.heights, offset)).min(rises - at(&cloud.rises, offset));
-                let is_step =
-                    drop.simd_gt(limits[side]) & classes.simd_gt(class::OUTSIDE) & beside.simd_gt(class::UNKNOWN);
-                drops[side] |= (is_step | (is_changed & beside.simd_eq(class::UNKNOWN))).to_bitmask() << (16 * quarter);
+                let is_steep = drops[side].min(rises - rises_beside).simd_gt(limits[side]);
+                let is_step = is_steep & classes.simd_gt(class::OUTSIDE) & beside.simd_gt(class::UNKNOWN);
+                let may_fly = drops[side].min(-drops[side ^ 2]).simd_gt(steps(MAX_JUMP_MM / 2.0));
+                let is_sure = is_step & !may_fly & !(beside.simd_gt(class::SAND) & rises_beside.simd_lt(0));
+                let is_unsure = (is_step | (is_changed & beside.simd_lt(class::SAND))) & !is_sure;
+                found.steps[side] |= is_sure.to_bitmask() << (16 * quarter);
+                found.unsure[side] |= is_unsure.to_bitmask() << (16 * quarter);
             }
-            for (axis, ridges) in ridges.iter_mut().enumerate() {
+            let is_high = classes.simd_eq(class::CHANGED) & rises.simd_gt(min_crest);
+            for (axis, ridges) in found.ridges.iter_mut().enumerate() {
                 let offset = cloud.offsets()[axis] * ridge_px as isize;
-                let is_alone =
-                    at(&cloud.classes, offset).simd_eq(class::SAND) & at(&cloud.classes, -offset).simd_eq(class::SAND);
-                let crest = heights - ((at(&cloud.heights, offset) + at(&cloud.heights, -offset)) >> 1);
-                *ridges |= (classes.simd_eq(class::CHANGED) & is_alone & crest.min(rises).simd_gt(min_crest))
-                    .to_bitmask()
-                    << (16 * quarter);
+                let is_alone = is_high
+                    & at(&cloud.classes, offset).simd_eq(class::SAND)
+                    & at(&cloud.classes, -offset).simd_eq(class::SAND);
+                if is_alone.any_true() {
+                    let crest = heights - ((at(&cloud.heights, offset) + at(&cloud.heights, -offset)) >> 1);
+                    *ridges |= (is_alone & crest.simd_gt(min_crest)).to_bitmask() << (16 * quarter);
+                }
             }
         }
-        (drops, ridges)
+        found
     }
 
     #[inline(always)]
-    fn confirm_step(&mut self, cloud: &mut PointCloud, top: usize, side: usize, limit: DropLimit) {
+    fn examine_edge(&self, cloud: &PointCloud, top: usize, side: usize, limit: DropLimit) -> Edge {
         let offset = cloud.offsets()[side];
-        let Some((foot, distance_px)) = next_reading(cloud, top, offset) else { return };
+        let Some((foot, distance_px)) = next_reading(cloud, top, offset) else { return Edge::Hidden };
         let drop = cloud.heights[top] - cloud.heights[foot];
-        if distance_px > 1
-            && drop.min(cloud.rises[top] - cloud.rises[foot]) <= limit.over(distance_px as f32, self.noise_mm)
-        {
-            return;
+        if drop.min(cloud.rises[top] - cloud.rises[foot]) <= limit.over(distance_px as f32, self.noise_mm) {
+            return if cloud.classes[foot] == class::OUTSIDE { Edge::Hidden } else { Edge::None };
         }
-        // A time-of-flight camera mixes a high edge with the ground. Such a flying pixel could join two arms.
         let inner = top.wrapping_add_signed(-offset);
         let above = if cloud.classes[inner] > class::UNKNOWN { cloud.heights[inner] - cloud.heights[top] } else { 0 };
         if drop.min(above) > steps(MAX_JUMP_MM / 2.0) && drop.max(above) > steps(2.0 * MAX_JUMP_MM) {
-            cloud.classes[top] = class::UNKNOWN;
-            return;
+            Edge::Flying
+        } else if cloud.classes[foot] >= class::CHANGED && cloud.rises[foot] < 0 {
+            Edge::StepIntoHollow
+        } else {
+            Edge::Step
         }
-        self.step_sides[top] |= 1 << side;
-        self.steps.push(Step {
-            top,
-            side,
-            is_in_hollow: cloud.classes[foot] >= class::CHANGED && cloud.rises[foot] < 0,
-        });
     }
 
-    /// Goes inward from a step until the surface steps down again, goes out of sight, or ends without a step.
+    /// Goes inward from a step that has no partner. A thing is nowhere lower than its own silhouette, so it ends where
+    /// the surface falls below that.
     #[inline(always)]
-    fn follow(&mut self, cloud: &mut PointCloud, Step { top, side, is_in_hollow }: Step, half_width_px: usize) {
-        const DONE: u8 = 4;
+    fn mark_from_one_step(&self, cloud: &mut PointCloud, top: usize, side: usize, half_width_px: usize) {
         let inward = cloud.offsets()[side ^ 2];
-        if self.step_sides[top] >> (DONE + side as u8) & 1 == 1 {
-            return;
-        }
-        let lowest_class = if is_in_hollow { class::SAND } else { class::CHANGED };
-        let mut last = top;
-        let mut length_px = 1;
-        let lowest_marked = loop {
-            if self.step_sides[last] >> (side ^ 2) & 1 == 1 {
-                self.step_sides[last] |= 1 << (DONE + (side ^ 2) as u8);
-                break Some(lowest_class);
-            }
-            let Some((next, distance_px)) = next_reading(cloud, last, inward) else {
-                // Plain sand goes on beyond the region, and hides nothing.
-                break (cloud.classes[last] > class::SAND).then_some(class::CHANGED);
-            };
-            if cloud.classes[next] == class::OUTSIDE {
-                break Some(class::CHANGED);
-            } else if cloud.classes[next] < lowest_class || self.step_sides[next] >> side & 1 == 1 {
-                break None;
-            }
-            last = next;
-            length_px += distance_px;
-        };
-
-        // A thing is nowhere lower than its own silhouette, so with only one step it ends where it falls below that.
-        let lowest = if lowest_marked.is_some() { i16::MIN } else { cloud.heights[top] - steps(self.noise_mm) };
-        let count = if lowest_marked.is_some() { length_px } else { length_px.min(half_width_px) };
+        let lowest = cloud.heights[top] - steps(self.noise_mm);
         let mut index = top;
-        for _ in 0..count {
-            if cloud.classes[index] >= lowest_marked.unwrap_or(class::CHANGED) {
-                if cloud.heights[index] < lowest {
-                    break;
+        for _ in 0..half_width_px {
+            match cloud.classes[index] {
+                class::CHANGED | class::FOREGROUND if cloud.heights[index] >= lowest => {
+                    cloud.classes[index] = class::FOREGROUND
                 }
-                cloud.classes[index] = class::FOREGROUND;
+                class::UNKNOWN => {}
+                class::SAND if index == top => {}
+                _ => break,
             }
             index = index.wrapping_add_signed(inward);
+        }
+    }
+}
+
+/// Makes foreground of the pixels in any side's spans, from one class up.
+#[inline(always)]
+fn mark_spans<S: Simd>(simd: S, cloud: &mut PointCloud, blocks: &[Xy], spans: &[Vec<u64>; 4], lowest_class: i16) {
+    let lane_bits = i16x16::load_array(simd, std::array::from_fn(|lane| 1 << lane));
+    for (index, &block) in blocks.iter().enumerate() {
+        let pixels = spans[0][index] | spans[1][index] | spans[2][index] | spans[3][index];
+        for quarter in 0..4 {
+            let first = cloud.index_in(block, 16 * quarter);
+            let classes = two_rows(simd, &cloud.classes, first, cloud.width);
+            let is_in_span = (lane_bits & (pixels >> (16 * quarter)) as i16).simd_eq(lane_bits);
+            let marked =
+                (is_in_span & classes.simd_ge(lowest_class)).select(i16x16::splat(simd, class::FOREGROUND), classes);
+            store_two_rows(marked, &mut cloud.classes, first, cloud.width);
         }
     }
 }

@@ -29,6 +29,7 @@ enum Content {
 /// Blocks that touch each other, and in which the sand has changed or cannot be seen.
 #[derive(Debug, Default)]
 pub(super) struct Region {
+    /// They are sorted row by row.
     pub blocks: Vec<Xy>,
     pub blind_blocks: Vec<Xy>,
     pub sunken_blocks: Vec<Xy>,
@@ -76,6 +77,7 @@ impl RegionFinder {
                 around = self.contents.around(block, 1);
             }
             if !region.blocks.is_empty() {
+                region.blocks.sort_unstable_by_key(|&[x, y]| y << 16 | x);
                 self.has_sunken_blocks |= !region.sunken_blocks.is_empty();
                 regions.push(region);
             }

@@ -39,6 +39,7 @@ mod segment;
 mod segmenter;
 mod smoothing;
 mod snapshot;
+mod spans;
 mod surfaces;
 mod surroundings;
 mod table_pose;

@@ -5,7 +5,7 @@ use fearless_simd::{i16x8, i16x16};
 use glam::Vec3;
 use tabletide_input::Image;
 
-use super::block::{BLOCK_SIDE, Block, block_of, from_quarters, quarter_of};
+use super::block::{BLOCK_SIDE, Block, block_of, from_quarters, pixel_at, quarter_of};
 use super::foreground::Region;
 use super::roi::{PAST_EDGE_MM, Roi};
 use super::sand_model::SandModel;
@@ -42,6 +42,7 @@ pub(super) mod class {
 
 /// The sides of a pixel are numbered clockwise from the right, so a side's opposite is `side ^ 2`.
 pub(super) const RIGHT: usize = 0;
+pub(super) const DOWN: usize = 1;
 pub(super) const LEFT: usize = 2;
 pub(super) const UP: usize = 3;
 
@@ -123,7 +124,8 @@ impl PointCloud {
                 let rise = accumulator.rises(&readings, quarter, i16::MAX).1;
                 let mut is_inside = reading.simd_lt(quarter_of(simd, &accumulator.exit, quarter));
                 for &(outward, distance_mm) in &roi.near_walls {
-                    is_inside &= along(simd, roi, block, &pixels, quarter, outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
+                    is_inside &=
+                        along(simd, roi, block, &pixels, quarter, outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
                 }
                 let classes = rise.abs().simd_gt(min_change).select(of_class(class::CHANGED), of_class(class::SAND));
                 let classes = rise.simd_gt(tall).select(of_class(class::FOREGROUND), classes);
@@ -134,7 +136,7 @@ impl PointCloud {
                 store_two_rows(classes, &mut self.classes, first, self.width);
                 store_two_rows(reading, &mut self.readings, first, self.width);
                 let heights = along(simd, roi, block, &pixels, quarter, roi.pose.up, roi.pose.camera_height_mm());
-store_two_rows(heights, &mut self.heights, first, self.width);
+                store_two_rows(heights, &mut self.heights, first, self.width);
                 store_two_rows(in_steps(rise, roi.unit_mm), &mut self.rises, first, self.width);
             }
         }
@@ -167,6 +169,12 @@ store_two_rows(heights, &mut self.heights, first, self.width);
         (y + PADDING - self.origin[1]) * self.width + x + PADDING - self.origin[0]
     }
 
+    /// The index of one of a block's pixels, which are numbered row by row.
+    #[inline(always)]
+    pub fn index_in(&self, block: Xy, pixel: usize) -> usize {
+        self.index_of(pixel_at(block, pixel))
+    }
+
     /// The inverse of [`Self::index_of`].
     #[inline(always)]
     pub fn pixel_of(&self, index: usize) -> Xy {
@@ -187,7 +195,15 @@ store_two_rows(heights, &mut self.heights, first, self.width);
 
 /// How far the points of one quarter of a block are along a direction, plus an offset, in [`steps`].
 #[inline(always)]
-fn along<S: Simd>(simd: S, roi: &Roi, block: Xy, pixels: &Block<i16>, quarter: usize, direction: Vec3, offset_mm: f32) -> i16x16<S> {
+fn along<S: Simd>(
+    simd: S,
+    roi: &Roi,
+    block: Xy,
+    pixels: &Block<i16>,
+    quarter: usize,
+    direction: Vec3,
+    offset_mm: f32,
+) -> i16x16<S> {
     let upper = roi.project_readings(simd, block, pixels, 2 * quarter, direction) + offset_mm;
     let lower = roi.project_readings(simd, block, pixels, 2 * quarter + 1, direction) + offset_mm;
     let upper = clamp_lanes(upper * STEPS_PER_MM, -MAX_STEPS, MAX_STEPS);
