@@ -90,7 +90,7 @@ pub(super) fn find_fingers(
     // The knuckle of a curled finger reaches less than two thirds as far from the palm.
     let is_spread = peaks.iter().filter(|peak| reach(peak) > reach(&farthest) / 2.0).count() >= 3;
     for &peak in peaks.iter().filter(|peak| peak.z < LIFTED_MM) {
-        let is_finger = |point: &&Vec3| point.truncate().distance_squared(peak.truncate()) < FINGER_MM * FINGER_MM;
+        let is_finger = |point: &Vec3| point.truncate().distance_squared(peak.truncate()) < FINGER_MM * FINGER_MM;
         let outward: Vec2 = arm.points.iter().filter(is_finger).map(|point| peak.truncate() - point.truncate()).sum();
         let direction = (forward + outward.normalize_or_zero()).normalize_or(forward);
         let on_table = peak.with_z(2.0 * peak.z - above_sand(peak).z);

@@ -71,7 +71,7 @@ fn cover(roi: &Roi, arm: &Segment, is_covered: &mut Raster<bool>) {
     let inner_border: Vec<Vec3> = arm.border.iter().filter(is_inside).copied().collect();
     let is_arm =
         |point: &&Vec3| is_inside(point) || inner_border.iter().any(|it| it.distance(**point) < 2.0 * OVERHANG_MM);
-    for &point in arm.points.iter().filter(is_arm) {
+    for point in arm.points.iter().filter(|point| is_arm(&point)) {
         is_covered.mark(is_covered.around(roi.block_at(point), 1));
     }
 }

@@ -1,15 +1,18 @@
 //! Projects a segment straight down onto the table, and traces what it covers and where it touches the sand.
 
-use glam::{Vec2, Vec3};
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
+use glam::Vec2;
 use tabletide_protocol::{Polygon, Ring, Shape};
 
 use super::height_grid::HeightGrid;
+use super::points::Points;
 use super::polygoniser::Polygoniser;
 use super::roi::Roi;
 use crate::limits::MAX_VERTICES;
 use crate::outline::MinArea;
-use crate::raster::{Area, Raster};
-use crate::vector::{fast_clamp, round_to_int};
+use crate::raster::Area;
+use crate::vector::{round_to_ints, vectorised};
 
 /// Cells are this many pixels wide, so that the projected pixels leave no gaps between them.
 const CELL_PX: f32 = 1.3;
@@ -33,8 +36,8 @@ pub(super) struct Cell {
 
 pub(super) struct FootprintTracer {
     pub cell_mm: Vec2,
-    /// The height of the highest point over each cell.
-    tops: Raster<f32>,
+    /// The height of the highest point over each cell, row by row. One more takes the points that are off the table.
+    tops: Vec<f32>,
     /// For each column of cells: the x of its middle in millimetres, and the column of the height grid under it.
     columns: Vec<(f32, usize)>,
     /// The same for each row.
@@ -63,57 +66,76 @@ impl FootprintTracer {
             columns,
             rows,
             covered: Vec::new(),
-            tops: Raster::new(size, EMPTY),
+            tops: std::iter::repeat_n(EMPTY, size[0] * size[1]).chain([0.0]).collect(),
             polygoniser: Polygoniser::new(size),
             cells: Vec::new(),
         }
     }
 
     /// The outline and the contacts of a segment's points, unless too little of it is over the table.
-    pub fn trace(&mut self, points: &[Vec3], grid: &HeightGrid) -> Option<Shape> {
-        self.project_down(points);
-        let area = self.mark(|_| true)?;
-        let largest = self.polygoniser.polygons(&area, self.cell_mm, MIN_AREA, |_| MAX_VERTICES / 2).into_iter().next();
+    pub fn trace(&mut self, points: &Points, grid: &HeightGrid) -> Option<Shape> {
+        let area = vectorised!(simd => self.project_down(simd, points))?;
         self.measure_cells(grid);
+        let largest = self.polygoniser.polygons(&area, self.cell_mm, MIN_AREA, |_| MAX_VERTICES / 2).into_iter().next();
         let contacts = self.find_contacts();
         largest.map(|Polygon { outline, holes }| Shape { outline, holes, contacts, ..Shape::default() })
     }
 
-    /// Fills in `self.tops`, and lists the cells that have one.
-    fn project_down(&mut self, points: &[Vec3]) {
+    /// Fills in `self.tops`, lists the cells that have one, and returns the area that holds them.
+    #[inline(always)]
+    fn project_down<S: Simd>(&mut self, simd: S, points: &Points) -> Option<Area> {
         let cells_per_mm = self.cell_mm.recip();
-        let size = self.tops.size().map(|side| side as u32);
+        let [width, height] = [self.columns.len() as i32, self.rows.len() as i32];
+        let mut low = [i32x8::splat(simd, i32::MAX); 2];
+        let mut high = [i32x8::splat(simd, 0); 2];
         // Each point is written after the listed cells, and is kept only if it is new. That saves a branch.
-        self.covered.resize(points.len(), [0; 2]);
+        self.covered.resize(points.len().next_multiple_of(8), [0; 2]);
+        let covered = &mut self.covered[..];
+        let tops = &mut self.tops[..];
         let mut count = 0;
-        for point in points {
-            let [x, y] = (point.truncate() * cells_per_mm - 0.5).to_array().map(|part| round_to_int(part) as u32);
-            if x < size[0] && y < size[1] {
-                let top = &mut self.tops[[x as usize, y as usize]];
-                self.covered[count] = [x as u16, y as u16];
-                count += usize::from(*top == EMPTY);
-                *top = fast_clamp(*top, point.z, f32::MAX);
+        for end in (8..points.len() + 8).step_by(8).filter(|_| points.len() >= 8) {
+            let [x, y, z] = points.eight_before(simd, end.min(points.len()));
+            let x = round_to_ints(x * cells_per_mm.x - 0.5);
+            let y = round_to_ints(y * cells_per_mm.y - 0.5);
+            let is_inside = x.simd_ge(0) & x.simd_lt(width) & y.simd_ge(0) & y.simd_lt(height);
+            low = [is_inside.select(low[0].min(x), low[0]), is_inside.select(low[1].min(y), low[1])];
+            high = [is_inside.select(high[0].max(x), high[0]), is_inside.select(high[1].max(y), high[1])];
+            let indices = is_inside.select(y * width + x, i32x8::splat(simd, width * height)).to_array();
+            let cells = (y << 16 | x).to_array();
+            for (lane, height_mm) in z.to_array().into_iter().enumerate() {
+                let top = &mut tops[indices[lane] as usize];
+                covered[count] = [cells[lane] as u16, (cells[lane] >> 16) as u16];
+                count += usize::from(top.to_bits() == EMPTY.to_bits());
+                *top = if *top > height_mm { *top } else { height_mm };
             }
         }
         self.covered.truncate(count);
+        let [left, top, right, bottom] =
+            [low[0].reduce_min(), low[1].reduce_min(), high[0].reduce_max(), high[1].reduce_max()]
+                .map(|part| part as usize);
+        (count > 0).then(|| Area { columns: left..right + 1, rows: top..bottom + 1 })
     }
 
-    /// Fills in `self.cells`, and clears `self.tops` again.
+    /// Fills in `self.cells`, marks them for the polygoniser, and clears `self.tops` again.
     fn measure_cells(&mut self, grid: &HeightGrid) {
-        self.cells.clear();
-        self.cells.extend(self.covered.iter().map(|&[x, y]| {
-            let [(x_mm, column), (y_mm, row)] = [self.columns[usize::from(x)], self.rows[usize::from(y)]];
-            let top_mm = std::mem::replace(&mut self.tops[[x.into(), y.into()]], EMPTY);
+        let Self { cells, covered, columns, rows, tops, polygoniser, .. } = self;
+        let marks = &mut polygoniser.marks.cells[..];
+        cells.clear();
+        cells.extend(covered.iter().map(|cell| {
+            let [x, y] = cell.map(usize::from);
+            let (x_mm, column) = columns[x];
+            let (y_mm, row) = rows[y];
+            marks[y * columns.len() + x] = 1;
+            let top_mm = std::mem::replace(&mut tops[y * columns.len() + x], EMPTY);
             Cell { position: Vec2::new(x_mm, y_mm), clearance_mm: top_mm - grid.height_of([column, row]) }
         }));
     }
 
-    /// Marks those covered cells that pass a test of their index, and returns the area that holds them.
-    #[inline(always)]
-    fn mark(&mut self, is_marked: impl Fn(usize) -> bool) -> Option<Area> {
+    /// Marks the cells that touch the sand, and returns the area that holds them.
+    fn mark_contacts(&mut self) -> Option<Area> {
         let mut low = [u16::MAX; 2];
         let mut high = [0; 2];
-        for (_, &[x, y]) in self.covered.iter().enumerate().filter(|&(index, _)| is_marked(index)) {
+        for (&[x, y], _) in self.covered.iter().zip(&self.cells).filter(|(_, cell)| cell.clearance_mm < CONTACT_MM) {
             self.polygoniser.marks[[x.into(), y.into()]] = 1;
             low = [low[0].min(x), low[1].min(y)];
             high = [high[0].max(x), high[1].max(y)];
@@ -124,10 +146,7 @@ impl FootprintTracer {
 
     /// The rings around the cells that touch the sand.
     fn find_contacts(&mut self) -> Vec<Ring> {
-        let cells = std::mem::take(&mut self.cells);
-        let area = self.mark(|index| cells[index].clearance_mm < CONTACT_MM);
-        self.cells = cells;
-        let Some(area) = area else { return Vec::new() };
+        let Some(area) = self.mark_contacts() else { return Vec::new() };
         let budget = |count: usize| MAX_VERTICES / 2 / count.clamp(1, MAX_CONTACTS);
         let contacts = self.polygoniser.polygons(&area, self.cell_mm, MIN_AREA, budget);
         let rings = |contact: Polygon| std::iter::once(contact.outline).chain(contact.holes);

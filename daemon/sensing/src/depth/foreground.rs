@@ -5,7 +5,7 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
-use super::block::BLOCK_PIXELS;
+use super::block::{BLOCK_PIXELS, Block, quarters};
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use crate::raster::{Area, Raster, Xy};
@@ -38,11 +38,17 @@ pub(super) struct Region {
 pub(super) struct RegionFinder {
     contents: Raster<Content>,
     has_sunken_blocks: bool,
+    /// This frame's readings, in the regions and in the blocks around them.
+    pub readings: Raster<Block<i16>>,
 }
 
 impl RegionFinder {
     pub fn new(roi: &Roi) -> Self {
-        Self { contents: Raster::new(roi.blocks.size(), Content::NotExamined), has_sunken_blocks: false }
+        Self {
+            contents: Raster::new(roi.blocks.size(), Content::NotExamined),
+            has_sunken_blocks: false,
+            readings: Raster::new(roi.blocks.size(), [0; BLOCK_PIXELS]),
+        }
     }
 
     /// The regions that hold one of the seeds. Where the sand `was_held`, a hand may have dug itself in, so readings
@@ -68,8 +74,8 @@ impl RegionFinder {
             for next in 0.. {
                 for block in around.positions() {
                     if self.contents[block] == Content::NotExamined {
-                        self.contents[block] =
-                            vectorised!(simd => examine(simd, roi, image, sand, block, was_held[block], is_digging));
+                        self.readings[block] = roi.pixels(image, block);
+                        self.contents[block] = vectorised!(simd => examine(simd, roi, &self.readings[block], sand, block, was_held[block], is_digging));
                         region.add(block, self.contents[block]);
                     }
                 }
@@ -108,13 +114,13 @@ impl Region {
 fn examine<S: Simd>(
     simd: S,
     roi: &Roi,
-    image: &Image<u16>,
+    readings: &Block<i16>,
     sand: &SandModel,
     block: Xy,
     was_held: bool,
     is_digging: bool,
 ) -> Content {
-    let readings = roi.read(simd, image, block, [0, 0]);
+    let readings = quarters(simd, readings);
     let min_change = sand.min_change(roi, block);
     let min_rise = if was_held { -min_change } else { i16::MIN };
     let [mut changed, mut sunken, mut unread, mut largest, mut steepest] = [i16x16::splat(simd, 0); 5];

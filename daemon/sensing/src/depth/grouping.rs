@@ -10,7 +10,8 @@ use super::block::BLOCK_SIDE;
 use super::body::{MAX_ARM_WIDTH_MM, MIN_FINGER_MM, WRIST_MM};
 use super::foreground::Region;
 use super::point_cloud::{PointCloud, steps};
-use super::roi::{OVERHANG_MM, Roi};
+use super::points::Points;
+use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::segment::{Run, Segment};
 use super::surfaces::{Surface, Surfaces};
@@ -26,7 +27,9 @@ const MIN_OBJECT_MM2: f32 = 100.0;
 #[derive(Debug, Default)]
 struct Evidence {
     surfaces: Vec<usize>,
-    /// For each of the four directions.
+    /// Where the ground lies beside the border: the border's pixel, its side, and the ground's pixel.
+    beside_ground: Vec<[u32; 3]>,
+    /// How many of those are abrupt, for each of the four sides.
     abrupt: [usize; 4],
     smooth: usize,
     is_covered: bool,
@@ -76,16 +79,16 @@ pub(super) fn find_things(
     let mut links = BTreeMap::new();
     let mut groups: Vec<Evidence> = Vec::new();
     for surface in 0..surfaces.all.len() {
-        groups.push(examine_border(roi, sand, cloud, surfaces, &surroundings, surface, &mut links));
+        groups.push(examine_border(roi, cloud, surfaces, &surroundings, surface, &mut links));
     }
     merge_linked(&mut groups, links);
     let has_sleeve = region.blind_blocks.iter().any(|&block| sand.is_rim[block]);
     let mut judged = Vec::new();
-    for mut evidence in groups.into_iter().filter(|evidence| evidence.abrupt != [0; 4]) {
+    for mut evidence in groups.into_iter().filter(|evidence| !evidence.beside_ground.is_empty()) {
         if has_sleeve && !is_entry(roi, &evidence.exits) {
             evidence.exits = std::mem::take(&mut evidence.unread);
         }
-        let verdict = evidence.judge(roi, sand, cloud, surfaces, was_held);
+        let verdict = evidence.judge(roi, sand, cloud, surfaces, &surroundings, was_held);
         if verdict != Verdict::Sand {
             judged.push((verdict, evidence.into_segment(verdict, roi, cloud, surfaces)));
         }
@@ -116,7 +119,6 @@ fn is_entry(roi: &Roi, border: &[Vec2]) -> bool {
 
 fn examine_border(
     roi: &Roi,
-    sand: &SandModel,
     cloud: &PointCloud,
     surfaces: &Surfaces,
     surroundings: &Surroundings,
@@ -125,14 +127,12 @@ fn examine_border(
 ) -> Evidence {
     let mut evidence = Evidence { surfaces: vec![surface], ..Evidence::default() };
     let position = |index: usize| cloud.point(roi, index).truncate();
-    // Where the sand has only been filled in, a part of the box may seem new.
-    let may_be_box =
-        |index: usize| sand.is_inpainted(cloud.block_of(index)) && roi.pose.inset_mm(position(index)) < OVERHANG_MM;
+    evidence.beside_ground.reserve(2 * surfaces.all[surface].border.len());
     for &from in &surfaces.all[surface].border {
         for side in set_bits(surfaces.open_sides(from)) {
             match surroundings.look(from, side) {
-                Beyond::Ground { is_abrupt: true } if !may_be_box(from) => evidence.abrupt[side] += 1,
-                Beyond::Ground { .. } => evidence.smooth += 1,
+                Beyond::Ground { index } => evidence.beside_ground.push([from, side, index].map(|part| part as u32)),
+                Beyond::Nothing => evidence.smooth += 1,
                 Beyond::Heap => evidence.against_heaps.push(cloud.pixel_of(from)),
                 Beyond::Exit => evidence.exits.push(position(from)),
                 Beyond::Unread => evidence.unread.push(position(from)),
@@ -178,7 +178,7 @@ fn merge_linked(groups: &mut [Evidence], links: BTreeMap<[usize; 2], Link>) {
 impl Evidence {
     fn absorb(&mut self, other: Self) {
         self.surfaces.extend(other.surfaces);
-        self.abrupt = std::array::from_fn(|side| self.abrupt[side] + other.abrupt[side]);
+        self.beside_ground.extend(other.beside_ground);
         self.smooth += other.smooth;
         self.is_covered |= other.is_covered;
         self.against_heaps.extend(other.against_heaps);
@@ -187,35 +187,44 @@ impl Evidence {
         self.gap_points.extend(other.gap_points);
     }
 
-    fn own<'a>(&'a self, surfaces: &'a Surfaces) -> impl Iterator<Item = &'a Surface> {
-        self.surfaces.iter().map(|&surface| &surfaces.all[surface])
-    }
-
     /// An arm comes in from outside, and may have sand lying against much of it. An object stands clear on most sides.
     fn judge(
-        &self,
+        &mut self,
         roi: &Roi,
         sand: &SandModel,
         cloud: &PointCloud,
         surfaces: &Surfaces,
+        surroundings: &Surroundings,
         was_held: &Raster<bool>,
     ) -> Verdict {
-        let others = self.smooth + self.against_heaps.len();
-        let abrupt: usize = self.abrupt.iter().sum();
-        // A wrist is abrupt on both sides, however much of the hand is buried. A cliff of sand is so on one side only.
-        let [right, down, left, up] = self.abrupt;
-        let has_wrist = (right.min(left) + down.min(up)) as f32 * roi.pixel_mm >= WRIST_MM;
-        let pixels = || self.own(surfaces).flat_map(|surface| &surface.runs).flat_map(Clone::clone);
-        let is_large = |pixels: usize| pixels as f32 * roi.pixel_mm * roi.pixel_mm >= MIN_OBJECT_MM2;
-        let count = self.own(surfaces).map(|surface| surface.pixel_count).sum::<usize>();
+        let own = self.surfaces.iter().map(|&surface| &surfaces.all[surface]);
+        let pixels = || own.clone().flat_map(|surface| &surface.runs).flat_map(Clone::clone);
+        let count = own.clone().map(|surface| surface.pixel_count).sum::<usize>();
         // What lies nearly all below the sand is the false hollow beside a head.
         let is_raised = pixels().filter(|&index| cloud.rises[index] > 0).nth(count / 4).is_some();
         // In the first frame there is no model, and an arm fades into its guess near the edge.
         let comes_in = is_entry(roi, &self.exits) || !(sand.is_learned() || self.exits.is_empty());
-        if comes_in && (has_wrist || abrupt > others) && is_raised {
+        let mut has_wrist = false;
+        for &[from, side, ground] in &self.beside_ground {
+            if surroundings.is_abrupt(from as usize, side as usize, ground as usize) {
+                self.abrupt[side as usize] += 1;
+            } else {
+                self.smooth += 1;
+            }
+            // A wrist is abrupt on both sides, however much of the hand is buried. A cliff of sand is so on one side only.
+            let [right, down, left, up] = self.abrupt;
+            has_wrist = (right.min(left) + down.min(up)) as f32 * roi.pixel_mm >= WRIST_MM;
+            if has_wrist && comes_in && is_raised {
+                return Verdict::Arm;
+            }
+        }
+        let others = self.smooth + self.against_heaps.len();
+        let abrupt: usize = self.abrupt.iter().sum();
+        if comes_in && abrupt > others && is_raised {
             return Verdict::Arm;
         }
-        let inner = count - self.own(surfaces).map(|surface| surface.border.len()).sum::<usize>();
+        let is_large = |pixels: usize| pixels as f32 * roi.pixel_mm * roi.pixel_mm >= MIN_OBJECT_MM2;
+        let inner = count - own.clone().map(|surface| surface.border.len()).sum::<usize>();
         let is_clear_of_noise = |&index: &usize| {
             cloud.rises[index] > steps(2.0 * f32::from(sand.min_change(roi, cloud.block_of(index))) * roi.unit_mm)
         };
@@ -233,7 +242,10 @@ impl Evidence {
     fn into_segment(self, verdict: Verdict, roi: &Roi, cloud: &PointCloud, surfaces: &Surfaces) -> Segment {
         let mut segment = Segment {
             kind: if verdict == Verdict::Arm { ShapeKind::Arm } else { ShapeKind::Object },
-            points: Vec::new(),
+            points: Points::with_capacity(
+                self.surfaces.iter().map(|&surface| surfaces.all[surface].pixel_count).sum::<usize>()
+                    + self.gap_points.len(),
+            ),
             runs: Vec::new(),
             border: Vec::new(),
             is_distinct: self.abrupt.iter().sum::<usize>() > 2 * (self.smooth + self.against_heaps.len()),
@@ -244,7 +256,7 @@ impl Evidence {
         for surface in self.surfaces.iter().map(|&surface| &surfaces.all[surface]) {
             vectorised!(simd => add_points(simd, roi, cloud, surfaces, surface, &mut segment));
         }
-        segment.points.extend(self.gap_points);
+        segment.points.extend(self.gap_points.iter().copied());
         segment
     }
 }
@@ -258,19 +270,19 @@ fn add_points<S: Simd>(
     surface: &Surface,
     segment: &mut Segment,
 ) {
-    segment.points.reserve(surface.pixel_count + BLOCK_SIDE);
+    segment.runs.reserve(surface.runs.len());
     segment.border.reserve(surface.border.len());
     for run in &surface.runs {
         let [x, y] = cloud.pixel_of(run.start);
         let first = segment.points.len();
         for step in (0..run.len()).step_by(BLOCK_SIDE) {
-            let [xs, ys, heights] =
-                roi.locate(simd, [x + step, y], &cloud.readings[run.start + step..]).map(|part| part.to_array());
-            segment.points.extend((0..BLOCK_SIDE).map(|lane| Vec3::new(xs[lane], ys[lane], heights[lane])));
+            let count = (run.len() - step).min(BLOCK_SIDE);
+            let start = segment.points.len();
+            segment.points.push_lanes(roi.locate(simd, [x + step, y], &cloud.readings[run.start + step..]), count);
+            for lane in set_bits(surfaces.border_among_eight(simd, run.start + step) & ((1 << count) - 1)) {
+                segment.border.push(segment.points.get(start + lane));
+            }
         }
-        segment.points.truncate(first + run.len());
-        segment.runs.push(Run { y, columns: x..x + run.len(), height_mm: segment.points[first].z });
-        let on_border = run.clone().zip(&segment.points[first..]).filter(|&(index, _)| surfaces.open_sides(index) != 0);
-        segment.border.extend(on_border.map(|(_, &point)| point));
+        segment.runs.push(Run { y, columns: x..x + run.len(), height_mm: segment.points.get(first).z });
     }
 }

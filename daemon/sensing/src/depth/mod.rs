@@ -30,6 +30,7 @@ mod noise;
 mod observation;
 mod palm;
 mod point_cloud;
+mod points;
 mod polygoniser;
 mod resting;
 mod roi;

@@ -3,9 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x8, i16x16};
 use glam::Vec3;
-use tabletide_input::Image;
 
-use super::block::{BLOCK_SIDE, Block, block_of, from_quarters, pixel_at, quarter_of};
+use super::block::{BLOCK_SIDE, Block, block_of, pixel_at, quarter_of, quarters};
 use super::foreground::Region;
 use super::roi::{PAST_EDGE_MM, Roi};
 use super::sand_model::SandModel;
@@ -85,7 +84,7 @@ pub(super) fn store_two_rows<S: Simd>(rows: i16x16<S>, values: &mut [i16], first
 }
 
 impl PointCloud {
-    pub fn load(&mut self, roi: &Roi, image: &Image<u16>, sand: &SandModel, region: &Region) {
+    pub fn load(&mut self, roi: &Roi, readings: &Raster<Block<i16>>, sand: &SandModel, region: &Region) {
         let blocks = Area::around_all(&region.blocks).grown(1, roi.blocks.size());
         let first = [blocks.columns.start, blocks.rows.start];
         let size = [blocks.columns.len(), blocks.rows.len()];
@@ -104,18 +103,25 @@ impl PointCloud {
         let wanted =
             blocks.positions().zip(is_wanted.cells).filter_map(|(block, is_wanted)| is_wanted.then_some(block));
         let wanted: Vec<Xy> = wanted.collect();
-        vectorised!(simd => self.load_blocks(simd, roi, image, sand, &wanted));
+        vectorised!(simd => self.load_blocks(simd, roi, readings, sand, &wanted));
         self.blocks = wanted;
         self.mark_out_of_view(roi.visible_px);
     }
 
     #[inline(always)]
-    fn load_blocks<S: Simd>(&mut self, simd: S, roi: &Roi, image: &Image<u16>, sand: &SandModel, blocks: &[Xy]) {
+    fn load_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        roi: &Roi,
+        readings: &Raster<Block<i16>>,
+        sand: &SandModel,
+        blocks: &[Xy],
+    ) {
         let tall = roi.units(TALL_MM);
         let of_class = |class: i16| i16x16::splat(simd, class);
         for &block in blocks {
-            let readings = roi.read(simd, image, block, [0, 0]);
-            let pixels = from_quarters(&readings);
+            let pixels = &readings[block];
+            let readings = quarters(simd, pixels);
             let accumulator = &sand.accumulators[block];
             // A pixel next to foreground needs less evidence than a block by itself.
             let min_change = sand.min_change(roi, block) * 3 / 4;
@@ -125,7 +131,7 @@ impl PointCloud {
                 let mut is_inside = reading.simd_lt(quarter_of(simd, &accumulator.exit, quarter));
                 for &(outward, distance_mm) in &roi.near_walls {
                     is_inside &=
-                        along(simd, roi, block, &pixels, quarter, outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
+                        along(simd, roi, block, pixels, quarter, outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
                 }
                 let classes = rise.abs().simd_gt(min_change).select(of_class(class::CHANGED), of_class(class::SAND));
                 let classes = rise.simd_gt(tall).select(of_class(class::FOREGROUND), classes);
@@ -135,7 +141,7 @@ impl PointCloud {
                 let first = corner + 2 * quarter * self.width;
                 store_two_rows(classes, &mut self.classes, first, self.width);
                 store_two_rows(reading, &mut self.readings, first, self.width);
-                let heights = along(simd, roi, block, &pixels, quarter, roi.pose.up, roi.pose.camera_height_mm());
+                let heights = along(simd, roi, block, pixels, quarter, roi.pose.up, roi.pose.camera_height_mm());
                 store_two_rows(heights, &mut self.heights, first, self.width);
                 store_two_rows(in_steps(rise, roi.unit_mm), &mut self.rises, first, self.width);
             }
@@ -189,7 +195,13 @@ impl PointCloud {
 
     /// The position and the height of a pixel that has a reading.
     pub fn point(&self, roi: &Roi, index: usize) -> Vec3 {
-        roi.pose.point_from_camera(roi.ray(self.pixel_of(index)) * (f32::from(self.readings[index]) * roi.unit_mm))
+        roi.pose.point_from_camera(self.camera_point(roi, index))
+    }
+
+    /// The same point in camera space.
+    #[inline(always)]
+    pub fn camera_point(&self, roi: &Roi, index: usize) -> Vec3 {
+        roi.ray(self.pixel_of(index)) * (f32::from(self.readings[index]) * roi.unit_mm)
     }
 }
 

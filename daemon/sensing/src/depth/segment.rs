@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use tabletide_protocol::ShapeKind;
 
 use super::body::{CUFF_MM, HAND_LENGTH_MM, MAX_ARM_WIDTH_MM};
+use super::points::Points;
 use crate::raster::{Area, Xy};
 
 /// One in so many border points is enough to find a gap, and to fill it.
@@ -31,7 +32,7 @@ impl Run {
 pub(super) struct Segment {
     pub kind: ShapeKind,
     /// Its pixels' positions and heights, and points that fill the gaps between its surfaces.
-    pub points: Vec<Vec3>,
+    pub points: Points,
     pub runs: Vec<Run>,
     /// The points on its border.
     pub border: Vec<Vec3>,
@@ -78,7 +79,7 @@ impl Segment {
     }
 
     pub fn absorb(&mut self, part: Self, bridge: Vec<Vec3>) {
-        self.points.extend(part.points.into_iter().chain(bridge));
+        self.points.extend(part.points.iter().chain(bridge.iter().copied()));
         self.runs.extend(part.runs);
         self.border.extend(part.border);
         self.against_heaps.extend(part.against_heaps);

@@ -77,7 +77,7 @@ impl Segmenter {
         for region in &regions {
             self.hold_around_blind_patches(roi, sand, region);
             self.sunken_blocks.extend(&region.sunken_blocks);
-            self.cloud.load(roi, image, sand, region);
+            self.cloud.load(roi, &self.regions.readings, sand, region);
             self.edges.mark_foreground(roi, sand, region, &mut self.cloud);
             let Things { certain, doubtful } = self.split_into_things(roi, sand, region, &was_held);
             if sand.is_learned() {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{i16x8, i16x16};
 
 use super::block::BLOCK_SIDE;
 use super::point_cloud::{LEFT, PointCloud, RIGHT, UP, class, steps, store_two_rows, two_rows};
@@ -113,6 +113,12 @@ impl Surfaces {
     #[inline(always)]
     pub fn at(&self, index: usize) -> usize {
         self.surface_of_run[self.labels[index] as usize]
+    }
+
+    /// One bit for each of eight foreground pixels in a row, which is set if it is on a border.
+    #[inline(always)]
+    pub fn border_among_eight<S: Simd>(&self, simd: S, first: usize) -> u64 {
+        i16x8::from_slice(simd, &self.open_sides[first..][..8]).simd_gt(0).to_bitmask()
     }
 
     /// One bit for each side of a foreground pixel on which its surface ends.

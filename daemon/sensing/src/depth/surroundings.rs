@@ -17,9 +17,10 @@ const WALL_WIDTH_MM: f32 = 24.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Beyond {
-    /// Something lower. At an *abrupt* border, most of the surface's height is lost at once. That is so for a thing,
-    /// and not for sand, even when it has been turned out of a bucket.
-    Ground { is_abrupt: bool },
+    /// Something lower, at this pixel.
+    Ground { index: usize },
+    /// The surface fades out where the point cloud ends.
+    Nothing,
     /// Something that has risen too, and lies against the surface: pushed sand, or a half-buried part of the thing.
     Heap,
     /// A surface of the same thing, at this pixel, which is this many pixels away.
@@ -53,22 +54,21 @@ impl<'a> Surroundings<'a> {
     pub fn look(&self, from: usize, side: usize) -> Beyond {
         let offsets = self.cloud.offsets();
         let next = from.wrapping_add_signed(offsets[side]);
-        // Most of an arm's border is high above plain sand.
-        let drop = (self.cloud.heights[from] - self.cloud.heights[next]).min(self.cloud.rises[from]);
-        if self.cloud.classes[next] == class::SAND && drop > steps(2.0 * MAX_JUMP_MM) {
-            return Beyond::Ground { is_abrupt: true };
+        if self.cloud.classes[next] == class::SAND
+            && self.cloud.heights[from] - self.cloud.heights[next] > self.max_sand_drop
+        {
+            return Beyond::Ground { index: next };
         }
-        let beyond = self.walk(from, side, offsets[side]);
+        let beyond = self.walk(from, offsets[side]);
         if beyond != Beyond::Cover {
             return beyond;
         }
         // Arms may cross at any angle.
-        let diagonals =
-            [1, 3].into_iter().map(|turn| self.walk(from, side, offsets[side] + offsets[(side + turn) % 4]));
+        let diagonals = [1, 3].into_iter().map(|turn| self.walk(from, offsets[side] + offsets[(side + turn) % 4]));
         diagonals.into_iter().find(|it| matches!(it, Beyond::Continuation { .. })).unwrap_or(beyond)
     }
 
-    fn walk(&self, from: usize, side: usize, offset: isize) -> Beyond {
+    fn walk(&self, from: usize, offset: isize) -> Beyond {
         let Self { cloud, surfaces, .. } = self;
         let mut index = from;
         let mut unread_mm = 0.0;
@@ -102,7 +102,7 @@ impl<'a> Surroundings<'a> {
                 _ if is_covered => return Beyond::Cover,
                 _ if -above <= self.max_sand_drop && self.goes_over_edge(from, offset, index) => return Beyond::Exit,
                 class::CHANGED if is_level && self.is_heap(index, offset) => return Beyond::Heap,
-                _ => return Beyond::Ground { is_abrupt: self.is_abrupt(from, side, index) },
+                _ => return Beyond::Ground { index },
             }
             // A spread hand is two fingers' lengths wide.
             if unread_mm > CUFF_MM || covered_mm > 2.0 * KNUCKLES_MM.end {
@@ -114,7 +114,7 @@ impl<'a> Surroundings<'a> {
         if cover.is_some() {
             Beyond::Cover
         } else if unread_mm == 0.0 {
-            Beyond::Ground { is_abrupt: false }
+            Beyond::Nothing
         } else if self.sand.is_rim[block] && !self.sand.is_readable[block] {
             Beyond::Exit
         } else {
@@ -133,8 +133,8 @@ impl<'a> Surroundings<'a> {
             return false;
         }
         // The slope is measured from a point a little way back, so that it is not lost in the noise.
-        let mut base = cloud.point(roi, from);
-        if roi.pose.inset_mm(base.truncate()) > 2.0 * OVERHANG_MM {
+        let mut base = cloud.camera_point(roi, from);
+        if roi.pose.inset_mm(roi.pose.point_from_camera(base).truncate()) > 2.0 * OVERHANG_MM {
             return false;
         }
         let mut previous = from;
@@ -148,9 +148,10 @@ impl<'a> Surroundings<'a> {
                 }
                 _ => previous = index,
             }
-            let point = cloud.point(roi, index);
-            let advance_mm = point.truncate().distance(base.truncate());
-            if !(-MAX_JUMP_MM..MAX_JUMP_MM + STEEPEST_ARM_SLOPE * advance_mm).contains(&(point.z - base.z)) {
+            let point = cloud.camera_point(roi, index);
+            let rise_mm = (point - base).dot(roi.pose.up);
+            let advance_mm = (point - base - roi.pose.up * rise_mm).length();
+            if !(-MAX_JUMP_MM..MAX_JUMP_MM + STEEPEST_ARM_SLOPE * advance_mm).contains(&rise_mm) {
                 break;
             } else if cloud.classes[index] == class::OUTSIDE {
                 return true;
@@ -167,11 +168,25 @@ impl<'a> Surroundings<'a> {
         (0..3).all(|steps| is_raised(first.wrapping_add_signed(offset * steps)))
     }
 
-    /// `outside` is the next pixel with a reading. A camera blurs an edge, so the border pixel's inner neighbour counts as
-    /// the edge's top. The noise is not allowed for, because all of the border has a vote.
-    fn is_abrupt(&self, border: usize, side: usize, outside: usize) -> bool {
+    /// Whether most of the surface's height is lost at once at a border pixel. That is so for a thing, and not for sand,
+    /// even when it has been turned out of a bucket. `outside` is the pixel of the ground.
+    ///
+    /// A camera blurs an edge, so the border pixel's inner neighbour counts as the edge's top. The noise is not allowed
+    /// for, because all of the border has a vote.
+    pub fn is_abrupt(&self, border: usize, side: usize, outside: usize) -> bool {
         let PointCloud { classes, heights, rises, .. } = self.cloud;
         let outward = self.cloud.offsets()[side];
+        // Where the sand has only been filled in, a part of the box may seem new.
+        if self.sand.is_inpainted(self.cloud.block_of(border))
+            && self.roi.pose.inset_mm(self.cloud.point(self.roi, border).truncate()) < OVERHANG_MM
+        {
+            return false;
+        }
+        if classes[outside] == class::SAND
+            && (heights[border] - heights[outside]).min(rises[border]) > steps(2.0 * MAX_JUMP_MM)
+        {
+            return true;
+        }
         let inner = |&index: &usize| {
             (self.surfaces.open_sides(index) >> (side ^ 2) & 1 == 0).then(|| index.wrapping_add_signed(-outward))
         };
