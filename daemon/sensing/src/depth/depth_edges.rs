@@ -97,8 +97,7 @@ impl EdgeDetector {
     /// Sets the class `FOREGROUND` in the region's pixels.
     pub fn mark_foreground(&mut self, roi: &Roi, sand: &SandModel, region: &Region, cloud: &mut PointCloud) {
         self.noise_mm = STEP_DEVIATIONS * sand.noise().neighbour * roi.unit_mm;
-        let (bits, hollow_steps): (Vec<_>, Vec<_>) =
-            region.blocks.iter().map(|&block| self.find_steps(roi, cloud, block)).unzip();
+        let (bits, hollow_steps) = vectorised!(simd => self.find_steps(simd, roi, cloud, &region.blocks));
         if bits.iter().all(|bits| bits.starts == [0; 4]) {
             return;
         }
@@ -123,10 +122,27 @@ impl EdgeDetector {
         }
     }
 
-    /// A block's steps, and for each side those that go down into a hollow. It marks the ridges of fingers too.
-    fn find_steps(&self, roi: &Roi, cloud: &mut PointCloud, block: Xy) -> (BlockBits, [u64; 4]) {
+    /// Each block's steps, and for each side those that go down into a hollow. It marks the ridges of fingers too.
+    #[inline(always)]
+    fn find_steps<S: Simd>(
+        &self,
+        simd: S,
+        roi: &Roi,
+        cloud: &mut PointCloud,
+        blocks: &[Xy],
+    ) -> (Vec<BlockBits>, Vec<[u64; 4]>) {
         let ridge_px = ((1.5 * FINGER_RADIUS_MM / roi.pixel_mm + 0.5) as usize).clamp(1, PADDING);
-        let found = vectorised!(simd => self.find_candidates(simd, cloud, block, ridge_px));
+        let mut steps = (Vec::with_capacity(blocks.len()), Vec::with_capacity(blocks.len()));
+        for &block in blocks {
+            let found = self.find_candidates(simd, cloud, block, ridge_px);
+            steps.extend([self.confirm(cloud, block, &found)]);
+            mark_ridges(cloud, block, found.ridges, ridge_px);
+        }
+        steps
+    }
+
+    #[inline(always)]
+    fn confirm(&self, cloud: &mut PointCloud, block: Xy, found: &Candidates) -> (BlockBits, [u64; 4]) {
         let mut bits = BlockBits { passable: found.passable, starts: found.steps, ends: [0; 4] };
         let mut hollow_steps = [0; 4];
         for side in 0..4 {
@@ -142,14 +158,6 @@ impl EdgeDetector {
             }
             bits.starts[side] |= hollow_steps[side];
             bits.ends[side] |= bits.starts[side];
-        }
-        for (stride, crests) in [1, cloud.width].into_iter().zip(found.ridges) {
-            for bit in set_bits(crests) {
-                let first = cloud.index_in(block, bit) - (ridge_px - 1) * stride;
-                for class in cloud.classes[first..].iter_mut().step_by(stride).take(2 * ridge_px - 1) {
-                    *class = if *class == class::CHANGED { class::FOREGROUND } else { *class };
-                }
-            }
         }
         (bits, hollow_steps)
     }
@@ -227,6 +235,12 @@ impl EdgeDetector {
     #[inline(always)]
     fn mark_from_one_step(&self, cloud: &mut PointCloud, top: usize, side: usize, half_width_px: usize) {
         let inward = cloud.offsets()[side ^ 2];
+        // Usually the spans that run the other way have marked all that this would.
+        let is_marked =
+            |px: usize| cloud.classes.get(top.wrapping_add_signed(inward * px as isize)) == Some(&class::FOREGROUND);
+        if is_marked(0) & is_marked(half_width_px / 2) & is_marked(half_width_px) {
+            return;
+        }
         let lowest = cloud.heights[top] - steps(self.noise_mm);
         let mut index = top;
         for _ in 0..half_width_px {
@@ -239,6 +253,18 @@ impl EdgeDetector {
                 _ => break,
             }
             index = index.wrapping_add_signed(inward);
+        }
+    }
+}
+
+#[inline(always)]
+fn mark_ridges(cloud: &mut PointCloud, block: Xy, crests: [u64; 2], ridge_px: usize) {
+    for (stride, crests) in [1, cloud.width].into_iter().zip(crests) {
+        for bit in set_bits(crests) {
+            let first = cloud.index_in(block, bit) - (ridge_px - 1) * stride;
+            for class in cloud.classes[first..].iter_mut().step_by(stride).take(2 * ridge_px - 1) {
+                *class = if *class == class::CHANGED { class::FOREGROUND } else { *class };
+            }
         }
     }
 }

@@ -25,6 +25,8 @@ const MIN_AREA: MinArea = MinArea { outline_mm2: 120.0, hole_mm2: 900.0 };
 /// A part whose top is less than this above the sand touches it. The camera sees only the top of a hand.
 pub(super) const CONTACT_MM: f32 = 50.0;
 const MAX_CONTACTS: usize = 16;
+/// A hand covers hundreds of cells, so one in this many is enough to measure it.
+const CELLS_PER_SAMPLE: usize = 3;
 
 /// A cell under a segment.
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +37,7 @@ pub(super) struct Cell {
 }
 
 pub(super) struct FootprintTracer {
-    pub cell_mm: Vec2,
+    cell_mm: Vec2,
     /// The height of the highest point over each cell, row by row. One more takes the points that are off the table.
     tops: Vec<f32>,
     /// For each column of cells: the x of its middle in millimetres, and the column of the height grid under it.
@@ -46,7 +48,7 @@ pub(super) struct FootprintTracer {
     covered: Vec<[u16; 2]>,
     polygoniser: Polygoniser,
     /// The cells under the segment that was traced last.
-    pub cells: Vec<Cell>,
+    cells: Vec<Cell>,
 }
 
 impl FootprintTracer {
@@ -79,6 +81,16 @@ impl FootprintTracer {
         let largest = self.polygoniser.polygons(&area, self.cell_mm, MIN_AREA, |_| MAX_VERTICES / 2).into_iter().next();
         let contacts = self.find_contacts();
         largest.map(|Polygon { outline, holes }| Shape { outline, holes, contacts, ..Shape::default() })
+    }
+
+    /// An even sample of the cells under the segment that was traced last.
+    pub fn samples(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().step_by(CELLS_PER_SAMPLE)
+    }
+
+    /// The area that each of those stands for.
+    pub fn sample_mm2(&self) -> f32 {
+        CELLS_PER_SAMPLE as f32 * self.cell_mm.element_product()
     }
 
     /// Fills in `self.tops`, lists the cells that have one, and returns the area that holds them.

@@ -1,6 +1,7 @@
 //! Joins the surfaces that belong to one thing into a segment, and decides whether that is an arm, an object or sand.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
@@ -9,7 +10,7 @@ use tabletide_protocol::ShapeKind;
 use super::block::BLOCK_SIDE;
 use super::body::{MAX_ARM_WIDTH_MM, MIN_FINGER_MM, WRIST_MM};
 use super::foreground::Region;
-use super::point_cloud::{PointCloud, steps};
+use super::point_cloud::{PointCloud, class, steps};
 use super::points::Points;
 use super::roi::Roi;
 use super::sand_model::SandModel;
@@ -76,11 +77,7 @@ pub(super) fn find_things(
     was_held: &Raster<bool>,
 ) -> Things {
     let surroundings = Surroundings::new(roi, sand, cloud, surfaces);
-    let mut links = BTreeMap::new();
-    let mut groups: Vec<Evidence> = Vec::new();
-    for surface in 0..surfaces.all.len() {
-        groups.push(examine_border(roi, cloud, surfaces, &surroundings, surface, &mut links));
-    }
+    let (mut groups, links) = examine_borders(roi, cloud, surfaces, &surroundings);
     merge_linked(&mut groups, links);
     let has_sleeve = region.blind_blocks.iter().any(|&block| sand.is_rim[block]);
     let mut judged = Vec::new();
@@ -117,18 +114,24 @@ fn is_entry(roi: &Roi, border: &[Vec2]) -> bool {
     border.len() as f32 * roi.pixel_mm >= MIN_FINGER_MM
 }
 
-fn examine_border(
+/// The evidence about each surface, and the links between surfaces.
+fn examine_borders(
     roi: &Roi,
     cloud: &PointCloud,
     surfaces: &Surfaces,
     surroundings: &Surroundings,
-    surface: usize,
-    links: &mut BTreeMap<[usize; 2], Link>,
-) -> Evidence {
-    let mut evidence = Evidence { surfaces: vec![surface], ..Evidence::default() };
+) -> (Vec<Evidence>, BTreeMap<[usize; 2], Link>) {
+    let empty = |(index, surface): (usize, &Surface)| Evidence {
+        surfaces: vec![index],
+        beside_ground: Vec::with_capacity(2 * (surface.pixel_count - surface.inner_count)),
+        ..Evidence::default()
+    };
+    let mut all: Vec<Evidence> = surfaces.all.iter().enumerate().map(empty).collect();
+    let mut links = BTreeMap::<_, Link>::new();
     let position = |index: usize| cloud.point(roi, index).truncate();
-    evidence.beside_ground.reserve(2 * surfaces.all[surface].border.len());
-    for &from in &surfaces.all[surface].border {
+    for &from in surfaces.border.iter().filter(|&&index| cloud.classes[index] == class::FOREGROUND) {
+        let surface = surfaces.at(from);
+        let evidence = &mut all[surface];
         for side in set_bits(surfaces.open_sides(from)) {
             match surroundings.look(from, side) {
                 Beyond::Ground { index } => evidence.beside_ground.push([from, side, index].map(|part| part as u32)),
@@ -149,7 +152,7 @@ fn examine_border(
             }
         }
     }
-    evidence
+    (all, links)
 }
 
 /// Moves the evidence of linked surfaces into the first of them, and leaves the others empty. The surest links
@@ -200,8 +203,9 @@ impl Evidence {
         let own = self.surfaces.iter().map(|&surface| &surfaces.all[surface]);
         let pixels = || own.clone().flat_map(|surface| &surface.runs).flat_map(Clone::clone);
         let count = own.clone().map(|surface| surface.pixel_count).sum::<usize>();
+        let raised = |run: &Range<usize>| usize::from(cloud.rises[run.start.midpoint(run.end)] > 0) * run.len();
         // What lies nearly all below the sand is the false hollow beside a head.
-        let is_raised = pixels().filter(|&index| cloud.rises[index] > 0).nth(count / 4).is_some();
+        let is_raised = 4 * own.clone().flat_map(|surface| &surface.runs).map(raised).sum::<usize>() > count;
         // In the first frame there is no model, and an arm fades into its guess near the edge.
         let comes_in = is_entry(roi, &self.exits) || !(sand.is_learned() || self.exits.is_empty());
         let mut has_wrist = false;
@@ -224,7 +228,7 @@ impl Evidence {
             return Verdict::Arm;
         }
         let is_large = |pixels: usize| pixels as f32 * roi.pixel_mm * roi.pixel_mm >= MIN_OBJECT_MM2;
-        let inner = count - own.clone().map(|surface| surface.border.len()).sum::<usize>();
+        let inner = own.clone().map(|surface| surface.inner_count).sum();
         let is_clear_of_noise = |&index: &usize| {
             cloud.rises[index] > steps(2.0 * f32::from(sand.min_change(roi, cloud.block_of(index))) * roi.unit_mm)
         };
@@ -271,7 +275,7 @@ fn add_points<S: Simd>(
     segment: &mut Segment,
 ) {
     segment.runs.reserve(surface.runs.len());
-    segment.border.reserve(surface.border.len());
+    segment.border.reserve(surface.pixel_count - surface.inner_count);
     for run in &surface.runs {
         let [x, y] = cloud.pixel_of(run.start);
         let first = segment.points.len();

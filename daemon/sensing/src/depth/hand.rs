@@ -52,7 +52,7 @@ pub(super) fn is_handle(arm: &Segment, footprint: &FootprintTracer) -> bool {
         return false;
     };
     let is_at_entry = |cell: &&Cell| cell.position.distance_squared(middle) < CUFF_MM * CUFF_MM;
-    footprint.cells.iter().filter(is_at_entry).count() as f32 * footprint.cell_mm.element_product() < WRIST_MM * CUFF_MM
+    footprint.samples().filter(is_at_entry).count() as f32 * footprint.sample_mm2() < WRIST_MM * CUFF_MM
 }
 
 /// `None` if the arm's end is no hand. `footprint` must have traced the arm last.
@@ -60,7 +60,7 @@ pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, b
     let (end, entry) = far_end(arm)?;
     let [mut hand, mut knuckles, mut forearm] = [CellSum::default(); 3];
     let knuckles_mm2 = KNUCKLES_MM.start.powi(2)..KNUCKLES_MM.end.powi(2);
-    for cell in &footprint.cells {
+    for cell in footprint.samples() {
         let squared = cell.position.distance_squared(end.truncate());
         if squared < HAND_LENGTH_MM * HAND_LENGTH_MM {
             hand.add(cell);
@@ -72,8 +72,7 @@ pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, b
         }
     }
     // Most of a head can be too near the camera to be measured, and the fringe that is left is as narrow as an arm.
-    let knuckles_mm2 =
-        knuckles.count * footprint.cell_mm.element_product() + roi.area_near_mm2(end, KNUCKLES_MM.end, blind_blocks);
+    let knuckles_mm2 = knuckles.count * footprint.sample_mm2() + roi.area_near_mm2(end, KNUCKLES_MM.end, blind_blocks);
     if knuckles_mm2 > MAX_ARM_WIDTH_MM * (KNUCKLES_MM.end - KNUCKLES_MM.start) {
         return None;
     }
@@ -96,8 +95,16 @@ fn far_end(arm: &Segment) -> Option<(Vec3, Vec2)> {
         let squares = entries.iter().map(|entry| entry.distance_squared(point.truncate()));
         squares.fold(f32::MAX, |least, squared| if squared < least { squared } else { least }).sqrt()
     };
-    let scores = arm.border.iter().map(|&point| (reach_mm(point) - point.z / 2.0, point));
-    let (_, end) = scores.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+    let mut end = *arm.border.first()?;
+    let mut best = f32::MIN;
+    let first_entry = *entries.first()?;
+    for &point in &arm.border {
+        // The distance from one entry is quicker to find, and is never less than the reach.
+        if first_entry.distance(point.truncate()) - point.z / 2.0 > best && reach_mm(point) - point.z / 2.0 > best {
+            best = reach_mm(point) - point.z / 2.0;
+            end = point;
+        }
+    }
     let distance = |entry: &Vec2| entry.distance(end.truncate());
     let entry = *arm.entries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     // A hand must show as far as its knuckles. A head that only peeps in is wide where it is cut off.

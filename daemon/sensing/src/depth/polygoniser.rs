@@ -39,7 +39,7 @@ impl Polygoniser {
             blurred,
             line,
             mask: Mask::new(size),
-            tracer: Tracer::new(size),
+            tracer: Tracer::sparse(size),
             simplifier: Simplifier::default(),
         }
     }

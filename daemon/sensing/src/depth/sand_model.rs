@@ -242,7 +242,12 @@ impl SandModel {
                 }
                 let has_narrow_change =
                     residual.has_persistent_outlier && accumulator.persistent_outliers() >= MIN_PERSISTENT_OUTLIERS;
-                if is_turn || has_narrow_change {
+                // Most blocks outside the height map look past the table, and have nothing to learn.
+                if !is_in_height_map && residual.rise == 0 && accumulator.expected == accumulator.exit {
+                    self.is_readable[block] = is_most(residual.readings.into(), 1.0);
+                    cusum.reset(x % LANES);
+                    accumulator.clear();
+                } else if is_turn || has_narrow_change {
                     self.due.push(block);
                 }
             }

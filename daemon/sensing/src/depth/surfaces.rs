@@ -10,14 +10,16 @@ use super::point_cloud::{LEFT, PointCloud, RIGHT, UP, class, steps, store_two_ro
 use crate::disjoint_sets::DisjointSets;
 use crate::vector::{set_bits, vectorised};
 
+const LANES: usize = 16;
+
 /// Connected pixels with no jump in height between neighbours. They are given as indices into the point cloud.
 #[derive(Debug, Default)]
 pub(super) struct Surface {
     /// Its pixels, as stretches of rows.
     pub runs: Vec<Range<usize>>,
-    /// The pixels with a neighbour that is not on it.
-    pub border: Vec<usize>,
     pub pixel_count: usize,
+    /// How many of its pixels have all their neighbours on it.
+    pub inner_count: usize,
 }
 
 #[derive(Default)]
@@ -27,8 +29,10 @@ pub(super) struct Surfaces {
     /// For each foreground pixel, the number of its run.
     labels: Vec<u32>,
     surface_of_run: Vec<usize>,
-    runs: Vec<Range<usize>>,
-    border: Vec<usize>,
+    /// The runs, each with the number of its inner pixels.
+    runs: Vec<(Range<usize>, usize)>,
+    /// The pixels with a neighbour that is not on their surface.
+    pub border: Vec<usize>,
 }
 
 impl Surfaces {
@@ -39,22 +43,23 @@ impl Surfaces {
         self.open_sides.resize(self.labels.len(), 0);
         self.border.clear();
         vectorised!(simd => self.find_border(simd, cloud, steps(max_jump_mm)));
-        let mut sets = self.join_runs(cloud);
+        vectorised!(simd => self.find_runs(simd));
+        let mut sets = vectorised!(simd => self.join_runs(simd, cloud.width));
 
         self.all.clear();
         self.surface_of_run.clear();
-        for (number, run) in self.runs.iter().enumerate() {
+        for (number, (run, inner_count)) in self.runs.iter().enumerate() {
             // A set's root is its first run.
             let surface = self.surface_of_run.get(sets.root(number)).copied().unwrap_or(self.all.len());
-            self.all.resize_with(self.all.len().max(surface + 1), Surface::default);
+            if surface == self.all.len() {
+                self.all.push(Surface::default());
+            }
+            self.all[surface].inner_count += inner_count;
             self.all[surface].runs.push(run.clone());
             self.all[surface].pixel_count += run.len();
             self.surface_of_run.push(surface);
         }
-        for &index in &self.border {
-            self.all[self.surface_of_run[self.labels[index] as usize]].border.push(index);
-        }
-        for surface in self.all.iter_mut().filter(|surface| surface.pixel_count == surface.border.len()) {
+        for surface in self.all.iter_mut().filter(|surface| surface.inner_count == 0) {
             for run in std::mem::take(surface).runs {
                 cloud.classes[run].fill(class::UNKNOWN);
             }
@@ -88,21 +93,42 @@ impl Surfaces {
         }
     }
 
-    /// Finds the runs, and joins each with those above it.
-    fn join_runs(&mut self, cloud: &PointCloud) -> DisjointSets {
+    #[inline(always)]
+    fn find_runs<S: Simd>(&mut self, simd: S) {
         self.runs.clear();
         for &first in self.border.iter().filter(|&&index| self.open_sides[index] >> LEFT & 1 == 1) {
-            let length = 1 + self.open_sides[first..].iter().take_while(|&sides| sides >> RIGHT & 1 == 0).count();
-            self.labels[first..first + length].fill(self.runs.len() as u32);
-            self.runs.push(first..first + length);
+            let mut end = first;
+            let mut inner_count = 0;
+            loop {
+                let sides = i16x16::from_slice(simd, &self.open_sides[end..][..LANES]);
+                let last = (sides & (1 << RIGHT)).simd_gt(0).to_bitmask().trailing_zeros() as usize;
+                inner_count += (sides.simd_eq(0).to_bitmask() & first_bits(last)).count_ones() as usize;
+                let labels = &mut self.labels[end..][..LANES];
+                for (lane, label) in labels.iter_mut().enumerate() {
+                    *label = if lane <= last { self.runs.len() as u32 } else { *label };
+                }
+                end += (last + 1).min(LANES);
+                if last < LANES {
+                    break;
+                }
+            }
+            self.runs.push((first..end, inner_count));
         }
+    }
+
+    /// Joins each run with those above it.
+    #[inline(always)]
+    fn join_runs<S: Simd>(&self, simd: S, width: usize) -> DisjointSets {
         let mut sets = DisjointSets::new(self.runs.len());
-        for (number, run) in self.runs.iter().enumerate() {
-            let mut joined = u32::MAX;
-            for (&sides, &above) in self.open_sides[run.clone()].iter().zip(&self.labels[run.start - cloud.width..]) {
-                if (above != joined) & (sides >> UP & 1 == 0) {
-                    sets.join(number, above as usize);
-                    joined = above;
+        let open = |first: usize, side: usize| {
+            (i16x16::from_slice(simd, &self.open_sides[first..][..LANES]) & (1 << side)).simd_gt(0).to_bitmask()
+        };
+        for (number, (run, _)) in self.runs.iter().enumerate() {
+            for first in run.clone().step_by(LANES) {
+                let joined = !open(first, UP) & first_bits(run.end - first);
+                // The next pixel meets the same run as this one, unless a run begins above it.
+                for lane in set_bits(joined & (!(joined << 1) | open(first - width, LEFT))) {
+                    sets.join(number, self.labels[first + lane - width] as usize);
                 }
             }
         }
@@ -126,4 +152,10 @@ impl Surfaces {
     pub fn open_sides(&self, index: usize) -> u64 {
         self.open_sides[index] as u64
     }
+}
+
+/// A mask of the first lanes of a vector.
+#[inline(always)]
+fn first_bits(count: usize) -> u64 {
+    (1 << count.min(LANES)) - 1
 }
