@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::block::{BLOCK_SIDE, CENTRE_PIXEL};
 use super::foreground::Region;
-use super::point_cloud::{PADDING, PointCloud, class, steps, store_two_rows, two_rows};
+use super::point_cloud::{PADDING, Patch, PointCloud, class, steps, store_two_rows, two_rows};
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::spans::{self, BlockBits, Blocks};
@@ -131,7 +131,7 @@ impl EdgeDetector {
         cloud: &mut PointCloud,
         blocks: &[Xy],
     ) -> (Vec<BlockBits>, Vec<[u64; 4]>) {
-        let ridge_px = ((1.5 * FINGER_RADIUS_MM / roi.pixel_mm + 0.5) as usize).clamp(1, PADDING);
+        let ridge_px = roi.pixels_in(1.5 * FINGER_RADIUS_MM).clamp(1, PADDING);
         let mut steps = (Vec::with_capacity(blocks.len()), Vec::with_capacity(blocks.len()));
         for &block in blocks {
             let found = self.find_candidates(simd, cloud, block, ridge_px);
@@ -168,25 +168,19 @@ impl EdgeDetector {
         let limits = self.limits[block].map(|limit| limit.over(1.0, self.noise_mm));
         let min_crest = steps(SAND_SLOPE * FINGER_RADIUS_MM + self.noise_mm / STEP_DEVIATIONS);
         let mut found = Candidates::default();
+        let class_patch = Patch::new(&cloud.classes, corner, cloud.width);
+        let height_patch = Patch::new(&cloud.heights, corner, cloud.width);
+        let rise_patch = Patch::new(&cloud.rises, corner, cloud.width);
         for quarter in 0..4 {
-            let first = corner + 2 * quarter * cloud.width;
-            let at =
-                |values: &[i16], offset: isize| two_rows(simd, values, first.wrapping_add_signed(offset), cloud.width);
-            let classes = at(&cloud.classes, 0);
+            let classes = class_patch.quarter(simd, quarter);
             let is_changed = classes.simd_gt(class::SAND);
-            let heights = at(&cloud.heights, 0);
-            let rises = at(&cloud.rises, 0);
-            let [right, down, left, up] = cloud.offsets();
-            let drops = [
-                heights - at(&cloud.heights, right),
-                heights - at(&cloud.heights, down),
-                heights - at(&cloud.heights, left),
-                heights - at(&cloud.heights, up),
-            ];
+            let heights = height_patch.quarter(simd, quarter);
+            let rises = rise_patch.quarter(simd, quarter);
+            let [right, down, left, up] = height_patch.beside(simd, quarter);
+            let drops = [heights - right, heights - down, heights - left, heights - up];
             found.passable |= (is_changed | classes.simd_eq(class::UNKNOWN)).to_bitmask() << (16 * quarter);
-            for (side, offset) in cloud.offsets().into_iter().enumerate() {
-                let beside = at(&cloud.classes, offset);
-                let rises_beside = at(&cloud.rises, offset);
+            let neighbours = class_patch.beside(simd, quarter).into_iter().zip(rise_patch.beside(simd, quarter));
+            for (side, (beside, rises_beside)) in neighbours.enumerate() {
                 // A cliff that the model already has is no step.
                 let is_steep = drops[side].min(rises - rises_beside).simd_gt(limits[side]);
                 let is_step = is_steep & classes.simd_gt(class::OUTSIDE) & beside.simd_gt(class::UNKNOWN);
@@ -196,15 +190,20 @@ impl EdgeDetector {
                 found.steps[side] |= is_sure.to_bitmask() << (16 * quarter);
                 found.unsure[side] |= is_unsure.to_bitmask() << (16 * quarter);
             }
+            // A finger's crest has sand on both sides, and stands higher than sand could.
             let is_high = classes.simd_eq(class::CHANGED) & rises.simd_gt(min_crest);
-            for (axis, ridges) in found.ridges.iter_mut().enumerate() {
-                let offset = cloud.offsets()[axis] * ridge_px as isize;
+            let first = corner + 2 * quarter * cloud.width;
+            let at = |values: &[i16], first: usize| two_rows(simd, values, first, cloud.width);
+            for (ridges, offset) in found.ridges.iter_mut().zip([ridge_px, ridge_px * cloud.width]) {
+                if !is_high.any_true() {
+                    break;
+                }
                 let is_alone = is_high
-                    & at(&cloud.classes, offset).simd_eq(class::SAND)
-                    & at(&cloud.classes, -offset).simd_eq(class::SAND);
+                    & at(&cloud.classes, first - offset).simd_eq(class::SAND)
+                    & at(&cloud.classes, first + offset).simd_eq(class::SAND);
                 if is_alone.any_true() {
-                    let crest = heights - ((at(&cloud.heights, offset) + at(&cloud.heights, -offset)) >> 1);
-                    *ridges |= (is_alone & crest.simd_gt(min_crest)).to_bitmask() << (16 * quarter);
+                    let feet = (at(&cloud.heights, first - offset) + at(&cloud.heights, first + offset)) >> 1;
+                    *ridges |= (is_alone & (heights - feet).simd_gt(min_crest)).to_bitmask() << (16 * quarter);
                 }
             }
         }
@@ -275,8 +274,9 @@ fn mark_spans<S: Simd>(simd: S, cloud: &mut PointCloud, blocks: &[Xy], spans: &[
     let lane_bits = i16x16::load_array(simd, std::array::from_fn(|lane| 1 << lane));
     for (index, &block) in blocks.iter().enumerate() {
         let pixels = spans[0][index] | spans[1][index] | spans[2][index] | spans[3][index];
+        let corner = cloud.index_in(block, 0);
         for quarter in 0..4 {
-            let first = cloud.index_in(block, 16 * quarter);
+            let first = corner + 2 * quarter * cloud.width;
             let classes = two_rows(simd, &cloud.classes, first, cloud.width);
             let is_in_span = (lane_bits & (pixels >> (16 * quarter)) as i16).simd_eq(lane_bits);
             let marked =

@@ -11,7 +11,7 @@ use super::polygoniser::Polygoniser;
 use super::roi::Roi;
 use crate::limits::MAX_VERTICES;
 use crate::outline::MinArea;
-use crate::raster::Area;
+use crate::raster::{Area, Xy};
 use crate::vector::{round_to_ints, vectorised};
 
 /// Cells are this many pixels wide, so that the projected pixels leave no gaps between them.
@@ -44,8 +44,10 @@ pub(super) struct FootprintTracer {
     columns: Vec<(f32, usize)>,
     /// The same for each row.
     rows: Vec<(f32, usize)>,
-    /// The cells that have a top.
-    covered: Vec<[u16; 2]>,
+    /// The cells that have a top, each as its index in `tops`.
+    covered: Vec<u32>,
+    /// A row of `tops` is as long as the next power of two, so that an index is quick to take apart.
+    row_shift: u32,
     polygoniser: Polygoniser,
     /// The cells under the segment that was traced last.
     cells: Vec<Cell>,
@@ -63,12 +65,14 @@ impl FootprintTracer {
                 .map(|middle| (middle * cell_mm[axis], grid.cell_at(Vec2::splat(middle / cells[axis]))[axis]))
                 .collect()
         });
+        let row_shift = size[0].next_power_of_two().ilog2();
         Self {
+            row_shift,
             cell_mm,
             columns,
             rows,
             covered: Vec::new(),
-            tops: std::iter::repeat_n(EMPTY, size[0] * size[1]).chain([0.0]).collect(),
+            tops: std::iter::repeat_n(EMPTY, size[1] << row_shift).chain([0.0]).collect(),
             polygoniser: Polygoniser::new(size),
             cells: Vec::new(),
         }
@@ -101,9 +105,10 @@ impl FootprintTracer {
         let mut low = [i32x8::splat(simd, i32::MAX); 2];
         let mut high = [i32x8::splat(simd, 0); 2];
         // Each point is written after the listed cells, and is kept only if it is new. That saves a branch.
-        self.covered.resize(points.len().next_multiple_of(8), [0; 2]);
+        self.covered.resize(points.len().next_multiple_of(8), 0);
         let covered = &mut self.covered[..];
         let tops = &mut self.tops[..];
+        let row_shift = self.row_shift;
         let mut count = 0;
         for end in (8..points.len() + 8).step_by(8).filter(|_| points.len() >= 8) {
             let [x, y, z] = points.eight_before(simd, end.min(points.len()));
@@ -112,11 +117,10 @@ impl FootprintTracer {
             let is_inside = x.simd_ge(0) & x.simd_lt(width) & y.simd_ge(0) & y.simd_lt(height);
             low = [is_inside.select(low[0].min(x), low[0]), is_inside.select(low[1].min(y), low[1])];
             high = [is_inside.select(high[0].max(x), high[0]), is_inside.select(high[1].max(y), high[1])];
-            let indices = is_inside.select(y * width + x, i32x8::splat(simd, width * height)).to_array();
-            let cells = (y << 16 | x).to_array();
-            for (lane, height_mm) in z.to_array().into_iter().enumerate() {
-                let top = &mut tops[indices[lane] as usize];
-                covered[count] = [cells[lane] as u16, (cells[lane] >> 16) as u16];
+            let indices = is_inside.select(y << row_shift | x, i32x8::splat(simd, height << row_shift)).to_array();
+            for (index, height_mm) in indices.into_iter().zip(z.to_array()) {
+                let top = &mut tops[index as u32 as usize];
+                covered[count] = index as u32;
                 count += usize::from(top.to_bits() == EMPTY.to_bits());
                 *top = if *top > height_mm { *top } else { height_mm };
             }
@@ -130,29 +134,33 @@ impl FootprintTracer {
 
     /// Fills in `self.cells`, marks them for the polygoniser, and clears `self.tops` again.
     fn measure_cells(&mut self, grid: &HeightGrid) {
-        let Self { cells, covered, columns, rows, tops, polygoniser, .. } = self;
+        let Self { cells, covered, columns, rows, tops, polygoniser, row_shift, .. } = self;
+        let [columns, rows] = [&columns[..], &rows[..]];
+        let tops = &mut tops[..];
         let marks = &mut polygoniser.marks.cells[..];
+        let row_shift = *row_shift;
         cells.clear();
-        cells.extend(covered.iter().map(|cell| {
-            let [x, y] = cell.map(usize::from);
+        cells.extend(covered.iter().map(move |&index| {
+            let [x, y] = position_of(index, row_shift);
             let (x_mm, column) = columns[x];
             let (y_mm, row) = rows[y];
             marks[y * columns.len() + x] = 1;
-            let top_mm = std::mem::replace(&mut tops[y * columns.len() + x], EMPTY);
+            let top_mm = std::mem::replace(&mut tops[index as usize], EMPTY);
             Cell { position: Vec2::new(x_mm, y_mm), clearance_mm: top_mm - grid.height_of([column, row]) }
         }));
     }
 
     /// Marks the cells that touch the sand, and returns the area that holds them.
     fn mark_contacts(&mut self) -> Option<Area> {
-        let mut low = [u16::MAX; 2];
+        let mut low = [usize::MAX; 2];
         let mut high = [0; 2];
-        for (&[x, y], _) in self.covered.iter().zip(&self.cells).filter(|(_, cell)| cell.clearance_mm < CONTACT_MM) {
-            self.polygoniser.marks[[x.into(), y.into()]] = 1;
+        for (&index, _) in self.covered.iter().zip(&self.cells).filter(|(_, cell)| cell.clearance_mm < CONTACT_MM) {
+            let [x, y] = position_of(index, self.row_shift);
+            self.polygoniser.marks[[x, y]] = 1;
             low = [low[0].min(x), low[1].min(y)];
             high = [high[0].max(x), high[1].max(y)];
         }
-        let span = |axis: usize| usize::from(low[axis])..usize::from(high[axis]) + 1;
+        let span = |axis: usize| low[axis]..high[axis] + 1;
         (low[0] <= high[0]).then(|| Area { columns: span(0), rows: span(1) })
     }
 
@@ -164,4 +172,9 @@ impl FootprintTracer {
         let rings = |contact: Polygon| std::iter::once(contact.outline).chain(contact.holes);
         contacts.into_iter().take(MAX_CONTACTS).flat_map(rings).collect()
     }
+}
+
+#[inline(always)]
+fn position_of(index: u32, row_shift: u32) -> Xy {
+    [(index & ((1 << row_shift) - 1)) as usize, (index >> row_shift) as usize]
 }

@@ -35,6 +35,7 @@ mod polygoniser;
 mod resting;
 mod roi;
 mod running_mean;
+mod sampling;
 mod sand_model;
 mod segment;
 mod segmenter;

@@ -1,15 +1,15 @@
 //! An organised point cloud: the pixels of one region and of the blocks around it, with their heights.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x8, i16x16};
+use fearless_simd::{f32x8, i16x8, i16x16};
 use glam::Vec3;
 
-use super::block::{BLOCK_SIDE, Block, block_of, pixel_at, quarter_of, quarters};
+use super::block::{BLOCK_SIDE, Block, Quarters, block_of, pixel_at, quarters};
 use super::foreground::Region;
 use super::roi::{PAST_EDGE_MM, Roi};
 use super::sand_model::SandModel;
 use crate::raster::{Area, Raster, Xy};
-use crate::vector::{clamp_lanes, round_to_ints, vectorised};
+use crate::vector::{lane_indices, load_as_f32, round_to_ints, vectorised};
 
 /// Whatever has risen this much is foreground without any edge nearby. It is a head or a chest, which is too wide and
 /// too uneven to be found from its edges.
@@ -17,7 +17,7 @@ const TALL_MM: f32 = 150.0;
 /// Heights are fixed-point numbers, with this many steps to a millimetre.
 const STEPS_PER_MM: f32 = 4.0;
 /// No height is farther from 0, so that the difference of two fits an `i16`.
-const MAX_STEPS: f32 = 16_000.0;
+const MAX_STEPS: i16 = 16_000;
 /// The blocks have this many pixels around them, so that a vector can be read a few pixels to either side.
 pub(super) const PADDING: usize = 8;
 
@@ -83,6 +83,46 @@ pub(super) fn store_two_rows<S: Simd>(rows: i16x16<S>, values: &mut [i16], first
     lower.store_slice(&mut both[width..]);
 }
 
+/// A copy of one block of one of the cloud's arrays, with the pixels around it. Reading it needs no bounds checks.
+pub(super) struct Patch([[i16; 2 * BLOCK_SIDE]; BLOCK_SIDE + 2]);
+
+impl Patch {
+    #[inline(always)]
+    pub fn new(values: &[i16], corner: usize, width: usize) -> Self {
+        let mut rows = [[0; 2 * BLOCK_SIDE]; BLOCK_SIDE + 2];
+        let mut rest = &values[corner - width - 1..];
+        for row in &mut rows {
+            row.copy_from_slice(&rest[..width][..2 * BLOCK_SIDE]);
+            rest = &rest[width..];
+        }
+        Self(rows)
+    }
+
+    /// Two rows of the block.
+    #[inline(always)]
+    pub fn quarter<S: Simd>(&self, simd: S, quarter: usize) -> i16x16<S> {
+        self.two_rows(simd, 1, 2 * quarter + 1)
+    }
+
+    /// The neighbours of those rows' pixels, on each side.
+    #[inline(always)]
+    pub fn beside<S: Simd>(&self, simd: S, quarter: usize) -> [i16x16<S>; 4] {
+        let y = 2 * quarter + 1;
+        [
+            self.two_rows(simd, 2, y),
+            self.two_rows(simd, 1, y + 1),
+            self.two_rows(simd, 0, y),
+            self.two_rows(simd, 1, y - 1),
+        ]
+    }
+
+    #[inline(always)]
+    fn two_rows<S: Simd>(&self, simd: S, x: usize, y: usize) -> i16x16<S> {
+        i16x8::from_slice(simd, &self.0[y][x..x + BLOCK_SIDE])
+            .combine(i16x8::from_slice(simd, &self.0[y + 1][x..x + BLOCK_SIDE]))
+    }
+}
+
 impl PointCloud {
     pub fn load(&mut self, roi: &Roi, readings: &Raster<Block<i16>>, sand: &SandModel, region: &Region) {
         let blocks = Area::around_all(&region.blocks).grown(1, roi.blocks.size());
@@ -125,25 +165,40 @@ impl PointCloud {
             let accumulator = &sand.accumulators[block];
             // A pixel next to foreground needs less evidence than a block by itself.
             let min_change = sand.min_change(roi, block) * 3 / 4;
-            let corner = self.index_of(block.map(|part| part * BLOCK_SIDE));
+            let heights = along(simd, roi, block, pixels, roi.pose.up, roi.pose.camera_height_mm());
+            let mut exits = quarters(simd, &accumulator.exit);
+            for &(outward, distance_mm) in &roi.near_walls {
+                let beyond = along(simd, roi, block, pixels, outward, -distance_mm - PAST_EDGE_MM);
+                for quarter in 0..4 {
+                    exits[quarter] &= beyond[quarter].simd_lt(0).to_vector();
+                }
+            }
+            let mut classes = readings;
+            let mut rises = readings;
             for (quarter, &reading) in readings.iter().enumerate() {
                 let rise = accumulator.rises(&readings, quarter, i16::MAX).1;
-                let mut is_inside = reading.simd_lt(quarter_of(simd, &accumulator.exit, quarter));
-                for &(outward, distance_mm) in &roi.near_walls {
-                    is_inside &=
-                        along(simd, roi, block, pixels, quarter, outward, -distance_mm - PAST_EDGE_MM).simd_lt(0);
-                }
-                let classes = rise.abs().simd_gt(min_change).select(of_class(class::CHANGED), of_class(class::SAND));
-                let classes = rise.simd_gt(tall).select(of_class(class::FOREGROUND), classes);
-                let classes = is_inside.select(classes, of_class(class::OUTSIDE));
-                let classes = reading.simd_gt(0).select(classes, of_class(class::UNKNOWN));
+                let class = rise.abs().simd_gt(min_change).select(of_class(class::CHANGED), of_class(class::SAND));
+                let class = rise.simd_gt(tall).select(of_class(class::FOREGROUND), class);
+                let class = reading.simd_lt(exits[quarter]).select(class, of_class(class::OUTSIDE));
+                classes[quarter] = reading.simd_gt(0).select(class, of_class(class::UNKNOWN));
+                let (upper, lower) = rise.widen();
+                let per_unit = roi.unit_mm * STEPS_PER_MM;
+                rises[quarter] =
+                    whole_steps(upper.to_float::<f32x8<S>>() * per_unit, lower.to_float::<f32x8<S>>() * per_unit);
+            }
+            self.store(block, [classes, readings, heights, rises]);
+        }
+    }
 
-                let first = corner + 2 * quarter * self.width;
-                store_two_rows(classes, &mut self.classes, first, self.width);
-                store_two_rows(reading, &mut self.readings, first, self.width);
-                let heights = along(simd, roi, block, pixels, quarter, roi.pose.up, roi.pose.camera_height_mm());
-                store_two_rows(heights, &mut self.heights, first, self.width);
-                store_two_rows(in_steps(rise, roi.unit_mm), &mut self.rises, first, self.width);
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, block: Xy, values: [Quarters<S>; 4]) {
+        let corner = self.index_in(block, 0);
+        let rows = corner..corner + BLOCK_SIDE * self.width;
+        let arrays = [&mut self.classes, &mut self.readings, &mut self.heights, &mut self.rises];
+        for (array, quarters) in arrays.into_iter().zip(values) {
+            let array = &mut array[rows.clone()];
+            for (quarter, two_rows) in quarters.into_iter().enumerate() {
+                store_two_rows(two_rows, array, 2 * quarter * self.width, self.width);
             }
         }
     }
@@ -205,31 +260,29 @@ impl PointCloud {
     }
 }
 
-/// How far the points of one quarter of a block are along a direction, plus an offset, in [`steps`].
+/// How far a block's points are from the camera along a direction, plus an offset, in [`steps`].
 #[inline(always)]
 fn along<S: Simd>(
     simd: S,
     roi: &Roi,
     block: Xy,
-    pixels: &Block<i16>,
-    quarter: usize,
+    readings: &Block<i16>,
     direction: Vec3,
     offset_mm: f32,
-) -> i16x16<S> {
-    let upper = roi.project_readings(simd, block, pixels, 2 * quarter, direction) + offset_mm;
-    let lower = roi.project_readings(simd, block, pixels, 2 * quarter + 1, direction) + offset_mm;
-    let upper = clamp_lanes(upper * STEPS_PER_MM, -MAX_STEPS, MAX_STEPS);
-    let lower = clamp_lanes(lower * STEPS_PER_MM, -MAX_STEPS, MAX_STEPS);
-    round_to_ints(upper).saturating_narrow(round_to_ints(lower))
+) -> Quarters<S> {
+    let [first, right, down] = roi.blocks[block].rays_along(direction * (roi.unit_mm * STEPS_PER_MM));
+    let per_unit = lane_indices(simd) * right + first;
+    let mut distances = [i16x16::splat(simd, 0); 4];
+    for (quarter, (distances, readings)) in distances.iter_mut().zip(readings.as_chunks::<16>().0).enumerate() {
+        let upper_per_unit = per_unit + down * (2 * quarter) as f32;
+        let upper = upper_per_unit * load_as_f32(simd, readings);
+        let lower = (upper_per_unit + down) * load_as_f32(simd, &readings[BLOCK_SIDE..]);
+        *distances = whole_steps(upper + offset_mm * STEPS_PER_MM, lower + offset_mm * STEPS_PER_MM);
+    }
+    distances
 }
 
-/// Converts rises from the camera's unit to [`steps`].
 #[inline(always)]
-fn in_steps<S: Simd>(rises: i16x16<S>, unit_mm: f32) -> i16x16<S> {
-    let (upper, lower) = rises.widen();
-    let upper =
-        clamp_lanes(upper.to_float::<fearless_simd::f32x8<S>>() * (unit_mm * STEPS_PER_MM), -MAX_STEPS, MAX_STEPS);
-    let lower =
-        clamp_lanes(lower.to_float::<fearless_simd::f32x8<S>>() * (unit_mm * STEPS_PER_MM), -MAX_STEPS, MAX_STEPS);
-    round_to_ints(upper).saturating_narrow(round_to_ints(lower))
+fn whole_steps<S: Simd>(upper: f32x8<S>, lower: f32x8<S>) -> i16x16<S> {
+    round_to_ints(upper).saturating_narrow(round_to_ints(lower)).max(-MAX_STEPS).min(MAX_STEPS)
 }

@@ -1,9 +1,7 @@
 //! Turns marked cells into smooth polygons.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::u8x32;
 use glam::Vec2;
 use tabletide_protocol::Polygon;
 
@@ -13,6 +11,7 @@ use crate::vector::vectorised;
 
 /// How far a simplified outline may be from the traced one.
 const TOLERANCE_MM: f32 = 2.5;
+const LANES: usize = 32;
 
 pub(super) struct Polygoniser {
     /// 1 for a marked cell, and 0 for the others. [`Self::polygons`] clears it.
@@ -30,7 +29,7 @@ impl Polygoniser {
     const HALF: f32 = 7.5;
 
     pub fn new(size: Xy) -> Self {
-        let padded = size[0].next_multiple_of(64);
+        let padded = size[0].next_multiple_of(LANES);
         let marks = Raster::new(size, 0);
         let blurred = Raster::new([padded, size[1]], 0);
         let line = vec![0; padded + 2];
@@ -52,8 +51,8 @@ impl Polygoniser {
         min_area: MinArea,
         budget: fn(usize) -> usize,
     ) -> Vec<Polygon> {
-        let area = marked.grown(1, self.marks.size());
-        vectorised!(simd => self.blur(simd, area.rows.clone()));
+        let area = marked.grown(2, self.marks.size());
+        vectorised!(simd => self.blur(simd, &area));
         let field = |inside: Xy, outside: Xy| [inside, outside].map(|at| f32::from(self.blurred[at]) - Self::HALF);
         let regions = self.tracer.trace(&self.mask, area.rows.clone(), field, |at| (at + 0.5) * cell_mm, min_area);
         let budget = budget(regions.len());
@@ -65,20 +64,23 @@ impl Polygoniser {
         polygons
     }
 
+    /// Blurs the marks in an area, widened to whole vectors, and sets the mask from them.
     #[inline(always)]
-    fn blur<S: Simd>(&mut self, simd: S, rows: Range<usize>) {
-        let width = self.marks.width;
-        let last_row = self.marks.height - 1;
-        for y in rows {
-            let [above, here, below] = [y.saturating_sub(1), y, (y + 1).min(last_row)].map(|row| self.marks.row(row));
-            binomial([above, here, below], &mut self.line[1..=width]);
-            self.line[0] = self.line[1];
-            self.line[width + 1] = self.line[width];
-            binomial([&self.line, &self.line[1..], &self.line[2..]], self.blurred.row_mut(y));
-            self.blurred.row_mut(y)[width..].fill(0);
-            let words = self.mask.row_mut(y).as_chunks_mut().0;
-            for (bits, blurred) in words.iter_mut().zip(self.blurred.row(y).as_chunks().0) {
-                *bits = u8x64::load_array_ref(simd, blurred).simd_gt(Self::HALF as u8).to_bitmask().to_le_bytes();
+    fn blur<S: Simd>(&mut self, simd: S, area: &Area) {
+        let Self { marks, blurred, line, mask, .. } = self;
+        let vectors = area.columns.start / LANES..area.columns.end.div_ceil(LANES);
+        let [first, end] = [vectors.start * LANES, marks.width.min(vectors.end * LANES)];
+        for y in area.rows.clone() {
+            let rows = [y.saturating_sub(1), y, (y + 1).min(marks.height - 1)];
+            binomial(rows.map(|row| &marks.row(row)[first..end]), &mut line[first + 1..=end]);
+            line[first] = line[first + 1];
+            line[end + 1] = line[end];
+            let blurred = blurred.row_mut(y);
+            binomial([&line[first..], &line[first + 1..], &line[first + 2..]], &mut blurred[first..end]);
+            for vector in vectors.clone() {
+                let values = u8x32::load_array_ref(simd, &blurred.as_chunks().0[vector]);
+                let bits = values.simd_gt(Self::HALF as u8).to_bitmask() as u32;
+                mask.row_mut(y).as_chunks_mut().0[vector] = bits.to_le_bytes();
             }
         }
     }

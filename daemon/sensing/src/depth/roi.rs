@@ -1,16 +1,17 @@
 //! The region of interest: the part of the image that can show the table or something over it, subsampled and cut into
 //! blocks. Elsewhere in this folder, a "pixel" is one of its samples.
 
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i16x16, u8x16, u16x8, u16x16};
 use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image, Lens};
 
-use super::block::{BLOCK_SIDE, Block, Quarters, block_of, from_quarters, quarters};
+use super::block::{BLOCK_SIDE, Block, block_of, from_quarters};
+use super::sampling::Sampling;
 use super::table_pose::TablePose;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster, Xy};
-use crate::vector::{lane_indices, load_as_f32, prefetch_line, vectorised};
+use crate::vector::{lane_indices, load_as_f32, vectorised};
 
 /// The region covers arms up to this height, or up to `MAX_ARM_HEIGHT_SHARE` of the camera's height if that is lower.
 const MAX_ARM_HEIGHT_MM: f32 = 600.0;
@@ -45,10 +46,7 @@ pub(super) struct Roi {
     pub blocks: Raster<BlockGeometry>,
     /// How many of its columns and rows lie within the image. The last blocks may reach beyond it.
     pub visible_px: Xy,
-    /// The region's top left corner in the image.
-    origin: Xy,
-    /// Twice the distance between samples in the image, so that two pixels of every three can be taken.
-    half_steps: usize,
+    pub sampling: Sampling,
     mode: Mode,
 }
 
@@ -73,6 +71,13 @@ impl BlockGeometry {
     #[inline(always)]
     pub fn could_be_sand(&self, reading: i16) -> bool {
         (reading >= self.nearest) & (reading <= self.deepest)
+    }
+
+    /// The first pixel's ray along a direction, and how that changes with each pixel to the right, and down.
+    #[inline(always)]
+    pub fn rays_along(&self, direction: Vec3) -> [f32; 3] {
+        let [first, right, down] = self.rays;
+        [first.extend(1.0).dot(direction), right.dot(direction.truncate()), down.dot(direction.truncate())]
     }
 
     #[inline(always)]
@@ -121,8 +126,7 @@ impl Roi {
             near_walls: pose.walls().into_iter().filter(|&(_, distance_mm)| distance_mm < 0.0).collect(),
             blocks,
             visible_px: ((high - low) / step).to_array().map(|side| side as usize),
-            origin: low.to_array().map(|part| part as usize),
-            half_steps: (2.0 * step) as usize,
+            sampling: Sampling { origin: low.to_array().map(|part| part as usize), half_steps: (2.0 * step) as usize },
             mode: mode(depth),
         })
     }
@@ -137,12 +141,12 @@ impl Roi {
     pub fn image_of(&self, readings: &Raster<u16>) -> DepthImage {
         let (size, lens, unit_mm) = self.mode;
         let mut image = Image::new(size).expect("the camera has given an image of this size");
-        let sample = |pixel: usize| (2 * pixel + 1) / self.half_steps;
-        let columns: Vec<usize> = (0..self.offset(readings.width)).map(sample).collect();
-        let rows = image.pixels_mut().chunks_exact_mut(size[0]).skip(self.origin[1]);
-        for (y, row) in rows.take(self.offset(readings.height)).enumerate() {
+        let sample = |pixel: usize| (2 * pixel + 1) / self.sampling.half_steps;
+        let columns: Vec<usize> = (0..self.sampling.offset(readings.width)).map(sample).collect();
+        let rows = image.pixels_mut().chunks_exact_mut(size[0]).skip(self.sampling.origin[1]);
+        for (y, row) in rows.take(self.sampling.offset(readings.height)).enumerate() {
             let samples = readings.row(sample(y));
-            for (pixel, &x) in row[self.origin[0]..].iter_mut().zip(&columns) {
+            for (pixel, &x) in row[self.sampling.origin[0]..].iter_mut().zip(&columns) {
                 *pixel = samples[x];
             }
         }
@@ -151,6 +155,11 @@ impl Roi {
 
     pub fn size_px(&self) -> Xy {
         self.blocks.size().map(|side| side * BLOCK_SIDE)
+    }
+
+    /// Converts a distance on the table to whole pixels.
+    pub fn pixels_in(&self, mm: f32) -> usize {
+        (mm / self.pixel_mm + 0.5) as usize
     }
 
     /// Converts a distance on the table to whole blocks, at least one.
@@ -169,21 +178,6 @@ impl Roi {
             (lane_indices(simd) * right.y + first.y) * depth,
             depth,
         ])
-    }
-
-    /// How far the points of one row of a block are from the camera along a direction, in millimetres.
-    #[inline(always)]
-    pub fn project_readings<S: Simd>(
-        &self,
-        simd: S,
-        block: Xy,
-        readings: &Block<i16>,
-        row: usize,
-        direction: Vec3,
-    ) -> f32x8<S> {
-        let [first, right, down] = self.blocks[block].rays.map(|ray| ray.dot(direction.truncate()) * self.unit_mm);
-        let per_unit = lane_indices(simd) * right + (first + down * row as f32 + direction.z * self.unit_mm);
-        per_unit * load_as_f32(simd, &readings[row * BLOCK_SIDE..])
     }
 
     /// The block that shows a point in table space, or the nearest one.
@@ -242,113 +236,22 @@ impl Roi {
         })
     }
 
-    /// The readings of a block, shifted by some of the region's pixels. Pixels outside the image read as 0. A reading
-    /// beyond `i16::MAX` comes out negative, and so is not valid either.
-    #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, image: &Image<u16>, block: Xy, shift: [isize; 2]) -> Quarters<S> {
-        let [left, top] = self.corner(block, shift);
-        let span = self.offset(BLOCK_SIDE);
-        if self.half_steps > 4 || left.saturating_add(span) > image.width() || top.saturating_add(span) > image.height()
-        {
-            return quarters(simd, &self.pixels_from(image, [left, top]));
-        }
-        let pixels = &image.pixels()[top * image.width() + left..];
-        match self.half_steps {
-            2 => sampled::<S, 2>(simd, pixels, image.width()),
-            3 => sampled::<S, 3>(simd, pixels, image.width()),
-            _ => sampled::<S, 4>(simd, pixels, image.width()),
-        }
-    }
-
-    /// Prefetches half of a block's rows. A cache line spans two blocks or more, so a run of blocks prefetches all
-    /// rows.
-    #[inline(always)]
-    pub fn prefetch(&self, image: &Image<u16>, block: Xy) {
-        let [left, top] = self.corner(block, [0, 0]);
-        let first = (top + self.offset(block[0] % 2 * BLOCK_SIDE / 2)) * image.width() + left;
-        let next_row = self.offset(1) * image.width();
-        let next_quarter = self.offset(2) * image.width();
-        for offset in [0, next_row, next_quarter, next_quarter + next_row] {
-            prefetch_line(image.pixels().as_ptr().wrapping_add(first + offset));
-        }
-    }
-
-    /// The same as [`read`](Self::read) without a shift. It is not inlined, so that the callers outside the hottest
-    /// loops share one copy of that large kernel.
+    /// A block's readings. It is not inlined, so that the callers outside the hottest loop share one copy of that large
+    /// kernel.
     #[inline(never)]
-    pub fn pixels(&self, image: &Image<u16>, block: Xy) -> Block<i16> {
-        vectorised!(simd => from_quarters(&self.read(simd, image, block, [0, 0])))
+    pub fn pixels(&self, image: &Image<u16>, [x, y]: Xy) -> Block<i16> {
+        vectorised!(simd => from_quarters(&self.sampling.strip(image, y).read(simd, x)))
     }
 
     /// The reading of one of the region's pixels.
-    pub fn reading(&self, image: &Image<u16>, [x, y]: Xy) -> i16 {
-        reading_at(image, [self.origin[0] + self.offset(x), self.origin[1] + self.offset(y)])
+    pub fn reading(&self, image: &Image<u16>, pixel: Xy) -> i16 {
+        self.sampling.reading(image, pixel)
     }
 
     #[inline(always)]
     pub fn ray(&self, [x, y]: Xy) -> Vec3 {
         self.blocks[[x / BLOCK_SIDE, y / BLOCK_SIDE]].ray(y % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE)
     }
-
-    /// The top left pixel of a shifted block in the image. To the left of the image or above it, the numbers wrap
-    /// round.
-    #[inline(always)]
-    fn corner(&self, [x, y]: Xy, shift: [isize; 2]) -> Xy {
-        let right = shift[0] * self.half_steps as isize / 2;
-        let down = shift[1] * self.half_steps as isize / 2;
-        [
-            (self.origin[0] + self.offset(x * BLOCK_SIDE)).wrapping_add_signed(right),
-            (self.origin[1] + self.offset(y * BLOCK_SIDE)).wrapping_add_signed(down),
-        ]
-    }
-
-    /// Converts a number of the region's pixels to the image's.
-    #[inline(always)]
-    fn offset(&self, samples: usize) -> usize {
-        samples * self.half_steps / 2
-    }
-
-    /// Reads a block one pixel at a time. It works for any step, and at the image's edge.
-    fn pixels_from(&self, image: &Image<u16>, [left, top]: Xy) -> Block<i16> {
-        let at = |pixel: usize| {
-            [left.wrapping_add(self.offset(pixel % BLOCK_SIDE)), top.wrapping_add(self.offset(pixel / BLOCK_SIDE))]
-        };
-        std::array::from_fn(|pixel| reading_at(image, at(pixel)))
-    }
-}
-
-/// Samples the block that begins at the first of `pixels`. The step is a constant, so that this has no branches.
-#[inline(always)]
-fn sampled<S: Simd, const HALF_STEPS: usize>(simd: S, pixels: &[u16], width: usize) -> Quarters<S> {
-    let span = BLOCK_SIDE * HALF_STEPS / 2;
-    let next_row = HALF_STEPS / 2 * width;
-    let mut block = [i16x16::splat(simd, 0); 4];
-    for (quarter, out) in block.iter_mut().enumerate() {
-        let rows = &pixels[quarter * HALF_STEPS * width..][..next_row + span];
-        let upper = &rows[..span];
-        let lower = &rows[next_row..][..span];
-        let samples = match HALF_STEPS {
-            2 => u16x8::from_slice(simd, upper).combine(u16x8::from_slice(simd, lower)),
-            3 => two_of_three(simd, upper).combine(two_of_three(simd, lower)),
-            _ => u16x16::from_slice(simd, upper).unzip_low(u16x16::from_slice(simd, lower)),
-        };
-        *out = samples.cast_signed();
-    }
-    block
-}
-
-/// Takes two pixels of every three from twelve.
-#[inline(always)]
-fn two_of_three<S: Simd>(simd: S, pixels: &[u16]) -> u16x8<S> {
-    let first = u16x8::from_slice(simd, &pixels[..8]);
-    let last = u16x8::from_slice(simd, &pixels[4..12]);
-    let pick = |pixels: u16x8<S>, bytes| pixels.swizzle_dyn_within_blocks(u8x16::load_array(simd, bytes));
-    let first = pick(first, [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 6, 7, 8, 9]);
-    first.slide::<4>(pick(last, [4, 5, 6, 7, 10, 11, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0]))
-}
-
-fn reading_at(image: &Image<u16>, [x, y]: Xy) -> i16 {
-    if x < image.width() && y < image.height() { image.row(y)[x] as i16 } else { 0 }
 }
 
 /// The box of pixels around the space over the table, if the table is in the image at all.

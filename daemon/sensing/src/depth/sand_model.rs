@@ -224,17 +224,19 @@ impl SandModel {
             let cusum = self.cusum.row_mut(y);
             let edge_errors = self.edge_errors.row(y);
             let geometries = roi.blocks.row(y);
-            let blocks = accumulators.iter_mut().zip(geometries).zip(self.is_in_height_map.row(y));
-            for (x, ((accumulator, geometry), &is_in_height_map)) in blocks.enumerate() {
-                if !(is_turn || is_in_height_map) {
-                    continue;
-                }
+            let strip = roi.sampling.strip(image, y);
+            let next_strip = roi.sampling.strip(image, y + 1);
+            let is_in_height_map = self.is_in_height_map.row(y);
+            let first = is_in_height_map.iter().position(|&is_in| is_in | is_turn).unwrap_or(usize::MAX);
+            let end = is_in_height_map.iter().rposition(|&is_in| is_in | is_turn).map_or(0, |last| last + 1);
+            for x in first..end {
+                let accumulator = &mut accumulators[x];
                 let block = [x, y];
                 let cusum = &mut cusum[x / LANES];
-                roi.prefetch(image, [x, y + 1]);
-                let readings = roi.read(simd, image, block, [0, 0]);
+                next_strip.prefetch(x);
+                let readings = strip.read(simd, x);
                 let residual =
-                    accumulator.add(&readings, geometry.deepest, cusum.gates[x % LANES], high + edge_errors[x]);
+                    accumulator.add(&readings, geometries[x].deepest, cusum.gates[x % LANES], high + edge_errors[x]);
                 cusum.record(x % LANES, &residual);
                 self.accumulated.push(block);
                 if residual.is_high || (residual.readings == 0 && self.is_readable[block]) {
@@ -243,7 +245,7 @@ impl SandModel {
                 let has_narrow_change =
                     residual.has_persistent_outlier && accumulator.persistent_outliers() >= MIN_PERSISTENT_OUTLIERS;
                 // Most blocks outside the height map look past the table, and have nothing to learn.
-                if !is_in_height_map && residual.rise == 0 && accumulator.expected == accumulator.exit {
+                if !is_in_height_map[x] && residual.rise == 0 && accumulator.expected == accumulator.exit {
                     self.is_readable[block] = is_most(residual.readings.into(), 1.0);
                     cusum.reset(x % LANES);
                     accumulator.clear();

@@ -128,28 +128,34 @@ impl Segmenter {
                 self.seeds.push(block(run));
             }
             if seconds_between(since_us, time_us) < REST_S {
-                self.hold(roi, run.area(), MARGIN_MM);
+                self.held.mark(blocks_near(roi, run.area(), roi.pixels_in(MARGIN_MM)));
             }
         }
     }
 
     fn hold_around(&mut self, roi: &Roi, segment: &Segment) {
         let near_camera_mm = roi.pose.camera_height_mm() / 2.0;
+        let margins_px = [MARGIN_MM, BLIND_MARGIN_MM].map(|mm| roi.pixels_in(mm));
+        let mut previous = Area::default();
         for run in &segment.runs {
-            self.hold(roi, run.area(), if run.height_mm > near_camera_mm { BLIND_MARGIN_MM } else { MARGIN_MM });
+            let blocks = blocks_near(roi, run.area(), margins_px[usize::from(run.height_mm > near_camera_mm)]);
+            if blocks != previous {
+                self.held.mark(blocks.clone());
+                previous = blocks;
+            }
             self.seeds.push(block_of([run.columns.start, run.y]).0);
         }
         self.seeds.dedup();
         for &pixel in &segment.against_heaps {
-            self.hold(roi, Area::at(pixel), HALF_WIDTH_MM);
+            self.held.mark(blocks_near(roi, Area::at(pixel), roi.pixels_in(HALF_WIDTH_MM)));
         }
     }
+}
 
-    /// Holds the blocks that come within a margin of some pixels.
-    #[inline(always)]
-    fn hold(&mut self, roi: &Roi, pixels: Area, margin_mm: f32) {
-        let Area { columns, rows } = pixels.grown((margin_mm / roi.pixel_mm + 0.5) as usize, roi.size_px());
-        let blocks = |pixels: std::ops::Range<usize>| pixels.start / BLOCK_SIDE..pixels.end.div_ceil(BLOCK_SIDE);
-        self.held.mark(Area { columns: blocks(columns), rows: blocks(rows) });
-    }
+/// The blocks that come within a margin of some pixels.
+#[inline(always)]
+fn blocks_near(roi: &Roi, pixels: Area, margin_px: usize) -> Area {
+    let Area { columns, rows } = pixels.grown(margin_px, roi.size_px());
+    let blocks = |pixels: std::ops::Range<usize>| pixels.start / BLOCK_SIDE..pixels.end.div_ceil(BLOCK_SIDE);
+    Area { columns: blocks(columns), rows: blocks(rows) }
 }

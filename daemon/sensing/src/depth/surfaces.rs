@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i16x8, i16x16};
 
 use super::block::BLOCK_SIDE;
-use super::point_cloud::{LEFT, PointCloud, RIGHT, UP, class, steps, store_two_rows, two_rows};
+use super::point_cloud::{LEFT, Patch, PointCloud, RIGHT, UP, class, steps, store_two_rows};
 use crate::disjoint_sets::DisjointSets;
 use crate::vector::{set_bits, vectorised};
 
@@ -69,27 +69,26 @@ impl Surfaces {
     #[inline(always)]
     fn find_border<S: Simd>(&mut self, simd: S, cloud: &PointCloud, max_jump: i16) {
         let width = cloud.width;
-        for block in &cloud.blocks {
-            let corner = cloud.index_of(block.map(|part| part * BLOCK_SIDE));
-            for first in (0..4).map(|quarter| corner + 2 * quarter * width) {
-                let at =
-                    |values: &[i16], offset: isize| two_rows(simd, values, first.wrapping_add_signed(offset), width);
-                let is_foreground = at(&cloud.classes, 0).simd_eq(class::FOREGROUND);
-                if !is_foreground.any_true() {
-                    continue;
-                }
-                let heights = at(&cloud.heights, 0);
-                let mut sides = i16x16::splat(simd, 0);
-                for (side, offset) in cloud.offsets().into_iter().enumerate() {
-                    let is_jump = (heights - at(&cloud.heights, offset)).abs().simd_gt(max_jump);
-                    sides |=
-                        (is_jump | at(&cloud.classes, offset).simd_lt(class::FOREGROUND)).to_vector() & (1 << side);
-                }
-                store_two_rows(sides, &mut self.open_sides, first, width);
-                for bit in set_bits((is_foreground & sides.simd_gt(0)).to_bitmask()) {
-                    self.border.push(first + bit / BLOCK_SIDE * width + bit % BLOCK_SIDE);
-                }
+        for &block in &cloud.blocks {
+            let corner = cloud.index_in(block, 0);
+            let classes = Patch::new(&cloud.classes, corner, width);
+            if !(0..4).any(|quarter| classes.quarter(simd, quarter).simd_eq(class::FOREGROUND).any_true()) {
+                continue;
             }
+            let heights = Patch::new(&cloud.heights, corner, width);
+            let mut border = 0;
+            for quarter in 0..4 {
+                let mut sides = i16x16::splat(simd, 0);
+                let neighbours = classes.beside(simd, quarter).into_iter().zip(heights.beside(simd, quarter));
+                for (side, (class, height)) in neighbours.enumerate() {
+                    let is_jump = (heights.quarter(simd, quarter) - height).abs().simd_gt(max_jump);
+                    sides |= (is_jump | class.simd_lt(class::FOREGROUND)).to_vector() & (1 << side);
+                }
+                store_two_rows(sides, &mut self.open_sides, corner + 2 * quarter * width, width);
+                let is_foreground = classes.quarter(simd, quarter).simd_eq(class::FOREGROUND);
+                border |= (is_foreground & sides.simd_gt(0)).to_bitmask() << (16 * quarter);
+            }
+            self.border.extend(set_bits(border).map(|bit| corner + bit / BLOCK_SIDE * width + bit % BLOCK_SIDE));
         }
     }
 
