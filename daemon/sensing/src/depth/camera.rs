@@ -15,6 +15,7 @@ use super::roi::{self, Roi};
 use super::sand_model::SandModel;
 use super::segment::Segment;
 use super::segmenter::Segmenter;
+use super::stationary::StationaryArms;
 use super::table_pose::{self, TablePose};
 use super::{first_frame, snapshot};
 use crate::error::SensingError;
@@ -41,6 +42,7 @@ struct Stages {
     sand: SandModel,
     segmenter: Segmenter,
     resting: RestingObjects,
+    stationary: StationaryArms,
     grid: HeightGrid,
     footprints: FootprintTracer,
 }
@@ -78,7 +80,7 @@ impl DepthCamera {
                 outdated.insert(stages)
             }
         };
-        let Stages { roi, sand, segmenter, resting, grid, .. } = stages;
+        let Stages { roi, sand, segmenter, resting, stationary, grid, .. } = stages;
         if !sand.is_learned()
             && let Err(error) = first_frame::learn_from_first_frame(roi, image, sand, segmenter)
         {
@@ -88,14 +90,18 @@ impl DepthCamera {
 
         resting.check(time_us, roi, image, sand);
         sand.accumulate(roi, image);
-        let segments = segmenter.segment(time_us, roi, image, sand);
+        let segments = segmenter.segment(time_us, roi, image, sand, stationary);
         sand.update(roi, image, segmenter.held_blocks());
         let tiles = grid.refresh(roi, sand);
 
         let mut things: Vec<_> = resting.shapes().cloned().map(ObservedThing::object).collect();
-        things.extend(
-            segments.iter().filter_map(|segment| stages.measure(time_us, image, segment, self.settings.fingertips)),
-        );
+        things.extend(stationary.things().cloned());
+        for segment in segments {
+            if let Some(thing) = stages.measure(time_us, image, &segment, self.settings.fingertips) {
+                stages.stationary.keep(time_us, segment, &thing);
+                things.push(thing);
+            }
+        }
         things.sort_by(|a, b| ring::area(&b.shape.outline).total_cmp(&ring::area(&a.shape.outline)));
         things.truncate(MAX_REGIONS);
         Ok(DepthObservation { table, tiles, things })
@@ -129,7 +135,10 @@ impl Stages {
         let segmenter = Segmenter::new(&roi);
         let resting = RestingObjects::default();
         let footprints = FootprintTracer::new(&roi, &grid);
-        Ok((Self { corners, roi, sand, segmenter, resting, grid, footprints }, measured))
+        Ok((
+            Self { corners, roi, sand, segmenter, resting, stationary: StationaryArms::default(), grid, footprints },
+            measured,
+        ))
     }
 
     /// A segment's outline, and an arm's hand and fingertips.

@@ -21,7 +21,7 @@ const MIN_RADIUS_MM: f32 = MIN_FINGER_MM / 2.0;
 const MAX_RADIUS_MM: f32 = FINGER_MM / 2.0;
 
 /// What a hand does with its fingers.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Fingers {
     /// The fingertips on or just above the sand, which the tracker may turn into touches.
     pub tips: Vec<Fingertip>,

@@ -10,6 +10,7 @@ use super::roi::{OVERHANG_MM, Roi};
 use super::sand_model::SandModel;
 use super::segment::Segment;
 use super::segmenter::Segmenter;
+use super::stationary::StationaryArms;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster};
 
@@ -47,7 +48,10 @@ pub(super) fn learn_from_first_frame(
     for _ in 0..ROUNDS {
         sand.accumulate(roi, image);
         // Nothing is known to be new yet, so only arms are told from the sand.
-        let arms = segmenter.segment(0, roi, image, sand).into_iter().filter(|segment| segment.kind == ShapeKind::Arm);
+        let arms = segmenter
+            .segment(0, roi, image, sand, &mut StationaryArms::default())
+            .into_iter()
+            .filter(|segment| segment.kind == ShapeKind::Arm);
         for arm in arms {
             cover(roi, &arm, &mut is_covered);
         }

@@ -26,11 +26,24 @@ enum Content {
     Blind,
 }
 
+/// How many of a block's pixels stand above the sand.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Raised {
+    /// Those that stand well clear of the noise.
+    pub certain: i16,
+    /// Those that have changed at all, or have no reading.
+    pub possible: i16,
+    /// The largest rise.
+    pub highest: i16,
+}
+
 /// Blocks that touch each other, and in which the sand has changed or cannot be seen.
 #[derive(Debug, Default)]
 pub(super) struct Region {
     /// They are sorted row by row.
     pub blocks: Vec<Xy>,
+    /// The same blocks, with what stands in each.
+    pub raised: Vec<(Xy, Raised)>,
     pub blind_blocks: Vec<Xy>,
     pub sunken_blocks: Vec<Xy>,
 }
@@ -75,15 +88,17 @@ impl RegionFinder {
                 for block in around.positions() {
                     if self.contents[block] == Content::NotExamined {
                         self.readings[block] = roi.pixels(image, block);
-                        self.contents[block] = vectorised!(simd => examine(simd, roi, &self.readings[block], sand, block, was_held[block], is_digging));
-                        region.add(block, self.contents[block]);
+                        let (content, raised) = vectorised!(simd => examine(simd, roi, &self.readings[block], sand, block, was_held[block], is_digging));
+                        self.contents[block] = content;
+                        region.add(block, content, raised);
                     }
                 }
                 let Some(&block) = region.blocks.get(next) else { break };
                 around = self.contents.around(block, 1);
             }
             if !region.blocks.is_empty() {
-                region.blocks.sort_unstable_by_key(|&[x, y]| y << 16 | x);
+                region.raised.sort_unstable_by_key(|&([x, y], _)| y << 16 | x);
+                region.blocks = region.raised.iter().map(|&(block, _)| block).collect();
                 self.has_sunken_blocks |= !region.sunken_blocks.is_empty();
                 regions.push(region);
             }
@@ -98,8 +113,9 @@ impl RegionFinder {
 }
 
 impl Region {
-    fn add(&mut self, block: Xy, content: Content) {
+    fn add(&mut self, block: Xy, content: Content, raised: Raised) {
         if content != Content::Sand {
+            self.raised.push((block, raised));
             self.blocks.push(block);
         }
         match content {
@@ -119,14 +135,15 @@ fn examine<S: Simd>(
     block: Xy,
     was_held: bool,
     is_digging: bool,
-) -> Content {
+) -> (Content, Raised) {
     let readings = quarters(simd, readings);
     let min_change = sand.min_change(roi, block);
     let min_rise = if was_held { -min_change } else { i16::MIN };
-    let [mut changed, mut sunken, mut unread, mut largest, mut steepest] = [i16x16::splat(simd, 0); 5];
+    let [mut changed, mut sunken, mut unread, mut largest, mut steepest, mut raised] = [i16x16::splat(simd, 0); 6];
     for quarter in 0..4 {
         let rises = despeckle(sand.accumulators[block].rises(&readings, quarter, roi.blocks[block].deepest).1);
         changed -= (rises.simd_gt(min_change) | rises.simd_lt(min_rise)).to_vector();
+        raised -= rises.simd_gt(2 * min_change).to_vector();
         largest = largest.max(rises.abs());
         let (upper, lower) = rises.split();
         let sideways = rises.slide_within_blocks::<1>(rises.slide_within_blocks::<7>(rises));
@@ -136,15 +153,17 @@ fn examine<S: Simd>(
     }
     // A patch of a stereo camera's noise is low and smooth.
     let is_noise = largest.reduce_max() < min_change * 3 / 2 && steepest.reduce_max() < min_change * 2 / 3;
-    if unread.reduce_sum() > BLOCK_PIXELS as i16 / 2 && (sand.is_in_height_map[block] || sand.is_readable[block]) {
+    let [changed, unread] = [changed.reduce_sum(), unread.reduce_sum()];
+    let content = if unread > BLOCK_PIXELS as i16 / 2 && (sand.is_in_height_map[block] || sand.is_readable[block]) {
         Content::Blind
     } else if sunken.reduce_sum() > BLOCK_PIXELS as i16 / 3 {
         Content::Sunken
-    } else if (changed.reduce_sum() >= MIN_CHANGED_PIXELS && !is_noise) || (was_held && is_digging) {
+    } else if (changed >= MIN_CHANGED_PIXELS && !is_noise) || (was_held && is_digging) {
         Content::Changed
     } else {
         Content::Sand
-    }
+    };
+    (content, Raised { certain: raised.reduce_sum(), possible: changed + unread, highest: largest.reduce_max() })
 }
 
 /// Lowers each pixel of two rows to its highest neighbour, because a projector's speckle spoils single pixels.

@@ -256,6 +256,7 @@ impl Evidence {
             against_heaps: self.against_heaps,
             entries: self.exits,
             is_covered: self.is_covered,
+            own_region: None,
         };
         for surface in self.surfaces.iter().map(|&surface| &surfaces.all[surface]) {
             vectorised!(simd => add_points(simd, roi, cloud, surfaces, surface, &mut segment));

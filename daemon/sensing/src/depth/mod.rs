@@ -42,6 +42,7 @@ mod segmenter;
 mod smoothing;
 mod snapshot;
 mod spans;
+mod stationary;
 mod surfaces;
 mod surroundings;
 mod table_pose;

@@ -15,7 +15,7 @@ pub struct DepthObservation {
     pub things: Vec<ObservedThing>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct ObservedThing {
     /// Its outline, contacts and hand. The tracker adds the id, the velocity and the time that it has been still.
     pub shape: Shape,

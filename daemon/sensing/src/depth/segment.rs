@@ -44,6 +44,8 @@ pub(super) struct Segment {
     pub is_distinct: bool,
     /// An arm hides a part of it.
     pub is_covered: bool,
+    /// The number of its region, if there is nothing else in that.
+    pub own_region: Option<usize>,
 }
 
 impl Segment {

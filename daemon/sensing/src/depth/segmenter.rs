@@ -14,6 +14,7 @@ use super::resting::REST_S;
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::segment::{Run, Segment};
+use super::stationary::StationaryArms;
 use super::surfaces::Surfaces;
 use crate::raster::{Area, Raster, Xy, runs};
 use crate::tracking::seconds_between;
@@ -61,8 +62,15 @@ impl Segmenter {
         (0..rows).flat_map(|y| runs(self.held.row(y)).flatten().map(move |x| [x, y]))
     }
 
-    /// Finds the things in an image that the sand model has just accumulated.
-    pub fn segment(&mut self, time_us: u64, roi: &Roi, image: &Image<u16>, sand: &SandModel) -> Vec<Segment> {
+    /// Finds the things in an image that the sand model has just accumulated, except for the stationary arms.
+    pub fn segment(
+        &mut self,
+        time_us: u64,
+        roi: &Roi,
+        image: &Image<u16>,
+        sand: &SandModel,
+        stationary: &mut StationaryArms,
+    ) -> Vec<Segment> {
         // An arm that is high over the table's edge may show only in blocks that are not accumulated in every frame, so
         // the search also starts where things were.
         self.seeds.extend(&sand.suspect_blocks);
@@ -74,20 +82,31 @@ impl Segmenter {
         let was_doubtful = std::mem::take(&mut self.doubtful);
 
         let mut segments = Vec::new();
-        for region in &regions {
+        stationary.compare(time_us, roi, &regions);
+        for (number, region) in regions.iter().enumerate() {
             self.hold_around_blind_patches(roi, sand, region);
             self.sunken_blocks.extend(&region.sunken_blocks);
-            self.cloud.load(roi, &self.regions.readings, sand, region);
-            self.edges.mark_foreground(roi, sand, region, &mut self.cloud);
-            let Things { certain, doubtful } = self.split_into_things(roi, sand, region, &was_held);
-            if sand.is_learned() {
-                let has_arm = certain.iter().any(|segment| segment.kind == ShapeKind::Arm);
-                for &block in region.blind_blocks.iter().filter(|&&block| has_arm && sand.is_readable[block]) {
-                    self.held.mark(self.held.around(block, 1));
+            let mut has_arm = true;
+            if let Some(arm) = stationary.in_region(number) {
+                self.hold_around(roi, arm);
+            } else {
+                self.cloud.load(roi, &self.regions.readings, sand, region);
+                self.edges.mark_foreground(roi, sand, region, &mut self.cloud);
+                let Things { mut certain, doubtful } = self.split_into_things(roi, sand, region, &was_held);
+                has_arm = certain.iter().any(|segment| segment.kind == ShapeKind::Arm);
+                if sand.is_learned() {
+                    self.hold_doubtful(time_us, roi, &doubtful, &was_doubtful, has_arm);
                 }
-                self.hold_doubtful(time_us, roi, &doubtful, &was_doubtful, has_arm);
+                if let ([only], []) = (&mut certain[..], &doubtful[..]) {
+                    only.own_region = Some(number);
+                }
+                segments.extend(certain);
             }
-            segments.extend(certain);
+            for &block in
+                region.blind_blocks.iter().filter(|&&block| has_arm && sand.is_learned() && sand.is_readable[block])
+            {
+                self.held.mark(self.held.around(block, 1));
+            }
         }
         for segment in &segments {
             self.hold_around(roi, segment);
