@@ -155,7 +155,7 @@ impl Stages {
             return resting.follow(time_us, roi, image, sand, segment, &shape).then(|| ObservedThing::object(shape));
         }
         let end = find_hand(roi, segment, footprints, &segmenter.blind_blocks);
-        let is_handle = is_handle(segment, footprints);
+        let is_handle = is_handle(roi, segment, footprints);
         // The boom that holds a mirror or a projector reaches in from outside too.
         if (end.is_none() || is_handle) && resting.is_fixture(roi, segment, false) {
             return None;

@@ -13,6 +13,7 @@ use super::segmenter::Segmenter;
 use super::stationary::StationaryArms;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster};
+use crate::statistics::median;
 
 /// In the first frame, whatever rises from its surroundings more steeply than this may be an arm.
 const SAND_SLOPE: f32 = 1.5;
@@ -20,10 +21,8 @@ const SAND_SLOPE: f32 = 1.5;
 const ROUNDS: usize = 3;
 /// A reading within this share of its exit shows the wall, and is not used to fill in the sand.
 const WALL_SHARE: f32 = 0.08;
-/// In a single frame of a stereo camera, the noise makes false hills of about this radius. Until the mean has taken in a
-/// few more frames, the height map shows every hilltop lowered toward its surroundings, by at most `NOISE_PEAK_MM`.
-const NOISE_PATCH_MM: f32 = 15.0;
-const NOISE_PEAK_MM: f32 = 4.0;
+/// In a single frame of a stereo camera, the noise makes false hills and hollows of about this radius.
+const NOISE_PATCH_MM: f32 = 24.0;
 /// An image shows no sand if less than this share of its pixels could be sand.
 pub(super) const MIN_SAND_SHARE: f32 = 0.01;
 
@@ -65,7 +64,7 @@ pub(super) fn learn_from_first_frame(
         }
     }
     sand.mark_learned(roi, image, 1.0);
-    lower_peaks(&mut sand.stable.depths, (NOISE_PATCH_MM / roi.pixel_mm) as usize, NOISE_PEAK_MM / roi.unit_mm);
+    denoise(&mut sand.stable.depths, &sand.is_rim, roi.pixels_in(NOISE_PATCH_MM));
     Ok(())
 }
 
@@ -113,8 +112,9 @@ fn limit_slope(depths: &mut Raster<f32>, step: f32) {
     }
 }
 
-/// Moves each depth that is nearer than the mean within `reach` toward that mean, by at most `max_move`.
-fn lower_peaks(depths: &mut Raster<f32>, reach: usize, max_move: f32) {
+/// Soft thresholding, for the height map of the first few frames. Each depth moves toward the mean within `reach`, but
+/// by no more than twice the median distance from it. So noise is flattened, and real shapes are kept.
+fn denoise(depths: &mut Raster<f32>, is_rim: &Raster<bool>, reach: usize) {
     let mut means = depths.clone();
     // A box blur along the rows, which also swaps rows and columns. Two of them blur both ways.
     for _ in 0..2 {
@@ -123,7 +123,11 @@ fn lower_peaks(depths: &mut Raster<f32>, reach: usize, max_move: f32) {
             window.iter().sum::<f32>() / window.len() as f32
         });
     }
+    let inner_blocks = Area::whole(is_rim.size()).positions().filter(|&block| !is_rim[block]);
+    let mut details: Vec<f32> =
+        inner_blocks.map(|block| pixel_at(block, 0)).map(|at| (depths[at] - means[at]).abs()).collect();
+    let max_move = 2.0 * median(&mut details).unwrap_or(0.0);
     for (depth, mean) in depths.cells.iter_mut().zip(means.cells) {
-        *depth += (mean - *depth).clamp(0.0, max_move);
+        *depth += (mean - *depth).clamp(-max_move, max_move);
     }
 }

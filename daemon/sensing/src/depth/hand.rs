@@ -46,11 +46,12 @@ impl CellSum {
 }
 
 /// Whether an arm is too thin to be one, where it enters. `footprint` must have traced it last.
-pub(super) fn is_handle(arm: &Segment, footprint: &FootprintTracer) -> bool {
-    let mean = arm.entries.iter().sum::<Vec2>() / arm.entries.len() as f32;
-    let Some(&middle) = arm.entries.iter().min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))) else {
-        return false;
-    };
+pub(super) fn is_handle(roi: &Roi, arm: &Segment, footprint: &FootprintTracer) -> bool {
+    // Lost pixels beside a high arm can look like more entries, farther in.
+    let least_inset_mm = arm.entries.iter().map(|&entry| roi.pose.inset_mm(entry)).fold(f32::MAX, f32::min);
+    let outermost = arm.entries.iter().filter(|&&entry| roi.pose.inset_mm(entry) < least_inset_mm + CUFF_MM);
+    let mean = outermost.clone().sum::<Vec2>() / outermost.clone().count() as f32;
+    let Some(&middle) = outermost.min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))) else { return false };
     let is_at_entry = |cell: &&Cell| cell.position.distance_squared(middle) < CUFF_MM * CUFF_MM;
     footprint.samples().filter(is_at_entry).count() as f32 * footprint.sample_mm2() < WRIST_MM * CUFF_MM
 }
