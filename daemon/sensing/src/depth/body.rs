@@ -11,7 +11,7 @@ pub(super) const KNUCKLES_MM: Range<f32> = 60.0..110.0;
 pub(super) const HAND_LENGTH_MM: f32 = 160.0;
 /// The width of a small child's wrist. Something narrower is a handle.
 pub(super) const WRIST_MM: f32 = 35.0;
-/// No hand or sleeve is wider than this. A head or a chest is.
+/// No sleeve is wider than this. A head or a chest is.
 pub(super) const MAX_ARM_WIDTH_MM: f32 = 135.0;
 /// A cuff, a watch strap or sand on a buried wrist hides no more of an arm than this.
 pub(super) const CUFF_MM: f32 = 50.0;

@@ -21,7 +21,7 @@ const SAND_SLOPE: f32 = 1.5;
 const ROUNDS: usize = 3;
 /// A reading within this share of its exit shows the wall, and is not used to fill in the sand.
 const WALL_SHARE: f32 = 0.08;
-/// In a single frame of a stereo camera, the noise makes false hills and hollows of about this radius.
+/// In a single frame of a stereo camera, the noise makes false hills of about this radius.
 const NOISE_PATCH_MM: f32 = 24.0;
 /// An image shows no sand if less than this share of its pixels could be sand.
 pub(super) const MIN_SAND_SHARE: f32 = 0.01;
@@ -64,7 +64,8 @@ pub(super) fn learn_from_first_frame(
         }
     }
     sand.mark_learned(roi, image, 1.0);
-    denoise(&mut sand.stable.depths, &sand.is_rim, roi.pixels_in(NOISE_PATCH_MM));
+    // This shows only until the mean has taken in a few more frames.
+    lower_peaks(&mut sand.stable.depths, &sand.is_rim, roi.pixels_in(NOISE_PATCH_MM));
     Ok(())
 }
 
@@ -112,9 +113,9 @@ fn limit_slope(depths: &mut Raster<f32>, step: f32) {
     }
 }
 
-/// Soft thresholding, for the height map of the first few frames. Each depth moves toward the mean within `reach`, but
-/// by no more than twice the median distance from it. So noise is flattened, and real shapes are kept.
-fn denoise(depths: &mut Raster<f32>, is_rim: &Raster<bool>, reach: usize) {
+/// Lowers each hilltop toward the mean within `reach`, by at most twice the median distance from that mean. Hollows are
+/// left alone, because a stereo camera makes near things grow, so that one frame reads too high on the whole.
+fn lower_peaks(depths: &mut Raster<f32>, is_rim: &Raster<bool>, reach: usize) {
     let mut means = depths.clone();
     // A box blur along the rows, which also swaps rows and columns. Two of them blur both ways.
     for _ in 0..2 {
@@ -128,6 +129,6 @@ fn denoise(depths: &mut Raster<f32>, is_rim: &Raster<bool>, reach: usize) {
         inner_blocks.map(|block| pixel_at(block, 0)).map(|at| (depths[at] - means[at]).abs()).collect();
     let max_move = 2.0 * median(&mut details).unwrap_or(0.0);
     for (depth, mean) in depths.cells.iter_mut().zip(means.cells) {
-        *depth += (mean - *depth).clamp(-max_move, max_move);
+        *depth += (mean - *depth).clamp(0.0, max_move);
     }
 }

@@ -9,6 +9,8 @@ use super::roi::Roi;
 use super::segment::Segment;
 use crate::raster::Xy;
 
+/// A spread hand or a fist covers less than this within a finger's length of its end. A child's head covers more.
+const MAX_HAND_MM2: f32 = 11_500.0;
 /// So many points of the entry are enough to measure distances from it.
 const ENTRY_POINTS: usize = 8;
 
@@ -60,11 +62,13 @@ pub(super) fn is_handle(roi: &Roi, arm: &Segment, footprint: &FootprintTracer) -
 pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, blind_blocks: &[Xy]) -> Option<ArmEnd> {
     let (end, entry) = far_end(arm)?;
     let [mut hand, mut knuckles, mut forearm] = [CellSum::default(); 3];
+    let mut end_cells = 0.0;
     let knuckles_mm2 = KNUCKLES_MM.start.powi(2)..KNUCKLES_MM.end.powi(2);
     for cell in footprint.samples() {
         let squared = cell.position.distance_squared(end.truncate());
         if squared < HAND_LENGTH_MM * HAND_LENGTH_MM {
             hand.add(cell);
+            end_cells += f32::from(squared < knuckles_mm2.end);
             if knuckles_mm2.contains(&squared) {
                 knuckles.add(cell);
             }
@@ -73,8 +77,10 @@ pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, b
         }
     }
     // Most of a head can be too near the camera to be measured, and the fringe that is left is as narrow as an arm.
-    let knuckles_mm2 = knuckles.count * footprint.sample_mm2() + roi.area_near_mm2(end, KNUCKLES_MM.end, blind_blocks);
-    if knuckles_mm2 > MAX_ARM_WIDTH_MM * (KNUCKLES_MM.end - KNUCKLES_MM.start) {
+    let blind_mm2 = roi.area_near_mm2(end, KNUCKLES_MM.end, blind_blocks);
+    let [end_mm2, knuckles_mm2] = [end_cells, knuckles.count].map(|cells| cells * footprint.sample_mm2() + blind_mm2);
+    // A spread hand is as wide as it is long.
+    if end_mm2 > MAX_HAND_MM2 || knuckles_mm2 > HAND_LENGTH_MM * (KNUCKLES_MM.end - KNUCKLES_MM.start) {
         return None;
     }
     let middle = hand.mean()?;
