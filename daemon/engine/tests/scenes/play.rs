@@ -79,6 +79,28 @@ fn a_hand_that_slides_flat_is_an_arm_with_no_touch() {
 }
 
 #[test]
+fn a_spread_hand_that_was_held_still_is_followed_from_its_first_move() {
+    for mut trial in trials().map(Trial::settled) {
+        let spot = trial.spot();
+        trial.hold(Pose::Hover, spot);
+        trial.skip(1.5);
+        trial.rig.run(0.3);
+        let before = trial.rig.only_shape().hand.unwrap();
+        trial.hold(Pose::Hover, (Vec2::from(spot) + Vec2::from_angle(trial.heading).perp() * 30.0).into());
+        trial.skip(1.0);
+        trial.rig.frame();
+        let moved = trial.rig.only_shape().hand.unwrap();
+        assert!((distance(moved.position, before.position) - 30.0).abs() < 12.0, "{before:?} {moved:?}");
+
+        trial.rig.run(0.3);
+        trial.rig.scene.people[0].raised_mm = 40.0;
+        trial.rig.frame();
+        let raised = trial.rig.only_shape().hand.unwrap();
+        assert!((raised.height_mm - moved.height_mm - 40.0).abs() < 15.0, "{moved:?} {raised:?}");
+    }
+}
+
+#[test]
 fn an_arm_in_the_first_frame_is_an_arm_and_leaves_no_hill() {
     for mut trial in trials() {
         let spot = trial.spot();

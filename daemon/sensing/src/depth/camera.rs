@@ -1,6 +1,6 @@
 //! The per-camera part of depth sensing: turns one depth image into an observation in table space.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image};
 use tabletide_protocol::{MAX_GRID_SIDE, ShapeKind, Table, ring};
 
@@ -102,6 +102,7 @@ impl DepthCamera {
                 things.push(thing);
             }
         }
+        stages.note_low_hands(&things);
         things.sort_by(|a, b| ring::area(&b.shape.outline).total_cmp(&ring::area(&a.shape.outline)));
         things.truncate(MAX_REGIONS);
         Ok(DepthObservation { table, tiles, things })
@@ -139,6 +140,12 @@ impl Stages {
             Self { corners, roi, sand, segmenter, resting, stationary: StationaryArms::default(), grid, footprints },
             measured,
         ))
+    }
+
+    fn note_low_hands(&mut self, things: &[ObservedThing]) {
+        let low = things.iter().filter(|thing| !thing.shape.contacts.is_empty()).filter_map(|thing| thing.shape.hand);
+        let on_sand = |position: Vec2| position.extend(self.grid.height_at(position / self.roi.pose.size_mm));
+        self.segmenter.low_hands = low.map(|hand| on_sand(hand.position.into())).collect();
     }
 
     /// A segment's outline, and an arm's hand and fingertips.

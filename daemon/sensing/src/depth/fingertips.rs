@@ -116,11 +116,9 @@ pub(super) fn find_fingers(
         let strength = (FINGER_MM / found.top_mm).min(if can_begin { 1.2 } else { Fingertip::WEAK });
         Fingertip { position: found.position, angle: Some(end.angle), shape: None, strength }
     };
-    Fingers {
-        tips: ends.iter().filter(|end| end.top_mm < LIFTED_MM).map(fingertip).collect(),
-        is_leaning: false,
-        is_spread,
-    }
+    let tips: Vec<Fingertip> = ends.iter().filter(|end| end.top_mm < LIFTED_MM).map(fingertip).collect();
+    let touching = tips.iter().filter(|tip| tip.strength >= 1.0).count();
+    Fingers { tips, is_leaning: false, is_spread: is_spread || touching > 1 }
 }
 
 /// Measures the finger that points along `direction` and ends near `guess`, if the points show one.

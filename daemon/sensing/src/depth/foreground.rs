@@ -12,7 +12,7 @@ use crate::raster::{Area, Raster, Xy};
 use crate::vector::vectorised;
 
 /// A block has changed if this many of its pixels have. A fingertip covers more.
-const MIN_CHANGED_PIXELS: i16 = 3;
+pub(super) const MIN_CHANGED_PIXELS: i16 = 3;
 
 /// What a block shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ enum Content {
 pub(super) struct Raised {
     /// Those that stand well clear of the noise.
     pub certain: i16,
-    /// Those that have changed at all, or have no reading.
+    /// Those that have risen at all, or have no reading.
     pub possible: i16,
     /// The largest rise.
     pub highest: i16,
@@ -153,17 +153,20 @@ fn examine<S: Simd>(
     }
     // A patch of a stereo camera's noise is low and smooth.
     let is_noise = largest.reduce_max() < min_change * 3 / 2 && steepest.reduce_max() < min_change * 2 / 3;
-    let [changed, unread] = [changed.reduce_sum(), unread.reduce_sum()];
+    let [changed, sunken, unread] = [changed.reduce_sum(), sunken.reduce_sum(), unread.reduce_sum()];
     let content = if unread > BLOCK_PIXELS as i16 / 2 && (sand.is_in_height_map[block] || sand.is_readable[block]) {
         Content::Blind
-    } else if sunken.reduce_sum() > BLOCK_PIXELS as i16 / 3 {
+    } else if sunken > BLOCK_PIXELS as i16 / 3 {
         Content::Sunken
     } else if (changed >= MIN_CHANGED_PIXELS && !is_noise) || (was_held && is_digging) {
         Content::Changed
     } else {
         Content::Sand
     };
-    (content, Raised { certain: raised.reduce_sum(), possible: changed + unread, highest: largest.reduce_max() })
+    (
+        content,
+        Raised { certain: raised.reduce_sum(), possible: changed - sunken + unread, highest: largest.reduce_max() },
+    )
 }
 
 /// Lowers each pixel of two rows to its highest neighbour, because a projector's speckle spoils single pixels.

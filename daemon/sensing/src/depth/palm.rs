@@ -9,7 +9,8 @@ use crate::tracking::seconds_between;
 
 /// A hand that has lain flat begins no touch for this long. It is lifting off, or starting to dig.
 const AFTER_LEANING_S: f32 = 0.35;
-/// A spread hand that comes down may be landing flat. Its palm would follow within this time.
+/// A hand with several fingers down may be landing flat, and its palm would follow within this time. Flying pixels that
+/// look like a further finger are gone by then.
 const LANDING_S: f32 = 0.06;
 
 #[derive(Debug, Default)]

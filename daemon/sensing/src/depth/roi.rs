@@ -186,12 +186,25 @@ impl Roi {
         [(block.x as usize).min(self.blocks.width - 1), (block.y as usize).min(self.blocks.height - 1)]
     }
 
-    /// The area of those blocks that lie within `radius_mm` of a point, as if they were as far away as that is.
-    pub fn area_near_mm2(&self, point: Vec3, radius_mm: f32, blocks: &[Xy]) -> f32 {
+    /// Those of the blocks that lie within `radius_mm` of a point, if they are as far away as that is.
+    pub fn blocks_within(
+        &self,
+        point: Vec3,
+        radius_mm: f32,
+        blocks: impl Iterator<Item = Xy>,
+    ) -> impl Iterator<Item = Xy> {
         let centre = self.pixel_at(point) / BLOCK_SIDE as f32 - 0.5;
-        let block_mm = BLOCK_SIDE as f32 * self.pose.camera_from_table(point).z / self.lens.fx;
-        let is_near = |block: &&Xy| centre.distance(block.map(|part| part as f32).into()) * block_mm < radius_mm;
-        blocks.iter().filter(is_near).count() as f32 * block_mm * block_mm
+        let radius = radius_mm / self.block_mm_at(point);
+        blocks.filter(move |block| centre.distance_squared(block.map(|part| part as f32).into()) < radius * radius)
+    }
+
+    /// The area of those blocks.
+    pub fn area_near_mm2(&self, point: Vec3, radius_mm: f32, blocks: &[Xy]) -> f32 {
+        self.blocks_within(point, radius_mm, blocks.iter().copied()).count() as f32 * self.block_mm_at(point).powi(2)
+    }
+
+    fn block_mm_at(&self, point: Vec3) -> f32 {
+        BLOCK_SIDE as f32 * self.pose.camera_from_table(point).z / self.lens.fx
     }
 
     fn pixel_at(&self, point: Vec3) -> Vec2 {

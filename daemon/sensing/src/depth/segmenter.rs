@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use tabletide_input::Image;
 use tabletide_protocol::ShapeKind;
 
-use super::block::{BLOCK_SIDE, block_of};
+use super::block::{BLOCK_PIXELS, BLOCK_SIDE, block_of};
+use super::body::HAND_LENGTH_MM;
 use super::depth_edges::{EdgeDetector, HALF_WIDTH_MM, MAX_JUMP_MM};
-use super::foreground::{Region, RegionFinder};
+use super::foreground::{MIN_CHANGED_PIXELS, Region, RegionFinder};
 use super::grouping::{Things, find_things};
 use super::point_cloud::PointCloud;
 use super::resting::REST_S;
@@ -39,6 +41,8 @@ pub(super) struct Segmenter {
     pub blind_blocks: Vec<Xy>,
     /// The blocks in which the sand lies lower than the held sand.
     pub sunken_blocks: Vec<Xy>,
+    /// The middles of the hands that touched the sand in the last frame, which the caller fills in.
+    pub low_hands: Vec<Vec3>,
 }
 
 impl Segmenter {
@@ -53,6 +57,7 @@ impl Segmenter {
             doubtful: BTreeMap::new(),
             blind_blocks: Vec::new(),
             sunken_blocks: Vec::new(),
+            low_hands: Vec::new(),
         }
     }
 
@@ -85,6 +90,7 @@ impl Segmenter {
         stationary.compare(time_us, roi, &regions);
         for (number, region) in regions.iter().enumerate() {
             self.hold_around_blind_patches(roi, sand, region);
+            self.hold_buried_fingers(roi, region);
             self.sunken_blocks.extend(&region.sunken_blocks);
             let mut has_arm = true;
             if let Some(arm) = stationary.in_region(number) {
@@ -133,6 +139,24 @@ impl Segmenter {
                 // The patch ends within two blocks of this one.
                 self.held.mark(self.held.around(block, 2 + roi.blocks_in(BLIND_MARGIN_MM)));
                 self.seeds.push(block);
+            }
+        }
+    }
+
+    /// A hand that is half buried has no edges. So whatever has risen where a hand lies is held, and so is whatever is
+    /// narrower than a heap, as far as a spread finger reaches.
+    fn hold_buried_fingers(&mut self, roi: &Roi, region: &Region) {
+        let risen = |pixels: i16| {
+            region.raised.iter().filter(move |(_, raised)| raised.possible >= pixels).map(|&(block, _)| block)
+        };
+        let is_by_heap = |[x, y]: Xy| {
+            risen(BLOCK_PIXELS as i16 * 3 / 4).any(|full| full[0].abs_diff(x).max(full[1].abs_diff(y)) <= 1)
+        };
+        for &hand in &self.low_hands {
+            let within = |radius_mm: f32| roi.blocks_within(hand, radius_mm, risen(MIN_CHANGED_PIXELS));
+            for block in within(HAND_LENGTH_MM / 2.0).chain(within(HAND_LENGTH_MM).filter(|&block| !is_by_heap(block)))
+            {
+                self.held[block] = true;
             }
         }
     }

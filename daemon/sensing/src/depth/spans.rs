@@ -96,3 +96,56 @@ pub(super) fn neighbours(blocks: &[Xy]) -> Vec<[usize; 4]> {
     }
     neighbours
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::Area;
+
+    /// The pixels of the span from a step, found one at a time.
+    fn walk(blocks: &[Xy], bits: &[BlockBits], mut pixel: [isize; 2], side: usize) -> Vec<(usize, usize)> {
+        let [right, down] = [[-1, 0], [0, -1], [1, 0], [0, 1]][side];
+        let mut crossed = Vec::new();
+        while let Some(index) = blocks.iter().position(|block| block.map(|it| it as isize) == pixel.map(|it| it >> 3)) {
+            let bit = (pixel[1] % 8 * 8 + pixel[0] % 8) as usize;
+            let has = |pixels: u64| pixels >> bit & 1 == 1;
+            if !crossed.is_empty() && (has(bits[index].starts[side]) || !has(bits[index].passable)) {
+                break;
+            }
+            crossed.push((index, bit));
+            if has(bits[index].ends[side ^ 2]) {
+                return crossed;
+            }
+            pixel = [pixel[0] + right, pixel[1] + down];
+        }
+        Vec::new()
+    }
+
+    #[test]
+    fn spans_are_those_that_a_walk_from_each_step_finds() {
+        for seed in 0..200 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let blocks = Vec::from_iter(Area::whole([4, 4]).positions().filter(|_| random.u8(..5) > 0));
+            let mut sparse = || (0..4).fold(u64::MAX, |pixels, _| pixels & random.u64(..));
+            let mut any_bits = |_| BlockBits {
+                passable: !sparse(),
+                starts: std::array::from_fn(|_| sparse()),
+                ends: std::array::from_fn(|_| sparse()),
+            };
+            let bits = Vec::from_iter(blocks.iter().map(&mut any_bits));
+            let spans = Blocks { bits: &bits, neighbours: &neighbours(&blocks) }.spans();
+            for (side, found) in spans.into_iter().enumerate() {
+                let mut expected = vec![0; blocks.len()];
+                for (&[x, y], own) in blocks.iter().zip(&bits) {
+                    for step in crate::vector::set_bits(own.starts[side]) {
+                        let pixel = [x * 8 + step % 8, y * 8 + step / 8].map(|it| it as isize);
+                        for (index, bit) in walk(&blocks, &bits, pixel, side) {
+                            expected[index] |= 1 << bit;
+                        }
+                    }
+                }
+                assert_eq!(found, expected, "seed {seed}, side {side}");
+            }
+        }
+    }
+}
