@@ -106,8 +106,8 @@ impl EdgeDetector {
         vectorised!(simd => mark_spans(simd, cloud, &region.blocks, &spans, class::CHANGED));
         let half_width_px = (HALF_WIDTH_MM / roi.pixel_mm) as usize;
         for (index, &block) in region.blocks.iter().enumerate() {
-            for side in 0..4 {
-                for bit in set_bits(bits[index].starts[side] & !spans[side][index]) {
+            for (side, spans) in spans.iter().enumerate() {
+                for bit in set_bits(bits[index].starts[side] & !spans[index]) {
                     self.mark_from_one_step(cloud, cloud.index_in(block, bit), side, half_width_px);
                 }
             }
@@ -145,18 +145,18 @@ impl EdgeDetector {
     fn confirm(&self, cloud: &mut PointCloud, block: Xy, found: &Candidates) -> (BlockBits, [u64; 4]) {
         let mut bits = BlockBits { passable: found.passable, starts: found.steps, ends: [0; 4] };
         let mut hollow_steps = [0; 4];
-        for side in 0..4 {
+        for (side, hollow_steps) in hollow_steps.iter_mut().enumerate() {
             for bit in set_bits(found.unsure[side]) {
                 let top = cloud.index_in(block, bit);
                 match self.examine_edge(cloud, top, side, self.limits[block][side]) {
                     Edge::None => {}
                     Edge::Step => bits.starts[side] |= 1 << bit,
-                    Edge::StepIntoHollow => hollow_steps[side] |= 1 << bit,
+                    Edge::StepIntoHollow => *hollow_steps |= 1 << bit,
                     Edge::Hidden => bits.ends[side] |= 1 << bit,
                     Edge::Flying => cloud.classes[top] = class::UNKNOWN,
                 }
             }
-            bits.starts[side] |= hollow_steps[side];
+            bits.starts[side] |= *hollow_steps;
             bits.ends[side] |= bits.starts[side];
         }
         (bits, hollow_steps)
