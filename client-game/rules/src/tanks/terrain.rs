@@ -69,6 +69,7 @@ impl Terrain {
 
     pub(super) fn read(&mut self, sand: Option<&HeightMap>, board: &Board) {
         if sand.is_some_and(|sand| self.ground.read(sand, board.table_from_board)) {
+            self.walls.remove_from(&mut self.ground);
             self.update_water_and_trees();
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use tabletide_protocol::{Shape, ShapeKind};
-use tabletide_rules::tanks::{Tank, Tanks, Tuning};
+use tabletide_rules::tanks::{Phase, Tank, Tanks, Tuning};
 use tabletide_rules::{Game, Side};
 
 use super::rig::*;
@@ -34,6 +34,21 @@ fn a_toy_gives_cover_until_it_is_taken_away() {
     rig.show(Vec::new());
     rig.shoot();
     assert!(rig.healths()[1] < unhurt[1]);
+}
+
+#[test]
+fn a_toy_that_lay_there_before_the_battle_leaves_no_hill() {
+    let sand = |at: Vec2| 0.05 * at.y;
+    let mut rig = Rig::on_sand(Tanks::new(1, false, quiet()), sand);
+    rig.show_as(ShapeKind::Object, bar(480.0));
+    rig.shape(|at| sand(at) + if (at - vec2(500.0, 375.0)).abs().cmplt(vec2(26.0, 126.0)).all() { 60.0 } else { 0.0 });
+    for side in Side::BOTH {
+        rig.press(side);
+    }
+    rig.until(Phase::Battle);
+    for place in [vec2(500.0, 375.0), vec2(520.0, 300.0), vec2(500.0, 490.0)] {
+        assert!((rig.game.terrain.ground.height_at(place) - sand(place)).abs() < 7.0, "{place}");
+    }
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod shells;
 mod sounds;
 mod thumbnail;
 mod vehicles;
+mod walls;
 
 use anyhow::Result;
 use tabletide_rules::tanks::{Phase, Tanks};
@@ -107,6 +108,7 @@ impl View for TanksView {
         });
         canvas.faded(if game.follows_sand() { 0.8 } else { 0.4 }, |canvas| hands::draw(canvas, connection.table()));
         canvas.within(game.board.table_from_board, |canvas| {
+            walls::draw(canvas, &game.terrain.walls);
             for power_up in &game.power_ups {
                 power_ups::draw(canvas, power_up);
             }

@@ -120,6 +120,37 @@ fn an_arm_in_the_first_frame_is_an_arm_and_leaves_no_hill() {
 }
 
 #[test]
+fn an_arm_in_the_first_frame_can_tap_where_it_is() {
+    let mut rig = Rig::sandbox(Default::default());
+    rig.scene.hands.hold(steer(0, Pose::Point, [450.0, 400.0], UP));
+    for _ in 0..45 {
+        rig.scene.step(1.0 / 30.0);
+    }
+    for raised_mm in [40.0, 0.0, 40.0] {
+        rig.scene.people[0].raised_mm = raised_mm;
+        rig.run(0.2);
+    }
+    assert_eq!([Phase::Down, Phase::Up].map(|phase| rig.events(phase).len()), [1, 1]);
+}
+
+#[test]
+fn a_spread_hand_is_one_shape_while_it_comes_in_and_goes_out() {
+    let mut rig = Rig::settled_sandbox();
+    for pose in [Pose::Hover, Pose::Away] {
+        rig.scene.hands.hold(steer(0, pose, [700.0, 500.0], UP));
+        rig.watch(1.0, |rig, share| assert!(rig.shapes().len() <= 1, "{pose:?} at {share}: {}", rig.shapes().len()));
+    }
+}
+
+#[test]
+fn a_toy_against_the_wall_stays_a_shape() {
+    let mut rig = Rig::settled_sandbox();
+    rig.scene.props = vec![props::toy(Vec2::new(500.0, 22.0), Vec2::X, |at| rig.scene.sand.height_at(at.into()))];
+    rig.run(1.5);
+    assert_eq!(kind_at(&rig, [500.0, 25.0]), Some(ShapeKind::Object));
+}
+
+#[test]
 fn arms_that_cross_keep_their_hands_and_their_ids() {
     for mut trial in trials().map(Trial::settled) {
         let low = Vec2::new(0.5, 0.3) * trial.size_mm;

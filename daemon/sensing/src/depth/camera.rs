@@ -5,7 +5,7 @@ use tabletide_input::{DepthImage, Image};
 use tabletide_protocol::{MAX_GRID_SIDE, ShapeKind, Table, ring};
 
 use super::body::KNUCKLES_MM;
-use super::fingertips::find_fingers;
+use super::fingertips::{Fingers, find_fingers};
 use super::footprint::FootprintTracer;
 use super::hand::{find_hand, is_handle};
 use super::height_grid::HeightGrid;
@@ -169,13 +169,18 @@ impl Stages {
         }
         shape.hand = end.map(|end| end.hand);
         // A touch is measured against the held sand. That is wrong where a hand digs, and a guess under the first arm.
-        let is_unsure = |point: Vec3| {
-            roi.area_near_mm2(point, KNUCKLES_MM.end, &segmenter.sunken_blocks) > MIN_HOLLOW_MM2
-                || sand.is_inpainted(roi.block_at(point))
-        };
-        let fingers = end
+        let is_dug = |point: Vec3| roi.area_near_mm2(point, KNUCKLES_MM.end, &segmenter.sunken_blocks) > MIN_HOLLOW_MM2;
+        let on_sand = |position: Vec2| position.extend(grid.height_at(position / roi.pose.size_mm));
+        let is_digging = shape.hand.is_some_and(|hand| is_dug(on_sand(hand.position.into())));
+        let is_guessed =
+            |point: Vec3| roi.blocks.around(roi.block_at(point), 1).positions().all(|it| sand.is_inpainted(it));
+        let is_unsure = |tip: Vec2| is_digging || is_dug(on_sand(tip)) || is_guessed(on_sand(tip));
+        let noise_mm = sand.noise().pixel * roi.unit_mm;
+        let mut fingers = end
             .filter(|_| wants_fingertips && !shape.contacts.is_empty())
-            .map(|end| find_fingers(roi, image, grid, segment, &end, sand.noise().pixel * roi.unit_mm, is_unsure));
-        Some(ObservedThing { shape, kind: ShapeKind::Arm, is_handle, fingers: fingers.unwrap_or_default() })
+            .map_or_else(Fingers::default, |end| find_fingers(roi, image, grid, segment, &end, noise_mm, is_unsure));
+        fingers.is_over_guess =
+            end.is_some_and(|end| sand.is_inpainted(roi.block_at(on_sand(end.hand.position.into()))));
+        Some(ObservedThing { shape, kind: ShapeKind::Arm, is_handle, fingers })
     }
 }

@@ -29,6 +29,8 @@ pub struct Fingers {
     pub is_leaning: bool,
     /// Several fingers are stretched out near the sand.
     pub is_spread: bool,
+    /// The sand under the hand has never been seen, because the hand was there in the first frame.
+    pub is_over_guess: bool,
 }
 
 /// A finger's end, as it is measured in the camera's pixels.
@@ -52,7 +54,7 @@ impl FingerEnd {
     }
 }
 
-/// No touch begins at a point in table space where the height of the sand `is_unsure`.
+/// No touch begins at a position where the height of the sand `is_unsure`.
 pub(super) fn find_fingers(
     roi: &Roi,
     image: &Image<u16>,
@@ -60,7 +62,7 @@ pub(super) fn find_fingers(
     arm: &Segment,
     end: &ArmEnd,
     noise_mm: f32,
-    is_unsure: impl Fn(Vec3) -> bool,
+    is_unsure: impl Fn(Vec2) -> bool,
 ) -> Fingers {
     // From here on, a point's z is its height above the sand.
     let above_sand = |point: Vec3| point.with_z(point.z - grid.height_at(point.truncate() / roi.pose.size_mm));
@@ -109,16 +111,15 @@ pub(super) fn find_fingers(
             && found.is_sloping
             // The hand leads to its first finger. Any other must stand clear of the noise by itself.
             && (found.position == ends[0].position || found.top_mm > 2.0 * noise_mm)
-            && !is_unsure(palm.extend(grid.height_at(palm / roi.pose.size_mm)))
             && found.ground_mm.abs() < MAX_RADIUS_MM
-            && !is_unsure(found.position.extend(grid.height_at(found.position / roi.pose.size_mm)))
+            && !is_unsure(found.position)
             && end.knuckles_mm - found.top_mm > FINGER_MM;
         let strength = (FINGER_MM / found.top_mm).min(if can_begin { 1.2 } else { Fingertip::WEAK });
         Fingertip { position: found.position, angle: Some(end.angle), shape: None, strength }
     };
     let tips: Vec<Fingertip> = ends.iter().filter(|end| end.top_mm < LIFTED_MM).map(fingertip).collect();
     let touching = tips.iter().filter(|tip| tip.strength >= 1.0).count();
-    Fingers { tips, is_leaning: false, is_spread: is_spread || touching > 1 }
+    Fingers { tips, is_spread: is_spread || touching > 1, ..Fingers::default() }
 }
 
 /// Measures the finger that points along `direction` and ends near `guess`, if the points show one.

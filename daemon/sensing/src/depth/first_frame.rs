@@ -4,12 +4,13 @@ use glam::Vec3;
 use tabletide_input::Image;
 use tabletide_protocol::ShapeKind;
 
-use super::block::{BLOCK_SIDE, pixel_at};
+use super::block::pixel_at;
+use super::depth_edges::HALF_WIDTH_MM;
 use super::inpaint::inpaint;
 use super::roi::{OVERHANG_MM, Roi};
 use super::sand_model::SandModel;
 use super::segment::Segment;
-use super::segmenter::Segmenter;
+use super::segmenter::{MARGIN_MM, Segmenter};
 use super::stationary::StationaryArms;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster};
@@ -43,7 +44,7 @@ pub(super) fn learn_from_first_frame(
     inpaint(&mut guess);
     limit_slope(&mut guess, SAND_SLOPE * roi.pixel_mm / roi.unit_mm);
     sand.reset_to(roi, |at| guess[at], |_| 0.0);
-    let mut is_covered = Raster::new(roi.blocks.size(), false);
+    let mut is_covered = Raster::new(roi.size_px(), false);
     for _ in 0..ROUNDS {
         sand.accumulate(roi, image);
         // Nothing is known to be new yet, so only arms are told from the sand.
@@ -52,9 +53,9 @@ pub(super) fn learn_from_first_frame(
             .into_iter()
             .filter(|segment| segment.kind == ShapeKind::Arm);
         for arm in arms {
-            cover(roi, &arm, &mut is_covered);
+            cover(roi, &arm, &guess, &mut is_covered);
         }
-        let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !is_covered[at.map(|part| part / BLOCK_SIDE)];
+        let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !is_covered[at];
         let is_open_sand = |at| is_sand(at) && seen[at] < (1.0 - WALL_SHARE) * f32::from(sand.exit_at(at));
         guess = Raster::from_fn(seen.size(), |at| if is_open_sand(at) { seen[at] } else { f32::NAN });
         inpaint(&mut guess);
@@ -69,14 +70,18 @@ pub(super) fn learn_from_first_frame(
     Ok(())
 }
 
-/// Marks the blocks around an arm. A wall that it touches seems to be a part of it, and is left out.
-fn cover(roi: &Roi, arm: &Segment, is_covered: &mut Raster<bool>) {
+/// Marks the pixels around an arm, and widely where it is low, because a finger on the sand may have been missed.
+/// A wall that it touches seems to be a part of it, and is left out.
+fn cover(roi: &Roi, arm: &Segment, guess: &Raster<f32>, is_covered: &mut Raster<bool>) {
     let is_inside = |point: &&Vec3| roi.pose.inset_mm(point.truncate()) > OVERHANG_MM;
     let inner_border: Vec<Vec3> = arm.border.iter().filter(is_inside).copied().collect();
     let is_arm =
         |point: &&Vec3| is_inside(point) || inner_border.iter().any(|it| it.distance(**point) < 2.0 * OVERHANG_MM);
     for point in arm.points.iter().filter(|point| is_arm(&point)) {
-        is_covered.mark(is_covered.around(roi.block_at(point), 1));
+        let pixel = roi.nearest_pixel(point);
+        let is_low = guess[pixel] * roi.unit_mm - roi.pose.camera_from_table(point).z < HALF_WIDTH_MM;
+        let margin_px = roi.pixels_in(if is_low { HALF_WIDTH_MM } else { MARGIN_MM });
+        is_covered.fill(&is_covered.around(pixel, margin_px), true);
     }
 }
 

@@ -25,8 +25,6 @@ const MIN_AREA: MinArea = MinArea { outline_mm2: 120.0, hole_mm2: 900.0 };
 /// A part whose top is less than this above the sand touches it. The camera sees only the top of a hand.
 pub(super) const CONTACT_MM: f32 = 50.0;
 const MAX_CONTACTS: usize = 16;
-/// A hand covers hundreds of cells, so one in this many is enough to measure it.
-const CELLS_PER_SAMPLE: usize = 3;
 
 /// A cell under a segment.
 #[derive(Debug, Clone, Copy)]
@@ -50,7 +48,7 @@ pub(super) struct FootprintTracer {
     row_shift: u32,
     polygoniser: Polygoniser,
     /// The cells under the segment that was traced last.
-    cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
 }
 
 impl FootprintTracer {
@@ -87,14 +85,8 @@ impl FootprintTracer {
         largest.map(|Polygon { outline, holes }| Shape { outline, holes, contacts, ..Shape::default() })
     }
 
-    /// An even sample of the cells under the segment that was traced last.
-    pub fn samples(&self) -> impl Iterator<Item = &Cell> {
-        self.cells.iter().step_by(CELLS_PER_SAMPLE)
-    }
-
-    /// The area that each of those stands for.
-    pub fn sample_mm2(&self) -> f32 {
-        CELLS_PER_SAMPLE as f32 * self.cell_mm.element_product()
+    pub fn cell_mm2(&self) -> f32 {
+        self.cell_mm.element_product()
     }
 
     /// Fills in `self.tops`, lists the cells that have one, and returns the area that holds them.

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use tabletide_protocol::ShapeKind;
 
 use super::block::BLOCK_SIDE;
-use super::body::{MAX_ARM_WIDTH_MM, MIN_FINGER_MM, WRIST_MM};
+use super::body::{FINGER_MM, HAND_LENGTH_MM, MAX_ARM_WIDTH_MM, MIN_FINGER_MM, WRIST_MM};
 use super::foreground::Region;
 use super::point_cloud::{PointCloud, class, steps};
 use super::points::Points;
@@ -33,6 +33,8 @@ struct Evidence {
     /// How many of those are abrupt, for each of the four sides.
     abrupt: [usize; 4],
     smooth: usize,
+    /// How many of the smooth ones lie against the box's wall, where no step could show.
+    against_wall: usize,
     is_covered: bool,
     against_heaps: Vec<Xy>,
     exits: Vec<Vec2>,
@@ -92,8 +94,9 @@ pub(super) fn find_things(
     }
 
     let (arms, others): (Vec<_>, Vec<_>) = judged.into_iter().partition(|&(verdict, _)| verdict == Verdict::Arm);
+    let arms = join_fingers(arms.into_iter().map(|(_, arm)| arm).collect());
     let arm_count = arms.len();
-    let mut things = Things { certain: arms.into_iter().map(|(_, arm)| arm).collect(), doubtful: Vec::new() };
+    let mut things = Things { certain: arms, doubtful: Vec::new() };
     for (verdict, part) in others {
         // Beside an arm, sand is being moved, and that has steep edges too.
         if verdict == Verdict::Doubtful && arm_count > 0 {
@@ -108,6 +111,23 @@ pub(super) fn find_things(
         }
     }
     things
+}
+
+/// The fingers of a hand that is crossing the table's edge each seem to be an arm.
+fn join_fingers(mut parts: Vec<Segment>) -> Vec<Segment> {
+    parts.sort_by_key(|part| std::cmp::Reverse(part.points.len()));
+    let mut arms: Vec<Segment> = Vec::new();
+    for part in parts {
+        let may_be_finger = !arms.is_empty() && part.extent_mm() < HAND_LENGTH_MM;
+        match arms.iter_mut().filter(|_| may_be_finger).find_map(|arm| Some((arm.bridge_to(&part)?, arm))) {
+            Some((bridge, arm)) => {
+                arm.entries.extend(&part.entries);
+                arm.absorb(part, bridge);
+            }
+            None => arms.push(part),
+        }
+    }
+    arms
 }
 
 fn is_entry(roi: &Roi, border: &[Vec2]) -> bool {
@@ -214,6 +234,8 @@ impl Evidence {
                 self.abrupt[side as usize] += 1;
             } else {
                 self.smooth += 1;
+                let position = cloud.point(roi, from as usize).truncate();
+                self.against_wall += usize::from(roi.pose.inset_mm(position) < FINGER_MM);
             }
             // A wrist is abrupt on both sides, however much of the hand is buried. A cliff of sand is so on one side only.
             let [right, down, left, up] = self.abrupt;
@@ -252,7 +274,8 @@ impl Evidence {
             ),
             runs: Vec::new(),
             border: Vec::new(),
-            is_distinct: self.abrupt.iter().sum::<usize>() > 2 * (self.smooth + self.against_heaps.len()),
+            is_distinct: self.abrupt.iter().sum::<usize>()
+                > 2 * (self.smooth - self.against_wall + self.against_heaps.len()),
             against_heaps: self.against_heaps,
             entries: self.exits,
             is_covered: self.is_covered,

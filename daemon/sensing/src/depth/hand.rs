@@ -55,7 +55,7 @@ pub(super) fn is_handle(roi: &Roi, arm: &Segment, footprint: &FootprintTracer) -
     let mean = outermost.clone().sum::<Vec2>() / outermost.clone().count() as f32;
     let Some(&middle) = outermost.min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))) else { return false };
     let is_at_entry = |cell: &&Cell| cell.position.distance_squared(middle) < CUFF_MM * CUFF_MM;
-    footprint.samples().filter(is_at_entry).count() as f32 * footprint.sample_mm2() < WRIST_MM * CUFF_MM
+    footprint.cells.iter().filter(is_at_entry).count() as f32 * footprint.cell_mm2() < WRIST_MM * CUFF_MM
 }
 
 /// `None` if the arm's end is no hand. `footprint` must have traced the arm last.
@@ -64,7 +64,7 @@ pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, b
     let [mut hand, mut knuckles, mut forearm] = [CellSum::default(); 3];
     let mut end_cells = 0.0;
     let knuckles_mm2 = KNUCKLES_MM.start.powi(2)..KNUCKLES_MM.end.powi(2);
-    for cell in footprint.samples() {
+    for cell in &footprint.cells {
         let squared = cell.position.distance_squared(end.truncate());
         if squared < HAND_LENGTH_MM * HAND_LENGTH_MM {
             hand.add(cell);
@@ -78,7 +78,7 @@ pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, b
     }
     // Most of a head can be too near the camera to be measured, and the fringe that is left is as narrow as an arm.
     let blind_mm2 = roi.area_near_mm2(end, KNUCKLES_MM.end, blind_blocks);
-    let [end_mm2, knuckles_mm2] = [end_cells, knuckles.count].map(|cells| cells * footprint.sample_mm2() + blind_mm2);
+    let [end_mm2, knuckles_mm2] = [end_cells, knuckles.count].map(|cells| cells * footprint.cell_mm2() + blind_mm2);
     // A spread hand is as wide as it is long.
     if end_mm2 > MAX_HAND_MM2 || knuckles_mm2 > HAND_LENGTH_MM * (KNUCKLES_MM.end - KNUCKLES_MM.start) {
         return None;

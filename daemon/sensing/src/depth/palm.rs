@@ -17,6 +17,7 @@ const LANDING_S: f32 = 0.06;
 struct History {
     leaned_us: Option<u64>,
     spread_since_us: Option<u64>,
+    has_hovered: bool,
 }
 
 #[derive(Debug, Default)]
@@ -31,14 +32,18 @@ impl PalmRejection {
     }
 
     /// Notes what a hand does in this frame, and returns whether its fingertips may begin touches.
-    pub fn allows_touch(&mut self, time_us: u64, id: u64, fingers: &Fingers) -> bool {
-        let hand = self.hands.entry(id).or_default();
+    pub fn allows_touch(&mut self, time_us: u64, shape: &Shape, fingers: &Fingers) -> bool {
+        let hand = self.hands.entry(shape.id).or_default();
         if fingers.is_leaning {
             hand.leaned_us = Some(time_us);
         }
         hand.spread_since_us = fingers.is_spread.then(|| hand.spread_since_us.unwrap_or(time_us));
+        // Over a wrong guess of the sand, a flat hand can seem to point.
+        hand.has_hovered |= shape.contacts.is_empty();
         let has_passed =
             |then_us: Option<u64>, seconds: f32| then_us.is_none_or(|it| seconds_between(it, time_us) >= seconds);
-        has_passed(hand.leaned_us, AFTER_LEANING_S) && has_passed(hand.spread_since_us, LANDING_S)
+        (hand.has_hovered || !fingers.is_over_guess)
+            && has_passed(hand.leaned_us, AFTER_LEANING_S)
+            && has_passed(hand.spread_since_us, LANDING_S)
     }
 }

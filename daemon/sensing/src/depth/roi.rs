@@ -180,10 +180,15 @@ impl Roi {
         ])
     }
 
-    /// The block that shows a point in table space, or the nearest one.
+    /// The pixel that shows a point in table space, or the nearest one.
+    pub fn nearest_pixel(&self, point: Vec3) -> Xy {
+        let pixel = self.pixel_at(point) + 0.5;
+        let [width, height] = self.size_px();
+        [(pixel.x as usize).min(width - 1), (pixel.y as usize).min(height - 1)]
+    }
+
     pub fn block_at(&self, point: Vec3) -> Xy {
-        let block = self.pixel_at(point) / BLOCK_SIDE as f32;
-        [(block.x as usize).min(self.blocks.width - 1), (block.y as usize).min(self.blocks.height - 1)]
+        block_of(self.nearest_pixel(point)).0
     }
 
     /// Those of the blocks that lie within `radius_mm` of a point, if they are as far away as that is.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 use tabletide_protocol::ShapeKind;
 
-use super::body::{CUFF_MM, HAND_LENGTH_MM, MAX_ARM_WIDTH_MM};
+use super::body::{CUFF_MM, HAND_LENGTH_MM, MAX_ARM_WIDTH_MM, MIN_FINGER_MM};
 use super::points::Points;
 use crate::raster::{Area, Xy};
 
@@ -53,6 +53,16 @@ impl Segment {
         self.runs.iter().flat_map(|run| run.columns.clone().map(|x| [x, run.y]))
     }
 
+    /// The longest side of the box around it.
+    pub fn extent_mm(&self) -> f32 {
+        let (low, high) = self.bounds();
+        (high - low).max_element()
+    }
+
+    fn bounds(&self) -> (Vec3, Vec3) {
+        self.border.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &it| (low.min(it), high.max(it)))
+    }
+
     /// Whether it comes in from outside at two places, with a gap between them.
     pub fn enters_twice(&self) -> bool {
         let Some(&first) = self.entries.first() else { return false };
@@ -65,19 +75,19 @@ impl Segment {
     /// The points that fill the gap between this arm and a part, if that is its hand or is held by it. A bank of sand
     /// that trails behind a hand is too long for either.
     pub fn bridge_to(&self, part: &Self) -> Option<Vec<Vec3>> {
-        let (low, high) =
-            part.border.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+        let (low, high) = part.bounds();
         let is_near = |point: &Vec3| point.distance_squared(point.clamp(low, high)) < CUFF_MM * CUFF_MM;
         let own: Vec<Vec3> = self.border.iter().copied().step_by(STRIDE).filter(is_near).collect();
-        let mut bridge = Vec::new();
-        for &from in &own {
-            let gaps = part.border.iter().step_by(STRIDE).map(|&to| (from.distance_squared(to), to));
-            let (squared, to) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
-            if squared < CUFF_MM * CUFF_MM {
-                bridge.extend((0..16).map(|step| from.lerp(to, step as f32 / 16.0)));
-            }
-        }
-        (!bridge.is_empty() && (high - low).max_element() < 2.0 * HAND_LENGTH_MM).then_some(bridge)
+        let gap_from = |&from: &Vec3| {
+            let gaps = part.border.iter().step_by(STRIDE).map(|&to| (from.distance_squared(to), from, to));
+            gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(squared, from, to)| (squared.sqrt(), from, to))
+        };
+        let gaps: Vec<(f32, Vec3, Vec3)> = own.iter().filter_map(gap_from).collect();
+        // Only the narrowest place is filled, or the fingers would be webbed.
+        let widest_mm = gaps.iter().map(|gap| gap.0 + MIN_FINGER_MM).fold(CUFF_MM, f32::min);
+        let filling = |&(_, from, to): &(f32, Vec3, Vec3)| (0..16).map(move |step| from.lerp(to, step as f32 / 16.0));
+        let bridge: Vec<Vec3> = gaps.iter().filter(|gap| gap.0 < widest_mm).flat_map(filling).collect();
+        (!bridge.is_empty() && part.extent_mm() < 2.0 * HAND_LENGTH_MM).then_some(bridge)
     }
 
     pub fn absorb(&mut self, part: Self, bridge: Vec<Vec3>) {

@@ -22,7 +22,7 @@ use crate::raster::{Area, Raster, Xy, runs};
 use crate::tracking::seconds_between;
 
 /// The sand is held this far around a thing, because the pixels beside an edge read too near or too far.
-const MARGIN_MM: f32 = 15.0;
+pub(super) const MARGIN_MM: f32 = 15.0;
 /// The sand is held this far around a patch without readings, or a thing that is near the camera. Light that a head
 /// scatters makes the sand there read far too low.
 const BLIND_MARGIN_MM: f32 = 60.0;

@@ -45,7 +45,7 @@ impl DepthTracker {
                 touches.extend(self.fingers.cancel_where(|tip| tip.shape == Some(shape.id)));
             }
             let max_strength =
-                if self.palms.allows_touch(time_us, shape.id, &thing.fingers) { f32::MAX } else { Fingertip::WEAK };
+                if self.palms.allows_touch(time_us, &shape, &thing.fingers) { f32::MAX } else { Fingertip::WEAK };
             let own =
                 |tip: Fingertip| Fingertip { shape: Some(shape.id), strength: tip.strength.min(max_strength), ..tip };
             fingertips.extend(thing.fingers.tips.into_iter().map(own));
