@@ -158,7 +158,22 @@ impl Sandbox {
             self.sand.height_at(at.into()).max(if hand.lift_mm > 0.0 { in_air } else { f32::MIN }) + raised_mm
         };
         let bones = hand_shape::capsules(hand, size, uses_two_fingers, surface);
-        [self.forearm(&bones[0], -hand.direction, size)].into_iter().chain(bones).collect()
+        let forearm = self.forearm(&bones[0], -hand.direction, size);
+        let forearm = if hand.pose == Pose::Point { self.over_wall(forearm, hand) } else { forearm };
+        [forearm].into_iter().chain(bones).collect()
+    }
+
+    /// To point near a wall, people bend the wrist and come down steeply. Otherwise the arm would go through the wall.
+    fn over_wall(&self, forearm: Capsule, hand: &Hand) -> Capsule {
+        const SLOPE: f32 = 2.0;
+        let backward = -hand.direction;
+        let to_wall = to_edge(hand.position, backward, self.sand.size_mm);
+        let run_mm = (self.camera.rim_mm - forearm.from.z) / SLOPE;
+        if self.camera.rim_mm < forearm.from.z || to_wall - hand.position.distance(forearm.from.truncate()) > run_mm {
+            return forearm;
+        }
+        let from = (hand.position + backward * (to_wall - run_mm)).extend(forearm.from.z);
+        Capsule { from, to: from + backward.extend(SLOPE) * (run_mm + 80.0), ..forearm }
     }
 
     /// A thumb on the disc's edge, and the arm behind it.
