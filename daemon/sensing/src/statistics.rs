@@ -10,6 +10,13 @@ pub fn median(values: &mut [f32]) -> Option<f32> {
     (!values.is_empty()).then(|| *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1)
 }
 
+/// The value that a share of the values are below, or `None` if there are no values.
+pub(crate) fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<f32> = values.collect();
+    let index = (values.len() as f32 * share) as usize;
+    (index < values.len()).then(|| *values.select_nth_unstable_by(index, f32::total_cmp).1)
+}
+
 /// The `index`th of a sequence of positions in `0..length`. The golden ratio spreads any number of them evenly, and
 /// keeps them from lining up in an image's rows or columns.
 pub(crate) fn golden_ratio_position(index: usize, length: usize) -> usize {

@@ -6,6 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x8, i16x8, i32x8};
 
+/// The number of floats in a vector.
+pub(crate) const LANES: usize = 8;
+
 /// Evaluates a call to a kernel in the widest version available. A plain loop is left to the compiler to vectorise.
 macro_rules! vectorised {
     ($simd:ident => $call:expr) => {

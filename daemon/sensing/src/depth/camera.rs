@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image};
 use tabletide_protocol::{MAX_GRID_SIDE, ShapeKind, Table, ring};
 
-use super::body::KNUCKLES_MM;
+use super::body::{KNUCKLES_MM, WRIST_MM};
 use super::fingertips::{Fingers, find_fingers};
 use super::footprint::FootprintTracer;
 use super::hand::{find_hand, is_handle};
@@ -23,8 +23,6 @@ use crate::limits::MAX_REGIONS;
 use crate::memory::SandMemory;
 use crate::settings::{DepthCorners, DepthSettings, TableSettings};
 
-/// A hand is digging if the sand has sunk over this area, within a finger's length of it.
-const MIN_HOLLOW_MM2: f32 = 1200.0;
 
 pub struct DepthCamera {
     table: TableSettings,
@@ -144,8 +142,7 @@ impl Stages {
 
     fn note_low_hands(&mut self, things: &[ObservedThing]) {
         let low = things.iter().filter(|thing| !thing.shape.contacts.is_empty()).filter_map(|thing| thing.shape.hand);
-        let on_sand = |position: Vec2| position.extend(self.grid.height_at(position / self.roi.pose.size_mm));
-        self.segmenter.low_hands = low.map(|hand| on_sand(hand.position.into())).collect();
+        self.segmenter.low_hands = low.map(|hand| self.grid.sand_at(hand.position.into())).collect();
     }
 
     /// A segment's outline, and an arm's hand and fingertips.
@@ -169,18 +166,17 @@ impl Stages {
         }
         shape.hand = end.map(|end| end.hand);
         // A touch is measured against the held sand. That is wrong where a hand digs, and a guess under the first arm.
-        let is_dug = |point: Vec3| roi.area_near_mm2(point, KNUCKLES_MM.end, &segmenter.sunken_blocks) > MIN_HOLLOW_MM2;
-        let on_sand = |position: Vec2| position.extend(grid.height_at(position / roi.pose.size_mm));
-        let is_digging = shape.hand.is_some_and(|hand| is_dug(on_sand(hand.position.into())));
+        let is_dug = |point: Vec3| roi.area_near_mm2(point, KNUCKLES_MM.end, &segmenter.sunken_blocks) > WRIST_MM.powi(2);
+        let is_digging = shape.hand.is_some_and(|hand| is_dug(grid.sand_at(hand.position.into())));
         let is_guessed =
             |point: Vec3| roi.blocks.around(roi.block_at(point), 1).positions().all(|it| sand.is_inpainted(it));
-        let is_unsure = |tip: Vec2| is_digging || is_dug(on_sand(tip)) || is_guessed(on_sand(tip));
+        let is_unsure = |tip: Vec2| is_digging || is_dug(grid.sand_at(tip)) || is_guessed(grid.sand_at(tip));
         let noise_mm = sand.noise().pixel * roi.unit_mm;
         let mut fingers = end
             .filter(|_| wants_fingertips && !shape.contacts.is_empty())
             .map_or_else(Fingers::default, |end| find_fingers(roi, image, grid, segment, &end, noise_mm, is_unsure));
         fingers.is_over_guess =
-            end.is_some_and(|end| sand.is_inpainted(roi.block_at(on_sand(end.hand.position.into()))));
+            end.is_some_and(|end| sand.is_inpainted(roi.block_at(grid.sand_at(end.hand.position.into()))));
         Some(ObservedThing { shape, kind: ShapeKind::Arm, is_handle, fingers })
     }
 }

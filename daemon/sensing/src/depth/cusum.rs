@@ -6,28 +6,24 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 
-use super::noise::{DEVIATIONS_PER_MEAN, Noise};
+use crate::vector::LANES;
+use super::noise::{DEVIATIONS_PER_MEAN, NOISE_FRAMES, Noise};
 use super::running_mean::{BlockResidual, MAX_GATE};
 use crate::vector::{narrow_to_i16, round_to_ints};
 
-pub(super) const LANES: usize = 8;
 
-/// The gate for outliers: a reading more than this many standard deviations from the mean is left out of it.
+/// The gate for outliers: a reading more than this many standard deviations from the mean is left out of it. One
+/// frame adds no more to a sum either, so one bad frame never reaches the threshold, and a large change does in two.
 const GATE_DEVIATIONS: f32 = 6.0;
 /// Each frame adds its deviation to the sum, less this slack. With this slack and `THRESHOLD`, still sand gives a false
 /// alarm about once in ten million frames.
 const SLACK: f32 = 0.9;
-/// A frame's deviation is clamped to this, so that one bad frame never reaches the threshold, and a large change does
-/// in two frames.
-const MAX_DEVIATIONS_PER_FRAME: f32 = 5.8;
 /// The sand has moved when a sum exceeds this.
 const THRESHOLD: f32 = 9.5;
 /// The lower threshold for a block whose neighbour has moved.
 const NEIGHBOUR_THRESHOLD: f32 = 1.5;
 /// The trend is a mean over about this many frames.
 const TREND_FRAMES: f32 = 12.0;
-/// A block's own noise is a mean over about this many frames.
-const OWN_NOISE_FRAMES: f32 = 32.0;
 /// A frame is ignored for a block that has fewer readings than this.
 const MIN_READINGS: f32 = 12.0;
 
@@ -153,7 +149,7 @@ impl Cusum {
         let rise = f32x8::load_array(simd, self.rise) / readings.max(1.0) - f32x8::load_array(simd, self.rounding);
         let block_noise = own_noise.max(f32x8::load_array(simd, self.distance_gain) * noise.block);
         let deviations =
-            (rise / (block_noise * young_mean_gain)).max(-MAX_DEVIATIONS_PER_FRAME).min(MAX_DEVIATIONS_PER_FRAME);
+            (rise / (block_noise * young_mean_gain)).max(-GATE_DEVIATIONS).min(GATE_DEVIATIONS);
         let upper_sum = (deviations + f32x8::load_array(simd, self.upper_sum) - SLACK).max(0.0);
         let lower_sum = (-deviations + f32x8::load_array(simd, self.lower_sum) - SLACK).max(0.0);
         // Noise is measured on the difference between frames, in which a real change shows only once.
@@ -161,7 +157,7 @@ impl Cusum {
             (rise - f32x8::load_array(simd, self.last_rise)).abs() * (DEVIATIONS_PER_MEAN / std::f32::consts::SQRT_2);
         // The offsets keep a block without any noise from decaying into denormal numbers, which are slow.
         let trend = trend + (deviations + 1e-6 - trend) * (1.0 / TREND_FRAMES);
-        let own_noise = own_noise + (jitter.min(block_noise * 4.0) + 1e-6 - own_noise) * (1.0 / OWN_NOISE_FRAMES);
+        let own_noise = own_noise + (jitter.min(block_noise * 4.0) + 1e-6 - own_noise) * (1.0 / NOISE_FRAMES);
         store_where(has_enough_readings, upper_sum, &mut self.upper_sum);
         store_where(has_enough_readings, lower_sum, &mut self.lower_sum);
         store_where(has_enough_readings, trend, &mut self.trend);

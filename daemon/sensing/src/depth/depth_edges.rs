@@ -7,30 +7,18 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
+use super::body::{FINGER_MM, MIN_FINGER_MM, WRIST_MM};
+use super::noise::SIGNIFICANT_DEVIATIONS;
+use super::sandbox::SAND_SLOPE;
 use super::block::{BLOCK_SIDE, CENTRE_PIXEL};
 use super::foreground::Region;
-use super::point_cloud::{PADDING, Patch, PointCloud, class, steps, store_two_rows, two_rows};
+use super::point_cloud::{Patch, PointCloud, class, steps, store_two_rows, two_rows};
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::spans::{self, BlockBits, Blocks};
 use crate::raster::{Raster, Xy};
 use crate::vector::{set_bits, vectorised};
 
-/// A drop that is steeper than this is a step. Dry sand stands at 0.7, and freshly moved damp sand at about 1.
-pub(super) const SAND_SLOPE: f32 = 1.2;
-/// A step must exceed that slope by this many standard deviations of the difference between two neighbouring pixels.
-const STEP_DEVIATIONS: f32 = 2.5;
-/// Neighbouring pixels whose heights differ by more than this are not on one surface. A knuckle stands less high over
-/// the next finger, and an arm that lies on another stands higher.
-pub(super) const MAX_JUMP_MM: f32 = 25.0;
-/// A stretch with a step at only one end is foreground this far from the step: half of a hand's width. The rest is sand
-/// that lies against the thing.
-pub(super) const HALF_WIDTH_MM: f32 = 40.0;
-/// The steps at the sides of a child's finger are lost in the noise one at a time. So a ridge of this half-width is also
-/// judged as a whole.
-const FINGER_RADIUS_MM: f32 = 5.5;
-/// A step is still found across this many lost pixels, as an edge has in its stereo shadow.
-const MAX_GAP_PX: usize = BLOCK_SIDE;
 
 /// How far sand can drop toward one side of a block's pixels, which depends on the camera's angle of view.
 #[derive(Debug, Clone, Copy)]
@@ -45,7 +33,7 @@ impl DropLimit {
     /// Behind a thing the camera cannot tell a step from a slope, and there the jump tells.
     #[inline(always)]
     fn over(self, pixels: f32, noise_mm: f32) -> i16 {
-        steps(((self.per_px_mm * pixels + noise_mm) * self.foreshortening).max(noise_mm).min(MAX_JUMP_MM))
+        steps(((self.per_px_mm * pixels + noise_mm) * self.foreshortening).max(noise_mm).min(FINGER_MM))
     }
 }
 
@@ -96,7 +84,7 @@ impl EdgeDetector {
 
     /// Sets the class `FOREGROUND` in the region's pixels.
     pub fn mark_foreground(&mut self, roi: &Roi, sand: &SandModel, region: &Region, cloud: &mut PointCloud) {
-        self.noise_mm = STEP_DEVIATIONS * sand.noise().neighbour * roi.unit_mm;
+        self.noise_mm = SIGNIFICANT_DEVIATIONS * sand.noise().neighbour * roi.unit_mm;
         let (bits, hollow_steps) = vectorised!(simd => self.find_steps(simd, roi, cloud, &region.blocks));
         if bits.iter().all(|bits| bits.starts == [0; 4]) {
             return;
@@ -104,11 +92,11 @@ impl EdgeDetector {
         let neighbours = spans::neighbours(&region.blocks);
         let spans = Blocks { bits: &bits, neighbours: &neighbours }.spans();
         vectorised!(simd => mark_spans(simd, cloud, &region.blocks, &spans, class::CHANGED));
-        let half_width_px = (HALF_WIDTH_MM / roi.pixel_mm) as usize;
+        let wrist_px = (WRIST_MM / roi.pixel_mm) as usize;
         for (index, &block) in region.blocks.iter().enumerate() {
             for (side, spans) in spans.iter().enumerate() {
                 for bit in set_bits(bits[index].starts[side] & !spans[index]) {
-                    self.mark_from_one_step(cloud, cloud.index_in(block, bit), side, half_width_px);
+                    self.mark_from_one_step(cloud, cloud.index_in(block, bit), side, wrist_px);
                 }
             }
         }
@@ -131,7 +119,8 @@ impl EdgeDetector {
         cloud: &mut PointCloud,
         blocks: &[Xy],
     ) -> (Vec<BlockBits>, Vec<[u64; 4]>) {
-        let ridge_px = roi.pixels_in(1.5 * FINGER_RADIUS_MM).clamp(1, PADDING);
+        // The steps at the sides of a child's finger are lost in the noise one at a time, so its ridge is judged as a whole.
+let ridge_px = roi.pixels_in(MIN_FINGER_MM).clamp(1, BLOCK_SIDE);
         let mut steps = (Vec::with_capacity(blocks.len()), Vec::with_capacity(blocks.len()));
         for &block in blocks {
             let found = self.find_candidates(simd, cloud, block, ridge_px);
@@ -166,7 +155,7 @@ impl EdgeDetector {
     fn find_candidates<S: Simd>(&self, simd: S, cloud: &PointCloud, block: Xy, ridge_px: usize) -> Candidates {
         let corner = cloud.index_in(block, 0);
         let limits = self.limits[block].map(|limit| limit.over(1.0, self.noise_mm));
-        let min_crest = steps(SAND_SLOPE * FINGER_RADIUS_MM + self.noise_mm / STEP_DEVIATIONS);
+        let min_crest = steps(SAND_SLOPE * FINGER_MM / 4.0 + self.noise_mm / SIGNIFICANT_DEVIATIONS);
         let mut found = Candidates::default();
         let class_patch = Patch::new(&cloud.classes, corner, cloud.width);
         let height_patch = Patch::new(&cloud.heights, corner, cloud.width);
@@ -184,7 +173,7 @@ impl EdgeDetector {
                 // A cliff that the model already has is no step.
                 let is_steep = drops[side].min(rises - rises_beside).simd_gt(limits[side]);
                 let is_step = is_steep & classes.simd_gt(class::OUTSIDE) & beside.simd_gt(class::UNKNOWN);
-                let may_fly = drops[side].min(-drops[side ^ 2]).simd_gt(steps(MAX_JUMP_MM / 2.0));
+                let may_fly = drops[side].min(-drops[side ^ 2]).simd_gt(steps(FINGER_MM / 2.0));
                 let is_sure = is_step & !may_fly & !(beside.simd_gt(class::SAND) & rises_beside.simd_lt(0));
                 let is_unsure = (is_step | (is_changed & beside.simd_lt(class::SAND))) & !is_sure;
                 found.steps[side] |= is_sure.to_bitmask() << (16 * quarter);
@@ -220,7 +209,7 @@ impl EdgeDetector {
         }
         let inner = top.wrapping_add_signed(-offset);
         let above = if cloud.classes[inner] > class::UNKNOWN { cloud.heights[inner] - cloud.heights[top] } else { 0 };
-        if drop.min(above) > steps(MAX_JUMP_MM / 2.0) && drop.max(above) > steps(2.0 * MAX_JUMP_MM) {
+        if drop.min(above) > steps(FINGER_MM / 2.0) && drop.max(above) > steps(2.0 * FINGER_MM) {
             Edge::Flying
         } else if cloud.classes[foot] >= class::CHANGED && cloud.rises[foot] < 0 {
             Edge::StepIntoHollow
@@ -229,20 +218,20 @@ impl EdgeDetector {
         }
     }
 
-    /// Goes inward from a step that has no partner. A thing is nowhere lower than its own silhouette, so it ends where
-    /// the surface falls below that.
+    /// Goes inward from a step that has no partner, for a wrist's width. The rest is sand that lies against the thing. A
+/// thing is nowhere lower than its own silhouette, so it also ends where the surface falls below that.
     #[inline(always)]
-    fn mark_from_one_step(&self, cloud: &mut PointCloud, top: usize, side: usize, half_width_px: usize) {
+    fn mark_from_one_step(&self, cloud: &mut PointCloud, top: usize, side: usize, wrist_px: usize) {
         let inward = cloud.offsets()[side ^ 2];
         // Usually the spans that run the other way have marked all that this would.
         let is_marked =
             |px: usize| cloud.classes.get(top.wrapping_add_signed(inward * px as isize)) == Some(&class::FOREGROUND);
-        if is_marked(0) & is_marked(half_width_px / 2) & is_marked(half_width_px) {
+        if is_marked(0) & is_marked(wrist_px / 2) & is_marked(wrist_px) {
             return;
         }
         let lowest = cloud.heights[top] - steps(self.noise_mm);
         let mut index = top;
-        for _ in 0..half_width_px {
+        for _ in 0..wrist_px {
             match cloud.classes[index] {
                 class::CHANGED | class::FOREGROUND if cloud.heights[index] >= lowest => {
                     cloud.classes[index] = class::FOREGROUND
@@ -286,11 +275,12 @@ fn mark_spans<S: Simd>(simd: S, cloud: &mut PointCloud, blocks: &[Xy], spans: &[
     }
 }
 
-/// The next pixel with a reading in a direction, and how many pixels away it is, unless the gap is too long.
+/// The next pixel with a reading in a direction, and how many pixels away it is, unless the gap is wider than the
+/// stereo shadow of an edge.
 #[inline(always)]
 fn next_reading(cloud: &PointCloud, from: usize, offset: isize) -> Option<(usize, usize)> {
     let mut index = from;
-    for distance_px in 1..=MAX_GAP_PX {
+    for distance_px in 1..=BLOCK_SIDE {
         index = index.wrapping_add_signed(offset);
         if cloud.classes[index] != class::UNKNOWN {
             return (cloud.classes[index] > class::UNKNOWN).then_some((index, distance_px));

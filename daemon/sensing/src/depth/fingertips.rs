@@ -7,6 +7,7 @@
 use glam::{Vec2, Vec3};
 use tabletide_input::Image;
 
+use crate::statistics::quantile;
 use super::body::{FINGER_MM, MIN_FINGER_MM};
 use super::footprint::CONTACT_MM;
 use super::hand::ArmEnd;
@@ -15,8 +16,6 @@ use super::roi::Roi;
 use super::segment::Segment;
 use crate::tracking::Fingertip;
 
-/// A fingertip begins a touch when its top is less than `FINGER_MM` above the sand, and ends it at this height.
-const LIFTED_MM: f32 = 1.5 * FINGER_MM;
 const MIN_RADIUS_MM: f32 = MIN_FINGER_MM / 2.0;
 const MAX_RADIUS_MM: f32 = FINGER_MM / 2.0;
 
@@ -65,35 +64,37 @@ pub(super) fn find_fingers(
     is_unsure: impl Fn(Vec2) -> bool,
 ) -> Fingers {
     // From here on, a point's z is its height above the sand.
-    let above_sand = |point: Vec3| point.with_z(point.z - grid.height_at(point.truncate() / roi.pose.size_mm));
+    let above_sand = |point: Vec3| point.with_z(point.z - grid.sand_at(point.truncate()).z);
     // The knuckles of a hand that points stand a finger's width above its tip, and those of a flat hand do not. A border
     // pixel is at a finger's side, half as high as its top.
     if end.knuckles_mm < CONTACT_MM && end.knuckles_mm - above_sand(end.far_end).z < FINGER_MM + MIN_RADIUS_MM {
         return Fingers { is_leaning: true, ..Fingers::default() };
     }
+    let palm = Vec2::from(end.hand.position);
+    let forward = Vec2::from_angle(end.angle);
     let low: Vec<Vec3> = arm
         .border
         .iter()
+        .filter(|point| (point.truncate() - palm).dot(forward) > -MAX_RADIUS_MM)
         .map(|&point| above_sand(point))
         .filter(|point| (MIN_RADIUS_MM..CONTACT_MM).contains(&point.z))
         .collect();
-    let palm = Vec2::from(end.hand.position);
-    let forward = Vec2::from_angle(end.angle);
     let reach = |point: &Vec3| point.truncate().distance_squared(palm);
     let mut ahead: Vec<Vec3> =
         low.iter().copied().filter(|point| (point.truncate() - palm).dot(forward) > 0.0).collect();
     let Some(&farthest) = ahead.iter().max_by(|a, b| reach(a).total_cmp(&reach(b))) else { return Fingers::default() };
     let near =
         |point: Vec3, mm: f32| low.iter().filter(move |it| it.truncate().distance_squared(point.truncate()) < mm * mm);
+    // A fingertip begins a touch when its top is less than a finger's width above the sand, and ends it a little higher.
+    let lifted_mm = FINGER_MM + MAX_RADIUS_MM;
     let mut ends = Vec::<FingerEnd>::new();
     ahead.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
     let peaks: Vec<Vec3> =
         ahead.into_iter().filter(|peak| near(*peak, MAX_RADIUS_MM).all(|other| reach(other) <= reach(peak))).collect();
     // The knuckle of a curled finger reaches less than two thirds as far from the palm.
     let is_spread = peaks.iter().filter(|peak| reach(peak) > reach(&farthest) / 2.0).count() >= 3;
-    for &peak in peaks.iter().filter(|peak| peak.z < LIFTED_MM) {
-        let is_finger = |point: &Vec3| point.truncate().distance_squared(peak.truncate()) < FINGER_MM * FINGER_MM;
-        let outward: Vec2 = arm.points.iter().filter(is_finger).map(|point| peak.truncate() - point.truncate()).sum();
+    for &peak in peaks.iter().filter(|peak| peak.z < lifted_mm) {
+        let outward = -arm.points.offsets_within(peak.truncate(), FINGER_MM);
         let direction = (forward + outward.normalize_or_zero()).normalize_or(forward);
         let on_table = peak.with_z(2.0 * peak.z - above_sand(peak).z);
         let points = roi.points_around(image, on_table, FINGER_MM + MAX_RADIUS_MM).into_iter().map(above_sand);
@@ -117,7 +118,7 @@ pub(super) fn find_fingers(
         let strength = (FINGER_MM / found.top_mm).min(if can_begin { 1.2 } else { Fingertip::WEAK });
         Fingertip { position: found.position, angle: Some(end.angle), shape: None, strength }
     };
-    let tips: Vec<Fingertip> = ends.iter().filter(|end| end.top_mm < LIFTED_MM).map(fingertip).collect();
+    let tips: Vec<Fingertip> = ends.iter().filter(|end| end.top_mm < lifted_mm).map(fingertip).collect();
     let touching = tips.iter().filter(|tip| tip.strength >= 1.0).count();
     Fingers { tips, is_spread: is_spread || touching > 1, ..Fingers::default() }
 }
@@ -131,7 +132,7 @@ fn measure_end(points: impl Iterator<Item = Vec3>, guess: Vec2, direction: Vec2,
     };
     let points: Vec<Vec3> = points.map(own_frame).collect();
     let heights_within = |centre: Vec2, mm: f32| {
-        points.iter().filter(move |point| point.truncate().distance(centre) < mm).map(|point| point.z)
+        points.iter().filter(move |point| point.truncate().distance_squared(centre) < mm * mm).map(|point| point.z)
     };
 
     // The noise of a stereo camera comes in patches, so the sand beside the tip shares most of the tip's error.
@@ -147,7 +148,7 @@ fn measure_end(points: impl Iterator<Item = Vec3>, guess: Vec2, direction: Vec2,
     // A flying pixel hangs by itself between the finger and the sand.
     let reach = Vec3::new(1.5 * pixel_mm, 1.5 * pixel_mm, MAX_RADIUS_MM / 2.0);
     let has_neighbours =
-        |point: &&Vec3| raised.iter().filter(|other| (**other - **point).abs().cmplt(reach).all()).count() > 2;
+        |point: &&Vec3| raised.iter().filter(|other| (**other - **point).abs().cmplt(reach).all()).nth(2).is_some();
     let finger: Vec<&Vec3> = raised.iter().copied().filter(has_neighbours).collect();
 
     let end_mm = finger.iter().map(|point| point.x).reduce(f32::max)?;
@@ -176,10 +177,4 @@ fn measure_end(points: impl Iterator<Item = Vec3>, guess: Vec2, direction: Vec2,
         ground_mm,
         is_sloping,
     })
-}
-
-fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.collect();
-    let index = (values.len() as f32 * share) as usize;
-    (index < values.len()).then(|| *values.select_nth_unstable_by(index, f32::total_cmp).1)
 }

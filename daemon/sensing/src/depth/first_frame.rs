@@ -4,24 +4,22 @@ use glam::Vec3;
 use tabletide_input::Image;
 use tabletide_protocol::ShapeKind;
 
+use super::noise::FRINGE_MM;
+use super::sandbox::{RIM_MM, SAND_SLOPE};
 use super::block::pixel_at;
-use super::depth_edges::HALF_WIDTH_MM;
+use super::body::WRIST_MM;
 use super::inpaint::inpaint;
-use super::roi::{OVERHANG_MM, Roi};
+use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::segment::Segment;
-use super::segmenter::{MARGIN_MM, Segmenter};
+use super::segmenter::Segmenter;
 use super::stationary::StationaryArms;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster};
 use crate::statistics::median;
 
-/// In the first frame, whatever rises from its surroundings more steeply than this may be an arm.
-const SAND_SLOPE: f32 = 1.5;
 /// Each round segments the arms against a better guess of the sand, and so finds more of their fingers.
 const ROUNDS: usize = 3;
-/// A reading within this share of its exit shows the wall, and is not used to fill in the sand.
-const WALL_SHARE: f32 = 0.08;
 /// In a single frame of a stereo camera, the noise makes false hills of about this radius.
 const NOISE_PATCH_MM: f32 = 24.0;
 /// An image shows no sand if less than this share of its pixels could be sand.
@@ -56,7 +54,8 @@ pub(super) fn learn_from_first_frame(
             cover(roi, &arm, &guess, &mut is_covered);
         }
         let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !is_covered[at];
-        let is_open_sand = |at| is_sand(at) && seen[at] < (1.0 - WALL_SHARE) * f32::from(sand.exit_at(at));
+        // A wall must not be used to fill in the sand.
+let is_open_sand = |at| is_sand(at) && (f32::from(sand.exit_at(at)) - seen[at]) * roi.unit_mm > RIM_MM;
         guess = Raster::from_fn(seen.size(), |at| if is_open_sand(at) { seen[at] } else { f32::NAN });
         inpaint(&mut guess);
         sand.reset_to(roi, |at| if is_sand(at) { seen[at] } else { guess[at] }, |at| is_sand(at).into());
@@ -73,14 +72,14 @@ pub(super) fn learn_from_first_frame(
 /// Marks the pixels around an arm, and widely where it is low, because a finger on the sand may have been missed.
 /// A wall that it touches seems to be a part of it, and is left out.
 fn cover(roi: &Roi, arm: &Segment, guess: &Raster<f32>, is_covered: &mut Raster<bool>) {
-    let is_inside = |point: &&Vec3| roi.pose.inset_mm(point.truncate()) > OVERHANG_MM;
+    let is_inside = |point: &&Vec3| roi.pose.inset_mm(point.truncate()) > RIM_MM;
     let inner_border: Vec<Vec3> = arm.border.iter().filter(is_inside).copied().collect();
     let is_arm =
-        |point: &&Vec3| is_inside(point) || inner_border.iter().any(|it| it.distance(**point) < 2.0 * OVERHANG_MM);
+        |point: &&Vec3| is_inside(point) || inner_border.iter().any(|it| it.distance(**point) < 2.0 * RIM_MM);
     for point in arm.points.iter().filter(|point| is_arm(&point)) {
         let pixel = roi.nearest_pixel(point);
-        let is_low = guess[pixel] * roi.unit_mm - roi.pose.camera_from_table(point).z < HALF_WIDTH_MM;
-        let margin_px = roi.pixels_in(if is_low { HALF_WIDTH_MM } else { MARGIN_MM });
+        let is_low = guess[pixel] * roi.unit_mm - roi.pose.camera_from_table(point).z < WRIST_MM;
+        let margin_px = roi.pixels_in(if is_low { WRIST_MM } else { FRINGE_MM });
         is_covered.fill(&is_covered.around(pixel, margin_px), true);
     }
 }

@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 use tabletide_protocol::{Polygon, Ring, Shape};
 
+use super::body::{FINGER_MM, MIN_FINGER_MM, WRIST_MM};
 use super::height_grid::HeightGrid;
 use super::points::Points;
 use super::polygoniser::Polygoniser;
@@ -20,8 +21,8 @@ const CELL_PX: f32 = 1.3;
 const MIN_CELL_MM: f32 = 4.0;
 /// The value of a cell that has nothing over it.
 const EMPTY: f32 = f32::MIN;
-/// Outlines and contacts that are smaller than a fingertip are left out, and so are holes that a hand would cover.
-const MIN_AREA: MinArea = MinArea { outline_mm2: 120.0, hole_mm2: 900.0 };
+/// Things and contacts that are smaller than a fingertip are left out, and so are holes that a wrist would cover.
+pub(super) const MIN_AREA: MinArea = MinArea { outline_mm2: MIN_FINGER_MM * FINGER_MM / 2.0, hole_mm2: WRIST_MM * WRIST_MM };
 /// A part whose top is less than this above the sand touches it. The camera sees only the top of a hand.
 pub(super) const CONTACT_MM: f32 = 50.0;
 const MAX_CONTACTS: usize = 16;

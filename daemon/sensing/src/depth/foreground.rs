@@ -5,14 +5,13 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
+use super::noise::MIN_CHANGED_PIXELS;
 use super::block::{BLOCK_PIXELS, Block, quarters};
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use crate::raster::{Area, Raster, Xy};
 use crate::vector::vectorised;
 
-/// A block has changed if this many of its pixels have. A fingertip covers more.
-pub(super) const MIN_CHANGED_PIXELS: i16 = 3;
 
 /// What a block shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 use tabletide_protocol::ShapeKind;
 
+use super::footprint::MIN_AREA;
 use super::block::BLOCK_SIDE;
 use super::body::{FINGER_MM, HAND_LENGTH_MM, MAX_ARM_WIDTH_MM, MIN_FINGER_MM, WRIST_MM};
 use super::foreground::Region;
@@ -21,8 +22,6 @@ use crate::disjoint_sets::DisjointSets;
 use crate::raster::{Raster, Xy};
 use crate::vector::{set_bits, vectorised};
 
-/// An object has at least this much area within its border, as a die has.
-const MIN_OBJECT_MM2: f32 = 100.0;
 
 /// What was found along the borders of one segment's surfaces. The counts are of pixels' sides.
 #[derive(Debug, Default)]
@@ -102,12 +101,12 @@ pub(super) fn find_things(
         if verdict == Verdict::Doubtful && arm_count > 0 {
             continue;
         }
-        match things.certain[..arm_count].iter_mut().find_map(|arm| Some((arm.bridge_to(&part)?, arm))) {
-            Some((bridge, arm)) => arm.absorb(part, bridge),
-            None if verdict == Verdict::Object => {
+        match part.join_one_of(&mut things.certain[..arm_count]) {
+            Some(part) if verdict == Verdict::Object => {
                 things.certain.push(Segment { is_covered: part.is_covered && arm_count > 0, ..part })
             }
-            None => things.doubtful.extend(part.runs),
+            Some(part) => things.doubtful.extend(part.runs),
+            None => {}
         }
     }
     things
@@ -119,13 +118,8 @@ fn join_fingers(mut parts: Vec<Segment>) -> Vec<Segment> {
     let mut arms: Vec<Segment> = Vec::new();
     for part in parts {
         let may_be_finger = !arms.is_empty() && part.extent_mm() < HAND_LENGTH_MM;
-        match arms.iter_mut().filter(|_| may_be_finger).find_map(|arm| Some((arm.bridge_to(&part)?, arm))) {
-            Some((bridge, arm)) => {
-                arm.entries.extend(&part.entries);
-                arm.absorb(part, bridge);
-            }
-            None => arms.push(part),
-        }
+        let apart = if may_be_finger { part.join_one_of(&mut arms) } else { Some(part) };
+        arms.extend(apart);
     }
     arms
 }
@@ -249,7 +243,7 @@ impl Evidence {
         if comes_in && abrupt > others && is_raised {
             return Verdict::Arm;
         }
-        let is_large = |pixels: usize| pixels as f32 * roi.pixel_mm * roi.pixel_mm >= MIN_OBJECT_MM2;
+        let is_large = |pixels: usize| pixels as f32 * roi.pixel_mm * roi.pixel_mm >= MIN_AREA.outline_mm2;
         let inner = own.clone().map(|surface| surface.inner_count).sum();
         let is_clear_of_noise = |&index: &usize| {
             cloud.rises[index] > steps(2.0 * f32::from(sand.min_change(roi, cloud.block_of(index))) * roi.unit_mm)

@@ -9,8 +9,6 @@ use super::roi::Roi;
 use super::segment::Segment;
 use crate::raster::Xy;
 
-/// A spread hand or a fist covers less than this within a finger's length of its end. A child's head covers more.
-const MAX_HAND_MM2: f32 = 11_500.0;
 /// So many points of the entry are enough to measure distances from it.
 const ENTRY_POINTS: usize = 8;
 
@@ -79,8 +77,8 @@ pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, b
     // Most of a head can be too near the camera to be measured, and the fringe that is left is as narrow as an arm.
     let blind_mm2 = roi.area_near_mm2(end, KNUCKLES_MM.end, blind_blocks);
     let [end_mm2, knuckles_mm2] = [end_cells, knuckles.count].map(|cells| cells * footprint.cell_mm2() + blind_mm2);
-    // A spread hand is as wide as it is long.
-    if end_mm2 > MAX_HAND_MM2 || knuckles_mm2 > HAND_LENGTH_MM * (KNUCKLES_MM.end - KNUCKLES_MM.start) {
+    // A spread hand is as wide as it is long, and its fingers cover less than a square. A child's head covers more.
+    if end_mm2 > KNUCKLES_MM.end.powi(2) || knuckles_mm2 > HAND_LENGTH_MM * (KNUCKLES_MM.end - KNUCKLES_MM.start) {
         return None;
     }
     let middle = hand.mean()?;
@@ -107,8 +105,11 @@ fn far_end(arm: &Segment) -> Option<(Vec3, Vec2)> {
     let first_entry = *entries.first()?;
     for &point in &arm.border {
         // The distance from one entry is quicker to find, and is never less than the reach.
-        if first_entry.distance(point.truncate()) - point.z / 2.0 > best && reach_mm(point) - point.z / 2.0 > best {
-            best = reach_mm(point) - point.z / 2.0;
+        if first_entry.distance(point.truncate()) - point.z / 2.0 > best
+            && let score = reach_mm(point) - point.z / 2.0
+            && score > best
+        {
+            best = score;
             end = point;
         }
     }

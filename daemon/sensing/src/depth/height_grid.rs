@@ -7,6 +7,7 @@ use fearless_simd::{f32x8, i32x8};
 use glam::{Vec2, Vec3};
 use tabletide_protocol::Tile;
 
+use crate::vector::LANES;
 use super::block::BLOCK_SIDE;
 use super::roi::Roi;
 use super::sand_model::SandModel;
@@ -15,16 +16,16 @@ use super::wall_shadow::WallShadows;
 use crate::raster::{Area, Raster, Xy, any, runs};
 use crate::vector::{clamp_lanes, fast_clamp, lane_indices, round_to_ints, set_bits, vectorised};
 
-/// The grid is recomputed in squares of this many cells a side. One row of a square is one vector.
-const LANES: usize = 8;
 /// A pixel this close to a wall sees some of the wall, so the cells there take their neighbours' height.
 const WALL_MARGIN_PX: f32 = 2.0;
 /// Newton's method stops after a step that is smaller than this, because the remaining error is far smaller.
 const CONVERGED_MM: f32 = 2.5;
 const MAX_STEPS: usize = 10;
 
+/// The grid is recomputed in squares, each of whose rows is one vector.
 pub(super) struct HeightGrid {
     size: Xy,
+    size_mm: Vec2,
     /// The wall's margin, as shares of the width and the height.
     margin: Vec2,
     /// The heights in millimetres, padded to whole squares.
@@ -42,6 +43,7 @@ impl HeightGrid {
         let cell_mm = roi.pose.size_mm / Vec2::from(size.map(|side| side as f32));
         Self {
             size,
+ size_mm: roi.pose.size_mm,
             margin: (WALL_MARGIN_PX * roi.pixel_mm / roi.pose.span_mm).min(Vec2::splat(0.25)),
             heights: Raster::new(squares.map(|side| side * LANES), 0.0),
             sources: Raster::new(squares, Area::whole(roi.blocks.size())),
@@ -62,10 +64,10 @@ impl HeightGrid {
         self.heights[cell]
     }
 
-    /// The height at shares of the table's width and height.
+    /// The point of the sand at a position on the table.
     #[inline]
-    pub fn height_at(&self, shares: Vec2) -> f32 {
-        self.heights[self.cell_at(shares)]
+    pub fn sand_at(&self, position: Vec2) -> Vec3 {
+        position.extend(self.heights[self.cell_at(position / self.size_mm)])
     }
 
     /// Recomputes the cells whose part of the image has changed, and returns the tiles that have changed as a result.

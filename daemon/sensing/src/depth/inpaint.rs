@@ -5,16 +5,11 @@
 
 use crate::raster::{Area, Raster, Xy};
 
-/// The number of sweeps at full size. Few are needed, because the coarser copies have done most of the work.
-const FIRST_SWEEPS: usize = 4;
-const MAX_SWEEPS: usize = 16;
+/// The number of sweeps at each size. Few are needed, because the coarser copies have done most of the work.
+const SWEEPS: usize = 8;
 
 /// Replaces every NaN, unless all values are NaN.
 pub(super) fn inpaint(values: &mut Raster<f32>) {
-    inpaint_in_sweeps(values, FIRST_SWEEPS);
-}
-
-fn inpaint_in_sweeps(values: &mut Raster<f32>, sweeps: usize) {
     let gaps: Vec<Xy> = Area::whole(values.size()).positions().filter(|&at| values[at].is_nan()).collect();
     if gaps.is_empty() || gaps.len() == values.cells.len() {
         return;
@@ -26,11 +21,11 @@ fn inpaint_in_sweeps(values: &mut Raster<f32>, sweeps: usize) {
         let known = four.iter().filter(|value| !value.is_nan());
         known.clone().sum::<f32>() / known.count() as f32
     });
-    inpaint_in_sweeps(&mut half, MAX_SWEEPS.min(2 * sweeps));
+    inpaint(&mut half);
     for &[x, y] in &gaps {
         values[[x, y]] = half[[x / 2, y / 2]];
     }
-    for _ in 0..sweeps {
+    for _ in 0..SWEEPS {
         for &[x, y] in &gaps {
             let beside = values[[x.saturating_sub(1), y]] + values[[(x + 1).min(right), y]];
             values[[x, y]] = (beside + values[[x, y.saturating_sub(1)]] + values[[x, (y + 1).min(bottom)]]) / 4.0;

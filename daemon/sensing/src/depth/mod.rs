@@ -37,6 +37,7 @@ mod roi;
 mod running_mean;
 mod sampling;
 mod sand_model;
+mod sandbox;
 mod segment;
 mod segmenter;
 mod smoothing;

@@ -3,13 +3,18 @@
 use super::block::{BLOCK_SIDE, Block};
 use crate::statistics::{DEVIATIONS_PER_MEDIAN, median};
 
+/// A difference is real, and not noise, if it exceeds this many of its own standard deviations.
+pub(super) const SIGNIFICANT_DEVIATIONS: f32 = 2.5;
+/// Fewer changed pixels than this in a block are specks. A fingertip covers more.
+pub(super) const MIN_CHANGED_PIXELS: i16 = 3;
+/// The pixels within this distance of an edge read too near or too far, or not at all.
+pub(super) const FRINGE_MM: f32 = 15.0;
 /// The noise that is assumed for the first frame: that of a good stereo camera at one metre.
 const FIRST_GUESS_MM: f32 = 4.0;
-/// Lower limits on the noise. A recording that repeats one frame has none at all, but sand is not that smooth.
+/// The least noise of a pixel. A recording that repeats one frame has none at all, but sand is not that smooth.
 const MIN_PIXEL_MM: f32 = 0.6;
-const MIN_BLOCK_MM: f32 = 0.3;
 /// The noise is a mean over about this many frames.
-const SETTLED_FRAMES: f32 = 30.0;
+pub(super) const NOISE_FRAMES: f32 = 30.0;
 /// A mean that is noisier than this is called rough. Every further frame improves it visibly.
 const ROUGH_MM: f32 = 2.5;
 /// No camera's depth comes in larger steps than this. A Kinect for Xbox 360 has 12 mm at two metres.
@@ -57,7 +62,7 @@ impl Noise {
     /// The noise above which a mean is rough, and is redrawn with each frame that it gains. In the first second no mean
     /// counts as rough, because the whole table would be redrawn in every frame.
     pub fn rough_limit(&self) -> f32 {
-        if self.frames < SETTLED_FRAMES { f32::INFINITY } else { ROUGH_MM / self.unit_mm }
+        if self.frames < NOISE_FRAMES { f32::INFINITY } else { ROUGH_MM / self.unit_mm }
     }
 
     /// Notes a block's mean rise, and the mean magnitude of its pixels' rises.
@@ -88,7 +93,7 @@ impl Noise {
     /// Takes in the frame's samples. Most of the table is still at any moment, so their median is noise.
     pub fn update(&mut self) {
         if let Some((spread, rise)) = median(&mut self.spreads).zip(median(&mut self.rises)) {
-            self.frames = (self.frames + 1.0).min(SETTLED_FRAMES);
+            self.frames = (self.frames + 1.0).min(NOISE_FRAMES);
             // The cap limits the effect of a moment in which all the sand moves.
             let ease = |old: f32, new: f32| old + (new.min(old * 3.0) - old) / self.frames;
             let pixel = ease(self.pixel, spread * DEVIATIONS_PER_MEAN);
@@ -101,7 +106,7 @@ impl Noise {
             // Most readings may stay on one step. But where the sand lies between two, a whole patch flips to and fro.
             let flip = self.step / 2.0;
             self.pixel = pixel.max(block).max(MIN_PIXEL_MM / self.unit_mm).max(flip);
-            self.block = block.max(MIN_BLOCK_MM / self.unit_mm).max(flip - 0.25);
+            self.block = block.max(MIN_PIXEL_MM / 2.0 / self.unit_mm).max(flip - 0.25);
             self.neighbour = neighbour.max(MIN_PIXEL_MM / self.unit_mm).max(flip);
         }
         self.spreads.clear();

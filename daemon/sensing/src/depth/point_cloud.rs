@@ -4,22 +4,19 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i16x8, i16x16};
 use glam::Vec3;
 
+use super::body::MAX_ARM_WIDTH_MM;
+use super::sandbox::EDGE_ERROR_MM;
 use super::block::{BLOCK_SIDE, Block, Quarters, block_of, pixel_at, quarters};
 use super::foreground::Region;
-use super::roi::{PAST_EDGE_MM, Roi};
+use super::roi::Roi;
 use super::sand_model::SandModel;
 use crate::raster::{Area, Raster, Xy};
 use crate::vector::{lane_indices, load_as_f32, round_to_ints, vectorised};
 
-/// Whatever has risen this much is foreground without any edge nearby. It is a head or a chest, which is too wide and
-/// too uneven to be found from its edges.
-const TALL_MM: f32 = 150.0;
 /// Heights are fixed-point numbers, with this many steps to a millimetre.
 const STEPS_PER_MM: f32 = 4.0;
 /// No height is farther from 0, so that the difference of two fits an `i16`.
 const MAX_STEPS: i16 = 16_000;
-/// The blocks have this many pixels around them, so that a vector can be read a few pixels to either side.
-pub(super) const PADDING: usize = 8;
 
 /// What a pixel shows. The classes from `OUTSIDE` on have a reading. They are numbers, so that vectors can hold them.
 pub(super) mod class {
@@ -51,8 +48,8 @@ pub(super) fn steps(mm: f32) -> i16 {
     (mm * STEPS_PER_MM) as i16
 }
 
-/// The arrays have one value for each pixel, row by row. The outermost pixels are `NOT_LOADED` or `OUT_OF_VIEW`, so a
-/// search that stops at those never leaves the arrays.
+/// The arrays have one value for each pixel, row by row. They are padded by a block's width of `NOT_LOADED` or
+/// `OUT_OF_VIEW`, so neither a vector nor a search that stops at those ever leaves the arrays.
 #[derive(Default)]
 pub(super) struct PointCloud {
     pub classes: Vec<i16>,
@@ -129,8 +126,8 @@ impl PointCloud {
         let first = [blocks.columns.start, blocks.rows.start];
         let size = [blocks.columns.len(), blocks.rows.len()];
         self.origin = first.map(|part| part * BLOCK_SIDE);
-        self.width = size[0] * BLOCK_SIDE + 2 * PADDING;
-        let length = self.width * (size[1] * BLOCK_SIDE + 2 * PADDING);
+        self.width = size[0] * BLOCK_SIDE + 2 * BLOCK_SIDE;
+        let length = self.width * (size[1] * BLOCK_SIDE + 2 * BLOCK_SIDE);
         self.classes.clear();
         self.classes.resize(length, class::NOT_LOADED);
         for values in [&mut self.readings, &mut self.heights, &mut self.rises] {
@@ -157,7 +154,9 @@ impl PointCloud {
         sand: &SandModel,
         blocks: &[Xy],
     ) {
-        let tall = roi.units(TALL_MM);
+        // What has risen higher than an arm is thick is a head or a chest, which is too wide and too uneven to be found
+// from its edges.
+let tall = roi.units(MAX_ARM_WIDTH_MM);
         let of_class = |class: i16| i16x16::splat(simd, class);
         for &block in blocks {
             let pixels = &readings[block];
@@ -168,7 +167,7 @@ impl PointCloud {
             let heights = along(simd, roi, block, pixels, roi.pose.up, roi.pose.camera_height_mm());
             let mut exits = quarters(simd, &accumulator.exit);
             for &(outward, distance_mm) in &roi.near_walls {
-                let beyond = along(simd, roi, block, pixels, outward, -distance_mm - PAST_EDGE_MM);
+                let beyond = along(simd, roi, block, pixels, outward, -distance_mm - EDGE_ERROR_MM);
                 for quarter in 0..4 {
                     exits[quarter] &= beyond[quarter].simd_lt(0).to_vector();
                 }
@@ -205,15 +204,15 @@ impl PointCloud {
 
     fn mark_out_of_view(&mut self, visible_px: Xy) {
         let [left, top] = self.origin;
-        let first_beyond = (visible_px[0] + PADDING).saturating_sub(left);
+        let first_beyond = (visible_px[0] + BLOCK_SIDE).saturating_sub(left);
         for (y, row) in (top..).zip(self.classes.chunks_exact_mut(self.width)) {
-            if y < PADDING || y >= visible_px[1] + PADDING {
+            if y < BLOCK_SIDE || y >= visible_px[1] + BLOCK_SIDE {
                 row.fill(class::OUT_OF_VIEW);
             } else if first_beyond < row.len() {
                 row[first_beyond..].fill(class::OUT_OF_VIEW);
             }
             if left == 0 {
-                row[PADDING - 1] = class::OUT_OF_VIEW;
+                row[BLOCK_SIDE - 1] = class::OUT_OF_VIEW;
             }
         }
     }
@@ -227,7 +226,7 @@ impl PointCloud {
     /// The index of a pixel of the region of interest.
     #[inline(always)]
     pub fn index_of(&self, [x, y]: Xy) -> usize {
-        (y + PADDING - self.origin[1]) * self.width + x + PADDING - self.origin[0]
+        (y + BLOCK_SIDE - self.origin[1]) * self.width + x + BLOCK_SIDE - self.origin[0]
     }
 
     /// The index of one of a block's pixels, which are numbered row by row.
@@ -240,7 +239,7 @@ impl PointCloud {
     #[inline(always)]
     pub fn pixel_of(&self, index: usize) -> Xy {
         let row = (index as u32 / self.width as u32) as usize;
-        [self.origin[0] + index - row * self.width - PADDING, self.origin[1] + row - PADDING]
+        [self.origin[0] + index - row * self.width - BLOCK_SIDE, self.origin[1] + row - BLOCK_SIDE]
     }
 
     #[inline(always)]

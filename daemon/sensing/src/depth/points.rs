@@ -2,7 +2,9 @@
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+
+use crate::vector::vectorised;
 
 /// The points' x, y and height, in three lists of the same length.
 #[derive(Debug, Default)]
@@ -25,6 +27,20 @@ impl Points {
     pub fn iter(&self) -> impl Iterator<Item = Vec3> + Clone {
         let [xs, ys, heights] = &self.0;
         xs.iter().zip(ys).zip(heights).map(|((&x, &y), &height)| Vec3::new(x, y, height))
+    }
+
+    /// The sum of the offsets from a position to the points that are within a radius of it.
+    pub fn offsets_within(&self, centre: Vec2, radius_mm: f32) -> Vec2 {
+        vectorised!(simd => {
+            let mut sums = [f32x8::splat(simd, 0.0); 2];
+            for (xs, ys) in self.0[0].as_chunks().0.iter().zip(self.0[1].as_chunks().0) {
+                let x = f32x8::load_array_ref(simd, xs) - centre.x;
+                let y = f32x8::load_array_ref(simd, ys) - centre.y;
+                let is_near = (x * x + y * y).simd_lt(radius_mm * radius_mm);
+                sums = [is_near.select(sums[0] + x, sums[0]), is_near.select(sums[1] + y, sums[1])];
+            }
+            Vec2::from(sums.map(|sum| sum.to_array().iter().sum()))
+        })
     }
 
     /// The eight points that end before `end`. There must be so many.

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image, Lens};
 
+use super::sandbox::EDGE_ERROR_MM;
 use super::block::{BLOCK_SIDE, Block, block_of, from_quarters};
 use super::sampling::Sampling;
 use super::table_pose::TablePose;
@@ -22,12 +23,6 @@ const MIN_FOLLOWED_MM: f32 = 300.0;
 /// The distance between samples is about the height map's detail, within these bounds. At the coarsest, a finger is
 /// still five samples wide.
 const SAMPLE_MM: [f32; 2] = [1.5, 3.4];
-/// Depth is read this far past the table's edge, so that the last cells have neighbours.
-pub(super) const PAST_EDGE_MM: f32 = 10.0;
-/// A rim or a corner post can reach this far in over the sand.
-pub(super) const OVERHANG_MM: f32 = 55.0;
-/// Differences between readings must fit an `i16`.
-const MAX_READING: f32 = i16::MAX as f32;
 
 pub(super) struct Roi {
     pub pose: TablePose,
@@ -108,7 +103,7 @@ impl Roi {
             let [origin, right, down] = [Vec2::ZERO, Vec2::X, Vec2::Y].map(ray);
             let descent = -pose.up.dot(((right + down) / 2.0).extend(1.0));
             let reading = |height_mm: f32| (pose.camera_height_mm() - height_mm) / descent.max(1e-3) / unit_mm;
-            let [deepest, nearest] = followed_mm.map(|height_mm| reading(height_mm).clamp(1.0, MAX_READING) as i16);
+            let [deepest, nearest] = followed_mm.map(|height_mm| reading(height_mm).clamp(1.0, i16::MAX.into()) as i16);
             BlockGeometry {
                 rays: [origin, (right - origin) / BLOCK_SIDE as f32, (down - origin) / BLOCK_SIDE as f32],
                 nearest,
@@ -249,8 +244,8 @@ impl Roi {
             let ray = self.blocks[block].ray(pixel);
             let ahead = walls.iter().filter(|(outward, _)| outward.dot(ray) > 0.0);
             let exit_mm =
-                ahead.map(|(outward, distance)| (distance + PAST_EDGE_MM) / outward.dot(ray)).fold(f32::MAX, f32::min);
-            (exit_mm / self.unit_mm).clamp(1.0, MAX_READING) as i16
+                ahead.map(|(outward, distance)| (distance + EDGE_ERROR_MM) / outward.dot(ray)).fold(f32::MAX, f32::min);
+            (exit_mm / self.unit_mm).clamp(1.0, i16::MAX.into()) as i16
         })
     }
 

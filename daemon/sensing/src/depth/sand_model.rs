@@ -7,35 +7,29 @@ use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
 use super::block::{BLOCK_PIXELS, BLOCK_SIDE, CENTRE_PIXEL, block_of, pixel_at, quarters};
-use super::cusum::{Cusum, LANES};
+use super::cusum::Cusum;
 use super::dead_band::StableDepths;
 use super::drift::Drift;
-use super::noise::Noise;
+use super::noise::{MIN_CHANGED_PIXELS, Noise, SIGNIFICANT_DEVIATIONS};
+use super::sandbox::RIM_MM;
 use super::roi::Roi;
 use super::running_mean::{Accumulator, MAX_GATE, MEAN_FRAMES, RunningMean};
 use crate::raster::{Area, Raster, Xy};
-use crate::vector::{fast_clamp, prefetch, set_bits, vectorised};
+use crate::vector::{LANES, fast_clamp, prefetch, set_bits, vectorised};
 
 /// The rows of blocks are divided into this many bands. In each frame one band takes its turn to update its means.
 const BANDS: usize = 16;
 /// The drift is measured once in this many frames.
 const DRIFT_EVERY: usize = 4;
-/// A reading differs from the sand if it is off by this many of its standard deviations, and by `MIN_CHANGE_MM`.
-const CHANGE_DEVIATIONS: f32 = 2.5;
-/// A child's finger is thicker than this, and the error of a camera that is warming up is smaller.
+/// A smaller difference from the sand is never a change. A child's finger is thicker, and the error of a camera that is
+/// warming up is smaller.
 const MIN_CHANGE_MM: f32 = 7.0;
-/// A block with this many persistent outliers is updated at once. With fewer, it waits for its turn.
-const MIN_PERSISTENT_OUTLIERS: usize = 3;
 /// A trend this strong, on average over 3 × 3 blocks or over 5 × 5, is a slight but real change.
 const POOLED_TRENDS: [f32; 2] = [0.5, 0.28];
 /// After such a change, the old mean counts for only this many frames.
 const AGE_AFTER_TREND: f32 = 4.0;
 /// The noise is measured on at most this many blocks in each frame.
 const NOISE_SAMPLES: usize = 128;
-/// The differences between neighbouring pixels are measured on one in so many of those blocks.
-const NEIGHBOUR_SAMPLE_EVERY: usize = 8;
-/// Sand that is this near to its exit lies against the wall.
-const RIM_MM: f32 = 60.0;
 
 pub(super) struct SandModel {
     pub accumulators: Raster<Accumulator>,
@@ -79,7 +73,7 @@ fn lane_of([x, y]: Xy) -> (Xy, usize) {
 
 #[inline(always)]
 fn change_threshold(roi: &Roi, noise: f32) -> i16 {
-    roi.units(MIN_CHANGE_MM.max(CHANGE_DEVIATIONS * noise * roi.unit_mm)).min(MAX_GATE as i16)
+    roi.units(MIN_CHANGE_MM.max(SIGNIFICANT_DEVIATIONS * noise * roi.unit_mm)).min(MAX_GATE as i16)
 }
 
 impl SandModel {
@@ -243,7 +237,7 @@ impl SandModel {
                     self.suspect_blocks.push(block);
                 }
                 let has_narrow_change =
-                    residual.has_persistent_outlier && accumulator.persistent_outliers() >= MIN_PERSISTENT_OUTLIERS;
+                    residual.has_persistent_outlier && accumulator.persistent_outliers() >= MIN_CHANGED_PIXELS as usize;
                 // Most blocks outside the height map look past the table, and have nothing to learn.
                 if !is_in_height_map[x] && residual.rise == 0 && accumulator.expected == accumulator.exit {
                     self.is_readable[block] = is_most(residual.readings.into(), 1.0);
@@ -322,7 +316,8 @@ impl SandModel {
             let spread = self.accumulators[block].spread(&readings, roi.blocks[block].deepest, cusum.gates[lane]);
             if let Some((rise, spread)) = cusum.noise_sample(lane, spread) {
                 self.noise.sample(rise, spread);
-                if count % NEIGHBOUR_SAMPLE_EVERY == 0 {
+                // A block has many pairs of neighbours, so fewer blocks are enough for those.
+ if count % BLOCK_SIDE == 0 {
                     self.noise.sample_neighbours(&pixels, &self.accumulators[block].expected);
                 }
             }

@@ -72,10 +72,28 @@ impl Segment {
         self.entries.iter().all(|entry| entry.distance(first.midpoint(far)) > CUFF_MM / 2.0)
     }
 
-    /// The points that fill the gap between this arm and a part, if that is its hand or is held by it. A bank of sand
-    /// that trails behind a hand is too long for either.
-    pub fn bridge_to(&self, part: &Self) -> Option<Vec<Vec3>> {
+    /// Joins this to the first arm whose hand it is, or that holds it. Otherwise it is given back.
+    pub fn join_one_of(self, arms: &mut [Self]) -> Option<Self> {
+        let Some((bridge, arm)) = arms.iter_mut().find_map(|arm| Some((arm.bridge_to(&self)?, arm))) else {
+            return Some(self);
+        };
+        arm.points.extend(self.points.iter().chain(bridge.iter().copied()));
+        arm.runs.extend(self.runs);
+        arm.border.extend(self.border);
+        arm.against_heaps.extend(self.against_heaps);
+        if self.kind == ShapeKind::Arm {
+            arm.entries.extend(self.entries);
+        }
+        None
+    }
+
+    /// The points that fill the gap between this arm and a part, if they are near enough.
+    fn bridge_to(&self, part: &Self) -> Option<Vec<Vec3>> {
         let (low, high) = part.bounds();
+        // A bank of sand that trails behind a hand is too long to be a part of it.
+        if (high - low).max_element() >= 2.0 * HAND_LENGTH_MM {
+            return None;
+        }
         let is_near = |point: &Vec3| point.distance_squared(point.clamp(low, high)) < CUFF_MM * CUFF_MM;
         let own: Vec<Vec3> = self.border.iter().copied().step_by(STRIDE).filter(is_near).collect();
         let gap_from = |&from: &Vec3| {
@@ -87,13 +105,6 @@ impl Segment {
         let widest_mm = gaps.iter().map(|gap| gap.0 + MIN_FINGER_MM).fold(CUFF_MM, f32::min);
         let filling = |&(_, from, to): &(f32, Vec3, Vec3)| (0..16).map(move |step| from.lerp(to, step as f32 / 16.0));
         let bridge: Vec<Vec3> = gaps.iter().filter(|gap| gap.0 < widest_mm).flat_map(filling).collect();
-        (!bridge.is_empty() && part.extent_mm() < 2.0 * HAND_LENGTH_MM).then_some(bridge)
-    }
-
-    pub fn absorb(&mut self, part: Self, bridge: Vec<Vec3>) {
-        self.points.extend(part.points.iter().chain(bridge.iter().copied()));
-        self.runs.extend(part.runs);
-        self.border.extend(part.border);
-        self.against_heaps.extend(part.against_heaps);
+        (!bridge.is_empty()).then_some(bridge)
     }
 }

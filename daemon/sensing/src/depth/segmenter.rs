@@ -6,10 +6,11 @@ use glam::Vec3;
 use tabletide_input::Image;
 use tabletide_protocol::ShapeKind;
 
+use super::noise::{FRINGE_MM, MIN_CHANGED_PIXELS};
 use super::block::{BLOCK_PIXELS, BLOCK_SIDE, block_of};
-use super::body::HAND_LENGTH_MM;
-use super::depth_edges::{EdgeDetector, HALF_WIDTH_MM, MAX_JUMP_MM};
-use super::foreground::{MIN_CHANGED_PIXELS, Region, RegionFinder};
+use super::body::{FINGER_MM, HAND_LENGTH_MM, WRIST_MM};
+use super::depth_edges::EdgeDetector;
+use super::foreground::{Region, RegionFinder};
 use super::grouping::{Things, find_things};
 use super::point_cloud::PointCloud;
 use super::resting::REST_S;
@@ -21,8 +22,6 @@ use super::surfaces::Surfaces;
 use crate::raster::{Area, Raster, Xy, runs};
 use crate::tracking::seconds_between;
 
-/// The sand is held this far around a thing, because the pixels beside an edge read too near or too far.
-pub(super) const MARGIN_MM: f32 = 15.0;
 /// The sand is held this far around a patch without readings, or a thing that is near the camera. Light that a head
 /// scatters makes the sand there read far too low.
 const BLIND_MARGIN_MM: f32 = 60.0;
@@ -126,20 +125,22 @@ impl Segmenter {
             self.surfaces.find(&mut self.cloud, jump_mm);
             find_things(roi, sand, region, &self.cloud, &self.surfaces, was_held)
         };
-        let things = split_at(MAX_JUMP_MM);
-        if things.certain.iter().any(Segment::enters_twice) { split_at(MAX_JUMP_MM / 3.0) } else { things }
+        let things = split_at(FINGER_MM);
+        if things.certain.iter().any(Segment::enters_twice) { split_at(FINGER_MM / 3.0) } else { things }
     }
 
     fn hold_around_blind_patches(&mut self, roi: &Roi, sand: &SandModel, region: &Region) {
-        if region.blind_blocks.iter().any(|&block| self.regions.is_deep_in_blind_patch(block)) {
-            self.blind_blocks.extend(&region.blind_blocks);
-        }
+        let mut is_wide = false;
         for &block in region.blind_blocks.iter().filter(|&&block| self.regions.is_deep_in_blind_patch(block)) {
+            is_wide = true;
             if sand.is_readable[block] {
                 // The patch ends within two blocks of this one.
                 self.held.mark(self.held.around(block, 2 + roi.blocks_in(BLIND_MARGIN_MM)));
                 self.seeds.push(block);
             }
+        }
+        if is_wide {
+            self.blind_blocks.extend(&region.blind_blocks);
         }
     }
 
@@ -171,14 +172,14 @@ impl Segmenter {
                 self.seeds.push(block(run));
             }
             if seconds_between(since_us, time_us) < REST_S {
-                self.held.mark(blocks_near(roi, run.area(), roi.pixels_in(MARGIN_MM)));
+                self.held.mark(blocks_near(roi, run.area(), roi.pixels_in(FRINGE_MM)));
             }
         }
     }
 
     fn hold_around(&mut self, roi: &Roi, segment: &Segment) {
         let near_camera_mm = roi.pose.camera_height_mm() / 2.0;
-        let margins_px = [MARGIN_MM, BLIND_MARGIN_MM].map(|mm| roi.pixels_in(mm));
+        let margins_px = [FRINGE_MM, BLIND_MARGIN_MM].map(|mm| roi.pixels_in(mm));
         let mut previous = Area::default();
         for run in &segment.runs {
             let blocks = blocks_near(roi, run.area(), margins_px[usize::from(run.height_mm > near_camera_mm)]);
@@ -190,7 +191,7 @@ impl Segmenter {
         }
         self.seeds.dedup();
         for &pixel in &segment.against_heaps {
-            self.held.mark(blocks_near(roi, Area::at(pixel), roi.pixels_in(HALF_WIDTH_MM)));
+            self.held.mark(blocks_near(roi, Area::at(pixel), roi.pixels_in(WRIST_MM)));
         }
     }
 }

@@ -3,7 +3,7 @@
 use tabletide_protocol::ShapeKind;
 
 use super::block::BLOCK_SIDE;
-use super::depth_edges::MAX_JUMP_MM;
+use super::body::FINGER_MM;
 use super::foreground::{Raised, Region};
 use super::observation::ObservedThing;
 use super::roi::Roi;
@@ -62,16 +62,17 @@ impl StationaryArms {
 
 /// An edge may move by two pixels, because a camera's edges are ragged.
 fn is_same(roi: &Roi, before: &[(Xy, Raised)], now: &[(Xy, Raised)]) -> bool {
-    const EDGE_PIXELS: i16 = 2 * BLOCK_SIDE as i16;
-    let max_jump = roi.units(MAX_JUMP_MM);
+    let edge_pixels = 2 * BLOCK_SIDE as i16;
+    let max_jump = roi.units(FINGER_MM);
     let agrees_with = |these: &[(Xy, Raised)], others: &[(Xy, Raised)]| {
-        these.iter().filter(|(_, raised)| raised.certain > EDGE_PIXELS).all(|&([x, y], raised)| {
-            others.binary_search_by_key(&[y, x], |&([x, y], _)| [y, x]).is_ok_and(|index| {
-                let other = others[index].1;
-                raised.certain - other.possible <= EDGE_PIXELS
-                    && (other.certain <= EDGE_PIXELS || (raised.highest - other.highest).abs() <= max_jump)
+        let mut others = others.iter();
+        these.iter().filter(|(_, raised)| raised.certain > edge_pixels).all(|&(block, raised)| {
+            // Both lists are in the same order, so each search goes on from the last.
+            others.find(|(other, _)| *other == block).is_some_and(|(_, other)| {
+                raised.certain - other.possible <= edge_pixels
+                    && (other.certain <= edge_pixels || (raised.highest - other.highest).abs() <= max_jump)
             })
         })
     };
-    now.iter().any(|(_, raised)| raised.certain > EDGE_PIXELS) && agrees_with(now, before) && agrees_with(before, now)
+    now.iter().any(|(_, raised)| raised.certain > edge_pixels) && agrees_with(now, before) && agrees_with(before, now)
 }

@@ -1,19 +1,12 @@
 //! Looks outward from a surface's border, to find what lies beyond it.
 
-use super::body::{CUFF_MM, KNUCKLES_MM};
-use super::depth_edges::{MAX_JUMP_MM, SAND_SLOPE};
+use super::body::{ARM_SLOPE, CUFF_MM, FINGER_MM, KNUCKLES_MM};
+use super::sandbox::{RIM_MM, SAND_SLOPE};
 use super::point_cloud::{PointCloud, class, steps};
-use super::roi::{OVERHANG_MM, Roi};
+use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::surfaces::Surfaces;
 
-/// While a surface is hidden under something higher, it may rise or fall this steeply, as a forearm does.
-const ARM_SLOPE: f32 = 0.6;
-/// A forearm that reaches down behind a wall is this steep. The wall itself is steeper.
-const STEEPEST_ARM_SLOPE: f32 = 1.5;
-/// The drop at a border is compared with the height that the surface reaches within this distance. It is about the
-/// width of a sandcastle's sloping wall.
-const WALL_WIDTH_MM: f32 = 24.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Beyond {
@@ -40,13 +33,13 @@ pub(super) struct Surroundings<'a> {
     surfaces: &'a Surfaces,
     /// The most that sand drops over two pixels, which is as far as a camera blurs an edge.
     max_sand_drop: i16,
-    wall_width_px: usize,
+    finger_px: usize,
 }
 
 impl<'a> Surroundings<'a> {
     pub fn new(roi: &'a Roi, sand: &'a SandModel, cloud: &'a PointCloud, surfaces: &'a Surfaces) -> Self {
         let max_sand_drop = steps(SAND_SLOPE * 2.0 * roi.pixel_mm);
-        Self { roi, sand, cloud, surfaces, max_sand_drop, wall_width_px: (WALL_WIDTH_MM / roi.pixel_mm) as usize }
+        Self { roi, sand, cloud, surfaces, max_sand_drop, finger_px: (FINGER_MM / roi.pixel_mm) as usize }
     }
 
     /// What lies beyond one side of a border pixel.
@@ -77,12 +70,12 @@ impl<'a> Surroundings<'a> {
         for distance_px in 1.. {
             index = index.wrapping_add_signed(offset);
             let above = cloud.heights[index] - cloud.heights[from];
-            let is_level = above.abs() <= steps(MAX_JUMP_MM + ARM_SLOPE * covered_mm);
+            let is_level = above.abs() <= steps(FINGER_MM + ARM_SLOPE * covered_mm);
             let is_covered = cover.is_some();
             // Behind a surface's own thumb lies whatever it is held over.
             let is_under = |cover: usize| {
                 ![index, from].iter().any(|&it| surfaces.at(it) == surfaces.at(cover))
-                    && cloud.heights[cover] - cloud.heights[index] > steps(MAX_JUMP_MM)
+                    && cloud.heights[cover] - cloud.heights[index] > steps(FINGER_MM)
             };
             match cloud.classes[index] {
                 class::OUT_OF_VIEW if !is_covered => return Beyond::Exit,
@@ -93,7 +86,7 @@ impl<'a> Surroundings<'a> {
                 class::FOREGROUND if is_level && cover.is_none_or(is_under) => {
                     return Beyond::Continuation { index, distance_px, is_covered };
                 }
-                class::FOREGROUND if above > steps(MAX_JUMP_MM) => {
+                class::FOREGROUND if above > steps(FINGER_MM) => {
                     covered_mm += self.roi.pixel_mm;
                     cover = Some(index);
                 }
@@ -134,7 +127,7 @@ impl<'a> Surroundings<'a> {
         }
         // The slope is measured from a point a little way back, so that it is not lost in the noise.
         let mut base = cloud.camera_point(roi, from);
-        if roi.pose.inset_mm(roi.pose.point_from_camera(base).truncate()) > 2.0 * OVERHANG_MM {
+        if roi.pose.inset_mm(roi.pose.point_from_camera(base).truncate()) > 2.0 * RIM_MM {
             return false;
         }
         let mut previous = from;
@@ -151,11 +144,11 @@ impl<'a> Surroundings<'a> {
             let point = cloud.camera_point(roi, index);
             let rise_mm = (point - base).dot(roi.pose.up);
             let advance_mm = (point - base - roi.pose.up * rise_mm).length();
-            if !(-MAX_JUMP_MM..MAX_JUMP_MM + STEEPEST_ARM_SLOPE * advance_mm).contains(&rise_mm) {
+            if !(-FINGER_MM..FINGER_MM + 1.5 * advance_mm).contains(&rise_mm) {
                 break;
             } else if cloud.classes[index] == class::OUTSIDE {
                 return true;
-            } else if advance_mm > WALL_WIDTH_MM {
+            } else if advance_mm > FINGER_MM {
                 base = point;
             }
         }
@@ -168,7 +161,7 @@ impl<'a> Surroundings<'a> {
         (0..3).all(|steps| is_raised(first.wrapping_add_signed(offset * steps)))
     }
 
-    /// Whether most of the surface's height is lost at once at a border pixel. That is so for a thing, and not for sand,
+    /// Whether most of the height that the surface reaches within a finger's width is lost at once at a border pixel. That is so for a thing, and not for sand,
     /// even when it has been turned out of a bucket. `outside` is the pixel of the ground.
     ///
     /// A camera blurs an edge, so the border pixel's inner neighbour counts as the edge's top. The noise is not allowed
@@ -178,12 +171,12 @@ impl<'a> Surroundings<'a> {
         let outward = self.cloud.offsets()[side];
         // Where the sand has only been filled in, a part of the box may seem new.
         if self.sand.is_inpainted(self.cloud.block_of(border))
-            && self.roi.pose.inset_mm(self.cloud.point(self.roi, border).truncate()) < OVERHANG_MM
+            && self.roi.pose.inset_mm(self.cloud.point(self.roi, border).truncate()) < RIM_MM
         {
             return false;
         }
         if classes[outside] == class::SAND
-            && (heights[border] - heights[outside]).min(rises[border]) > steps(2.0 * MAX_JUMP_MM)
+            && (heights[border] - heights[outside]).min(rises[border]) > steps(2.0 * FINGER_MM)
         {
             return true;
         }
@@ -208,6 +201,6 @@ impl<'a> Surroundings<'a> {
             (classes[next] >= class::SAND && heights[index] - heights[next] > self.max_sand_drop).then_some(next)
         };
         let foot = heights[std::iter::successors(Some(outside), lower).last().unwrap_or(outside)];
-        (across.take(self.wall_width_px).fold(top, i16::max) - foot) / 2 < top - ground
+        (across.take(self.finger_px).fold(top, i16::max) - foot) / 2 < top - ground
     }
 }

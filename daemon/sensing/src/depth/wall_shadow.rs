@@ -5,14 +5,12 @@
 
 use glam::Vec3;
 
-use super::block::BLOCK_SIDE;
+use super::noise::FRINGE_MM;
+use super::sandbox::EDGE_ERROR_MM;
+use super::block::{BLOCK_SIDE, block_of};
 use super::roi::Roi;
 use crate::raster::{Area, Raster, Xy};
 
-/// A point this near to the table's edge may be the wall, because the corners are never exact.
-const WALL_MM: f32 = 20.0;
-/// So many pixels beside the wall's silhouette have no reading or a wrong one.
-const SPOILT_PX: usize = 5;
 /// A line looks this far to each side for one that sees sand.
 const MAX_CORNER_PX: usize = 40;
 
@@ -39,7 +37,7 @@ impl WallShadows {
     pub fn new(roi: &Roi) -> Option<Self> {
         let size = roi.size_px();
         let mut lines = Vec::new();
-        for wall in roi.pose.walls().into_iter().filter(|(_, distance)| *distance < WALL_MM) {
+        for wall in roi.pose.walls().into_iter().filter(|(_, distance)| *distance < 2.0 * EDGE_ERROR_MM) {
             let middle = roi.pose.camera_from_shares([0.5; 2].into());
             let toward = (middle + wall.0).truncate() / (middle + wall.0).z - middle.truncate() / middle.z;
             let axis = usize::from(toward.y.abs() > toward.x.abs());
@@ -47,10 +45,10 @@ impl WallShadows {
                 let along = (0..size[axis]).map(|step| if toward[axis] > 0.0 { step } else { size[axis] - 1 - step });
                 let mut pixels: Vec<Xy> = along.map(|along| [[along, across], [across, along]][axis]).collect();
                 let can_hide = |&pixel: &Xy| {
-                    is_on_wall(roi, wall, pixel, roi.blocks[pixel.map(|part| part / BLOCK_SIDE)].nearest.into())
+                    is_on_wall(roi, wall, pixel, roi.blocks[block_of(pixel).0].nearest.into())
                 };
                 if let Some(first) = pixels.iter().position(can_hide) {
-                    pixels.drain(..first.saturating_sub(SPOILT_PX + 1));
+                    pixels.drain(..first.saturating_sub(roi.pixels_in(FRINGE_MM) + 1));
                     lines.push(Line { first_filled: pixels.len(), below_camera: None, pixels, wall });
                 }
             }
@@ -66,11 +64,10 @@ impl WallShadows {
                     .copy_from_slice(&seen.row(row)[x * BLOCK_SIDE..][..BLOCK_SIDE]);
             }
         }
-        let block_of = |pixel: Xy| pixel.map(|part| part / BLOCK_SIDE);
         let descent = |pixel: Xy| (-roi.pose.up.dot(roi.ray(pixel))).max(1e-3);
         let walls = roi.pose.walls();
         let is_stale = |line: &Line| {
-            line.pixels.iter().step_by(BLOCK_SIDE).chain(line.pixels.last()).any(|&pixel| changed[block_of(pixel)])
+            line.pixels.iter().step_by(BLOCK_SIDE).chain(line.pixels.last()).any(|&pixel| changed[block_of(pixel).0])
         };
         let stale: Vec<bool> = self.lines.iter().map(is_stale).collect();
         let mut first_stale = Vec::new();
@@ -79,7 +76,7 @@ impl WallShadows {
             if is_stale {
                 let wall = line.pixels.iter().position(|&pixel| is_on_wall(roi, line.wall, pixel, seen[pixel]));
                 let last_sand =
-                    wall.and_then(|index| index.checked_sub(SPOILT_PX + 1)).unwrap_or(line.pixels.len() - 1);
+                    wall.and_then(|index| index.checked_sub(roi.pixels_in(FRINGE_MM) + 1)).unwrap_or(line.pixels.len() - 1);
                 let pixel = line.pixels[last_sand];
                 let is_sand = !walls.iter().any(|&wall| is_on_wall(roi, wall, pixel, seen[pixel]));
                 line.first_filled = last_sand + 1;
@@ -96,7 +93,7 @@ impl WallShadows {
                 let filled = below_camera.filter(|_| along >= line.first_filled);
                 let depth = filled.map_or(seen[pixel], |below_camera| below_camera / descent(pixel));
                 if std::mem::replace(&mut self.depths[pixel], depth) != depth {
-                    changed[block_of(pixel)] = true;
+                    changed[block_of(pixel).0] = true;
                 }
             }
         }
@@ -105,5 +102,5 @@ impl WallShadows {
 }
 
 fn is_on_wall(roi: &Roi, (outward, distance): (Vec3, f32), pixel: Xy, depth: f32) -> bool {
-    outward.dot(roi.ray(pixel)) * depth * roi.unit_mm > distance - WALL_MM
+    outward.dot(roi.ray(pixel)) * depth * roi.unit_mm > distance - 2.0 * EDGE_ERROR_MM
 }

@@ -62,7 +62,7 @@ impl TimeOfFlightModel {
                     out[last..].iter_mut().zip(&depths[last..]).filter(|(_, depth)| **depth > NEAREST_MM + SCATTER_MM);
                 for (step, (out, depth)) in band.take(scatter_px).enumerate() {
                     *out = nearest_whole(
-                        depth + SCATTER_MM * (10.0 / SCATTER_MM).powf(step as f32 / (scatter_px - 1) as f32),
+                        depth + SCATTER_MM * libm::powf(10.0 / SCATTER_MM, step as f32 / (scatter_px - 1) as f32),
                     );
                 }
             }
@@ -82,7 +82,7 @@ impl TimeOfFlightModel {
             for y in 0..=2 * RINGS.len() {
                 for x in 0..=2 * RINGS.len() {
                     let other = index - reach + y * width + x;
-                    let ring = (x.abs_diff(RINGS.len()) as f32).hypot(y.abs_diff(RINGS.len()) as f32).round() as usize;
+                    let ring = libm::hypotf(x.abs_diff(RINGS.len()) as f32, y.abs_diff(RINGS.len()) as f32).round() as usize;
                     if is_below(other) && ring <= RINGS.len() {
                         let known = spoilt.entry(other).or_insert((ring, depths[index]));
                         *known = if ring < known.0 { (ring, depths[index]) } else { *known };
