@@ -2,7 +2,8 @@
 
 use tabletide_input::{Image, InfraredImage, Reading};
 use tabletide_protocol::Pose;
-use tabletide_simulator::Mark;
+use tabletide_sensing::{InfraredSettings, Objects};
+use tabletide_simulator::{GlassSetup, Mark};
 
 use crate::rig::*;
 
@@ -82,5 +83,18 @@ fn a_smear_and_a_patch_of_sun_do_not_stay_obstacles_but_the_object_beside_them_d
         assert!(off_circle(&rig.only_shape().outline, CENTRE, 45.0) < PIXEL_MM);
         rig.scene.marks.remove(0);
         rig.watch(2.0, |rig, _| assert_eq!(rig.shapes().len(), 1));
+    }
+}
+
+#[test]
+fn a_shadow_on_a_white_table_survives_a_change_of_the_light() {
+    let mut rig = Rig::glass_with(GlassSetup { is_front_lit: true, ..GlassSetup::default() }, InfraredSettings { objects: Objects::Dark, ..InfraredSettings::default() });
+    rig.scene.daylight = 90.0;
+    rig.run(0.5);
+    let centre = [500.0, 375.0];
+    rig.scene.marks = vec![Mark::disc(centre, 45.0)];
+    for daylight in [90.0, 80.0, 100.0] {
+        rig.scene.daylight = daylight;
+        rig.watch(0.2, |rig, _| assert!(off_circle(&rig.only_shape().outline, centre, 45.0) < 2.0 * PIXEL_MM));
     }
 }

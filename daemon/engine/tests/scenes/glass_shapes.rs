@@ -214,3 +214,16 @@ fn the_tips_of_bent_fingers_are_part_of_their_hand_and_a_piece_that_lay_there_fi
         assert_eq!((rig.state.kind_of(hand.id), rig.state.touches().count()), (Some(ShapeKind::Arm), 3));
     });
 }
+
+#[test]
+fn a_blurred_shape_keeps_its_id_if_it_fades_only_for_a_moment() {
+    let mut rig = Rig::settled_glass();
+    let ids = [0.0, 0.1, 0.5].map(|gone_s| {
+        rig.scene.marks.clear();
+        rig.run(gone_s);
+        rig.scene.marks = vec![Mark { blur_mm: 30.0, ..Mark::disc([560.0, 260.0], 45.0) }];
+        rig.run(0.1);
+        rig.only_shape().id
+    });
+    assert!(ids[0] == ids[1] && ids[1] < ids[2], "{ids:?}");
+}

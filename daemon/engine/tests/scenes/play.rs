@@ -121,16 +121,16 @@ fn an_arm_in_the_first_frame_is_an_arm_and_leaves_no_hill() {
 
 #[test]
 fn an_arm_in_the_first_frame_can_tap_where_it_is() {
-    let mut rig = Rig::sandbox(Default::default());
-    rig.scene.hands.hold(steer(0, Pose::Point, [450.0, 400.0], UP));
-    for _ in 0..45 {
-        rig.scene.step(1.0 / 30.0);
+    for mut trial in trials() {
+        let spot = trial.spot();
+        trial.hold(Pose::Point, spot);
+        trial.skip(1.5);
+        for (raised_mm, seconds) in [(40.0, 1.0), (0.0, 0.2), (40.0, 0.2)] {
+            trial.rig.scene.people[0].raised_mm = raised_mm;
+            trial.rig.run(seconds);
+        }
+        assert_eq!([Phase::Down, Phase::Up].map(|phase| trial.rig.events(phase).len()), [1, 1]);
     }
-    for raised_mm in [40.0, 0.0, 40.0] {
-        rig.scene.people[0].raised_mm = raised_mm;
-        rig.run(0.2);
-    }
-    assert_eq!([Phase::Down, Phase::Up].map(|phase| rig.events(phase).len()), [1, 1]);
 }
 
 #[test]
@@ -148,6 +148,21 @@ fn a_toy_against_the_wall_stays_a_shape() {
     rig.scene.props = vec![props::toy(Vec2::new(500.0, 22.0), Vec2::X, |at| rig.scene.sand.height_at(at.into()))];
     rig.run(1.5);
     assert_eq!(kind_at(&rig, [500.0, 25.0]), Some(ShapeKind::Object));
+}
+
+#[test]
+fn an_arm_that_comes_steeply_down_a_wall_is_an_arm_and_can_tap() {
+    for mut trial in trials().map(Trial::settled) {
+        let size = trial.rig.scene.people[0].size;
+        trial.rig.scene.people[0].slope_at_wall = between(&mut trial.random, 2.0, 5.0);
+        let inward = Vec2::from_angle(trial.heading);
+        let wall = trial.size_mm / 2.0 * (1.0 - inward.round());
+        let spot = (wall + inward * between(&mut trial.random, 110.0, 170.0) * size).into();
+        trial.hold(Pose::Point, spot);
+        trial.skip(1.5);
+        trial.rig.watch(1.0, |rig, _| assert_eq!(rig.state.kind_of(rig.only_shape().id), Some(ShapeKind::Arm)));
+        assert_eq!([Phase::Down, Phase::Up].map(|phase| trial.rig.events(phase).len()), [1, 0], "{spot:?}");
+    }
 }
 
 #[test]

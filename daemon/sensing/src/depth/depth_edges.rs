@@ -7,7 +7,7 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::body::{FINGER_MM, MIN_FINGER_MM, WRIST_MM};
+use super::body::FINGER_MM;
 use super::noise::SIGNIFICANT_DEVIATIONS;
 use super::sandbox::SAND_SLOPE;
 use super::block::{BLOCK_SIDE, CENTRE_PIXEL};
@@ -19,6 +19,10 @@ use super::spans::{self, BlockBits, Blocks};
 use crate::raster::{Raster, Xy};
 use crate::vector::{set_bits, vectorised};
 
+
+/// The steps at the sides of a child's finger are lost in the noise one at a time. So a ridge of this half-width is also
+/// judged as a whole.
+const RIDGE_MM: f32 = 5.5;
 
 /// How far sand can drop toward one side of a block's pixels, which depends on the camera's angle of view.
 #[derive(Debug, Clone, Copy)]
@@ -92,11 +96,11 @@ impl EdgeDetector {
         let neighbours = spans::neighbours(&region.blocks);
         let spans = Blocks { bits: &bits, neighbours: &neighbours }.spans();
         vectorised!(simd => mark_spans(simd, cloud, &region.blocks, &spans, class::CHANGED));
-        let wrist_px = (WRIST_MM / roi.pixel_mm) as usize;
+        let half_hand_px = (2.0 * FINGER_MM / roi.pixel_mm) as usize;
         for (index, &block) in region.blocks.iter().enumerate() {
             for (side, spans) in spans.iter().enumerate() {
                 for bit in set_bits(bits[index].starts[side] & !spans[index]) {
-                    self.mark_from_one_step(cloud, cloud.index_in(block, bit), side, wrist_px);
+                    self.mark_from_one_step(cloud, cloud.index_in(block, bit), side, half_hand_px);
                 }
             }
         }
@@ -119,8 +123,7 @@ impl EdgeDetector {
         cloud: &mut PointCloud,
         blocks: &[Xy],
     ) -> (Vec<BlockBits>, Vec<[u64; 4]>) {
-        // The steps at the sides of a child's finger are lost in the noise one at a time, so its ridge is judged as a whole.
-let ridge_px = roi.pixels_in(MIN_FINGER_MM).clamp(1, BLOCK_SIDE);
+        let ridge_px = roi.pixels_in(1.5 * RIDGE_MM).clamp(1, BLOCK_SIDE);
         let mut steps = (Vec::with_capacity(blocks.len()), Vec::with_capacity(blocks.len()));
         for &block in blocks {
             let found = self.find_candidates(simd, cloud, block, ridge_px);
@@ -155,7 +158,7 @@ let ridge_px = roi.pixels_in(MIN_FINGER_MM).clamp(1, BLOCK_SIDE);
     fn find_candidates<S: Simd>(&self, simd: S, cloud: &PointCloud, block: Xy, ridge_px: usize) -> Candidates {
         let corner = cloud.index_in(block, 0);
         let limits = self.limits[block].map(|limit| limit.over(1.0, self.noise_mm));
-        let min_crest = steps(SAND_SLOPE * FINGER_MM / 4.0 + self.noise_mm / SIGNIFICANT_DEVIATIONS);
+        let min_crest = steps(SAND_SLOPE * RIDGE_MM + self.noise_mm / SIGNIFICANT_DEVIATIONS);
         let mut found = Candidates::default();
         let class_patch = Patch::new(&cloud.classes, corner, cloud.width);
         let height_patch = Patch::new(&cloud.heights, corner, cloud.width);
@@ -218,20 +221,20 @@ let ridge_px = roi.pixels_in(MIN_FINGER_MM).clamp(1, BLOCK_SIDE);
         }
     }
 
-    /// Goes inward from a step that has no partner, for a wrist's width. The rest is sand that lies against the thing. A
+    /// Goes inward from a step that has no partner, for half a hand's width. The rest is sand that lies against the thing. A
 /// thing is nowhere lower than its own silhouette, so it also ends where the surface falls below that.
     #[inline(always)]
-    fn mark_from_one_step(&self, cloud: &mut PointCloud, top: usize, side: usize, wrist_px: usize) {
+    fn mark_from_one_step(&self, cloud: &mut PointCloud, top: usize, side: usize, half_hand_px: usize) {
         let inward = cloud.offsets()[side ^ 2];
         // Usually the spans that run the other way have marked all that this would.
         let is_marked =
             |px: usize| cloud.classes.get(top.wrapping_add_signed(inward * px as isize)) == Some(&class::FOREGROUND);
-        if is_marked(0) & is_marked(wrist_px / 2) & is_marked(wrist_px) {
+        if is_marked(0) & is_marked(half_hand_px / 2) & is_marked(half_hand_px) {
             return;
         }
         let lowest = cloud.heights[top] - steps(self.noise_mm);
         let mut index = top;
-        for _ in 0..wrist_px {
+        for _ in 0..half_hand_px {
             match cloud.classes[index] {
                 class::CHANGED | class::FOREGROUND if cloud.heights[index] >= lowest => {
                     cloud.classes[index] = class::FOREGROUND

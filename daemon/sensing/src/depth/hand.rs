@@ -82,11 +82,13 @@ pub(super) fn find_hand(roi: &Roi, arm: &Segment, footprint: &FootprintTracer, b
         return None;
     }
     let middle = hand.mean()?;
-    let elbow = forearm.mean().filter(|_| forearm.count > knuckles.count).map_or(entry, |cell| cell.position);
+    // An arm that comes down beside a wall shows no forearm, and enters right over the middle of its hand.
+    let elbow = forearm.mean().filter(|_| forearm.count > knuckles.count);
+    let direction = elbow.map_or(end.truncate() - entry, |elbow| middle.position - elbow.position);
     Some(ArmEnd {
         hand: Hand { position: middle.position.to_array(), height_mm: middle.clearance_mm.max(0.0) },
         far_end: end,
-        angle: (middle.position - elbow).to_angle(),
+        angle: direction.to_angle(),
         knuckles_mm: knuckles.mean().unwrap_or(middle).clearance_mm,
     })
 }
@@ -115,7 +117,13 @@ fn far_end(arm: &Segment) -> Option<(Vec3, Vec2)> {
     }
     let distance = |entry: &Vec2| entry.distance(end.truncate());
     let entry = *arm.entries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    // A hand must show as far as its knuckles. A head that only peeps in is wide where it is cut off.
+    // A hand must show as far as its knuckles, which may be nearly straight above its tip. A head that only peeps in is
+    // wide where it is cut off.
     let is_wide = entries.iter().any(|one| entries.iter().any(|other| one.distance(*other) > MAX_ARM_WIDTH_MM));
-    (distance(&entry) >= if is_wide { HAND_LENGTH_MM } else { KNUCKLES_MM.start }).then_some((end, entry))
+    let is_long = if is_wide {
+        distance(&entry) >= HAND_LENGTH_MM
+    } else {
+        distance(&entry) >= KNUCKLES_MM.start || arm.border.iter().any(|point| point.z - end.z > KNUCKLES_MM.end)
+    };
+    is_long.then_some((end, entry))
 }

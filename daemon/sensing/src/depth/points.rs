@@ -33,6 +33,7 @@ impl Points {
     pub fn offsets_within(&self, centre: Vec2, radius_mm: f32) -> Vec2 {
         vectorised!(simd => {
             let mut sums = [f32x8::splat(simd, 0.0); 2];
+            // The last few points are left out, which hardly turns the sum.
             for (xs, ys) in self.0[0].as_chunks().0.iter().zip(self.0[1].as_chunks().0) {
                 let x = f32x8::load_array_ref(simd, xs) - centre.x;
                 let y = f32x8::load_array_ref(simd, ys) - centre.y;

@@ -115,42 +115,49 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// Whether a surface goes on from its border until it is outside the table, without a drop and no more steeply than a
-    /// forearm can. Close over the rim, an arm hardly differs from the model.
+    /// Whether a surface goes on from its border until it is outside the table, without a drop and without climbing the
+    /// wall. Close over the rim, an arm hardly differs from the model.
     fn goes_over_edge(&self, from: usize, offset: isize, outside: usize) -> bool {
         let Self { roi, sand, cloud, .. } = self;
         let is_plain_sand = |index: usize| {
             cloud.classes[index] == class::SAND && sand.is_learned() && !sand.is_rim[cloud.block_of(index)]
         };
-        if is_plain_sand(outside) {
+        if is_plain_sand(outside) || roi.pose.inset_mm(cloud.point(roi, from).truncate()) > 2.0 * RIM_MM {
             return false;
         }
-        // The slope is measured from a point a little way back, so that it is not lost in the noise.
-        let mut base = cloud.camera_point(roi, from);
-        if roi.pose.inset_mm(roi.pose.point_from_camera(base).truncate()) > 2.0 * RIM_MM {
-            return false;
-        }
+        // What has risen may be as steep as it likes. Beyond the last of that, only a wall climbs steeply.
+        let mut base = from;
         let mut previous = from;
         for index in (0..).map(|steps| outside.wrapping_add_signed(offset * steps)) {
-            match cloud.classes[index] {
+            let class = cloud.classes[index];
+            match class {
                 class::NOT_LOADED => break,
                 class::OUT_OF_VIEW => return true,
                 class::UNKNOWN => continue,
-                _ if cloud.heights[previous] - cloud.heights[index] > self.max_sand_drop || is_plain_sand(index) => {
+                _ if cloud.heights[previous] - cloud.heights[index] > self.max_sand_drop
+                    || cloud.heights[base] - cloud.heights[index] > steps(FINGER_MM)
+                    || is_plain_sand(index) =>
+                {
                     break;
                 }
-                _ => previous = index,
+                _ => {}
             }
-            let point = cloud.camera_point(roi, index);
-            let rise_mm = (point - base).dot(roi.pose.up);
-            let advance_mm = (point - base - roi.pose.up * rise_mm).length();
-            if !(-FINGER_MM..FINGER_MM + 1.5 * advance_mm).contains(&rise_mm) {
-                break;
-            } else if cloud.classes[index] == class::OUTSIDE {
-                return true;
-            } else if advance_mm > FINGER_MM {
-                base = point;
+            let has_risen = sand.is_learned() && class >= class::CHANGED && cloud.rises[index] > 0;
+if has_risen && cloud.heights[index] - cloud.heights[previous] <= steps(FINGER_MM) {
+                base = if cloud.heights[index] > cloud.heights[base] { index } else { base };
+            } else {
+                let step = cloud.camera_point(roi, index) - cloud.camera_point(roi, base);
+                let rise_mm = step.dot(roi.pose.up);
+                if rise_mm > FINGER_MM + SAND_SLOPE * (step - roi.pose.up * rise_mm).length() {
+                    break;
+                } else if class == class::OUTSIDE {
+                    return true;
+                } else if step.length() > 2.0 * FINGER_MM {
+                    // The slope is measured from a little way back, so that it is not lost in the noise.
+                    base = index;
+                }
             }
+            previous = index;
         }
         false
     }

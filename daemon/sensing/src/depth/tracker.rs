@@ -28,7 +28,7 @@ impl DepthTracker {
     pub fn track(&mut self, time_us: u64, observation: DepthObservation, ids: &mut IdGenerator) -> SensorOutput {
         let DepthObservation { table, tiles, mut things } = observation;
         let mut shapes: Vec<_> = things.iter_mut().map(|thing| std::mem::take(&mut thing.shape)).collect();
-        self.shapes.track(time_us, &mut shapes, DEAD_BAND_MM, ids);
+        self.shapes.track(time_us, &mut shapes, |_| false, DEAD_BAND_MM, ids);
 
         self.palms.forget_all_but(&shapes);
         let mut reported = Vec::new();

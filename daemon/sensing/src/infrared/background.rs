@@ -196,8 +196,10 @@ impl BackgroundModel {
             for ((x, pixel), &seen) in (0_i32..).zip(self.pixels.row_mut(y)).zip(grey.row(y)) {
                 let level = f32::from(*pixel) / f32::from(STEPS_PER_LEVEL);
                 let relit = level + light_change.added(level, x as f32 * per_x, y as f32 * per_y);
-                // How bright a clipped pixel truly was is not known.
-                let relit = if level > CLIPPED { seen.into() } else { relit };
+                // How bright a clipped pixel truly was is not known, so it is taken from the image. It was no darker than
+                // it read, so if it is darker than that now, a shadow lies on it.
+                let darkest = if self.sign < 0 { relit } else { 0.0 };
+                let relit = if level > CLIPPED { darkest.max(seen.into()) } else { relit };
                 *pixel = round_to_int(fast_clamp(relit, 0.0, 255.0) * f32::from(STEPS_PER_LEVEL)) as i16;
             }
         }

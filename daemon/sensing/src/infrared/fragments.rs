@@ -9,8 +9,8 @@ use super::pieces::Pieces;
 
 /// A fragment is smaller than this, and a palm is larger.
 const PALM_MM2: f32 = 2000.0;
-/// The middle of a fragment is at most this far from its palm: the length of a bent finger.
-const FINGER_MM: f32 = 55.0;
+/// The middle of a fragment is at most this far from its palm: the length of an adult's finger.
+const FINGER_MM: f32 = 80.0;
 
 /// A line from the middle of each fragment to its hand, in table space. The shapes must come largest first.
 pub(super) fn find_links(shapes: &[(Shape, EdgeQuality)], pieces: &Pieces) -> Vec<[Vec2; 2]> {

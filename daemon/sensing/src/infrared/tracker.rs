@@ -25,7 +25,9 @@ impl InfraredTracker {
 
     pub fn track_shapes(&mut self, time_us: u64, observation: &mut InfraredObservation, ids: &mut IdGenerator) {
         let dead_band_mm = observation.pixel_mm * TOLERANCE_PX * DEAD_BAND_TOLERANCES;
-        self.shapes.track(time_us, &mut observation.shapes, dead_band_mm, ids);
+        // A hand in the air is faint, and merges with the haze of other arms. An object that vanishes has been lifted.
+ let can_fade = |index: usize| !observation.edges[index].is_wholly_sharp();
+        self.shapes.track(time_us, &mut observation.shapes, can_fade, dead_band_mm, ids);
     }
 
     /// The last step for an observation, after its shapes have been tracked and the camera has refined it.

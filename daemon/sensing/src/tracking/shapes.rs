@@ -12,6 +12,8 @@ use crate::outline::second_moments;
 const MAX_SPEED_MM_S: f32 = 3000.0;
 /// A shape's position is predicted at most this far ahead. After a longer gap, its speed says little.
 const MAX_PREDICTION_S: f32 = 0.1;
+/// A shape that can fade gets its id back if it shows again within this time.
+const LOST_S: f32 = 0.25;
 /// Lost readings make an outline ragged, so stillness is judged on a mean with this time constant.
 const SMOOTHING_S: f32 = 0.12;
 /// One frame counts for no more than this in that mean, however slow the camera is.
@@ -43,6 +45,8 @@ struct Track {
     smoothed: Features,
     /// Its features when it last moved, and the time of that.
     rest: (Features, u64),
+    seen_us: u64,
+    can_fade: bool,
 }
 
 #[derive(Debug, Default)]
@@ -53,16 +57,18 @@ pub(crate) struct ShapeTracker {
 
 impl ShapeTracker {
     /// Sets each shape's id, velocity, spin and time of stillness. An outline that is within `dead_band_mm` of its last
-    /// one is replaced by that one, so that a still object does not jitter.
-    pub fn track(&mut self, time_us: u64, shapes: &mut [Shape], dead_band_mm: f32, ids: &mut IdGenerator) {
-        let seconds = seconds_between(std::mem::replace(&mut self.time_us, time_us), time_us);
+    /// one is replaced by that one, so that a still object does not jitter. `can_fade` says, by a shape's index, whether
+    /// it can go out of sight without leaving.
+    pub fn track(&mut self, time_us: u64, shapes: &mut [Shape], can_fade: impl Fn(usize) -> bool, dead_band_mm: f32, ids: &mut IdGenerator) {
+        self.tracks.retain(|track| track.seen_us == self.time_us || seconds_between(track.seen_us, time_us) < LOST_S);
         let all_features: Vec<Features> = shapes.iter().map(Features::of).collect();
-        let matches = self.match_up(&all_features, seconds);
+        let matches = self.match_up(&all_features, time_us);
         let mut tracks = Vec::with_capacity(shapes.len());
-        for ((shape, features), matched) in shapes.iter_mut().zip(all_features).zip(matches) {
+        for ((shape, features), matched) in shapes.iter_mut().zip(all_features).zip(&matches) {
             let mut smoothed = features;
             let mut rest = None;
             if let Some(old) = matched.map(|index| &self.tracks[index]) {
+                let seconds = seconds_between(old.seen_us, time_us);
                 old.continue_into(shape, &features, seconds, dead_band_mm);
                 smoothed = old.smoothed.smoothed_toward(&features, seconds);
                 rest = Some(old.rest).filter(|(rested, _)| rested.is_as_still_as(&smoothed));
@@ -71,28 +77,34 @@ impl ShapeTracker {
             }
             let rest = rest.unwrap_or((smoothed, time_us));
             shape.still_s = seconds_between(rest.1, time_us);
-            tracks.push(Track { shape: shape.clone(), features, smoothed, rest });
+            tracks.push(Track { shape: shape.clone(), features, smoothed, rest, seen_us: time_us, can_fade: can_fade(tracks.len()) });
             if shape.still_s > SETTLED_S && Vec2::from(shape.velocity).length() < JITTER_MM_S {
                 shape.velocity = [0.0; 2];
             }
         }
-        self.tracks = tracks;
+        let earlier = std::mem::replace(&mut self.tracks, tracks).into_iter().enumerate();
+        self.tracks.extend(earlier.filter(|(index, track)| track.can_fade && !matches.contains(&Some(*index))).map(|(_, lost)| lost));
+        self.time_us = time_us;
     }
 
     /// For each new shape, the index of the track that it continues.
-    fn match_up(&self, all_features: &[Features], seconds: f32) -> Vec<Option<usize>> {
-        let seconds = seconds.min(MAX_PREDICTION_S);
+    fn match_up(&self, all_features: &[Features], time_us: u64) -> Vec<Option<usize>> {
         let mut candidates = Vec::new();
         for (old, track) in self.tracks.iter().enumerate() {
+            let seconds = seconds_between(track.seen_us, time_us).min(MAX_PREDICTION_S);
+            let is_lost = track.seen_us != self.time_us;
             let expected = track.features.centre + Vec2::from(track.shape.velocity) * seconds;
             for (new, features) in all_features.iter().enumerate() {
                 let distance = features.centre.distance(expected);
                 let sizes = [features.size_mm, track.features.size_mm];
-                if distance < sizes[0].max(sizes[1]) + MAX_SPEED_MM_S * seconds {
+                let reach_mm = if is_lost { sizes[0].min(sizes[1]) } else { sizes[0].max(sizes[1]) + MAX_SPEED_MM_S * seconds };
+                if distance < reach_mm {
                     // Two arms that cross have their centres in one place, but not their hands.
                     let hands = features.hand.zip(track.features.hand);
                     let moved_mm = hands.map_or(distance, |(now, was)| (distance + now.distance(was)) / 2.0);
-                    candidates.push(Candidate { cost: moved_mm + 2.0 * (sizes[0] - sizes[1]).abs(), new, old });
+                    // A shape that was there in the last frame has the better claim.
+let penalty_mm = if is_lost { sizes[1] } else { 0.0 };
+candidates.push(Candidate { cost: moved_mm + 2.0 * (sizes[0] - sizes[1]).abs() + penalty_mm, new, old });
                 }
             }
         }

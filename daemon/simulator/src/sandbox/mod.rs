@@ -165,15 +165,15 @@ impl Sandbox {
 
     /// To point near a wall, people bend the wrist and come down steeply. Otherwise the arm would go through the wall.
     fn over_wall(&self, forearm: Capsule, hand: &Hand) -> Capsule {
-        const SLOPE: f32 = 2.0;
+        let slope = self.people[hand.number].slope_at_wall;
         let backward = -hand.direction;
         let to_wall = to_edge(hand.position, backward, self.sand.size_mm);
-        let run_mm = (self.camera.rim_mm - forearm.from.z) / SLOPE;
+        let run_mm = (self.camera.rim_mm - forearm.from.z) / slope;
         if self.camera.rim_mm < forearm.from.z || to_wall - hand.position.distance(forearm.from.truncate()) > run_mm {
             return forearm;
         }
         let from = (hand.position + backward * (to_wall - run_mm)).extend(forearm.from.z);
-        Capsule { from, to: from + backward.extend(SLOPE) * (run_mm + 80.0), ..forearm }
+        Capsule { from, to: from + backward.extend(slope) * (run_mm + 80.0), ..forearm }
     }
 
     /// A thumb on the disc's edge, and the arm behind it.

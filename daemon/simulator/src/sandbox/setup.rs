@@ -67,10 +67,12 @@ pub struct Person {
     pub uses_two_fingers: bool,
     /// The whole hand is held this much higher than its pose says.
     pub raised_mm: f32,
+    /// How steeply the forearm comes down to point near a wall.
+    pub slope_at_wall: f32,
 }
 
 impl Default for Person {
     fn default() -> Self {
-        Self { size: 1.0, has_dark_sleeve: false, uses_two_fingers: false, raised_mm: 0.0 }
+        Self { size: 1.0, has_dark_sleeve: false, uses_two_fingers: false, raised_mm: 0.0, slope_at_wall: 2.0 }
     }
 }
