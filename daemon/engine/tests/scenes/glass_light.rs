@@ -88,7 +88,10 @@ fn a_smear_and_a_patch_of_sun_do_not_stay_obstacles_but_the_object_beside_them_d
 
 #[test]
 fn a_shadow_on_a_white_table_survives_a_change_of_the_light() {
-    let mut rig = Rig::glass_with(GlassSetup { is_front_lit: true, ..GlassSetup::default() }, InfraredSettings { objects: Objects::Dark, ..InfraredSettings::default() });
+    let mut rig = Rig::glass_with(
+        GlassSetup { is_front_lit: true, ..GlassSetup::default() },
+        InfraredSettings { objects: Objects::Dark, ..InfraredSettings::default() },
+    );
     rig.scene.daylight = 90.0;
     rig.run(0.5);
     let centre = [500.0, 375.0];

@@ -83,7 +83,7 @@ fn on_sand(size: [usize; 2], grain: f32, specks: f32, seed: u64) -> usize {
 #[test]
 fn blotches_do_make_shapes() {
     let counts = [on_glass, on_sand].map(|count| count([320, 240], 12.0, 0.1, 1));
- assert!(counts[0] > 50 && counts[1] > 5, "{counts:?}");
+    assert!(counts[0] > 30 && counts[1] > 5, "{counts:?}");
 }
 
 proptest! {

@@ -23,7 +23,6 @@ use crate::limits::MAX_REGIONS;
 use crate::memory::SandMemory;
 use crate::settings::{DepthCorners, DepthSettings, TableSettings};
 
-
 pub struct DepthCamera {
     table: TableSettings,
     settings: DepthSettings,
@@ -166,7 +165,8 @@ impl Stages {
         }
         shape.hand = end.map(|end| end.hand);
         // A touch is measured against the held sand. That is wrong where a hand digs, and a guess under the first arm.
-        let is_dug = |point: Vec3| roi.area_near_mm2(point, KNUCKLES_MM.end, &segmenter.sunken_blocks) > WRIST_MM.powi(2);
+        let is_dug =
+            |point: Vec3| roi.area_near_mm2(point, KNUCKLES_MM.end, &segmenter.sunken_blocks) > WRIST_MM.powi(2);
         let is_digging = shape.hand.is_some_and(|hand| is_dug(grid.sand_at(hand.position.into())));
         let is_guessed =
             |point: Vec3| roi.blocks.around(roi.block_at(point), 1).positions().all(|it| sand.is_inpainted(it));

@@ -6,11 +6,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 
-use crate::vector::LANES;
 use super::noise::{DEVIATIONS_PER_MEAN, NOISE_FRAMES, Noise};
 use super::running_mean::{BlockResidual, MAX_GATE};
+use crate::vector::LANES;
 use crate::vector::{narrow_to_i16, round_to_ints};
-
 
 /// The gate for outliers: a reading more than this many standard deviations from the mean is left out of it. One
 /// frame adds no more to a sum either, so one bad frame never reaches the threshold, and a large change does in two.
@@ -148,8 +147,7 @@ impl Cusum {
         let trend = f32x8::load_array(simd, self.trend);
         let rise = f32x8::load_array(simd, self.rise) / readings.max(1.0) - f32x8::load_array(simd, self.rounding);
         let block_noise = own_noise.max(f32x8::load_array(simd, self.distance_gain) * noise.block);
-        let deviations =
-            (rise / (block_noise * young_mean_gain)).max(-GATE_DEVIATIONS).min(GATE_DEVIATIONS);
+        let deviations = (rise / (block_noise * young_mean_gain)).max(-GATE_DEVIATIONS).min(GATE_DEVIATIONS);
         let upper_sum = (deviations + f32x8::load_array(simd, self.upper_sum) - SLACK).max(0.0);
         let lower_sum = (-deviations + f32x8::load_array(simd, self.lower_sum) - SLACK).max(0.0);
         // Noise is measured on the difference between frames, in which a real change shows only once.

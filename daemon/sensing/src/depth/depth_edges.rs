@@ -7,18 +7,17 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::body::FINGER_MM;
-use super::noise::SIGNIFICANT_DEVIATIONS;
-use super::sandbox::SAND_SLOPE;
 use super::block::{BLOCK_SIDE, CENTRE_PIXEL};
+use super::body::FINGER_MM;
 use super::foreground::Region;
+use super::noise::SIGNIFICANT_DEVIATIONS;
 use super::point_cloud::{Patch, PointCloud, class, steps, store_two_rows, two_rows};
 use super::roi::Roi;
 use super::sand_model::SandModel;
+use super::sandbox::SAND_SLOPE;
 use super::spans::{self, BlockBits, Blocks};
 use crate::raster::{Raster, Xy};
 use crate::vector::{set_bits, vectorised};
-
 
 /// The steps at the sides of a child's finger are lost in the noise one at a time. So a ridge of this half-width is also
 /// judged as a whole.
@@ -222,7 +221,7 @@ impl EdgeDetector {
     }
 
     /// Goes inward from a step that has no partner, for half a hand's width. The rest is sand that lies against the thing. A
-/// thing is nowhere lower than its own silhouette, so it also ends where the surface falls below that.
+    /// thing is nowhere lower than its own silhouette, so it also ends where the surface falls below that.
     #[inline(always)]
     fn mark_from_one_step(&self, cloud: &mut PointCloud, top: usize, side: usize, half_hand_px: usize) {
         let inward = cloud.offsets()[side ^ 2];

@@ -7,13 +7,13 @@
 use glam::{Vec2, Vec3};
 use tabletide_input::Image;
 
-use crate::statistics::quantile;
 use super::body::{FINGER_MM, MIN_FINGER_MM};
 use super::footprint::CONTACT_MM;
 use super::hand::ArmEnd;
 use super::height_grid::HeightGrid;
 use super::roi::Roi;
 use super::segment::Segment;
+use crate::statistics::quantile;
 use crate::tracking::Fingertip;
 
 const MIN_RADIUS_MM: f32 = MIN_FINGER_MM / 2.0;

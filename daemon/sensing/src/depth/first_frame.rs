@@ -4,13 +4,13 @@ use glam::Vec3;
 use tabletide_input::Image;
 use tabletide_protocol::ShapeKind;
 
-use super::noise::FRINGE_MM;
-use super::sandbox::{RIM_MM, SAND_SLOPE};
 use super::block::pixel_at;
 use super::body::WRIST_MM;
 use super::inpaint::inpaint;
+use super::noise::FRINGE_MM;
 use super::roi::Roi;
 use super::sand_model::SandModel;
+use super::sandbox::{RIM_MM, SAND_SLOPE};
 use super::segment::Segment;
 use super::segmenter::Segmenter;
 use super::stationary::StationaryArms;
@@ -55,7 +55,7 @@ pub(super) fn learn_from_first_frame(
         }
         let is_sand = |at: [usize; 2]| !seen[at].is_nan() && !is_covered[at];
         // A wall must not be used to fill in the sand.
-let is_open_sand = |at| is_sand(at) && (f32::from(sand.exit_at(at)) - seen[at]) * roi.unit_mm > RIM_MM;
+        let is_open_sand = |at| is_sand(at) && (f32::from(sand.exit_at(at)) - seen[at]) * roi.unit_mm > RIM_MM;
         guess = Raster::from_fn(seen.size(), |at| if is_open_sand(at) { seen[at] } else { f32::NAN });
         inpaint(&mut guess);
         sand.reset_to(roi, |at| if is_sand(at) { seen[at] } else { guess[at] }, |at| is_sand(at).into());
@@ -74,8 +74,7 @@ let is_open_sand = |at| is_sand(at) && (f32::from(sand.exit_at(at)) - seen[at]) 
 fn cover(roi: &Roi, arm: &Segment, guess: &Raster<f32>, is_covered: &mut Raster<bool>) {
     let is_inside = |point: &&Vec3| roi.pose.inset_mm(point.truncate()) > RIM_MM;
     let inner_border: Vec<Vec3> = arm.border.iter().filter(is_inside).copied().collect();
-    let is_arm =
-        |point: &&Vec3| is_inside(point) || inner_border.iter().any(|it| it.distance(**point) < 2.0 * RIM_MM);
+    let is_arm = |point: &&Vec3| is_inside(point) || inner_border.iter().any(|it| it.distance(**point) < 2.0 * RIM_MM);
     for point in arm.points.iter().filter(|point| is_arm(&point)) {
         let pixel = roi.nearest_pixel(point);
         let is_low = guess[pixel] * roi.unit_mm - roi.pose.camera_from_table(point).z < WRIST_MM;

@@ -22,7 +22,8 @@ const MIN_CELL_MM: f32 = 4.0;
 /// The value of a cell that has nothing over it.
 const EMPTY: f32 = f32::MIN;
 /// Things and contacts that are smaller than a fingertip are left out, and so are holes that a wrist would cover.
-pub(super) const MIN_AREA: MinArea = MinArea { outline_mm2: MIN_FINGER_MM * FINGER_MM / 2.0, hole_mm2: WRIST_MM * WRIST_MM };
+pub(super) const MIN_AREA: MinArea =
+    MinArea { outline_mm2: MIN_FINGER_MM * FINGER_MM / 2.0, hole_mm2: WRIST_MM * WRIST_MM };
 /// A part whose top is less than this above the sand touches it. The camera sees only the top of a hand.
 pub(super) const CONTACT_MM: f32 = 50.0;
 const MAX_CONTACTS: usize = 16;

@@ -5,13 +5,12 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use tabletide_input::Image;
 
-use super::noise::MIN_CHANGED_PIXELS;
 use super::block::{BLOCK_PIXELS, Block, quarters};
+use super::noise::MIN_CHANGED_PIXELS;
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use crate::raster::{Area, Raster, Xy};
 use crate::vector::vectorised;
-
 
 /// What a block shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 use tabletide_protocol::ShapeKind;
 
-use super::footprint::MIN_AREA;
 use super::block::BLOCK_SIDE;
 use super::body::{FINGER_MM, HAND_LENGTH_MM, MAX_ARM_WIDTH_MM, MIN_FINGER_MM, WRIST_MM};
+use super::footprint::MIN_AREA;
 use super::foreground::Region;
 use super::point_cloud::{PointCloud, class, steps};
 use super::points::Points;
@@ -21,7 +21,6 @@ use super::surroundings::{Beyond, Surroundings};
 use crate::disjoint_sets::DisjointSets;
 use crate::raster::{Raster, Xy};
 use crate::vector::{set_bits, vectorised};
-
 
 /// What was found along the borders of one segment's surfaces. The counts are of pixels' sides.
 #[derive(Debug, Default)]
@@ -234,13 +233,16 @@ impl Evidence {
             // A wrist is abrupt on both sides, however much of the hand is buried. A cliff of sand is so on one side only.
             let [right, down, left, up] = self.abrupt;
             has_wrist = (right.min(left) + down.min(up)) as f32 * roi.pixel_mm >= WRIST_MM;
-            if has_wrist && comes_in && is_raised {
+            // This saves looking at the rest of a plain arm's border.
+            if has_wrist && comes_in && is_raised && right + down + left + up > self.smooth + self.against_heaps.len() {
                 return Verdict::Arm;
             }
         }
         let others = self.smooth + self.against_heaps.len();
         let abrupt: usize = self.abrupt.iter().sum();
-        if comes_in && abrupt > others && is_raised {
+        // Speckle makes steps all over moved sand, but they are few beside all of its border.
+        let has_many_steps = 4 * abrupt > others;
+        if comes_in && is_raised && (abrupt > others || (has_wrist && has_many_steps)) {
             return Verdict::Arm;
         }
         let is_large = |pixels: usize| pixels as f32 * roi.pixel_mm * roi.pixel_mm >= MIN_AREA.outline_mm2;
@@ -252,7 +254,7 @@ impl Evidence {
             Verdict::Object
         } else if has_wrist && 2 * pixels().filter(|&index| was_held[cloud.block_of(index)]).count() > count {
             Verdict::MaybeBuriedHand
-        } else if 3 * abrupt > others {
+        } else if has_many_steps {
             Verdict::Doubtful
         } else {
             Verdict::Sand

@@ -7,13 +7,13 @@ use fearless_simd::{f32x8, i32x8};
 use glam::{Vec2, Vec3};
 use tabletide_protocol::Tile;
 
-use crate::vector::LANES;
 use super::block::BLOCK_SIDE;
 use super::roi::Roi;
 use super::sand_model::SandModel;
 use super::smoothing::Smoothing;
 use super::wall_shadow::WallShadows;
 use crate::raster::{Area, Raster, Xy, any, runs};
+use crate::vector::LANES;
 use crate::vector::{clamp_lanes, fast_clamp, lane_indices, round_to_ints, set_bits, vectorised};
 
 /// A pixel this close to a wall sees some of the wall, so the cells there take their neighbours' height.
@@ -43,7 +43,7 @@ impl HeightGrid {
         let cell_mm = roi.pose.size_mm / Vec2::from(size.map(|side| side as f32));
         Self {
             size,
- size_mm: roi.pose.size_mm,
+            size_mm: roi.pose.size_mm,
             margin: (WALL_MARGIN_PX * roi.pixel_mm / roi.pose.span_mm).min(Vec2::splat(0.25)),
             heights: Raster::new(squares.map(|side| side * LANES), 0.0),
             sources: Raster::new(squares, Area::whole(roi.blocks.size())),

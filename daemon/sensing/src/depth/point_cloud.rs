@@ -4,12 +4,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i16x8, i16x16};
 use glam::Vec3;
 
-use super::body::MAX_ARM_WIDTH_MM;
-use super::sandbox::EDGE_ERROR_MM;
 use super::block::{BLOCK_SIDE, Block, Quarters, block_of, pixel_at, quarters};
+use super::body::MAX_ARM_WIDTH_MM;
 use super::foreground::Region;
 use super::roi::Roi;
 use super::sand_model::SandModel;
+use super::sandbox::EDGE_ERROR_MM;
 use crate::raster::{Area, Raster, Xy};
 use crate::vector::{lane_indices, load_as_f32, round_to_ints, vectorised};
 
@@ -155,8 +155,8 @@ impl PointCloud {
         blocks: &[Xy],
     ) {
         // What has risen higher than an arm is thick is a head or a chest, which is too wide and too uneven to be found
-// from its edges.
-let tall = roi.units(MAX_ARM_WIDTH_MM);
+        // from its edges.
+        let tall = roi.units(MAX_ARM_WIDTH_MM);
         let of_class = |class: i16| i16x16::splat(simd, class);
         for &block in blocks {
             let pixels = &readings[block];

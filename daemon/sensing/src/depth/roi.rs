@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image, Lens};
 
-use super::sandbox::EDGE_ERROR_MM;
 use super::block::{BLOCK_SIDE, Block, block_of, from_quarters};
 use super::sampling::Sampling;
+use super::sandbox::EDGE_ERROR_MM;
 use super::table_pose::TablePose;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster, Xy};

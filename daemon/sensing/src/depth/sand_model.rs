@@ -11,9 +11,9 @@ use super::cusum::Cusum;
 use super::dead_band::StableDepths;
 use super::drift::Drift;
 use super::noise::{MIN_CHANGED_PIXELS, Noise, SIGNIFICANT_DEVIATIONS};
-use super::sandbox::RIM_MM;
 use super::roi::Roi;
 use super::running_mean::{Accumulator, MAX_GATE, MEAN_FRAMES, RunningMean};
+use super::sandbox::RIM_MM;
 use crate::raster::{Area, Raster, Xy};
 use crate::vector::{LANES, fast_clamp, prefetch, set_bits, vectorised};
 
@@ -317,7 +317,7 @@ impl SandModel {
             if let Some((rise, spread)) = cusum.noise_sample(lane, spread) {
                 self.noise.sample(rise, spread);
                 // A block has many pairs of neighbours, so fewer blocks are enough for those.
- if count % BLOCK_SIDE == 0 {
+                if count % BLOCK_SIDE == 0 {
                     self.noise.sample_neighbours(&pixels, &self.accumulators[block].expected);
                 }
             }

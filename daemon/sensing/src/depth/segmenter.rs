@@ -6,12 +6,12 @@ use glam::Vec3;
 use tabletide_input::Image;
 use tabletide_protocol::ShapeKind;
 
-use super::noise::{FRINGE_MM, MIN_CHANGED_PIXELS};
 use super::block::{BLOCK_PIXELS, BLOCK_SIDE, block_of};
 use super::body::{FINGER_MM, HAND_LENGTH_MM, WRIST_MM};
 use super::depth_edges::EdgeDetector;
 use super::foreground::{Region, RegionFinder};
 use super::grouping::{Things, find_things};
+use super::noise::{FRINGE_MM, MIN_CHANGED_PIXELS};
 use super::point_cloud::PointCloud;
 use super::resting::REST_S;
 use super::roi::Roi;

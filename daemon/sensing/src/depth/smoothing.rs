@@ -5,9 +5,9 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 use tabletide_protocol::Tile;
 
-use crate::vector::LANES;
 use crate::raster::{Area, Raster, Xy};
 use crate::tiles::TileSet;
+use crate::vector::LANES;
 use crate::vector::{narrow_to_i16, round_to_ints, vectorised};
 
 /// The blur reaches at most this many cells to each side.

@@ -1,12 +1,11 @@
 //! Looks outward from a surface's border, to find what lies beyond it.
 
 use super::body::{ARM_SLOPE, CUFF_MM, FINGER_MM, KNUCKLES_MM};
-use super::sandbox::{RIM_MM, SAND_SLOPE};
 use super::point_cloud::{PointCloud, class, steps};
 use super::roi::Roi;
 use super::sand_model::SandModel;
+use super::sandbox::{RIM_MM, SAND_SLOPE};
 use super::surfaces::Surfaces;
-
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Beyond {
@@ -143,7 +142,7 @@ impl<'a> Surroundings<'a> {
                 _ => {}
             }
             let has_risen = sand.is_learned() && class >= class::CHANGED && cloud.rises[index] > 0;
-if has_risen && cloud.heights[index] - cloud.heights[previous] <= steps(FINGER_MM) {
+            if has_risen && cloud.heights[index] - cloud.heights[previous] <= steps(FINGER_MM) {
                 base = if cloud.heights[index] > cloud.heights[base] { index } else { base };
             } else {
                 let step = cloud.camera_point(roi, index) - cloud.camera_point(roi, base);

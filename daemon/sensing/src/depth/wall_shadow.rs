@@ -5,10 +5,10 @@
 
 use glam::Vec3;
 
-use super::noise::FRINGE_MM;
-use super::sandbox::EDGE_ERROR_MM;
 use super::block::{BLOCK_SIDE, block_of};
+use super::noise::FRINGE_MM;
 use super::roi::Roi;
+use super::sandbox::EDGE_ERROR_MM;
 use crate::raster::{Area, Raster, Xy};
 
 /// A line looks this far to each side for one that sees sand.
@@ -44,9 +44,7 @@ impl WallShadows {
             for across in 0..size[1 - axis] {
                 let along = (0..size[axis]).map(|step| if toward[axis] > 0.0 { step } else { size[axis] - 1 - step });
                 let mut pixels: Vec<Xy> = along.map(|along| [[along, across], [across, along]][axis]).collect();
-                let can_hide = |&pixel: &Xy| {
-                    is_on_wall(roi, wall, pixel, roi.blocks[block_of(pixel).0].nearest.into())
-                };
+                let can_hide = |&pixel: &Xy| is_on_wall(roi, wall, pixel, roi.blocks[block_of(pixel).0].nearest.into());
                 if let Some(first) = pixels.iter().position(can_hide) {
                     pixels.drain(..first.saturating_sub(roi.pixels_in(FRINGE_MM) + 1));
                     lines.push(Line { first_filled: pixels.len(), below_camera: None, pixels, wall });
@@ -75,8 +73,9 @@ impl WallShadows {
             first_stale.push(line.first_filled);
             if is_stale {
                 let wall = line.pixels.iter().position(|&pixel| is_on_wall(roi, line.wall, pixel, seen[pixel]));
-                let last_sand =
-                    wall.and_then(|index| index.checked_sub(roi.pixels_in(FRINGE_MM) + 1)).unwrap_or(line.pixels.len() - 1);
+                let last_sand = wall
+                    .and_then(|index| index.checked_sub(roi.pixels_in(FRINGE_MM) + 1))
+                    .unwrap_or(line.pixels.len() - 1);
                 let pixel = line.pixels[last_sand];
                 let is_sand = !walls.iter().any(|&wall| is_on_wall(roi, wall, pixel, seen[pixel]));
                 line.first_filled = last_sand + 1;

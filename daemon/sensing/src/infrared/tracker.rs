@@ -26,7 +26,7 @@ impl InfraredTracker {
     pub fn track_shapes(&mut self, time_us: u64, observation: &mut InfraredObservation, ids: &mut IdGenerator) {
         let dead_band_mm = observation.pixel_mm * TOLERANCE_PX * DEAD_BAND_TOLERANCES;
         // A hand in the air is faint, and merges with the haze of other arms. An object that vanishes has been lifted.
- let can_fade = |index: usize| !observation.edges[index].is_wholly_sharp();
+        let can_fade = |index: usize| !observation.edges[index].is_wholly_sharp();
         self.shapes.track(time_us, &mut observation.shapes, can_fade, dead_band_mm, ids);
     }
 

@@ -59,7 +59,14 @@ impl ShapeTracker {
     /// Sets each shape's id, velocity, spin and time of stillness. An outline that is within `dead_band_mm` of its last
     /// one is replaced by that one, so that a still object does not jitter. `can_fade` says, by a shape's index, whether
     /// it can go out of sight without leaving.
-    pub fn track(&mut self, time_us: u64, shapes: &mut [Shape], can_fade: impl Fn(usize) -> bool, dead_band_mm: f32, ids: &mut IdGenerator) {
+    pub fn track(
+        &mut self,
+        time_us: u64,
+        shapes: &mut [Shape],
+        can_fade: impl Fn(usize) -> bool,
+        dead_band_mm: f32,
+        ids: &mut IdGenerator,
+    ) {
         self.tracks.retain(|track| track.seen_us == self.time_us || seconds_between(track.seen_us, time_us) < LOST_S);
         let all_features: Vec<Features> = shapes.iter().map(Features::of).collect();
         let matches = self.match_up(&all_features, time_us);
@@ -77,13 +84,22 @@ impl ShapeTracker {
             }
             let rest = rest.unwrap_or((smoothed, time_us));
             shape.still_s = seconds_between(rest.1, time_us);
-            tracks.push(Track { shape: shape.clone(), features, smoothed, rest, seen_us: time_us, can_fade: can_fade(tracks.len()) });
+            tracks.push(Track {
+                shape: shape.clone(),
+                features,
+                smoothed,
+                rest,
+                seen_us: time_us,
+                can_fade: can_fade(tracks.len()),
+            });
             if shape.still_s > SETTLED_S && Vec2::from(shape.velocity).length() < JITTER_MM_S {
                 shape.velocity = [0.0; 2];
             }
         }
         let earlier = std::mem::replace(&mut self.tracks, tracks).into_iter().enumerate();
-        self.tracks.extend(earlier.filter(|(index, track)| track.can_fade && !matches.contains(&Some(*index))).map(|(_, lost)| lost));
+        self.tracks.extend(
+            earlier.filter(|(index, track)| track.can_fade && !matches.contains(&Some(*index))).map(|(_, lost)| lost),
+        );
         self.time_us = time_us;
     }
 
@@ -97,14 +113,19 @@ impl ShapeTracker {
             for (new, features) in all_features.iter().enumerate() {
                 let distance = features.centre.distance(expected);
                 let sizes = [features.size_mm, track.features.size_mm];
-                let reach_mm = if is_lost { sizes[0].min(sizes[1]) } else { sizes[0].max(sizes[1]) + MAX_SPEED_MM_S * seconds };
+                let reach_mm =
+                    if is_lost { sizes[0].min(sizes[1]) } else { sizes[0].max(sizes[1]) + MAX_SPEED_MM_S * seconds };
                 if distance < reach_mm {
                     // Two arms that cross have their centres in one place, but not their hands.
                     let hands = features.hand.zip(track.features.hand);
                     let moved_mm = hands.map_or(distance, |(now, was)| (distance + now.distance(was)) / 2.0);
                     // A shape that was there in the last frame has the better claim.
-let penalty_mm = if is_lost { sizes[1] } else { 0.0 };
-candidates.push(Candidate { cost: moved_mm + 2.0 * (sizes[0] - sizes[1]).abs() + penalty_mm, new, old });
+                    let penalty_mm = if is_lost { sizes[1] } else { 0.0 };
+                    candidates.push(Candidate {
+                        cost: moved_mm + 2.0 * (sizes[0] - sizes[1]).abs() + penalty_mm,
+                        new,
+                        old,
+                    });
                 }
             }
         }

@@ -82,7 +82,8 @@ impl TimeOfFlightModel {
             for y in 0..=2 * RINGS.len() {
                 for x in 0..=2 * RINGS.len() {
                     let other = index - reach + y * width + x;
-                    let ring = libm::hypotf(x.abs_diff(RINGS.len()) as f32, y.abs_diff(RINGS.len()) as f32).round() as usize;
+                    let ring =
+                        libm::hypotf(x.abs_diff(RINGS.len()) as f32, y.abs_diff(RINGS.len()) as f32).round() as usize;
                     if is_below(other) && ring <= RINGS.len() {
                         let known = spoilt.entry(other).or_insert((ring, depths[index]));
                         *known = if ring < known.0 { (ring, depths[index]) } else { *known };
