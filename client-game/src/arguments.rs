@@ -25,7 +25,7 @@ pub struct PlayArgs {
     /// A TOML file with the volume, the players' keys and buttons, and the games' tuning
     #[arg(long, value_name = "FILE")]
     pub(crate) settings: Option<PathBuf>,
-    /// The sandbox's colours: atlas, colour-blind, mars, glacier, or a .cpt file
+    /// The sandbox's colours: atlas, colour-blind, mars, glacier, a .cpt file, or Magic-Sand's .xml
     #[arg(long, value_name = "NAME|FILE")]
     pub(crate) colours: Option<PathBuf>,
     /// A landscape to copy in the sandbox: an ESRI ASCII grid, a grey PNG, a GeoTIFF, or a saved sandbox

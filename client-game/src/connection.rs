@@ -34,6 +34,17 @@ pub(crate) fn simulated(table: &State) -> Option<Sense> {
 }
 
 impl Problem {
+    /// While another camera of its kind carries on, a lost one is a matter for the operator, and not for the players.
+    fn of_sources(sources: &[Source]) -> Option<Self> {
+        let is_covered = |source: &Source| {
+            source.senses != Sense::Touch
+                && sources
+                    .iter()
+                    .any(|other| other.senses == source.senses && other.calibrated && other.state == SourceState::Live)
+        };
+        sources.iter().filter(|source| !is_covered(source)).find_map(Self::of_source)
+    }
+
     /// A touch sensor that is waiting is no problem, because a tracker may send nothing until it is touched.
     fn of_source(source: &Source) -> Option<Self> {
         let heading = match source.state {
@@ -94,7 +105,7 @@ impl Connection {
                     }
                 }
                 Event::Message(Message::Status(status)) => {
-                    self.problem = status.sources.iter().find_map(Problem::of_source);
+                    self.problem = Problem::of_sources(&status.sources);
                 }
                 Event::Message(Message::Shapes(_)) => self.frames += 1,
                 Event::Message(Message::Touches(new)) => touches.extend(new.events),

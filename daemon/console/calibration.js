@@ -7,6 +7,8 @@ import { healthOf } from "./sensors.js";
 
 const SAND_HELP =
   "Level the sand, and keep arms out of the box. Then check on the live table that your hand is where it should be.";
+const SEVERAL_HELP =
+  "Shape a few hills where the cameras' views overlap, and keep arms out of the box. Finding the table places all the cameras.";
 const GLASS_HELP = "Drag the corners onto the glass's, or touch the targets below.";
 const MAX_FILE_BYTES = 8192;
 
@@ -20,6 +22,7 @@ export class Calibration {
     /** @type {Record<string, () => unknown>} */
     const commands = {
       find: () => ({ change: ["find_sandbox"] }),
+      place: () => ({ change: [{ place: sensor() }] }),
       mirror: () => ({ change: [{ mirror: sensor() }] }),
       rotate: () => ({ change: [{ rotate: sensor() }] }),
       forget: () => ({ change: ["forget_projector"] }),
@@ -48,9 +51,11 @@ export class Calibration {
     this.#editor.show(sensors);
     const camera = sensors.find(({ status }) => status === this.#editor.camera);
     const isSand = camera?.status.senses === "depth";
+    const hasSeveral = isSand && sensors.filter(({ status }) => status.senses === "depth").length > 1;
     const shown = {
       "step-table": Boolean(camera),
       find: isSand,
+      place: hasSeveral,
       "step-size": !has("depth"),
       "step-heights": has("depth"),
       "projector-help": has("depth"),
@@ -69,7 +74,7 @@ export class Calibration {
     for (const [id, isShown] of Object.entries(shown)) element(id).hidden = !isShown;
     write(button("undo"), `Undo ${calibration.undo ?? ""}`.trim());
     write(button("redo"), `Redo ${calibration.redo ?? ""}`.trim());
-    write(element("table-help"), isSand ? SAND_HELP : GLASS_HELP);
+    write(element("table-help"), hasSeveral ? SEVERAL_HELP : isSand ? SAND_HELP : GLASS_HELP);
     if (camera) {
       const [word, severity] = healthOf(camera);
       write(

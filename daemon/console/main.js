@@ -42,12 +42,17 @@ function showBanner({ sensors, calibration }) {
   const down = sensors.find(
     ({ status }) => status.state === "lost" || (status.state === "waiting" && status.senses !== "touch"),
   );
+  const unplaced = sensors.find(
+    ({ status }) =>
+      !status.calibrated && sensors.some((other) => other.status.senses === status.senses && other.status.calibrated),
+  );
   /** @type {[unknown, string, boolean][]} Each is a condition, a text, and whether calibrating would help. */
   const banners = [
     [!calibration, "This is a replay, so there are no raw images, and nothing can be calibrated.", false],
     [down, `“${down?.status.name}” is not working. ${asSentences(down?.status.text ?? "")}`, false],
     [calibration?.round, "The table shows a calibration's targets instead of its game.", true],
     [sensors.some(({ metrics }) => metrics.moved_mm !== null), "A camera has moved since it was calibrated.", true],
+    [unplaced, `“${unplaced?.status.name}” has no place on the table yet, so it is left out.`, true],
     [
       sensors.some(({ status }) => !status.calibrated),
       "This table is not calibrated, so the camera's whole view is the table.",

@@ -51,23 +51,26 @@ pub fn calibrate_file(path: &Path, input: Option<&str>, changes: &[Change]) -> R
 
 fn sample(config: &Config, sensor: usize, input: Option<&str>) -> Result<Vec<Reading>> {
     let mut alone = config.for_trial();
-    alone.sensors = vec![alone.sensors.swap_remove(sensor)];
-    let camera = &mut alone.sensors[0];
-    if let Some(input) = input {
-        camera.source = Some(input.into());
+    for camera in alone.sensors.iter_mut().filter(|_| input.is_some()) {
+        camera.source = input.map(String::from);
         camera.relative_to = Default::default();
     }
+    // Cameras without serial numbers are told apart only by being opened together.
+    let together = config.settings().fused_with(sensor);
+    let own = sensor - together.start;
+    alone.sensors = alone.sensors[together].to_vec();
+    let camera = &alone.sensors[own];
     let sense: Sense = camera.sensor.sense();
     if let Some(recording) = camera.source.as_ref().filter(|source| sources::is_path(source)) {
-        let frames = open_camera(&camera.relative_to.join(recording), sense)?;
+        let frames = open_camera(&camera.relative_to.join(recording), sense, &camera.name)?;
         return frames.inputs().take(FRAMES_PER_SAMPLE).map(|input| Ok(input?.reading)).collect();
     }
     let daemon = Daemon::start(alone)?;
     // A camera's first frames are dark or empty.
     let mut samples = (0..TRIES)
-        .map(|_| daemon.runtime.workers[0].next_images(FRAMES_PER_SAMPLE))
+        .map(|_| daemon.runtime.workers[own].next_images(FRAMES_PER_SAMPLE))
         .filter(|frames| !frames.is_empty());
-    match (samples.nth(1), daemon.overview().sensors.swap_remove(0).status) {
+    match (samples.nth(1), daemon.overview().sensors.swap_remove(own).status) {
         (Some(frames), _) => Ok(frames),
         (None, status) if status.state == SourceState::Live => bail!("the camera gives too few images"),
         (None, status) => bail!(

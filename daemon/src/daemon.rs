@@ -83,7 +83,7 @@ impl Daemon {
         for (sensors, source) in &sources {
             steering.0.extend(source.steering.clone());
             for index in sensors.clone() {
-                engine.sensor(index).set_steerable(source.steering.is_some());
+                engine.source(index).set_steerable(source.steering.is_some());
             }
         }
 
@@ -219,7 +219,7 @@ fn a_sensor_that_hangs_stops_its_heartbeat_until_it_goes_on() {
         }
     };
     wait_until(&|| daemon.runtime.counters.sensors[0].processed.get() > 1);
-    let hang = daemon.runtime.engine.sensor(0);
+    let hang = daemon.runtime.engine.source(0);
     wait_until(&|| daemon.is_stuck());
     drop(hang);
     wait_until(&|| !daemon.is_stuck());

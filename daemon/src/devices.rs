@@ -9,7 +9,7 @@ use evdev::raw_stream::RawDevice;
 use evdev::{AbsoluteAxisCode, PropType};
 use tabletide_input::Mode;
 
-use crate::sources::capture::realsense;
+use crate::sources::capture::listing;
 use crate::sources::device_file::explain;
 use crate::sources::{screen, v4l2};
 use tabletide_input::one_line;
@@ -21,9 +21,8 @@ pub struct DevicesArgs {}
 impl DevicesArgs {
     pub fn run(self) -> Result<()> {
         let mut output = std::io::stdout();
-        for (heading, lines) in
-            [("RealSense cameras", realsense::list()), ("V4L2 cameras", cameras()), ("Touch screens", screens())]
-        {
+        let depth = listing::list().into_iter().map(|(name, lines)| (format!("{name} cameras"), lines));
+        for (heading, lines) in depth.chain([("V4L2 cameras".into(), cameras()), ("Touch screens".into(), screens())]) {
             writeln!(output, "{heading}{}", if lines.is_empty() { ": none" } else { "" })?;
             for line in lines {
                 writeln!(output, "  {line}")?;

@@ -55,3 +55,5 @@ pub use replay::{Progress, Replay, ReplayCommand, ReplayOptions};
 pub use runtime::NoiseEstimator;
 pub use serve::{ServeArgs, listen_address};
 pub use sources::{Feed, Source};
+#[cfg(target_os = "linux")]
+pub use tabletide_capture::run_if_asked as run_if_capture_process;

@@ -100,11 +100,10 @@ impl Reloadable {
         placed.listen_on(kept_address);
         let token = config.server.read_token()?;
         let daemon = Daemon::start_recording(placed, record_to)?;
-        for sensor in daemon.runtime.config().sensors.iter().filter(|each| !each.sensor.is_calibrated()) {
-            tracing::warn!(
-                "{} is not calibrated, so its whole view is the table; calibrate it in the console",
-                sensor.name
-            );
+        let in_effect = daemon.runtime.config().settings();
+        for (index, sensor) in in_effect.sensors.iter().enumerate().filter(|(_, each)| !each.sensor.is_calibrated()) {
+            let result = if in_effect.fused_with(index).len() == 1 { ", so its whole view is the table" } else { "" };
+            tracing::warn!("{} is not calibrated{result}; calibrate it in the console", sensor.name);
         }
         let started = Arc::new(Startup {
             config,

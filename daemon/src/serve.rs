@@ -22,9 +22,9 @@ const WATCHDOG_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Debug, Clone, clap::Parser)]
 #[command(name = "tabletide-daemon", version)]
 pub struct ServeArgs {
-    /// What to serve instead of the config's cameras: a recording (.mcap, folder, .bag, .db3 or video), `simulator`, `simulator:glass` or `simulator:uncalibrated`
+    /// What to serve instead of the config's cameras: a recording (.mcap, folder, .bag, .db3, .oni or video), `simulator`, `simulator:glass`, `simulator:long` or `simulator:uncalibrated`
     input: Option<String>,
-    /// The table's settings
+    /// The table's settings [default: the one depth camera that is attached, not calibrated]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Where to listen, instead of the config's `server.listen` [default: 127.0.0.1:7878]
@@ -71,6 +71,10 @@ impl ServeArgs {
         if let Some(input) = &self.input {
             sources::use_input(&mut config, input)?;
         }
+        #[cfg(target_os = "linux")]
+        if self.config.is_none() && self.input.is_none() {
+            sources::use_only_camera(&mut config)?;
+        }
         Ok(config)
     }
 
@@ -84,8 +88,10 @@ impl ServeArgs {
         let mut signals =
             runtime.block_on(async { listen_for_signals(self.as_child) }).context("cannot listen for signals")?;
         let arguments = self.clone();
-        let mut running =
-            Reloadable::start(config, self.record_to().as_ref(), Arc::new(move || arguments.config()), None)?;
+        // A camera that was found is in use by now, and is not looked for again.
+        let found = (self.config.is_none() && self.input.is_none()).then(|| config.clone());
+        let load = move || found.clone().map_or_else(|| arguments.config(), Ok);
+        let mut running = Reloadable::start(config, self.record_to().as_ref(), Arc::new(load), None)?;
         // A script that asked for port 0 reads the address here. The daemon serves on even if nobody does.
         let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n", running.daemon.url()).as_bytes());
         notify_systemd("READY=1");

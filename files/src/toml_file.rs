@@ -88,11 +88,11 @@ impl TomlFile {
                 unknown_name_error("key", typed, known) + &misplaced_key_hint::<T>(typed, known).unwrap_or_default()
             }
             Some((key, _)) if message.starts_with("missing field") => format!("the key `{key}` is missing\n  add it"),
-            _ if message == "invalid type: map, expected a sequence" && self.text[span.clone()].starts_with('[') => {
-                "there can be several of this section\n  put its name in double brackets: [[ ]]".into()
-            }
             _ if message.starts_with("invalid type: map") && line.starts_with("[[") => {
                 "there can be only one of this section\n  put its name in single brackets: [ ]".into()
+            }
+            _ if message == "invalid type: map, expected a sequence" && self.text[span.clone()].starts_with('[') => {
+                "there can be several of this section\n  put its name in double brackets: [[ ]]".into()
             }
             _ => {
                 let shown: String = line.chars().take(100).map(visible).collect();

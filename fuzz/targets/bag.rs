@@ -1,4 +1,4 @@
-//! A RealSense's `.bag`, with or without its index.
+//! A RealSense's or an Orbbec's `.bag`, with or without its index.
 
 #![no_main]
 

@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use tabletide_engine::Entry;
 
+use crate::playthrough::ends_frame;
 use crate::progress::entries;
 use crate::recording_args::RecordingArgs;
 
@@ -34,13 +35,17 @@ impl BenchArgs {
         let (keyframe, mut entries) = entries(&recording, "timing")?;
         let mut playback = recording.playback(&keyframe);
         let mut times_ms = Vec::new();
+        let mut frame_ms = 0.0;
         while let batch @ [_, ..] = &load_batch(&mut entries)?[..] {
             for entry in batch {
                 let start = Instant::now();
                 playback.play(entry)?;
-                black_box(playback.take_messages());
-                if entry.frame_sensor().is_some() {
-                    times_ms.push(start.elapsed().as_nanos() as f64 / 1e6);
+                let messages = black_box(playback.take_messages());
+                if let Some(source) = entry.frame_sensor() {
+                    frame_ms += start.elapsed().as_nanos() as f64 / 1e6;
+                    if ends_frame(&keyframe.settings, source, &messages) {
+                        times_ms.push(std::mem::take(&mut frame_ms));
+                    }
                 }
             }
         }

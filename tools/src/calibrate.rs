@@ -20,7 +20,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(150);
 #[command(group(ArgGroup::new("task").required(true).multiple(true)))]
 #[command(group(ArgGroup::new("live").conflicts_with("out")))]
 pub struct CalibrateArgs {
-    /// What to look through: a recording, `realsense` or `simulator` [default: the source in the --out file]
+    /// What to look through: a recording, `simulator`, or a camera such as `realsense` or `kinect` [default: the source in the --out file]
     #[arg(requires = "out", conflicts_with_all = ["connect", "live"])]
     input: Option<String>,
     /// Write this config instead of asking the daemon. If it exists, it is changed, and keeps its comments
@@ -29,13 +29,16 @@ pub struct CalibrateArgs {
     /// The daemon. A token is taken from TABLETIDE_TOKEN
     #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url, default_value = DEFAULT_URL, conflicts_with = "out")]
     connect: String,
-    /// The sensor for --mirror, --rotate and --touch [default: the first that suits]
+    /// The sensor for --place, --mirror, --rotate and --touch [default: the first that suits]
     #[arg(long, value_name = "NAME")]
     sensor: Option<String>,
 
     /// Find the sandbox: its plane and its inner corners
     #[arg(long, group = "task", help_heading = "Tasks")]
     auto: bool,
+    /// Give a further depth camera its corners, from the sand that another sees too
+    #[arg(long, group = "task", help_heading = "Tasks")]
+    place: bool,
     /// Import SARndbox's BoxLayout.txt, and the ProjectorMatrix.dat beside it
     #[arg(long, value_name = "FOLDER|FILE", group = "task", conflicts_with = "auto", help_heading = "Tasks")]
     sarndbox: Option<PathBuf>,
@@ -70,7 +73,7 @@ pub struct CalibrateArgs {
     #[arg(long, group = "task", help_heading = "Tasks")]
     forget_projector: bool,
     /// Undo the last step of the calibration, and nothing else in the config. A second time redoes that step
-    #[arg(long, group = "task", conflicts_with_all = ["forget_projector", "auto", "sarndbox", "mirror", "rotate", "size", "heights", "floor", "background"], help_heading = "Tasks")]
+    #[arg(long, group = "task", conflicts_with_all = ["forget_projector", "auto", "place", "sarndbox", "mirror", "rotate", "size", "heights", "floor", "background"], help_heading = "Tasks")]
     undo: bool,
 }
 
@@ -119,6 +122,7 @@ impl CalibrateArgs {
             self.forget_projector.then_some(Change::ForgetProjector),
             self.auto.then_some(Change::FindSandbox),
             self.sarndbox.as_deref().map(read_sarndbox).transpose()?,
+            self.place.then(|| Change::Place { sensor: sensor() }),
             self.mirror.then(|| Change::Mirror { sensor: sensor() }),
             self.rotate.then(|| Change::Rotate { sensor: sensor() }),
             self.size.as_ref().map(pair).map(Change::Size),

@@ -58,6 +58,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if let Some(status) = tabletide_daemon::run_if_capture_process() {
+        return status;
+    }
     tabletide_files::block_file_size_signal();
     let error = match run(Arguments::parse().command.unwrap_or(Command::Demo(demo::DemoArgs::default()))) {
         Ok(status) => return status,

@@ -1,6 +1,7 @@
 //! Plays a whole recording through the engine, one step for each entry.
 
 use anyhow::Result;
+use tabletide_engine::Settings;
 use tabletide_protocol::Message;
 use tabletide_recording::Recording;
 
@@ -9,7 +10,7 @@ use crate::progress::entries;
 /// The messages that one entry caused, in the streams that a client gets by default.
 pub struct Step {
     pub time_us: u64,
-    /// If the entry was a frame: its sensor, and its number among that sensor's frames.
+    /// If the entry ended a frame: its sensor's first source, and its number among that sensor's frames.
     pub frame: Option<(usize, u64)>,
     pub messages: Vec<Message>,
 }
@@ -23,12 +24,18 @@ pub fn steps<'a>(recording: &'a Recording, activity: &'static str) -> Result<imp
     Ok([Ok(first)].into_iter().chain(entries.map(move |entry| {
         let entry = entry?;
         playback.play(&entry)?;
-        let frame = entry.frame_sensor().map(|sensor| (sensor, frames[sensor]));
+        let mut messages = playback.take_messages();
+        let source = entry.frame_sensor().filter(|&source| ends_frame(&keyframe.settings, source, &messages));
+        let frame = source.map(|source| keyframe.settings.fused_with(source).start).map(|first| (first, frames[first]));
         if let Some((sensor, _)) = frame {
             frames[sensor] += 1;
         }
-        let mut messages = playback.take_messages();
         messages.retain(|message| !matches!(message, Message::Kinds(_)));
         Ok(Step { time_us: entry.time_us(), frame, messages })
     })))
+}
+
+/// Whether a source's input, which caused these messages, ended a frame. The images of several cameras make one frame.
+pub fn ends_frame(settings: &Settings, source: usize, messages: &[Message]) -> bool {
+    settings.fused_with(source).len() == 1 || messages.iter().any(|message| matches!(message, Message::Shapes(_)))
 }

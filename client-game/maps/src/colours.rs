@@ -1,5 +1,5 @@
 //! Reads `.cpt` colour maps: GMT's, with a band of colour on each line, and the Augmented Reality Sandbox's, with one
-//! colour on each.
+//! colour on each. Also reads Magic-Sand's, which are XML.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -32,6 +32,30 @@ enum Colour {
 
 impl ColourMap {
     pub fn parse(text: &str) -> Result<Self> {
+        let map = if text.trim_start().starts_with('<') { Self::parse_xml(text)? } else { Self::parse_cpt(text)? };
+        let levels = map.stops.first().zip(map.stops.last());
+        ensure!(levels.is_some_and(|(low, high)| low.level < high.level), "it needs colours for two levels or more");
+        Ok(map)
+    }
+
+    fn parse_xml(text: &str) -> Result<Self> {
+        let document = roxmltree::Document::parse(text.trim_start())?;
+        let mut map = Self { stops: Vec::new(), is_in_centimetres: true };
+        for (key, count) in document.root_element().children().filter(|node| node.has_tag_name("key")).zip(1..) {
+            let value = |name: &str| {
+                let text = key.children().find(|node| node.has_tag_name(name)).and_then(|node| node.text());
+                text.map(str::trim).with_context(|| format!("it has no <{name}>"))
+            };
+            let mut add = || {
+                let colour = Colour::parse(&[value("color-r")?, value("color-g")?, value("color-b")?], false)?;
+                map.push(number(value("height")?)? / 10.0, colour)
+            };
+            add().with_context(|| format!("key {count}"))?;
+        }
+        Ok(map)
+    }
+
+    fn parse_cpt(text: &str) -> Result<Self> {
         let text = text.to_lowercase();
         let is_hsv = text.lines().any(|line| line.contains("color_model") && line.contains("hsv"));
         let rows = Vec::from_iter(text.lines().map(columns).zip(1..).filter(|(words, _)| !words.is_empty()));
@@ -45,8 +69,6 @@ impl ColourMap {
         for (words, line_number) in rows {
             map.add(&words, is_hsv).with_context(|| format!("line {line_number}"))?;
         }
-        let levels = map.stops.first().zip(map.stops.last());
-        ensure!(levels.is_some_and(|(low, high)| low.level < high.level), "it needs colours for two levels or more");
         Ok(map)
     }
 

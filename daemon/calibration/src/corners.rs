@@ -1,7 +1,7 @@
 //! Reorders a sandbox's corners, and converts them between table space, camera space and the image.
 
 use anyhow::{Context, Result};
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3};
 use tabletide_input::{DepthImage, Lens};
 use tabletide_sensing::DepthCorners;
 
@@ -57,6 +57,17 @@ pub fn ordered_like(corners: &DepthCorners, model: &DepthCorners) -> Result<Dept
     let given = corners.given_mm().map(Vec3::from);
     let orders = turns(given).chain(turns(Reorder::Mirror.apply(given)));
     rounded(orders.min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(given))
+}
+
+/// Corners in another camera's space.
+pub fn moved(corners: &DepthCorners, other_from_own: &Affine3A) -> Result<DepthCorners> {
+    rounded(corners.points().map(|corner| other_from_own.transform_point3(corner)))
+}
+
+/// The same, where the other camera is known by the corners that both cameras have for one table.
+pub fn for_other_camera(corners: &DepthCorners, [own, other]: [&DepthCorners; 2]) -> Result<DepthCorners> {
+    let size_mm = own.size_mm();
+    rounded(corners.points().map(|corner| camera_from_table(other, size_mm, table_from_camera(own, size_mm, corner))))
 }
 
 /// Interpolates bilinearly between the corners, and adds the point's height.

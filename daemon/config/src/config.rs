@@ -1,6 +1,7 @@
 //! Everything that a config file says.
 
 use std::net::SocketAddr;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use anyhow::{Result, ensure};
 use tabletide_engine::{Keyframe, NamedSensor, Settings};
 use tabletide_input::InfraredImage;
 use tabletide_protocol::{Sense, SourceState, Table};
-use tabletide_sensing::{DepthCorners, Sensor, TableSettings};
+use tabletide_sensing::{DepthCorners, Memory, Sensor, TableSettings};
 
 use crate::camera::CameraConfig;
 use crate::server::ServerConfig;
@@ -38,8 +39,8 @@ pub struct Config {
 pub struct References {
     /// The corners of the sandbox's walls.
     pub walls: Option<DepthCorners>,
-    /// An image of the empty glass.
-    pub background: Option<Arc<InfraredImage>>,
+    /// For each infrared camera, an image of the empty glass.
+    pub backgrounds: Vec<Option<Arc<InfraredImage>>>,
     /// The size of the table for which the projector's matrix was written, if the file says.
     pub calibrated_size_mm: Option<[f32; 2]>,
 }
@@ -65,7 +66,21 @@ impl Config {
 
     /// The state from which an engine with this config starts.
     pub fn initial_keyframe(&self, state: SourceState) -> Keyframe {
-        Keyframe::initial(self.settings(), self.references.background.as_deref(), state)
+        let mut keyframe = Keyframe::initial(self.settings(), state);
+        for (index, snapshot) in keyframe.snapshots.iter_mut().enumerate() {
+            snapshot.memory = self.background(index).cloned().map(Memory::Background);
+        }
+        keyframe
+    }
+
+    /// The saved image of the empty glass, if the source with this index is an infrared camera that has one.
+    pub fn background(&self, index: usize) -> Option<&InfraredImage> {
+        let number = self.indices_of(Sense::Infrared).position(|each| each == index)?;
+        self.references.backgrounds.get(number)?.as_deref()
+    }
+
+    pub fn indices_of(&self, sense: Sense) -> Range<usize> {
+        self.settings().indices_of(sense)
     }
 
     /// The table as clients are told it before any frame.
@@ -94,16 +109,28 @@ impl Config {
         config
     }
 
-    /// Keeps only the kinds of camera that `input` has. If the config has no camera at all, they get the defaults.
-    pub fn use_cameras(&mut self, senses: &[Sense], input: &str) -> Result<()> {
+    /// Keeps only the cameras that `input` has, given by their kinds and names. If the config has no camera at all, they
+    /// get the defaults. Where either has several of a kind, they are matched by name.
+    pub fn use_cameras(&mut self, cameras: &[(Sense, String)], input: &str) -> Result<()> {
         let is_camera = |each: &SensorConfig| each.sensor.sense() != Sense::Touch;
         if !self.sensors.iter().any(is_camera) {
-            let depth = SensorConfig::new("depth", Sensor::Depth(Default::default()));
-            let infrared = SensorConfig::new("infrared", Sensor::Infrared(Default::default()));
-            self.sensors.splice(..0, [depth, infrared]);
+            let default = |(sense, name): &(Sense, String)| match sense {
+                Sense::Depth => SensorConfig::new(name, Sensor::Depth(Default::default())),
+                _ => SensorConfig::new(name, Sensor::Infrared(Default::default())),
+            };
+            self.sensors.splice(..0, cameras.iter().map(default));
         }
-        self.sensors.retain(|each| !is_camera(each) || senses.contains(&each.sensor.sense()));
-        let kind = if senses.contains(&Sense::Depth) { "depth" } else { "infrared" };
+        self.sensors.retain(|each| !is_camera(each) || cameras.iter().any(|(sense, _)| *sense == each.sensor.sense()));
+        for each in self.sensors.iter().filter(|each| is_camera(each)) {
+            let of_kind = cameras.iter().filter(|(sense, _)| *sense == each.sensor.sense());
+            let names = Vec::from_iter(of_kind.map(|(_, name)| name));
+            ensure!(
+                names.contains(&&each.name) || (names.len() == 1 && self.indices_of(each.sensor.sense()).len() == 1),
+                "{input} has no camera named {:?}, but only {names:?}\n  give each of the config's cameras one of those as its `name`",
+                each.name
+            );
+        }
+        let kind = if cameras.iter().any(|(sense, _)| *sense == Sense::Depth) { "depth" } else { "infrared" };
         ensure!(
             self.sensors.iter().any(is_camera),
             "{input} gives {kind} images, but the config has no [{kind}] section\n  add one, or leave out --config"

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use crate::sections::Sections;
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use tabletide_engine::Settings;
 use tabletide_files::{Given, TomlFile, counts, numbers};
 use tabletide_input::{FOCAL_PX, MAX_IMAGE_SIDE, one_line, png};
-use tabletide_protocol::MAX_GRID_SIDE;
+use tabletide_protocol::{MAX_GRID_SIDE, Sense};
 use tabletide_sensing::{DepthCorners, DepthSettings, ImageCorners, InfraredSettings, Objects, Sensor, TableSettings};
 use toml::Spanned;
 
@@ -28,8 +29,10 @@ const HEIGHT_MM: std::ops::RangeInclusive<f32> = -3000.0..=3000.0;
 struct Keys {
     table: Option<TableKeys>,
     projector: Option<ProjectorKeys>,
-    depth: Option<DepthKeys>,
-    infrared: Option<InfraredKeys>,
+    #[serde(default)]
+    depth: Sections<DepthKeys>,
+    #[serde(default)]
+    infrared: Sections<InfraredKeys>,
     touch: Option<TouchKeys>,
     tuio_out: Option<OutKeys>,
     server: Option<ServerKeys>,
@@ -59,7 +62,7 @@ struct TableKeys {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "one [depth] section")]
+#[serde(deny_unknown_fields, expecting = "a [depth] section")]
 struct DepthKeys {
     name: Given<String>,
     source: Option<String>,
@@ -74,7 +77,7 @@ struct DepthKeys {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "one [infrared] section")]
+#[serde(deny_unknown_fields, expecting = "an [infrared] section")]
 struct InfraredKeys {
     name: Given<String>,
     source: Option<String>,
@@ -117,7 +120,8 @@ pub fn parse_overlay(file: &TomlFile, path: &Path, base: &Settings) -> Result<Co
 }
 
 fn references(file: &TomlFile, keys: &Keys, folder: &Path) -> Result<References> {
-    let walls = keys.depth.as_ref().and_then(|keys| keys.walls_mm.clone());
+    // With several cameras none sees all the walls, so a movement shows as a disagreement between them instead.
+    let walls = if let [only] = &keys.depth.0[..] { only.walls_mm.clone() } else { None };
     // A table works without its background, so a missing image must not stop the daemon.
     let read = |name: &String| {
         let warn = |error| tracing::warn!("{}; the first frame stands in for it", one_line(&format!("{error:#}")));
@@ -125,7 +129,12 @@ fn references(file: &TomlFile, keys: &Keys, folder: &Path) -> Result<References>
     };
     Ok(References {
         walls: file.check_if_given("depth.walls_mm", &walls, |points| Ok(DepthCorners::new(corners(points)?)?))?,
-        background: keys.infrared.as_ref().and_then(|keys| keys.background.as_ref()).and_then(read).map(Into::into),
+        backgrounds: keys
+            .infrared
+            .0
+            .iter()
+            .map(|keys| keys.background.as_ref().and_then(read).map(Into::into))
+            .collect(),
         calibrated_size_mm: keys.projector.as_ref().map(|keys| keys.calibrated_size_mm(file)).transpose()?.flatten(),
     })
 }
@@ -156,26 +165,32 @@ fn config(file: &TomlFile, keys: Keys, folder: &Path, base: &Settings) -> Result
         Ok(())
     };
     let mut depth_corners = None;
-    if let Some(keys) = keys.depth {
+    for (number, keys) in (1..).zip(keys.depth.0) {
         let camera = CameraConfig::read(file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?;
         let settings = depth(file, &keys)?;
-        depth_corners = settings.corners;
-        add(&keys.name, "depth", &keys.source, Sensor::Depth(settings), camera)?;
+        depth_corners = depth_corners.or(settings.corners);
+        add(&keys.name, &numbered("depth", number), &keys.source, Sensor::Depth(settings), camera)?;
     }
-    if let Some(keys) = keys.infrared {
+    for (number, keys) in (1..).zip(keys.infrared.0) {
         let camera = CameraConfig {
             format: keys.format.as_ref().map(|typed| file.one_of("format", typed, PIXEL_FORMATS)).transpose()?,
             exposure: keys.exposure,
             gain: keys.gain,
             ..CameraConfig::read(file, &keys.mode, &keys.serial, &keys.preset, keys.emitter)?
         };
-        add(&keys.name, "infrared", &keys.source, Sensor::Infrared(infrared(file, &keys)?), camera)?;
+        add(&keys.name, &numbered("infrared", number), &keys.source, Sensor::Infrared(infrared(file, &keys)?), camera)?;
     }
     let trackers = keys.touch.map(|keys| keys.trackers(file, table.size_mm)).transpose()?.unwrap_or_default();
     for (number, (keys, settings)) in (1..).zip(&trackers) {
-        let default_name = if number == 1 { "touch".into() } else { format!("touch{number}") };
-        add(&keys.name, &default_name, &Some(keys.url.clone()), Sensor::Touch(*settings), CameraConfig::default())?;
+        add(
+            &keys.name,
+            &numbered("touch", number),
+            &Some(keys.url.clone()),
+            Sensor::Touch(*settings),
+            CameraConfig::default(),
+        )?;
     }
+    check_fused_names(file, &sensors)?;
     if table.size_mm.is_none() && sensors.iter().any(|each| each.sensor.is_calibrated()) {
         bail!(
             "{}: the key `table.size_mm` is missing\n  add a [table] section with size_mm = [width, height]",
@@ -263,4 +278,22 @@ fn name(text: &str) -> Result<String> {
     let is_plain = (1..=MAX_NAME_CHARS).contains(&text.chars().count()) && !text.contains(char::is_control);
     ensure!(is_plain, "a name has from 1 to {MAX_NAME_CHARS} characters, on one line");
     Ok(text.into())
+}
+
+/// The default name of a kind's first source is the kind's own. The second has a 2 after that.
+fn numbered(kind: &str, number: usize) -> String {
+    if number == 1 { kind.into() } else { format!("{kind}{number}") }
+}
+
+/// Several cameras send their shapes under the name of their kind, which no other sensor may then have.
+fn check_fused_names(file: &TomlFile, sensors: &[SensorConfig]) -> Result<()> {
+    for (sense, name) in [(Sense::Depth, "depth"), (Sense::Infrared, "infrared")] {
+        let (own, others): (Vec<_>, Vec<_>) = sensors.iter().partition(|each| each.sensor.sense() == sense);
+        ensure!(
+            own.len() < 2 || others.iter().all(|other| other.name != name),
+            "{}: the {name} cameras together are named {name:?}, and so is another sensor\n  give that another `name`",
+            file.name()
+        );
+    }
+    Ok(())
 }

@@ -8,6 +8,7 @@ mod config;
 mod file;
 mod overlay;
 mod projector;
+mod sections;
 mod server;
 mod settings_toml;
 mod touch;

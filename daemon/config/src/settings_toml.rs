@@ -8,12 +8,15 @@ use tabletide_sensing::{DepthSettings, InfraredSettings, Objects, Sensor, TableS
 pub fn settings_toml(settings: &Settings) -> String {
     let mut sections = Vec::from_iter(table(&settings.table));
     let mut trackers = Vec::new();
-    for NamedSensor { name, sensor } in &settings.sensors {
+    for (index, NamedSensor { name, sensor }) in settings.sensors.iter().enumerate() {
         let name = Some(format!("name = {}", toml::Value::from(name.as_str())));
+        let heading = |kind: &str| if settings.fused_with(index).len() > 1 { format!("[{kind}]") } else { kind.into() };
         match sensor {
-            Sensor::Depth(settings) => sections.push(section("depth", [name].into_iter().chain(depth(settings)))),
+            Sensor::Depth(settings) => {
+                sections.push(section(&heading("depth"), [name].into_iter().chain(depth(settings))))
+            }
             Sensor::Infrared(settings) => {
-                sections.push(section("infrared", [name].into_iter().chain(infrared(settings))));
+                sections.push(section(&heading("infrared"), [name].into_iter().chain(infrared(settings))));
             }
             Sensor::Touch(settings) => trackers.push((name, settings)),
         }

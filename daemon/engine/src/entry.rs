@@ -1,7 +1,7 @@
 //! Everything that can happen to the engine. A recording is a list of these entries.
 
 use tabletide_input::{InfraredImage, Input, Reading};
-use tabletide_protocol::{Sense, SourceState};
+use tabletide_protocol::SourceState;
 use tabletide_sensing::Memory;
 
 use crate::settings::Settings;
@@ -82,12 +82,9 @@ impl Entry {
 }
 
 impl Keyframe {
-    /// The keyframe at time 0. Nothing has been learned yet, except for the infrared camera's saved background.
-    pub fn initial(settings: Settings, background: Option<&InfraredImage>, state: SourceState) -> Self {
-        let mut snapshots = vec![Snapshot { state, memory: None }; settings.sensors.len()];
-        if let Some(camera) = settings.index_of(Sense::Infrared) {
-            snapshots[camera].memory = background.cloned().map(Memory::Background);
-        }
+    /// The keyframe at time 0, when nothing has been learned yet.
+    pub fn initial(settings: Settings, state: SourceState) -> Self {
+        let snapshots = vec![Snapshot { state, memory: None }; settings.sensors.len()];
         Self { time_us: 0, settings, snapshots }
     }
 }

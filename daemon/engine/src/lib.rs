@@ -3,17 +3,21 @@
 //! It does no I/O, reads no clock and starts no thread. The live daemon and everything that plays a recording run the
 //! same [`Engine`], so a replay gives the messages that the daemon gave.
 
+mod cameras;
 mod engine;
 mod entry;
-mod fusion;
+mod frame_sync;
+mod locked_source;
 mod pipeline;
 mod playback;
 mod sensor;
 mod settings;
+mod status;
 
 pub use engine::{Engine, LockedEngine};
 pub use entry::{Entry, Keyframe, Snapshot};
+pub use locked_source::LockedSource;
 pub use pipeline::Pipeline;
 pub use playback::{OnBadInput, Playback};
-pub use sensor::{SensorProcessor, Update};
 pub use settings::{NamedSensor, Settings};
+pub use status::Update;

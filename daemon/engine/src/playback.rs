@@ -6,7 +6,7 @@ use tabletide_sensing::{SensingError, TableSettings};
 
 use crate::engine::Engine;
 use crate::entry::{Entry, Keyframe};
-use crate::sensor::Update;
+use crate::status::Update;
 
 /// What a playback does with an input that the engine cannot use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,10 +43,10 @@ impl Playback {
         let updates = &mut self.updates;
         match entry {
             &Entry::Input { sensor, input: Input { time_us, reading: Reading::Lost } } => {
-                self.engine.sensor(sensor).lose_as_recorded(time_us, updates);
+                self.engine.source(sensor).lose_as_recorded(time_us, updates);
             }
             Entry::Input { sensor, input } => {
-                let mut sensor = self.engine.sensor(*sensor);
+                let mut sensor = self.engine.source(*sensor);
                 match sensor.process(input, updates) {
                     Err(error) if self.on_bad_input == OnBadInput::Fail => return Err(error),
                     Err(error) => sensor.reject(&error, updates),
@@ -54,7 +54,7 @@ impl Playback {
                 }
             }
             Entry::Live { sensor, .. } => {
-                self.engine.sensor(*sensor).go_live(updates);
+                self.engine.source(*sensor).go_live(updates);
             }
             Entry::Keyframe(keyframe) => {
                 let mut engine = self.engine.lock_all();

@@ -1,12 +1,15 @@
 //! The engine's settings: the part of a config that a recording holds, and that can change while the daemon runs.
 
+use std::ops::Range;
+
 use tabletide_protocol::{Sense, Source, SourceState, Table};
 use tabletide_sensing::{DepthCorners, Sensor, TableSettings};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Settings {
     pub table: TableSettings,
-    /// Depth comes first, then infrared, then touch. Everywhere else, a sensor is known by its index here.
+    /// Depth comes first, then infrared, then touch. Each of several cameras has an entry of its own, and is known by
+    /// its index here.
     pub sensors: Vec<NamedSensor>,
 }
 
@@ -27,6 +30,27 @@ impl Settings {
         self.sensors.iter().position(|each| each.sensor.sense() == sense)
     }
 
+    /// The indices of the sources that make one sensor with this one. All the cameras of one kind do.
+    pub fn fused_with(&self, index: usize) -> Range<usize> {
+        let sense = self.sensors[index].sensor.sense();
+        if sense == Sense::Touch { index..index + 1 } else { self.indices_of(sense) }
+    }
+
+    pub fn indices_of(&self, sense: Sense) -> Range<usize> {
+        let first = self.index_of(sense).unwrap_or(0);
+        first..first + self.sensors.iter().filter(|each| each.sensor.sense() == sense).count()
+    }
+
+    /// The name under which a source's shapes and touches are sent. Several cameras have the name of their kind.
+    pub fn stream_name(&self, index: usize) -> &str {
+        match self.sensors[index].sensor.sense() {
+            _ if self.fused_with(index).len() == 1 => &self.sensors[index].name,
+            Sense::Depth => "depth",
+            _ => "infrared",
+        }
+    }
+
+    /// The corners of the first depth camera that has any. The projector is calibrated in that camera's space.
     pub fn depth_corners(&self) -> Option<DepthCorners> {
         self.sensors.iter().find_map(|each| match &each.sensor {
             Sensor::Depth(depth) => depth.corners,

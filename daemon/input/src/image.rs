@@ -75,6 +75,13 @@ impl<T> Image<T> {
         &mut self.pixels
     }
 
+    /// Swaps left and right.
+    pub fn mirror(&mut self) {
+        for row in self.pixels.chunks_exact_mut(self.width) {
+            row.reverse();
+        }
+    }
+
     #[inline]
     pub fn row(&self, y: usize) -> &[T] {
         &self.pixels[y * self.width..][..self.width]

@@ -28,6 +28,13 @@ pub trait Number:
 impl<T: Copy + Add<Output = T> + Mul<Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>> Number for T {}
 
 impl Lens {
+    /// A lens without distortion whose axis goes through the image's middle. The angles are across and down, in radians.
+    pub fn of_field_of_view(angles: [f32; 2], size: [usize; 2]) -> Self {
+        let [fx, fy] = [0, 1].map(|axis| size[axis] as f32 / 2.0 / libm::tanf(angles[axis] / 2.0));
+        let [cx, cy] = size.map(|side| (side as f32 - 1.0) / 2.0);
+        Self { fx, fy, cx, cy, distortion: [0.0; 5] }
+    }
+
     /// The pixel that sees the camera-space point `[x, y, 1]`.
     #[inline(always)]
     pub fn pixel<T: Number>(&self, [mut x, mut y]: [T; 2]) -> [T; 2] {

@@ -14,6 +14,8 @@ const GREETING: &[u8; 4] = b"TIDE";
 pub enum Record {
     Depth(DepthImage),
     Infrared(InfraredImage),
+    /// The brightness in visible light, at each pixel of the depth image that it follows.
+    Visible(Image<u8>),
     /// What the operator should know about a camera that works.
     Note(String),
     /// Why there is no camera yet.
@@ -76,6 +78,7 @@ impl<R: Read> Reader<R> {
             }
             b"IR08" => Record::Infrared(InfraredImage::Eight(fields.image(u8::from_le_bytes)?)),
             b"IR16" => Record::Infrared(InfraredImage::Sixteen(fields.image(u16::from_le_bytes)?)),
+            b"VI08" => Record::Visible(fields.image(u8::from_le_bytes)?),
             b"NOTE" => Record::Note(String::from_utf8_lossy(fields.0).into()),
             b"WAIT" => Record::Wait(String::from_utf8_lossy(fields.0).into()),
             b"SERL" => Record::Serial(String::from_utf8_lossy(fields.0).into()),
@@ -152,6 +155,7 @@ impl<W: Write> Writer<W> {
             }
             Record::Infrared(InfraredImage::Eight(image)) => self.put(b"IR08", &[&size(image.size()), image.pixels()]),
             Record::Infrared(InfraredImage::Sixteen(image)) => self.put(b"IR16", &[&size(image.size()), &bytes(image)]),
+            Record::Visible(image) => self.put(b"VI08", &[&size(image.size()), image.pixels()]),
             Record::Note(text) => self.put(b"NOTE", &[text.as_bytes()]),
             Record::Wait(text) => self.put(b"WAIT", &[text.as_bytes()]),
             Record::Serial(text) => self.put(b"SERL", &[text.as_bytes()]),

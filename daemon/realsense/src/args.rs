@@ -16,6 +16,9 @@ pub struct Args {
     /// Send the left infrared camera's images
     #[arg(long)]
     pub infrared: bool,
+    /// With depth, also send the visible picture, aligned with it
+    #[arg(long, requires = "depth")]
+    pub visible: bool,
     /// Which camera [default: of those that are free, the one with the lowest serial number]
     #[arg(long)]
     pub serial: Option<String>,

@@ -15,6 +15,7 @@ use crate::args::Args;
 const DEFAULT_MODE: Mode = Mode { size: [848, 480], fps: 30 };
 pub const DEPTH: Stream = (Rs2StreamKind::Depth, Rs2Format::Z16);
 pub const INFRARED: Stream = (Rs2StreamKind::Infrared, Rs2Format::Y8);
+pub const COLOUR: Stream = (Rs2StreamKind::Color, Rs2Format::Rgb8);
 
 pub type Stream = (Rs2StreamKind, Rs2Format);
 
@@ -61,13 +62,20 @@ impl Camera {
         }
     }
 
+    /// The colour mode that is nearest to the depth's, if the visible picture is wanted and the camera has one.
+    pub fn colour_mode(&self, depth: Mode, args: &Args) -> Option<Mode> {
+        let modes = self.modes(COLOUR).into_iter().filter(|_| args.visible);
+        modes.min_by(|a, b| a.distance(depth).total_cmp(&b.distance(depth)))
+    }
+
     /// The stream's lowest index. That is 1 for a stereo camera's left infrared image, and 0 on other cameras.
     pub fn index(&self, stream: Stream) -> Option<usize> {
         self.profiles(stream).map(|profile| profile.index()).min()
     }
 
     fn profiles(&self, stream: Stream) -> impl Iterator<Item = StreamProfile> {
-        self.sensor.stream_profiles().into_iter().filter(move |profile| (profile.kind(), profile.format()) == stream)
+        let all = self.device.sensors().into_iter().flat_map(|sensor| sensor.stream_profiles());
+        all.filter(move |profile| (profile.kind(), profile.format()) == stream)
     }
 
     /// realsense-rust tells a profile's size only with its intrinsics.

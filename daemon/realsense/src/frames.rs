@@ -6,16 +6,17 @@ use std::mem::ManuallyDrop;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
+use glam::{Affine3A, Mat3, Vec3};
 use realsense_rust::config::Config;
 use realsense_rust::context::Context;
-use realsense_rust::frame::{DepthFrame, FrameEx, ImageFrame, InfraredFrame};
+use realsense_rust::frame::{ColorFrame, DepthFrame, FrameEx, ImageFrame, InfraredFrame};
 use realsense_rust::kind::Rs2DistortionModel::{BrownConrady, BrownConradyInverse, BrownConradyModified};
 use realsense_rust::pipeline::{ActivePipeline, InactivePipeline};
 use tabletide_input::pipe::Record;
-use tabletide_input::{DepthImage, Image, InfraredImage, Lens, Mode};
+use tabletide_input::{ColourCamera, DepthImage, Image, InfraredImage, Lens, Mode, luma};
 
 use crate::args::Args;
-use crate::camera::{Camera, streams};
+use crate::camera::{COLOUR, Camera, streams};
 
 /// This matters for the first frame, and when the daemon has gone. Once frames flow, the daemon's own timeout is
 /// shorter.
@@ -26,10 +27,11 @@ const SETTLING_S: f32 = 0.3;
 
 /// Starts the pipeline. It is never stopped, since that can hang, and it runs until the process ends anyway.
 pub fn start(context: &Context, camera: &Camera, mode: Mode, args: &Args) -> Result<ManuallyDrop<ActivePipeline>> {
-    let Mode { size: [width, height], fps } = mode;
     let mut config = Config::new();
     config.enable_device_from_serial(&CString::new(camera.serial.as_str())?)?;
-    for stream @ (kind, format) in streams(args) {
+    let colour = camera.colour_mode(mode, args).map(|mode| (COLOUR, mode));
+    let wanted = streams(args).map(|stream| (stream, mode)).chain(colour);
+    for (stream @ (kind, format), Mode { size: [width, height], fps }) in wanted {
         config.enable_stream(kind, camera.index(stream), width as usize, height as usize, format, fps as usize)?;
     }
     Ok(ManuallyDrop::new(InactivePipeline::try_from(context)?.start(Some(config))?))
@@ -55,12 +57,25 @@ pub fn relay(
         let mut is_new = |stream: usize, number: u64| numbers[stream].replace(number) != Some(number);
         for frame in set.frames_of_type::<DepthFrame>().iter().filter(|frame| is_new(0, frame.frame_number())) {
             let Some(unit_m) = unit_m else { break };
-            send(Record::Depth(DepthImage::of_realsense(image(frame, u16::from_le_bytes)?, lens(frame)?, unit_m)?))?;
+            let depth = DepthImage::of_realsense(image(frame, u16::from_le_bytes)?, lens(frame)?, unit_m)?;
+            let colour = args.visible.then(|| set.frames_of_type::<ColorFrame>().pop()).flatten();
+            let visible = colour.map(|colour| align(&colour, frame, &depth));
+            send(Record::Depth(depth))?;
+            if let Some(visible) = visible {
+                send(Record::Visible(visible?))?;
+            }
         }
         for frame in set.frames_of_type::<InfraredFrame>().iter().filter(|frame| is_new(1, frame.frame_number())) {
             send(Record::Infrared(InfraredImage::Eight(image(frame, u8::from_le_bytes)?)))?;
         }
     }
+}
+
+fn align(colour: &ColorFrame, frame: &DepthFrame, depth: &DepthImage) -> Result<Image<u8>> {
+    let pose = frame.stream_profile().extrinsics(colour.stream_profile())?;
+    let translation_mm = Vec3::from(pose.translation()) * 1000.0;
+    let from_depth_camera = Affine3A::from_mat3_translation(Mat3::from_cols_array(&pose.rotation()), translation_mm);
+    Ok(ColourCamera { lens: lens(colour)?, from_depth_camera }.align(depth, &image(colour, luma)?))
 }
 
 #[allow(unsafe_code)]
@@ -76,7 +91,7 @@ fn image<Kind, T: Copy + Default, const N: usize>(
 }
 
 /// The frame's lens. librealsense distorts rays in the same way for all three kinds of Brown-Conrady.
-fn lens(frame: &DepthFrame) -> Result<Lens> {
+fn lens<Kind>(frame: &ImageFrame<Kind>) -> Result<Lens> {
     let lens = frame.stream_profile().intrinsics()?;
     let is_known = matches!(lens.distortion().model, BrownConrady | BrownConradyModified | BrownConradyInverse);
     let distortion = if is_known { lens.distortion().coeffs } else { [0.0; 5] };

@@ -100,8 +100,10 @@ fn capture(
 
     // The pipeline opens the camera again, and only the pipeline's own sensor knows the resolution.
     let mut sensor = camera::depth_sensor(pipeline.profile().device()).context("it offers no depth")?;
-    let notes: Vec<String> =
-        camera.mode_note(mode, args).into_iter().chain(options::apply(&mut sensor, args)).collect();
+    let mut notes = Vec::from_iter(camera.mode_note(mode, args).into_iter().chain(options::apply(&mut sensor, args)));
+    if args.visible && camera.colour_mode(mode, args).is_none() {
+        notes.push("it gives no visible picture".into());
+    }
     send(Record::Note(notes.join("; ")))?;
     send(Record::Serial(camera.serial.clone()))?;
     let Err(error) = frames::relay(&mut pipeline, mode.fps, unit_m, args, send);

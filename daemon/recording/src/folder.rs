@@ -1,4 +1,5 @@
-//! Folder recordings: `depth/*.png` and/or `infrared/*.png`, with `camera.toml`.
+//! Folder recordings: `depth/*.png` and/or `infrared/*.png`, with `camera.toml`. For several cameras, there is one such
+//! folder for each, by the camera's name.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -10,11 +11,12 @@ use tabletide_files::{Given, TomlFile, number, numbers};
 use tabletide_input::png::{self, PngReader};
 use tabletide_input::{CENTRE_PX, DISTORTION, DepthImage, FOCAL_PX, Lens, Reading, UNIT_MM};
 use tabletide_protocol::Sense;
+use tabletide_sensing::MAX_CAMERAS;
 use toml::Spanned;
 
 use crate::frames::{CameraFrames, FrameReader, StampedFrame, StampedFrames};
 
-const CAMERAS: [(Sense, &str); 2] = [(Sense::Depth, "depth"), (Sense::Infrared, "infrared")];
+const CAMERA_FILE: &str = "camera.toml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,23 +38,49 @@ struct PngFolder {
     form: ([usize; 2], bool),
 }
 
-pub(super) fn senses(path: &Path) -> Result<Vec<Sense>> {
-    let senses: Vec<Sense> =
-        CAMERAS.iter().filter(|(_, name)| path.join(name).is_dir()).map(|&(sense, _)| sense).collect();
+/// The name of a kind's folder, which is also the default name of a camera.
+pub(super) fn name_of(sense: Sense) -> &'static str {
+    if sense == Sense::Depth { "depth" } else { "infrared" }
+}
+
+pub(super) fn cameras(path: &Path) -> Result<Vec<(Sense, String)>> {
+    let has_frames = |folder: &Path, sense: Sense| folder.join(name_of(sense)).is_dir();
+    let entries = std::fs::read_dir(path).with_context(|| format!("cannot list {}", path.display()))?;
+    let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    names.retain(|name| !path.join(CAMERA_FILE).exists() && path.join(name).join(CAMERA_FILE).exists());
+    names.sort_by(|a, b| natord::compare(a, b));
+    let mut cameras = Vec::new();
+    for sense in [Sense::Depth, Sense::Infrared] {
+        let of_kind: Vec<&String> = names.iter().filter(|name| has_frames(&path.join(name), sense)).collect();
+        ensure!(of_kind.len() <= MAX_CAMERAS, "{} has more than {MAX_CAMERAS} cameras of one kind", path.display());
+        for name in of_kind {
+            ensure!(
+                cameras.iter().all(|(_, other)| other != name),
+                "{} has both depth and infrared\n  give each kind a folder of its own",
+                path.join(name).display()
+            );
+            cameras.push((sense, name.clone()));
+        }
+        if names.is_empty() && has_frames(path, sense) {
+            cameras.push((sense, name_of(sense).into()));
+        }
+    }
     let what = "a folder recording has camera.toml, and depth/*.png or infrared/*.png";
-    ensure!(!senses.is_empty(), "{} is not a recording\n  {what}", path.display());
-    Ok(senses)
+    ensure!(!cameras.is_empty(), "{} is not a recording\n  {what}", path.display());
+    Ok(cameras)
 }
 
 /// Checks every frame's header and ending, so that most faults show before any work is done.
-pub(super) fn open(folder: &Path, sense: Sense) -> Result<CameraFrames> {
-    let frames = folder.join(CAMERAS[usize::from(sense != Sense::Depth)].1);
+pub(super) fn open(path: &Path, sense: Sense, name: &str) -> Result<CameraFrames> {
+    let is_one_of_several = !path.join(CAMERA_FILE).exists() && path.join(name).join(CAMERA_FILE).exists();
+    let folder = if is_one_of_several { path.join(name) } else { path.into() };
+    let frames = folder.join(name_of(sense));
     let files = png_files(&frames).with_context(|| format!("cannot list {}", frames.display()))?;
     let first = files.first().with_context(|| format!("{} holds no PNG files", frames.display()))?;
     let form = open_png(first)
         .map(|first| (first.size(), first.is_sixteen_bit()))
         .with_context(|| first.display().to_string())?;
-    let (fps, depth) = camera(&folder.join("camera.toml"), sense)?;
+    let (fps, depth) = camera(&folder.join(CAMERA_FILE), sense)?;
     let pictures = PngFolder { files, depth, form };
     for path in &pictures.files {
         let check = || {

@@ -4,13 +4,16 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::{mcap, video};
+use crate::{fakenect, mcap, orbbec, video};
 
-const HINT: &str = "a recording is an .mcap file, a folder with camera.toml, a RealSense .bag or .db3, or a video";
+const HINT: &str = "a recording is an .mcap file, a folder with camera.toml or from fakenect, a camera's .bag, .db3 or .oni, or a video";
 
 pub(crate) enum FileKind {
     Mcap,
     Folder,
+    Fakenect,
+    Oni,
+    Orbbec,
     RealSense,
     Video,
 }
@@ -20,12 +23,12 @@ impl FileKind {
     pub fn of(path: &Path) -> Result<Self> {
         let name = path.display();
         if path.is_dir() {
-            return Ok(Self::Folder);
+            return Ok(if path.join(fakenect::INDEX).is_file() { Self::Fakenect } else { Self::Folder });
         }
         let is_bare_word = path.extension().is_none() && path.components().count() == 1;
         ensure!(
             path.exists() || !is_bare_word,
-            "there is no folder or file {name}\n  name a recording. `serve` and `calibrate` also take `simulator` or `realsense`"
+            "there is no folder or file {name}\n  name a recording. `serve` and `calibrate` also take `simulator`, and `calibrate` a camera such as `kinect`"
         );
         ensure!(
             !path.starts_with("~"),
@@ -37,6 +40,7 @@ impl FileKind {
             "{name} is a device\n  in the config, write source = \"v4l2:{name}\""
         );
         match Self::of_other_program(path) {
+            Some(Self::RealSense) if orbbec::is_orbbec_bag(path) => Ok(Self::Orbbec),
             Some(kind) => Ok(kind),
             None if path.is_file() && is_mcap(path) => Ok(Self::Mcap),
             None if path.extension().is_some_and(|extension| extension == "toml") => bail!(
@@ -50,6 +54,7 @@ impl FileKind {
     pub fn of_other_program(path: &Path) -> Option<Self> {
         match path.extension()?.to_string_lossy().to_lowercase().as_str() {
             "bag" | "db3" => Some(Self::RealSense),
+            "oni" => Some(Self::Oni),
             other => video::EXTENSIONS.contains(&other).then_some(Self::Video),
         }
     }
@@ -61,7 +66,10 @@ pub(crate) fn is_mcap(file: &Path) -> bool {
 
 /// Whether a path is a file, not a folder, of one of the kinds of recording.
 pub fn is_recording_file(path: &Path) -> bool {
-    matches!(FileKind::of(path), Ok(FileKind::Mcap | FileKind::RealSense | FileKind::Video))
+    matches!(
+        FileKind::of(path),
+        Ok(FileKind::Mcap | FileKind::Oni | FileKind::Orbbec | FileKind::RealSense | FileKind::Video)
+    )
 }
 
 pub fn is_mcap_file(path: &Path) -> bool {

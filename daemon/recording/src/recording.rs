@@ -7,7 +7,7 @@ use tabletide_config::Config;
 use tabletide_engine::{Entry, Keyframe, OnBadInput, Playback, Settings};
 use tabletide_protocol::{Message, Sense, SourceState, Table};
 
-use crate::camera::{open_camera, senses};
+use crate::camera::{cameras, open_camera};
 use crate::frames::CameraFrames;
 use crate::kind::FileKind;
 use crate::mcap::McapFile;
@@ -51,9 +51,12 @@ impl Recording {
             return Ok(Self { settings: config.overlay(&file.settings), config, storage: Storage::Mcap(file) });
         }
         config.sensors.retain(|each| each.sensor.sense() != Sense::Touch);
-        config.use_cameras(&senses(path)?, &path.display().to_string())?;
-        let cameras =
-            config.sensors.iter().map(|each| open_camera(path, each.sensor.sense())).collect::<Result<_>>()?;
+        config.use_cameras(&cameras(path)?, &path.display().to_string())?;
+        let cameras = config
+            .sensors
+            .iter()
+            .map(|each| open_camera(path, each.sensor.sense(), &each.name))
+            .collect::<Result<_>>()?;
         Ok(Self { settings: config.settings(), config, storage: Storage::Cameras(cameras) })
     }
 

@@ -1,9 +1,8 @@
 //! The algorithms that turn raw sensor inputs into height maps, outlines and touches. docs/sensing.md describes them.
 //!
-//! Each kind of camera has two parts. The per-camera part ([`DepthCamera`], [`InfraredCamera`]) turns an image into an
-//! observation in table space. The per-sensor part ([`DepthTracker`], [`InfraredTracker`]) follows observations from
-//! frame to frame. [`TouchReceiver`] takes TUIO and touch screens, which do their own tracking. The `Pipeline` of
-//! `tabletide-engine` joins these parts.
+//! A [`DepthSensor`] or an [`InfraredSensor`] has one or more cameras. Each camera turns its images into observations in
+//! table space, and the sensor fuses those and follows them from frame to frame. [`TouchReceiver`] takes TUIO and touch
+//! screens, which do their own tracking.
 //!
 //! Nothing here does I/O or reads a clock, and the same inputs give the same results on any processor.
 
@@ -17,6 +16,7 @@ mod limits;
 mod memory;
 mod outline;
 mod output;
+mod overlap;
 mod quad;
 mod raster;
 mod settings;
@@ -27,11 +27,11 @@ mod tracking;
 mod vector;
 
 pub use contours::contours;
-pub use depth::{DepthCamera, DepthObservation, DepthTracker, Fingers, ObservedThing};
+pub use depth::{DepthSensor, Misfit};
 pub use error::SensingError;
 pub use image_check::{CameraFault, ImageCheck, ImageStatus};
-pub use infrared::{InfraredCamera, InfraredObservation, InfraredTracker, Lighting};
-pub use limits::MAX_TOUCHES;
+pub use infrared::InfraredSensor;
+pub use limits::{MAX_CAMERAS, MAX_TOUCHES};
 pub use memory::{Memory, SandMemory};
 pub use outline::ellipse;
 pub use output::SensorOutput;
@@ -43,6 +43,6 @@ pub use settings::{
 pub use statistics::{median, robust_fit};
 pub use tiles::TileSet;
 pub use touch::TouchReceiver;
-pub use tracking::{Fingertip, IdGenerator};
+pub use tracking::IdGenerator;
 #[cfg(feature = "forced-simd-level")]
 pub use vector::FORCED_SIMD_LEVEL;

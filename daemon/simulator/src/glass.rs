@@ -1,5 +1,6 @@
 //! Simulates a frosted glass table, which is lit and watched from below in infrared.
 
+use crate::station::Station;
 use fastrand::Rng;
 use glam::{Mat3, Vec2, Vec3};
 use tabletide_input::{BadImage, Image, InfraredImage, Lens};
@@ -33,12 +34,20 @@ pub struct GlassSetup {
     pub distortion: [f32; 5],
     /// Whether the table is lit from above, so that things show as shadows.
     pub is_front_lit: bool,
+    pub station: Station,
     pub seed: u64,
 }
 
 impl Default for GlassSetup {
     fn default() -> Self {
-        Self { size_mm: [1000.0, 750.0], image_px: [640, 480], distortion: [0.0; 5], is_front_lit: false, seed: 1 }
+        Self {
+            size_mm: [1000.0, 750.0],
+            image_px: [640, 480],
+            distortion: [0.0; 5],
+            is_front_lit: false,
+            station: Station::ONLY,
+            seed: 1,
+        }
     }
 }
 
@@ -92,12 +101,15 @@ impl Glass {
     pub fn new(setup: GlassSetup) -> Result<Self, BadImage> {
         let blank = Image::new(setup.image_px)?;
         let size_mm = Vec2::from(setup.size_mm);
-        let mut random = Rng::with_seed(setup.seed);
+        let station = setup.station;
+        let mut random = station.noise(Rng::with_seed(setup.seed));
         let [width, height] = setup.image_px.map(|side| side as f32);
         let lens = Lens { fx: width, fy: width, cx: width / 2.0, cy: height / 2.0, distortion: setup.distortion };
-        let fit = 0.9 * (Vec2::new(1.0, height / width) / size_mm).min_element();
+        let fit = 0.9 * (Vec2::new(station.count as f32, height / width) / size_mm).min_element();
+        let fit = if station.is_turned() { -fit } else { fit };
+        let centre = size_mm * Vec2::new(station.share(0.5), 0.5);
         let askew = Mat3::from_cols(Vec3::new(1.0, 0.012, 0.05), Vec3::new(-0.018, 1.0, -0.04), Vec3::Z);
-        let ray_from_table = askew * Mat3::from_scale(Vec2::splat(fit)) * Mat3::from_translation(-size_mm / 2.0);
+        let ray_from_table = askew * Mat3::from_scale(Vec2::splat(fit)) * Mat3::from_translation(-centre);
         let table_from_ray = ray_from_table.inverse();
         let view = |index: usize| {
             let ray = lens.ray([index % blank.width(), index / blank.width()].map(|part| part as f32));

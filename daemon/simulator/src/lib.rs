@@ -11,9 +11,11 @@ mod hands;
 mod noise;
 pub mod props;
 mod sandbox;
+mod station;
 mod table_edge;
 
 pub use capsule::Capsule;
 pub use glass::{Glass, GlassSetup, Mark};
 pub use hands::{HANDS, Hands};
 pub use sandbox::{DepthMethod, DepthNoise, Mount, Person, Projector, Sand, Sandbox, SandboxSetup};
+pub use station::Station;

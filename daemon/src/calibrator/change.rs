@@ -9,6 +9,11 @@ pub(super) type Quad = [[f32; 2]; 4];
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Change {
     FindSandbox,
+    /// Gives one of several depth cameras its corners, from the sand that another sees too. Without a name, it is the
+    /// first that has none.
+    Place {
+        sensor: Option<String>,
+    },
     /// `from` is where the corners were before the drag. If they are no longer there, somebody else has changed them.
     Corners {
         sensor: Option<String>,
@@ -44,6 +49,7 @@ impl Change {
     pub(super) fn name(&self) -> &'static str {
         match self {
             Self::FindSandbox => "finding the table",
+            Self::Place { .. } => "placing the camera",
             Self::Corners { .. } => "the table's corners",
             Self::Mirror { .. } => "the mirroring",
             Self::Rotate { .. } => "the rotation",

@@ -2,19 +2,18 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use tabletide_calibration::{self as calibration, GlassCalibration, Projection, Reorder, sarndbox};
-use tabletide_config::Config;
+use tabletide_config::{Config, SensorConfig};
 use tabletide_input::{DepthImage, InfraredImage, Reading};
 use tabletide_protocol::Sense;
 use tabletide_sensing::{DepthCorners, ImageCorners, InfraredSettings, Sensor};
 
 use super::change::{Change, Quad};
 use super::empty_glass::check_empty;
+use super::placement::{self, corners_of, main_camera};
 use crate::config_file::{Draft, KeyLocation, toml_of};
 use crate::images;
 
 const TABLE: KeyLocation = KeyLocation::Section("table");
-const DEPTH: KeyLocation = KeyLocation::Section("depth");
-const INFRARED: KeyLocation = KeyLocation::Section("infrared");
 const PROJECTOR: KeyLocation = KeyLocation::Section("projector");
 const SIMULATOR: KeyLocation = KeyLocation::Section("simulator");
 /// If the walls seem to have moved by more than this, the camera really has moved.
@@ -33,23 +32,26 @@ impl ConfigEditor<'_> {
     /// `sample` gives some frames of the camera with an index. Returns a summary of what was done.
     pub fn apply(&mut self, change: &Change, sample: &dyn Fn(usize) -> Result<Vec<Reading>>) -> Result<String> {
         let config = self.config;
-        let camera = |sense, name| config.index_of(sense).with_context(|| format!("this table has no {name} camera"));
-        let depth = || images::median_depth(&sample(camera(Sense::Depth, "depth")?)?).context(NO_IMAGE);
-        let infrared = || images::median_infrared(&sample(camera(Sense::Infrared, "infrared")?)?).context(NO_IMAGE);
+        let depth = |camera: usize| images::median_depth(&sample(camera)?).with_context(|| no_image(config, camera));
+        let infrared =
+            |camera: usize| images::median_infrared(&sample(camera)?).with_context(|| no_image(config, camera));
         self.write_missing_table()?;
         match change {
-            Change::FindSandbox => self.find_sandbox(&depth()?),
+            Change::FindSandbox => self.find_sandbox(&depth),
+            Change::Place { sensor } => self.place(placement::camera_to_place(config, sensor.as_deref())?, &depth),
             Change::Corners { sensor, from, pixels } => {
                 let camera = self.camera(sensor)?;
-                let is_depth = camera.sense() == Sense::Depth;
-                let frame = if is_depth { Reading::Depth(depth()?) } else { Reading::Infrared(infrared()?) };
-                let (image_px, shown) = images::size_and_corners(&frame, camera).context(NO_IMAGE)?;
+                let settings = &config.sensors[camera].sensor;
+                let is_depth = settings.sense() == Sense::Depth;
+                let frame =
+                    if is_depth { Reading::Depth(depth(camera)?) } else { Reading::Infrared(infrared(camera)?) };
+                let (image_px, shown) = images::size_and_corners(&frame, settings).context(NO_IMAGE)?;
                 check_unchanged(Some(*from), Some(shown))?;
                 if let Reading::Depth(depth) = &frame {
-                    return self.drag(depth, *pixels);
+                    return self.drag(camera, depth, *pixels);
                 }
-                self.set_glass_corners(ImageCorners::new(*pixels)?, image_px)?;
-                Ok("The corners are saved.".to_owned() + self.forget_background()?)
+                self.set_glass_corners(camera, ImageCorners::new(*pixels)?, image_px)?;
+                Ok("The corners are saved.".to_owned() + self.forget_background(camera)?)
             }
             Change::Mirror { sensor } => {
                 self.turn(sensor, Reorder::Mirror).map(|()| "Left and right have changed places.".into())
@@ -82,7 +84,7 @@ impl ConfigEditor<'_> {
                 self.draft.set(TABLE, "floor_mm", toml_of(mm)?).map(|()| "The floor is saved.".into())
             }
             Change::Floor(None) => self.draft.remove(TABLE, "floor_mm").map(|()| "The floor is unknown.".into()),
-            &Change::Background { is_forced } => self.capture_background(infrared()?, is_forced),
+            &Change::Background { is_forced } => self.capture_backgrounds(&infrared, is_forced),
             Change::ForgetProjector => {
                 self.remove_matrix()?;
                 self.draft.remove(PROJECTOR, "corners").map(|()| "The table fills the picture again.".into())
@@ -127,7 +129,7 @@ impl ConfigEditor<'_> {
     }
 
     pub fn set_projector(&mut self, projection: Projection, corners: &DepthCorners, size_mm: [f32; 2]) -> Result<()> {
-        self.draft.set(DEPTH, "corners_mm", toml_of(corners.given_mm())?)?;
+        self.write_depth_corners(corners)?;
         self.draft.remove(PROJECTOR, "corners")?;
         self.draft.set(PROJECTOR, "clip_from_table", toml_of(projection.0)?)?;
         self.set_calibrated_table(size_mm, Some(corners))
@@ -136,9 +138,10 @@ impl ConfigEditor<'_> {
     /// `image_px` is a camera's resolution. A tracker has none.
     pub fn set_glass(&mut self, sensor: usize, glass: GlassCalibration, image_px: Option<[usize; 2]>) -> Result<()> {
         if let Some(image_px) = image_px {
-            self.draft.set(INFRARED, "corners_px", toml_of(rounded(glass.corners.given(), 100.0))?)?;
-            self.draft.set(INFRARED, "image_px", toml_of(image_px)?)?;
-            return self.draft.set_lens(INFRARED, glass.lens);
+            let section = self.section(sensor);
+            self.draft.set(section, "corners_px", toml_of(rounded(glass.corners.given(), 100.0))?)?;
+            self.draft.set(section, "image_px", toml_of(image_px)?)?;
+            return self.draft.set_lens(section, glass.lens);
         }
         let tracker = KeyLocation::Tracker(sensor - self.config.index_of(Sense::Touch).unwrap_or(0));
         self.draft.remove(tracker, "flip")?;
@@ -148,10 +151,11 @@ impl ConfigEditor<'_> {
     }
 
     /// New corners may mean that the camera has moved. Returns what to tell the operator.
-    pub fn forget_background(&mut self) -> Result<&'static str> {
-        let has_background = self.draft.has("infrared", "background") || self.config.references.background.is_some();
+    pub fn forget_background(&mut self, camera: usize) -> Result<&'static str> {
+        let has_background =
+            self.draft.get(self.section(camera), "background").is_some() || self.config.background(camera).is_some();
         let advice = if has_background { " Now capture the background again." } else { "" };
-        self.draft.set_background(None).map(|()| advice)
+        self.draft.set_background(self.number(camera), None).map(|()| advice)
     }
 
     /// Says which table the projector's matrix is for.
@@ -170,34 +174,71 @@ impl ConfigEditor<'_> {
         Ok(())
     }
 
-    /// The infrared camera's index and settings.
-    fn infrared(&self) -> Result<(usize, &InfraredSettings)> {
-        let sensor = self.config.index_of(Sense::Infrared).context(NO_IMAGE)?;
-        let Sensor::Infrared(settings) = &self.config.sensors[sensor].sensor else { bail!(NO_IMAGE) };
-        Ok((sensor, settings))
+    /// A camera's number among those of its kind.
+    fn number(&self, camera: usize) -> usize {
+        camera - self.config.settings().fused_with(camera).start
     }
 
-    fn capture_background(&mut self, image: InfraredImage, is_forced: bool) -> Result<String> {
-        if !is_forced {
-            check_empty(&image, self.infrared()?.1, self.config.initial_table().size_mm)?;
+    fn section(&self, camera: usize) -> KeyLocation {
+        let is_depth = self.config.sensors[camera].sensor.sense() == Sense::Depth;
+        KeyLocation::Camera(if is_depth { "depth" } else { "infrared" }, self.number(camera))
+    }
+
+    fn infrared(&self, camera: usize) -> Result<&InfraredSettings> {
+        let Sensor::Infrared(settings) = &self.config.sensors[camera].sensor else { bail!(NO_IMAGE) };
+        Ok(settings)
+    }
+
+    fn capture_backgrounds(
+        &mut self,
+        image: &dyn Fn(usize) -> Result<InfraredImage>,
+        is_forced: bool,
+    ) -> Result<String> {
+        let cameras = self.config.indices_of(Sense::Infrared);
+        ensure!(!cameras.is_empty(), "this table has no infrared camera");
+        for camera in cameras {
+            let image = image(camera)?;
+            if !is_forced {
+                check_empty(&image, self.infrared(camera)?, self.config.initial_table().size_mm)?;
+            }
+            self.draft.set_background(self.number(camera), Some(image))?;
         }
-        self.draft.set_background(Some(image))?;
         Ok(if is_forced { "The glass is saved as it is." } else { "The empty glass is saved." }.into())
     }
 
-    fn camera(&self, name: &Option<String>) -> Result<&Sensor> {
-        let cameras = self.config.sensors.iter().filter(|each| each.sensor.sense() != Sense::Touch);
-        let mut named = cameras.filter(|each| name.as_ref().is_none_or(|name| *name == each.name));
-        named.next().map(|each| &each.sensor).context("this table has no such camera")
+    /// The index of the camera with a name, or else of the first.
+    fn camera(&self, name: &Option<String>) -> Result<usize> {
+        let is_it = |each: &SensorConfig| {
+            each.sensor.sense() != Sense::Touch && name.as_ref().is_none_or(|name| *name == each.name)
+        };
+        self.config.sensors.iter().position(is_it).context("this table has no such camera")
     }
 
-    fn find_sandbox(&mut self, depth: &DepthImage) -> Result<String> {
-        let found = calibration::find_sandbox(depth)?;
+    fn place(&mut self, camera: usize, image: &dyn Fn(usize) -> Result<DepthImage>) -> Result<String> {
+        let (corners, other) = placement::place(self.config, camera, image)?;
+        // The table stays where it is, but the projector's calibration names it in the first camera's space.
+        if camera <= main_camera(self.config) && self.draft.has("projector", "clip_from_table") {
+            let table = self.config.initial_table();
+            self.draft.set(PROJECTOR, "clip_from_table", toml_of(table.clip_from_table.unwrap_or_default())?)?;
+            self.set_calibrated_table(table.size_mm, Some(&corners))?;
+        }
+        self.draft.set(self.section(camera), "corners_mm", toml_of(corners.given_mm())?)?;
+        let [own, other] = [camera, other].map(|index| &self.config.sensors[index].name);
+        Ok(format!("“{own}” is placed, from the sand that “{other}” sees too."))
+    }
+
+    fn find_sandbox(&mut self, image: &dyn Fn(usize) -> Result<DepthImage>) -> Result<String> {
+        ensure!(self.config.index_of(Sense::Depth).is_some(), "this table has no depth camera");
+        let (found, poses) = placement::find_across(self.config, image)?;
         let corners = self
             .config
             .depth_corners()
             .map_or(Ok(found.corners), |old| calibration::ordered_like(&found.corners, &old))?;
-        self.set_depth_corners(corners, Some(found.corners))?;
+        self.set_depth_corners(corners, Some(found.corners).filter(|_| poses.len() == 1))?;
+        for (camera, pose) in poses.iter().enumerate().filter(|&(camera, _)| camera != main_camera(self.config)) {
+            let corners = calibration::moved(&corners, &pose.inverse())?;
+            self.draft.set(self.section(camera), "corners_mm", toml_of(corners.given_mm())?)?;
+        }
         let [width, height] = corners.size_mm();
         let doubt = if found.walls < 4 {
             format!(", but only {} of its walls: check its corners", found.walls)
@@ -207,12 +248,19 @@ impl ConfigEditor<'_> {
         Ok(format!("Found a sandbox of {width} × {height} mm{doubt}."))
     }
 
-    fn drag(&mut self, depth: &DepthImage, pixels: [[f32; 2]; 4]) -> Result<String> {
+    fn drag(&mut self, camera: usize, depth: &DepthImage, pixels: [[f32; 2]; 4]) -> Result<String> {
         ImageCorners::new(pixels)?;
-        let walls = calibration::find_sandbox(depth).ok().map(|found| found.corners);
-        let corners = match self.old_corners(walls)?.or(walls) {
-            Some(plane) => calibration::corners_at_pixels(&plane, depth, pixels)?,
-            None => calibration::plane_within(depth, pixels)?,
+        let is_alone = self.config.indices_of(Sense::Depth).len() == 1;
+        let walls = is_alone.then(|| calibration::find_sandbox(depth).ok()).flatten().map(|found| found.corners);
+        let corners = match corners_of(self.config, camera).zip(self.config.depth_corners()) {
+            _ if camera == main_camera(self.config) => match self.old_corners(walls)?.or(walls) {
+                Some(plane) => calibration::corners_at_pixels(&plane, depth, pixels)?,
+                None => calibration::plane_within(depth, pixels)?,
+            },
+            Some((own, main)) => {
+                calibration::for_other_camera(&calibration::corners_at_pixels(&own, depth, pixels)?, [&own, &main])?
+            }
+            None => bail!("this camera has no place on the table yet\n  find the table, or place it from the overlap"),
         };
         self.set_depth_corners(corners, walls)?;
         let [width, height] = corners.size_mm();
@@ -221,18 +269,26 @@ impl ConfigEditor<'_> {
 
     fn turn(&mut self, sensor: &Option<String>, turn: Reorder) -> Result<()> {
         let no_corners = "it has no corners yet\n  find the table, or drag them";
-        match self.camera(sensor)?.clone() {
-            Sensor::Depth(depth) => {
+        match &self.config.sensors[self.camera(sensor)?].sensor {
+            Sensor::Depth(_) => {
                 ensure!(
                     turn != Reorder::Mirror || self.projection().is_none(),
                     "the projector's calibration shows that the camera is the right way round\n  \
                      if that is wrong, forget it first: with Forget in the console, or with --forget-projector"
                 );
-                let corners = DepthCorners::new(turn.apply(depth.corners.context(no_corners)?.given_mm()))?;
+                let corners =
+                    DepthCorners::new(turn.apply(self.config.depth_corners().context(no_corners)?.given_mm()))?;
                 self.set_depth_corners(corners, self.config.references.walls)
             }
             Sensor::Infrared(glass) => {
-                self.draft.set(INFRARED, "corners_px", toml_of(turn.apply(glass.corners.context(no_corners)?.given()))?)
+                glass.corners.context(no_corners)?;
+                // All the cameras have the corners of one table, so they turn together.
+                for camera in self.config.indices_of(Sense::Infrared) {
+                    if let Some(corners) = self.infrared(camera)?.corners {
+                        self.draft.set(self.section(camera), "corners_px", toml_of(turn.apply(corners.given()))?)?;
+                    }
+                }
+                Ok(())
             }
             Sensor::Touch(_) => bail!("a tracker is calibrated with targets"),
         }
@@ -253,7 +309,7 @@ impl ConfigEditor<'_> {
             ));
         };
         let (projection, corners) = sarndbox::projector(matrix, &corners).context("ProjectorMatrix.dat")?;
-        self.draft.remove(DEPTH, "walls_mm")?;
+        self.draft.remove(self.section(main_camera(self.config)), "walls_mm")?;
         self.set_size([width, height])?;
         self.set_projector(projection, &corners, [width, height])?;
         Ok(format!("Imported a sandbox of {width} × {height} mm, and its projector."))
@@ -278,19 +334,32 @@ impl ConfigEditor<'_> {
         let old_mm = self.config.initial_table().size_mm;
         let size_mm = corners.size_mm();
         self.set_size(size_mm)?;
-        self.draft.set(DEPTH, "corners_mm", toml_of(corners.given_mm())?)?;
+        self.write_depth_corners(&corners)?;
         if let Some((projection, old)) = self.projection().zip(self.old_corners(walls)?) {
             self.set_projector(projection.with_moved_corners((&old, old_mm), (&corners, size_mm))?, &corners, size_mm)?;
         }
+        let section = self.section(main_camera(self.config));
         match walls {
-            Some(walls) => self.draft.set(DEPTH, "walls_mm", toml_of(walls.given_mm())?),
-            None => self.draft.remove(DEPTH, "walls_mm"),
+            Some(walls) => self.draft.set(section, "walls_mm", toml_of(walls.given_mm())?),
+            None => self.draft.remove(section, "walls_mm"),
         }
     }
 
+    /// Writes the main camera's corners, and the same places for each other camera that has been placed.
+    fn write_depth_corners(&mut self, corners: &DepthCorners) -> Result<()> {
+        let main = main_camera(self.config);
+        for camera in self.config.indices_of(Sense::Depth).filter(|&camera| camera != main) {
+            if let Some((old, its_old)) = self.config.depth_corners().zip(corners_of(self.config, camera)) {
+                let its_new = calibration::for_other_camera(corners, [&old, &its_old])?;
+                self.draft.set(self.section(camera), "corners_mm", toml_of(its_new.given_mm())?)?;
+            }
+        }
+        self.draft.set(self.section(main), "corners_mm", toml_of(corners.given_mm())?)
+    }
+
     /// A lens that was measured at another resolution is scaled along with the corners.
-    fn set_glass_corners(&mut self, corners: ImageCorners, image_px: [usize; 2]) -> Result<()> {
-        let (sensor, old) = self.infrared()?;
+    fn set_glass_corners(&mut self, sensor: usize, corners: ImageCorners, image_px: [usize; 2]) -> Result<()> {
+        let old = self.infrared(sensor)?;
         let scales = old.image_px.map_or([1.0; 2], |was| [0, 1].map(|axis| image_px[axis] as f32 / was[axis] as f32));
         let lens = old.lens.filter(|_| (scales[0] / scales[1] - 1.0).abs() < 0.01).map(|lens| lens.scaled(scales));
         self.set_glass(sensor, GlassCalibration { corners, lens }, Some(image_px))
@@ -345,6 +414,11 @@ pub(super) fn keep_matrix_fitting(old: &Config, new: &Config) -> Result<Option<C
 }
 
 pub(super) const NO_IMAGE: &str = "the camera gives no image\n  `tabletide doctor` says why";
+
+fn no_image(config: &Config, camera: usize) -> String {
+    let is_alone = config.settings().fused_with(camera).len() == 1;
+    if is_alone { NO_IMAGE.into() } else { format!("{}: {NO_IMAGE}", config.sensors[camera].name) }
+}
 
 /// The places of the table's corners in the projector's picture.
 pub(super) fn projector_corners(config: &Config) -> Option<Quad> {

@@ -8,6 +8,7 @@ mod editor;
 mod empty_glass;
 mod file;
 mod guide;
+mod placement;
 mod procedure;
 mod request;
 mod serial;
@@ -210,7 +211,7 @@ impl Calibrator {
 
     fn start_disc_round(&self, state: &mut State) -> Result<()> {
         let config = self.runtime.config();
-        let sensor = config.index_of(Sense::Depth);
+        let sensor = config.index_of(Sense::Depth).map(|_| placement::main_camera(&config));
         let sensor = sensor.context("a disc needs a depth camera\n  drag the projector's corners instead")?;
         self.start_round(state, sensor, || Procedure::projector(&config, sensor, &self.runtime.workers[sensor]))
     }
@@ -320,7 +321,7 @@ impl Calibrator {
             redo: step.filter(|step| step.is_undone).map(|step| step.name),
             projector: projector_corners(&config),
             knows_heights: config.table.clip_from_table.is_some_and(|matrix| Projection(matrix).eye().is_some()),
-            has_background: config.references.background.is_some(),
+            has_background: config.references.backgrounds.iter().any(Option::is_some),
             round: state.round.as_ref().map(|round| round.targets.view()),
             outcome: state.outcome.clone(),
         };

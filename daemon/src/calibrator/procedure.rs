@@ -3,10 +3,9 @@
 use anyhow::{Context, Result, bail};
 use glam::{Vec2, Vec3};
 use tabletide_calibration::{Projection, Sighting, find_disc, fit_glass};
-use tabletide_engine::Pipeline;
 use tabletide_input::{DepthImage, Lens, Reading};
 use tabletide_protocol::{Message, Phase, Sense};
-use tabletide_sensing::{InfraredSettings, Memory, Sensor, TouchSettings};
+use tabletide_sensing::{ImageCorners, InfraredSettings, Memory, Sensor, TouchSettings};
 
 use super::editor::{ConfigEditor, NO_IMAGE};
 use super::targets::TargetRound;
@@ -28,7 +27,7 @@ impl Procedure {
         else {
             bail!("the table has no corners yet\n  find the table first");
         };
-        let Some(Memory::Sand(sand)) = worker.with_pipeline(Pipeline::memory) else {
+        let Some(Memory::Sand(sand)) = worker.memory() else {
             bail!("the camera has not seen the sand yet\n  try again in a moment")
         };
         // The learned sand has no hands in it, but it ends at the walls, and a high disc shows beyond those. A fresh
@@ -54,10 +53,21 @@ impl Procedure {
         let mut region_mm = [[0.0; 2], size_mm];
         let mut image_px = None;
         raw.table.size_mm = Some(size_mm);
+        let cameras = config.settings().fused_with(sensor);
+        // A camera without corners is left out, so only the one that is calibrated reports touches.
+        for other in &mut raw.sensors[cameras.clone()] {
+            if let Sensor::Infrared(settings) = &mut other.sensor {
+                settings.corners = None;
+            }
+        }
         match &mut raw.sensors[sensor].sensor {
             Sensor::Infrared(settings) => {
                 let Reading::Infrared(image) = worker.next_image().context(NO_IMAGE)? else { bail!(NO_IMAGE) };
-                *settings = InfraredSettings { objects: settings.objects, ..Default::default() };
+                let [right, bottom] = image.size().map(|side| side as f32 - 0.5);
+                let corners = ImageCorners::new([[-0.5, -0.5], [right, -0.5], [right, bottom], [-0.5, bottom]])
+                    .ok()
+                    .filter(|_| cameras.len() > 1);
+                *settings = InfraredSettings { objects: settings.objects, corners, ..Default::default() };
                 image_px = Some(image.size());
             }
             Sensor::Touch(settings) => {
@@ -67,9 +77,10 @@ impl Procedure {
             }
             Sensor::Depth(_) => bail!("a depth camera needs no targets\n  find the table instead"),
         }
-        let name = config.sensors[sensor].name.clone();
+        let name = config.settings().stream_name(sensor).to_owned();
         let region_mm = region_mm.map(Vec2::from);
-        Ok((Self::Glass { name, region_mm, image_px }, TargetRound::with_finger(region_mm), raw))
+        let targets = TargetRound::with_finger(strip(region_mm, sensor - cameras.start, cameras.len()));
+        Ok((Self::Glass { name, region_mm, image_px }, targets, raw))
     }
 
     /// The step's name on the Undo button.
@@ -109,7 +120,7 @@ impl Procedure {
     /// Fits the calibration and writes it into the draft. Returns a summary.
     pub fn conclude(&self, round: &TargetRound, sensor: usize, editor: &mut ConfigEditor) -> Result<String> {
         editor.write_missing_table()?;
-        let &Self::Glass { ref name, region_mm: [from_mm, to_mm], image_px } = self else {
+        let &Self::Glass { region_mm: [from_mm, to_mm], image_px, .. } = self else {
             return conclude_projector(round, editor);
         };
         let size_mm = to_mm - from_mm;
@@ -124,9 +135,16 @@ impl Procedure {
         let fit = fit_glass(&touches, size_mm.into(), pinhole)?;
         editor.set_glass(sensor, fit.model, image_px)?;
         let lens = if fit.model.lens.is_some() { " Its lens was fitted too." } else { "" };
-        let advice = if image_px.is_some() { editor.forget_background()? } else { "" };
-        Ok(round.report(&format!("“{name}”"), &fit) + lens + advice)
+        let advice = if image_px.is_some() { editor.forget_background(sensor)? } else { "" };
+        Ok(round.report(&format!("“{}”", editor.config.sensors[sensor].name), &fit) + lens + advice)
     }
+}
+
+/// One of so many equal parts of a region, along its longer side. Several cameras stand in a row, in the config's order.
+fn strip([from_mm, to_mm]: [Vec2; 2], number: usize, count: usize) -> [Vec2; 2] {
+    let size_mm = to_mm - from_mm;
+    let step = size_mm * if size_mm.x >= size_mm.y { Vec2::X } else { Vec2::Y } / count as f32;
+    [from_mm + step * number as f32, to_mm - step * (count - 1 - number) as f32]
 }
 
 fn conclude_projector(round: &TargetRound, editor: &mut ConfigEditor) -> Result<String> {

@@ -9,6 +9,7 @@ use tabletide_protocol::Sense;
 
 use crate::config_file::{Draft, KeyLocation};
 use crate::runtime::Runtime;
+use crate::sources::is_shared;
 
 pub(super) struct SerialWriter {
     /// The sensors as they were at the start, with the serial numbers that have been written since.
@@ -48,14 +49,19 @@ impl SerialWriter {
 /// Returns false if the file has a serial number already, or has been given another source since the start.
 fn save(path: &Path, camera: &SensorConfig, serial: &str) -> Result<bool> {
     let mut draft = Draft::of_file(path)?;
+    let config = draft.config()?;
     let sense = camera.sensor.sense();
-    let sensors = draft.config()?.sensors;
-    let sharing = || sensors.iter().filter(|each| each.source == camera.source);
-    if !sharing().any(|each| each.sensor.sense() == sense) || sharing().any(|each| each.camera.serial.is_some()) {
+    let of_kind = &config.sensors[config.indices_of(sense)];
+    let is_it = |each: &SensorConfig| each.source == camera.source && (of_kind.len() == 1 || each.name == camera.name);
+    let Some(number) = of_kind.iter().position(is_it) else { return Ok(false) };
+    let has_serial = |each: &SensorConfig| each.camera.serial.is_some();
+    if has_serial(&of_kind[number])
+        || config.sensors.iter().any(|other| is_shared(other, &of_kind[number]) && has_serial(other))
+    {
         return Ok(false);
     }
     draft.set(
-        KeyLocation::Section(if sense == Sense::Depth { "depth" } else { "infrared" }),
+        KeyLocation::Camera(if sense == Sense::Depth { "depth" } else { "infrared" }, number),
         "serial",
         serial.into(),
     )?;

@@ -99,7 +99,10 @@ impl Backup {
             let was_added = current.has(section, "source") && !self.draft.has_section(section);
             let is_left_alone = was_removed || (was_added && self.step.keys.is_none());
             if !is_left_alone {
-                places.push((KeyLocation::Section(section), KeyLocation::Section(section), keys));
+                let count = current.cameras(section).min(self.draft.cameras(section)).max(1);
+                places.extend(
+                    (0..count).map(|number| KeyLocation::Camera(section, number)).map(|place| (place, place, keys)),
+                );
             }
         }
         let old_urls = self.draft.tracker_urls();

@@ -1,7 +1,7 @@
 //! A config file that is being edited. Its comments stay, it is checked like any other config, and it is saved
 //! atomically.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -15,13 +15,15 @@ use tracing::subscriber::NoSubscriber;
 
 use super::load::load_config;
 
-const INFRARED: KeyLocation = KeyLocation::Section("infrared");
 const BACKGROUND: &str = "background";
 
 /// The table of the file that a key is in.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum KeyLocation {
+    /// Of several sections with this name, it is the first.
     Section(&'static str),
+    /// The section of a kind of camera that has this number, from 0.
+    Camera(&'static str, usize),
     /// The tracker with this index in `touch.sources`.
     Tracker(usize),
 }
@@ -31,8 +33,8 @@ pub(crate) struct Draft {
     document: DocumentMut,
     /// A daemon without a config has nowhere to save.
     path: Option<PathBuf>,
-    /// A new background image, which has not been saved yet.
-    background: Option<InfraredImage>,
+    /// The new background images, which have not been saved yet, by the numbers of their cameras.
+    backgrounds: BTreeMap<usize, InfraredImage>,
     /// The full names of the keys that have been set or removed.
     written: BTreeSet<String>,
 }
@@ -57,7 +59,12 @@ impl Draft {
     }
 
     pub fn of_text(text: &str, path: Option<&Path>) -> Result<Self> {
-        Ok(Self { document: text.parse()?, path: path.map(Into::into), background: None, written: BTreeSet::new() })
+        Ok(Self {
+            document: text.parse()?,
+            path: path.map(Into::into),
+            backgrounds: BTreeMap::new(),
+            written: BTreeSet::new(),
+        })
     }
 
     /// A copy in which no key counts as written yet.
@@ -70,8 +77,13 @@ impl Draft {
         path.with_added_extension("previous")
     }
 
-    pub fn has(&self, section: &str, key: &str) -> bool {
-        self.document.get(section).and_then(|section| section.get(key)).is_some()
+    pub fn has(&self, section: &'static str, key: &str) -> bool {
+        self.item(KeyLocation::Section(section)).and_then(|section| section.get(key)).is_some()
+    }
+
+    /// How many cameras a kind's sections describe.
+    pub fn cameras(&self, section: &'static str) -> usize {
+        (0..).take_while(|&number| self.item(KeyLocation::Camera(section, number)).is_some()).count()
     }
 
     pub fn has_section(&self, name: &str) -> bool {
@@ -90,7 +102,8 @@ impl Draft {
     /// A tracker's keys are named by its URL, which stays the same when the list is reordered.
     pub fn full_name(&self, place: KeyLocation, key: &str) -> String {
         match place {
-            KeyLocation::Section(section) => format!("{section}.{key}"),
+            KeyLocation::Section(section) | KeyLocation::Camera(section, 0) => format!("{section}.{key}"),
+            KeyLocation::Camera(section, number) => format!("{section}[{number}].{key}"),
             KeyLocation::Tracker(index) => format!("{}.{key}", self.tracker_urls().get(index).unwrap_or(&"")),
         }
     }
@@ -122,8 +135,9 @@ impl Draft {
 
     /// Gives a key the value that it has in another draft, or none.
     pub fn copy(&mut self, place: KeyLocation, key: &str, (other, other_place): (&Self, KeyLocation)) -> Result<()> {
-        if key == BACKGROUND {
-            self.background.clone_from(&other.background);
+        if let (BACKGROUND, KeyLocation::Camera(_, number)) = (key, place) {
+            self.backgrounds.remove(&number);
+            self.backgrounds.extend(other.backgrounds.get(&number).map(|image| (number, image.clone())));
         }
         match other.get(other_place, key) {
             Some(mut value) => {
@@ -157,11 +171,14 @@ impl Draft {
         self.append_comments(&lines);
     }
 
-    /// Without an image, the background is forgotten.
-    pub fn set_background(&mut self, image: Option<InfraredImage>) -> Result<()> {
-        self.written.insert(self.full_name(INFRARED, BACKGROUND));
-        self.background = image;
-        if self.background.is_none() { self.remove(INFRARED, BACKGROUND) } else { Ok(()) }
+    /// Without an image, the background of the infrared camera with this number is forgotten.
+    pub fn set_background(&mut self, number: usize, image: Option<InfraredImage>) -> Result<()> {
+        let place = KeyLocation::Camera("infrared", number);
+        self.written.insert(self.full_name(place, BACKGROUND));
+        self.backgrounds.remove(&number);
+        let Some(image) = image else { return self.remove(place, BACKGROUND) };
+        self.backgrounds.insert(number, image);
+        Ok(())
     }
 
     pub fn config(&self) -> Result<Config> {
@@ -176,7 +193,9 @@ impl Draft {
                 error.to_string().trim_start_matches(|each: char| ": ".contains(each) || each.is_ascii_digit())
             )
         })?;
-        config.references.background = self.background.clone().map(Into::into).or(config.references.background);
+        for (number, saved) in config.references.backgrounds.iter_mut().enumerate() {
+            *saved = self.backgrounds.get(&number).cloned().map(Into::into).or(saved.take());
+        }
         Ok(config)
     }
 
@@ -193,13 +212,16 @@ impl Draft {
         let write = |file: &Path, bytes: &[u8]| {
             write_atomically(file, bytes, &path).map_err(|error| cannot_write(file, &error))
         };
-        if let Some(image) = self.background.take() {
+        for (number, image) in std::mem::take(&mut self.backgrounds) {
+            let place = KeyLocation::Camera("infrared", number);
+            let camera = if number == 0 { String::new() } else { format!("camera{}-", number + 1) };
             // Two file names alternate, so that the backup keeps its own image.
-            let name = |turn: u8| format!("{}.background-{turn}.png", path.file_stem().unwrap_or_default().display());
-            let used = self.get(INFRARED, BACKGROUND);
+            let name =
+                |turn: u8| format!("{}.{camera}background-{turn}.png", path.file_stem().unwrap_or_default().display());
+            let used = self.get(place, BACKGROUND);
             let name = if used.is_some_and(|used| used.as_str() == Some(&name(1))) { name(2) } else { name(1) };
             write(&path.with_file_name(&name), &png::encode_infrared(&image))?;
-            self.set(INFRARED, BACKGROUND, name.into())?;
+            self.set(place, BACKGROUND, name.into())?;
         }
         let mut text = self.document.to_string();
         let old = path.exists().then(|| read_small_text(&path)).transpose()?;
@@ -232,14 +254,27 @@ impl Draft {
 
     fn item(&self, place: KeyLocation) -> Option<&Item> {
         match place {
-            KeyLocation::Section(name) => self.document.get(name),
+            KeyLocation::Section(name) => self.item(KeyLocation::Camera(name, 0)),
+            KeyLocation::Camera(name, number) => {
+                let sections = self.document.get(name)?;
+                if sections.is_table_like() { Some(sections).filter(|_| number == 0) } else { sections.get(number) }
+            }
             KeyLocation::Tracker(index) => self.document.get("touch")?.get("sources")?.get(index),
         }
     }
 
     fn keys(&mut self, place: KeyLocation) -> Result<&mut dyn TableLike> {
         let keys = match place {
-            KeyLocation::Section(name) => self.document.entry(name).or_insert(toml_edit::table()).as_table_like_mut(),
+            KeyLocation::Section(name) => return self.keys(KeyLocation::Camera(name, 0)),
+            KeyLocation::Camera(name, number) => {
+                let sections = self.document.entry(name).or_insert(toml_edit::table());
+                let section = if sections.is_table_like() {
+                    Some(sections).filter(|_| number == 0)
+                } else {
+                    sections.get_mut(number)
+                };
+                section.and_then(Item::as_table_like_mut)
+            }
             KeyLocation::Tracker(index) => {
                 let entry = self.document.get_mut("touch").and_then(|touch| touch.get_mut("sources")?.get_mut(index));
                 entry.and_then(|entry| {

@@ -145,12 +145,9 @@ impl HubState {
                 self.contour_traces.clear();
             }
             Message::Shapes(shapes) => {
-                if self
-                    .current
-                    .sources()
-                    .iter()
-                    .any(|source| source.senses == Sense::Depth && source.name == shapes.sensor)
-                {
+                let named = self.current.sources().iter().find(|source| source.name == shapes.sensor);
+                // Several cameras send under the name of their kind.
+                if named.map_or(shapes.sensor == "depth", |source| source.senses == Sense::Depth) {
                     self.sand_as_of = (shapes.frame, shapes.time_us);
                 }
                 self.latest_shapes.insert(shapes.sensor.clone(), packet.clone());

@@ -107,12 +107,13 @@ impl Runtime {
         let old = std::mem::replace(&mut *lock(&self.config), new.clone());
         let mut has_changed = self.reconfigure_engine(&new.settings());
         self.steering.send(SimulatorCommand::TableSize(new.initial_table().size_mm));
-        if new.references.background != old.references.background
-            && let Some(camera) = new.index_of(Sense::Infrared)
-            && let Some(background) = new.references.background.as_deref()
-        {
-            self.relearn(camera, Memory::Background(background.clone()));
-            has_changed = true;
+        for camera in new.indices_of(Sense::Infrared) {
+            if let Some(background) =
+                new.background(camera).filter(|&background| old.background(camera) != Some(background))
+            {
+                self.relearn(camera, Memory::Background(background.clone()));
+                has_changed = true;
+            }
         }
         has_changed
     }

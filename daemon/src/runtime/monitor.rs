@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use tabletide_calibration::{EdgeMap, depth_shift_mm, find_sandbox};
 use tabletide_config::{Config, References};
-use tabletide_engine::Pipeline;
 use tabletide_input::{InfraredImage, Reading, one_line};
 use tabletide_protocol::{Sense, ring};
 use tabletide_sensing::{DepthCorners, Sensor, median};
@@ -55,7 +54,12 @@ pub(super) fn run(worker: &SensorWorker, index: usize, shutdown: &Shutdown, conf
         if config.sensors[index].sensor != detector.sensor || config.references != detector.references {
             detector = MovementDetector::new(&config, index);
         }
-        if detector.sensor.is_calibrated() && (sample % SAMPLES_PER_CHECK == 0 || detector.disagreements > 0) {
+        // One of several depth cameras sees too few walls. If it moves, it disagrees with the others instead.
+        let sees_walls = worker.sense() != Sense::Depth || config.indices_of(Sense::Depth).len() == 1;
+        if detector.sensor.is_calibrated()
+            && sees_walls
+            && (sample % SAMPLES_PER_CHECK == 0 || detector.disagreements > 0)
+        {
             detector.check(&frames, config.initial_table().size_mm[0]);
         }
         let warning =
@@ -70,7 +74,7 @@ pub(super) fn run(worker: &SensorWorker, index: usize, shutdown: &Shutdown, conf
         let metrics = SensorMetrics {
             rate_hz: Some(rate_hz),
             moved_mm: detector.moved_mm,
-            trackers: worker.with_pipeline(Pipeline::tracker_names).iter().map(|name| one_line(name)).collect(),
+            trackers: worker.tracker_names().iter().map(|name| one_line(name)).collect(),
             ..quality(&frames, &detector.sensor)
         };
         *lock(&worker.counters().metrics) = metrics;
@@ -83,7 +87,7 @@ impl MovementDetector {
         let references = config.references.clone();
         let baseline = match sensor.sense() {
             Sense::Depth => references.walls.map(Baseline::Walls),
-            _ => references.background.as_deref().map(EdgeMap::of).map(Baseline::Glass),
+            _ => config.background(index).map(EdgeMap::of).map(Baseline::Glass),
         };
         Self { sensor, references, baseline, moved_mm: None, disagreements: 0 }
     }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use tabletide_engine::{Engine, Entry, Pipeline, Update};
+use tabletide_engine::{Engine, Entry, Update};
 use tabletide_input::{Input, Reading};
 use tabletide_protocol::Sense;
-use tabletide_sensing::{CameraFault, SensingError};
+use tabletide_sensing::{CameraFault, Memory, SensingError};
 
 use super::counters::{Counters, SensorCounters};
 use super::heartbeat::Heartbeat;
@@ -36,7 +36,7 @@ pub(crate) struct SensorWorker {
 
 impl SensorWorker {
     pub(super) fn new(index: usize, engine: Arc<Engine>, output: Arc<dyn Output>, counters: Arc<Counters>) -> Self {
-        let status = engine.sensor(index).status();
+        let status = engine.source(index).status();
         Self {
             index,
             name: status.name,
@@ -81,8 +81,12 @@ impl SensorWorker {
         std::iter::from_fn(|| self.next_image()).take(count).collect()
     }
 
-    pub fn with_pipeline<T>(&self, read: impl FnOnce(&Pipeline) -> T) -> T {
-        read(self.engine.sensor(self.index).pipeline())
+    pub fn memory(&self) -> Option<Memory> {
+        self.engine.source(self.index).memory()
+    }
+
+    pub fn tracker_names(&self) -> Vec<String> {
+        self.engine.source(self.index).tracker_names()
     }
 
     pub fn serial(&self) -> Option<&String> {
@@ -90,7 +94,7 @@ impl SensorWorker {
     }
 
     pub(super) fn set_warning(&self, warning: &str) {
-        let mut sensor = self.engine.sensor(self.index);
+        let mut sensor = self.engine.source(self.index);
         let mut updates = Vec::new();
         sensor.set_warning(warning, &mut updates);
         self.output.publish(updates, None);
@@ -101,7 +105,7 @@ impl SensorWorker {
     }
 
     fn process(&self, input: Input) {
-        let mut sensor = self.engine.sensor(self.index);
+        let mut sensor = self.engine.source(self.index);
         // The source may have been lost between taking this image and getting the lock. The image is then out of date.
         if input.time_us < sensor.time_us() {
             return;
@@ -117,7 +121,7 @@ impl SensorWorker {
         } else if input.reading.is_frame() {
             self.counters().processed.increment();
         }
-        self.is_frozen.store(sensor.pipeline().fault() == Some(CameraFault::Frozen), Ordering::Relaxed);
+        self.is_frozen.store(sensor.fault() == Some(CameraFault::Frozen), Ordering::Relaxed);
         self.output.publish(updates, Some(Entry::Input { sensor: self.index, input }));
     }
 }
@@ -138,7 +142,7 @@ impl SensorInput for SensorWorker {
 
     fn lose(&self, time_us: u64, reason: &str) {
         self.latest_frame.clear();
-        let mut sensor = self.engine.sensor(self.index);
+        let mut sensor = self.engine.source(self.index);
         let mut updates = Vec::new();
         if sensor.lose(time_us, reason, &mut updates) {
             let input = Input { time_us: sensor.time_us(), reading: Reading::Lost };
@@ -147,7 +151,7 @@ impl SensorInput for SensorWorker {
     }
 
     fn go_live(&self) {
-        let mut sensor = self.engine.sensor(self.index);
+        let mut sensor = self.engine.source(self.index);
         let mut updates = Vec::new();
         if sensor.go_live(&mut updates) {
             self.output.publish(updates, Some(Entry::Live { sensor: self.index, time_us: sensor.time_us() }));
@@ -155,7 +159,7 @@ impl SensorInput for SensorWorker {
     }
 
     fn note(&self, note: &str) {
-        let mut sensor = self.engine.sensor(self.index);
+        let mut sensor = self.engine.source(self.index);
         let mut updates = Vec::new();
         sensor.set_note(note, &mut updates);
         self.output.publish(updates, None);

@@ -29,7 +29,7 @@ pub(crate) trait SensorInput: Send + Sync {
 /// A running source delivers everything through its feed.
 #[derive(Clone)]
 pub struct Feed {
-    /// One sensor, or two for a camera that gives both depth and infrared.
+    /// One sensor, two for a camera that gives both depth and infrared, or all the cameras of a simulated table.
     pub(crate) sensors: Vec<Arc<dyn SensorInput>>,
     pub(crate) clock: Clock,
     pub(crate) shutdown: Arc<Shutdown>,

@@ -15,10 +15,18 @@ struct Kind {
     senses: &'static [Sense],
     /// The camera's keys that have an effect on this kind.
     keys: &'static [&'static str],
-    /// Whether a depth and an infrared sensor that both name it get their images from one device.
-    is_shared: bool,
+    sharing: Sharing,
     /// Opens the source. Its first argument is what follows the colon.
     open: Open,
+}
+
+/// Which of the cameras that name one source get their images from one device.
+#[derive(Clone, Copy)]
+enum Sharing {
+    None,
+    DepthAndInfrared,
+    /// A simulated table may have several cameras of one kind.
+    SameKind,
 }
 
 type Open = fn(&str, &mut [SensorConfig], &mut Config) -> Result<Source>;
@@ -30,12 +38,18 @@ const KINDS: &[Kind] = &[
     #[cfg(target_os = "linux")]
     Kind::new("realsense", CAMERAS, capture::realsense::open)
         .with_keys(&["mode", "serial", "preset", "emitter", "exposure", "gain"])
-        .shared(),
+        .shared(Sharing::DepthAndInfrared),
+    #[cfg(target_os = "linux")]
+    Kind::new("kinect", &[Depth], capture::vendor::open).with_keys(&["serial"]),
+    #[cfg(target_os = "linux")]
+    Kind::new("openni2", &[Depth], capture::vendor::open).with_keys(&["mode", "serial"]),
+    #[cfg(target_os = "linux")]
+    Kind::new("orbbec", &[Depth], capture::vendor::open).with_keys(&["mode", "serial"]),
     #[cfg(target_os = "linux")]
     Kind::new("v4l2:/dev/video0", &[Infrared], v4l2::open).with_keys(&["mode", "format", "exposure", "gain"]),
     #[cfg(target_os = "linux")]
-    Kind::new("exec:COMMAND", CAMERAS, capture::shell::open).shared(),
-    Kind::new("simulator", CAMERAS, simulator::open),
+    Kind::new("exec:COMMAND", CAMERAS, capture::shell::open).shared(Sharing::DepthAndInfrared),
+    Kind::new("simulator", CAMERAS, simulator::open).shared(Sharing::SameKind),
     Kind::new(PATH, CAMERAS, recording::open),
     Kind::new("udp://127.0.0.1:3333", &[Touch], tuio::udp::open),
     Kind::new("tcp://HOST:PORT", &[Touch], tuio::tcp::connect),
@@ -47,15 +61,15 @@ const KINDS: &[Kind] = &[
 
 impl Kind {
     const fn new(form: &'static str, senses: &'static [Sense], open: Open) -> Self {
-        Self { form, senses, keys: &[], is_shared: false, open }
+        Self { form, senses, keys: &[], sharing: Sharing::None, open }
     }
 
     const fn with_keys(self, keys: &'static [&'static str]) -> Self {
         Self { keys, ..self }
     }
 
-    const fn shared(self) -> Self {
-        Self { is_shared: true, ..self }
+    const fn shared(self, sharing: Sharing) -> Self {
+        Self { sharing, ..self }
     }
 
     fn of(source: &str) -> Option<&'static Self> {
@@ -80,9 +94,13 @@ pub(crate) fn is_path(source: &str) -> bool {
 /// Whether two sensors get their images from one device. Two RealSenses are told apart by their serial numbers.
 pub(crate) fn is_shared(first: &SensorConfig, second: &SensorConfig) -> bool {
     let serials = first.camera.serial.as_ref().zip(second.camera.serial.as_ref());
-    first.source == second.source
-        && first.source.as_deref().and_then(Kind::of).is_some_and(|kind| kind.is_shared)
-        && serials.is_none_or(|(first, second)| first == second)
+    let is_same_kind = first.sensor.sense() == second.sensor.sense();
+    match first.source.as_deref().filter(|_| first.source == second.source).and_then(Kind::of).map(|kind| kind.sharing)
+    {
+        Some(Sharing::DepthAndInfrared) => !is_same_kind && serials.is_none_or(|(first, second)| first == second),
+        Some(Sharing::SameKind) => is_same_kind,
+        Some(Sharing::None) | None => false,
+    }
 }
 
 pub(crate) fn open(sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {

@@ -20,6 +20,8 @@ pub(crate) mod v4l2;
 pub use feed::Feed;
 pub(crate) use feed::{POLL_INTERVAL, SensorInput};
 pub(crate) use input_argument::use_input;
+#[cfg(target_os = "linux")]
+pub(crate) use input_argument::use_only_camera;
 pub(crate) use kinds::{is_path, is_shared, open};
 pub use source::Source;
 pub(crate) use steering::{SimulatorCommand, Steering};

@@ -14,7 +14,7 @@ const MAX_LAG_US: u64 = 500_000;
 
 pub(super) fn open(source: &str, sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {
     let sensor = &sensors[0];
-    let camera = open_camera(&sensor.relative_to.join(source), sensor.sensor.sense())?;
+    let camera = open_camera(&sensor.relative_to.join(source), sensor.sensor.sense(), &sensor.name)?;
     // Settings that do not suit the first frame will suit no other, so the daemon refuses to start.
     let first = camera.inputs().next().with_context(|| format!("{source} has no frames"))??;
     Pipeline::new(0, &sensor.name, &config.table, &sensor.sensor).process(&first)?;

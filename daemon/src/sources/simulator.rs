@@ -4,15 +4,17 @@ use std::sync::mpsc;
 
 use anyhow::{Result, bail};
 use glam::{Vec2, Vec3};
-use tabletide_input::Reading;
+use tabletide_input::{Input, Reading};
 use tabletide_protocol::Steer;
 use tabletide_sensing::{DepthCorners, ImageCorners, Objects, Sensor};
-use tabletide_simulator::{Glass, GlassSetup, Mark, Sand, Sandbox, SandboxSetup};
+use tabletide_simulator::{Glass, GlassSetup, Mark, Sand, Sandbox, SandboxSetup, Station};
 
 use crate::sources::source::Source;
 use crate::sources::steering::SimulatorCommand;
 use tabletide_config::{Config, SensorConfig};
 
+/// The size of a table with several cameras, unless the config gives another.
+pub(super) const LONG_TABLE_MM: [f32; 2] = [1800.0, 750.0];
 const SANDBOX_FPS: u64 = 30;
 const GLASS_FPS: u64 = 60;
 /// Requests beyond this many between two frames are dropped.
@@ -26,76 +28,99 @@ const EMPTY_AT_FIRST_S: f32 = 0.5;
 /// The glass stays clear this long, which is enough to capture the background.
 const CLEARED_S: f32 = 30.0;
 
-/// A simulated camera supplies its own corners, unless it is `uncalibrated` or the config has corners.
+/// Steps one camera's simulator by some seconds, after the commands, and gives its next image.
+type Camera = Box<dyn FnMut(&[SimulatorCommand], f32) -> Reading + Send>;
+
+/// A simulated camera supplies its own corners, unless it is `uncalibrated` or the config has corners. Several cameras
+/// stand in a row, and each has a simulator of its own, which are all kept in step.
 pub(super) fn open(table: &str, sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {
     let is_known = table != "uncalibrated";
+    let count = sensors.len();
     // What a calibration measures must not resize the box.
-    let mut table_mm = config.initial_table().size_mm;
+    let table_mm = config.initial_table().size_mm;
     config.simulated_size_mm = config.simulated_size_mm.or(is_known.then_some(table_mm));
-    let size_mm = config.simulated_size_mm.unwrap_or(SandboxSetup::default().size_mm);
+    let size_mm =
+        config.simulated_size_mm.unwrap_or(if count > 1 { LONG_TABLE_MM } else { SandboxSetup::default().size_mm });
     config.table.size_mm = config.table.size_mm.or(is_known.then_some(size_mm));
-    sensors[0].source_has_corners = is_known;
-    match &mut sensors[0].sensor {
-        Sensor::Depth(settings) if table.is_empty() || !is_known => {
-            let mut sandbox = Sandbox::new(SandboxSetup { size_mm, ..SandboxSetup::default() })?;
-            sandbox.hands.play_when_idle(1);
-            if is_known {
-                config.table.floor_mm.get_or_insert(Sand::FLOOR_MM);
-                settings.corners.get_or_insert(DepthCorners::new(sandbox.corners_mm())?);
+    let mut fps = SANDBOX_FPS;
+    let mut cameras = Vec::new();
+    for (index, sensor) in sensors.iter_mut().enumerate() {
+        let station = Station { index, count };
+        sensor.source_has_corners = is_known;
+        cameras.push(match &mut sensor.sensor {
+            Sensor::Depth(settings) if matches!(table, "" | "long") || !is_known => {
+                let sandbox = Sandbox::new(SandboxSetup { size_mm, station, ..SandboxSetup::default() })?;
+                if is_known {
+                    config.table.floor_mm.get_or_insert(Sand::FLOOR_MM);
+                    settings.corners.get_or_insert(DepthCorners::new(sandbox.corners_mm())?);
+                }
+                over_sand(sandbox)
             }
-            Ok(in_real_time(SANDBOX_FPS, move |commands, seconds| {
-                for command in commands {
-                    match command {
-                        SimulatorCommand::Hand(steer) => sandbox.hands.steer(steer),
-                        SimulatorCommand::Disc(target) => {
-                            sandbox.disc = target.map(|(place, is_high)| disc_on(&sandbox, place.into(), is_high))
-                        }
-                        SimulatorCommand::ClearGlass | SimulatorCommand::TableSize(_) => {}
-                    }
+            Sensor::Infrared(settings) if matches!(table, "" | "glass") || !is_known => {
+                let glass = Glass::new(GlassSetup {
+                    size_mm,
+                    station,
+                    is_front_lit: settings.objects == Objects::Dark,
+                    distortion: if is_known { [0.0; 5] } else { BARREL },
+                    ..GlassSetup::default()
+                })?;
+                if is_known {
+                    settings.corners.get_or_insert(ImageCorners::new(glass.corners_px())?);
                 }
-                sandbox.step(seconds);
-                Reading::Depth(sandbox.capture())
-            }))
-        }
-        Sensor::Infrared(settings) if matches!(table, "" | "glass") || !is_known => {
-            let mut glass = Glass::new(GlassSetup {
-                size_mm,
-                is_front_lit: settings.objects == Objects::Dark,
-                distortion: if is_known { [0.0; 5] } else { BARREL },
-                ..GlassSetup::default()
-            })?;
-            glass.hands.play_when_idle(1);
-            if is_known {
-                settings.corners.get_or_insert(ImageCorners::new(glass.corners_px())?);
+                fps = GLASS_FPS;
+                under_glass(glass, size_mm, table_mm, is_known)
             }
-            let mut clock_s = 0.0;
-            let mut cleared_s = 0.0;
-            Ok(in_real_time(GLASS_FPS, move |commands, seconds| {
-                for command in commands {
-                    match command {
-                        SimulatorCommand::Hand(steer) => {
-                            let position = Vec2::from(steer.position) * (Vec2::from(size_mm) / Vec2::from(table_mm));
-                            glass.hands.steer(Steer { position: position.into(), ..steer });
-                        }
-                        SimulatorCommand::ClearGlass => cleared_s = CLEARED_S,
-                        SimulatorCommand::TableSize(new_mm) => table_mm = new_mm,
-                        SimulatorCommand::Disc(_) => {}
-                    }
-                }
-                glass.step(seconds);
-                clock_s += seconds;
-                if cleared_s > 0.0 {
-                    cleared_s -= seconds;
-                    glass.marks.clear();
-                    glass.hands.pause_play();
-                } else if is_known && glass.marks.is_empty() && clock_s > EMPTY_AT_FIRST_S {
-                    glass.marks = toys(size_mm);
-                }
-                Reading::Infrared(glass.capture())
-            }))
-        }
-        _ => bail!("simulator:{table} has no such camera\n  use \"simulator\" or \"simulator:uncalibrated\""),
+            _ => bail!("simulator:{table} has no such camera\n  use \"simulator\" or \"simulator:uncalibrated\""),
+        });
     }
+    Ok(in_real_time(fps, cameras))
+}
+
+fn over_sand(mut sandbox: Sandbox) -> Camera {
+    sandbox.hands.play_when_idle(1);
+    Box::new(move |commands, seconds| {
+        for command in commands {
+            match *command {
+                SimulatorCommand::Hand(steer) => sandbox.hands.steer(steer),
+                SimulatorCommand::Disc(target) => {
+                    sandbox.disc = target.map(|(place, is_high)| disc_on(&sandbox, place.into(), is_high))
+                }
+                SimulatorCommand::ClearGlass | SimulatorCommand::TableSize(_) => {}
+            }
+        }
+        sandbox.step(seconds);
+        Reading::Depth(sandbox.capture())
+    })
+}
+
+/// `size_mm` is the glass's true size, and `table_mm` the one that clients are told.
+fn under_glass(mut glass: Glass, size_mm: [f32; 2], mut table_mm: [f32; 2], has_toys: bool) -> Camera {
+    glass.hands.play_when_idle(1);
+    let mut clock_s = 0.0;
+    let mut cleared_s = 0.0;
+    Box::new(move |commands, seconds| {
+        for command in commands {
+            match *command {
+                SimulatorCommand::Hand(steer) => {
+                    let position = Vec2::from(steer.position) * (Vec2::from(size_mm) / Vec2::from(table_mm));
+                    glass.hands.steer(Steer { position: position.into(), ..steer });
+                }
+                SimulatorCommand::ClearGlass => cleared_s = CLEARED_S,
+                SimulatorCommand::TableSize(new_mm) => table_mm = new_mm,
+                SimulatorCommand::Disc(_) => {}
+            }
+        }
+        glass.step(seconds);
+        clock_s += seconds;
+        if cleared_s > 0.0 {
+            cleared_s -= seconds;
+            glass.marks.clear();
+            glass.hands.pause_play();
+        } else if has_toys && glass.marks.is_empty() && clock_s > EMPTY_AT_FIRST_S {
+            glass.marks = toys(size_mm);
+        }
+        Reading::Infrared(glass.capture())
+    })
 }
 
 fn disc_on(sandbox: &Sandbox, place: Vec2, is_high: bool) -> Vec3 {
@@ -112,16 +137,16 @@ fn toys([width, height]: [f32; 2]) -> Vec<Mark> {
     vec![ring, Mark::bar([0.55 * width, 0.93 * height], [0.66 * width, 0.89 * height], 20.0)]
 }
 
-fn in_real_time(
-    fps: u64,
-    mut next_frame: impl FnMut(mpsc::TryIter<SimulatorCommand>, f32) -> Reading + Send + 'static,
-) -> Source {
+fn in_real_time(fps: u64, mut cameras: Vec<Camera>) -> Source {
     let (steering, steers) = mpsc::sync_channel(STEERING_QUEUE);
     let source = Source::new(move |feed| {
         let mut due_us = 0;
         while feed.sleep_until(due_us) {
-            let reading = next_frame(steers.try_iter(), 1.0 / fps as f32);
-            feed.deliver_now(reading);
+            let commands: Vec<SimulatorCommand> = steers.try_iter().collect();
+            for (camera, sensor) in cameras.iter_mut().zip(&feed.sensors) {
+                let reading = camera(&commands, 1.0 / fps as f32);
+                sensor.deliver(Input { time_us: feed.now_us(), reading });
+            }
             due_us = feed.now_us().max(due_us + 1_000_000 / fps);
         }
     });

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import signal
 import struct
 import urllib.error
 
@@ -67,6 +68,23 @@ def test_a_sandbox_is_calibrated_from_nothing(serve, page):
     assert "corners" not in saved["projector"]
     assert table.file.read_text().startswith(UNCALIBRATED)
     assert "the projector is calibrated" in table.run("doctor", "--connect", table.stream)
+
+
+def test_a_further_camera_is_placed_with_no_typing(serve, page):
+    table = serve('[[depth]]\nsource = "simulator:uncalibrated"\n' * 2)
+    page.goto(table.url)
+    page.locator("#invitation").tap()
+    press(page, "Find the table", "Found a sandbox")
+    found = table.saved()["depth"][1]["corners_mm"]
+
+    first, second = table.file.read_text().rsplit("[[depth]]", 1)
+    table.file.write_text(first + "[[depth]]" + re.sub(r"(?s)corners_mm = .*?\]\s*,?\s*\]", "", second, count=1))
+    table.process.send_signal(signal.SIGHUP)
+    expect(page.get_by_text("“depth2” has no place on the table yet")).to_be_visible()
+    page.locator("#camera-choice").get_by_role("button", name="depth2").click()
+    press(page, "Place this camera", "“depth2” is placed")
+    assert max(map(math.dist, table.saved()["depth"][1]["corners_mm"], found)) < 5
+    expect(page.locator("#health")).to_have_text("Live")
 
 
 def test_corners_are_dragged_and_crossed_ones_are_refused(serve, page):

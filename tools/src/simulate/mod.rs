@@ -40,7 +40,7 @@ impl SimulateArgs {
 
         let settings =
             Settings { table: scene.table, sensors: sensors.iter().map(|each| each.settings.clone()).collect() };
-        let keyframe = Keyframe::initial(settings, None, SourceState::Live);
+        let keyframe = Keyframe::initial(settings, SourceState::Live);
         let playback = Playback::new(&keyframe, OnBadInput::CarryOn);
         let mut writer = RecordingWriter::new(destination.clone(), keyframe, playback, 0)?;
         let end_us = (f64::from(scene.seconds) * 1e3).round() as u64 * 1000;

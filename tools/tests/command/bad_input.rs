@@ -131,7 +131,7 @@ fn a_first_days_mistakes_get_their_own_advice() {
     dir.write("windows.toml", r#"depth.source = "C:\Users\table.mcap""#);
     dir.write("misplaced.toml", "[depth]\nlisten = '127.0.0.1:0'");
     dir.write("short.toml", "[server]\ntoken = 'token'");
-    dir.write("twice.toml", "[[depth]]\nsource = 'simulator'");
+    dir.write("twice.toml", "[[table]]\nsize_mm = [900, 600]");
     dir.write("locked.toml", "depth.source = 'simulator'\nserver.token_file = 'token'");
     for (words, advice) in [
         ("--config @misplaced.toml", "but `listen` belongs under [server]"),
@@ -140,7 +140,7 @@ fn a_first_days_mistakes_get_their_own_advice() {
         ("--config @locked.toml", "server.token_file: there is no file"),
         ("--config recordings/digging.mcap", "is a recording, not a config"),
         ("simulator --record @nowhere/new.mcap", "there is no folder"),
-        ("simulater", "`simulator` or `realsense`"),
+        ("simulater", "also take `simulator`"),
         ("~/table.mcap", "in place of ~"),
         ("@curly.toml", "put --config before"),
         ("--config docs/games.toml", "another section or file: here there are only table, "),

@@ -3,6 +3,7 @@
 mod async_client;
 mod bad_input;
 mod calibrate;
+mod camera_files;
 mod cannons;
 #[cfg(target_os = "linux")]
 mod capture;
@@ -22,8 +23,12 @@ mod replay;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod service;
+#[cfg(target_os = "linux")]
+mod several_cameras;
 mod tanks;
 #[path = "../rigs/tracker.rs"]
 mod tracker;
 mod trade_routes;
+#[cfg(target_os = "linux")]
+mod vendors;
 mod window;

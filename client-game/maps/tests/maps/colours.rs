@@ -73,3 +73,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn magic_sands_heights_are_millimetres_and_a_bad_key_is_named() {
+    let key = |height: &str, red: &str| {
+        format!(
+            "<key>\r\n<height> {height} </height><color-r>{red}</color-r><color-g>2</color-g><color-b>3</color-b></key>"
+        )
+    };
+    let text = format!("<keys>{}{}</keys>", key("-220.000000000", "1"), key("25", "255"));
+    assert_eq!(ends(&text), [(-22.0, [1, 2, 3]), (2.5, [255, 2, 3])]);
+    assert!(ColourMap::parse(&text).unwrap().is_in_centimetres);
+    for (bad, words) in [(text.replace(">255<", "><"), "key 2: it has no <color-r>"), (text[..90].into(), "")] {
+        assert!(format!("{:#}", ColourMap::parse(&bad).unwrap_err()).contains(words));
+    }
+}

@@ -4,7 +4,7 @@ mod outline;
 mod wall;
 
 use anyhow::{Context, Result};
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use tabletide_input::DepthImage;
 use tabletide_sensing::{DepthCorners, median};
 
@@ -43,9 +43,18 @@ pub struct DetectedSandbox {
 }
 
 pub fn find_sandbox(depth: &DepthImage) -> Result<DetectedSandbox> {
+    find_sandbox_across(depth, &[])
+}
+
+/// Finds a sandbox of which other cameras see the rest. Each comes with the transform from its space to the first's.
+pub fn find_sandbox_across(depth: &DepthImage, others: &[(&DepthImage, Affine3A)]) -> Result<DetectedSandbox> {
     let size = Vec2::from(depth.image.size().map(|side| side as f32));
     let seen: Vec<_> = samples(depth, depth.image.width().div_ceil(SAMPLES_ACROSS)).collect();
-    let points: Vec<Vec3> = seen.iter().map(|&(_, point)| point).collect();
+    let mut points: Vec<Vec3> = seen.iter().map(|&(_, point)| point).collect();
+    for (other, first_from_other) in others {
+        let seen = samples(other, other.image.width().div_ceil(SAMPLES_ACROSS));
+        points.extend(seen.map(|(_, point)| first_from_other.transform_point3(point)));
+    }
     let from_seed = |seed: [f32; 2]| {
         let is_near = |pixel: Vec2| pixel.distance(size * Vec2::from(seed)) < SEED_RADIUS_SHARE * size.y;
         let near: Vec<Vec3> = seen.iter().filter(|(pixel, _)| is_near(*pixel)).map(|&(_, point)| point).collect();

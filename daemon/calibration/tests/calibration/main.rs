@@ -2,6 +2,7 @@
 
 mod glass;
 mod projector;
+mod registration;
 mod sandbox;
 mod sarndbox;
 

@@ -73,8 +73,8 @@ fn a_camera_that_repeats_one_image_is_a_fault_and_leaves_the_sand_as_it_was() {
     let tiles = rig.tiles_sent;
     let error = rig.error().rms;
     repeat(&mut rig, &last, 4.0);
-    assert_eq!((rig.pipeline.fault(), rig.tiles_sent), (Some(CameraFault::Frozen), tiles));
-    assert!(rig.flicker(1.0).0 < 0.01 && rig.error().rms < 1.05 * error && rig.pipeline.fault().is_none());
+    assert_eq!((rig.pipeline.fault(0), rig.tiles_sent), (Some(CameraFault::Frozen), tiles));
+    assert!(rig.flicker(1.0).0 < 0.01 && rig.error().rms < 1.05 * error && rig.pipeline.fault(0).is_none());
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_source_without_noise_may_rest_after_any_movement() {
         }
         rig.feed(Reading::Infrared(InfraredImage::Eight(image)));
     }
-    assert!(rig.pipeline.fault().is_none() && rig.shape_at([470.0, 600.0]).is_some());
+    assert!(rig.pipeline.fault(0).is_none() && rig.shape_at([470.0, 600.0]).is_some());
 }
 
 #[test]
@@ -110,8 +110,8 @@ fn a_depth_camera_without_readings_is_a_fault_from_its_start_or_later() {
         let mut blank = rig.scene.capture();
         blank.image.pixels_mut().fill(0);
         repeat(&mut rig, &Reading::Depth(blank), 2.0);
-        assert!(rig.pipeline.fault() == Some(CameraFault::Blind) && rig.state.heights().is_some());
+        assert!(rig.pipeline.fault(0) == Some(CameraFault::Blind) && rig.state.heights().is_some());
         rig.run(1.0);
-        assert!(rig.pipeline.fault().is_none() && rig.error().rms < 2.0);
+        assert!(rig.pipeline.fault(0).is_none() && rig.error().rms < 2.0);
     }
 }

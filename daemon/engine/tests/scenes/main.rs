@@ -14,6 +14,7 @@ mod polygons;
 mod rig;
 mod rings;
 mod sand;
+mod several_cameras;
 mod tables;
 mod touch_rig;
 mod tuio;

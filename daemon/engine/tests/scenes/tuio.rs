@@ -109,9 +109,9 @@ fn touches_senders_and_nesting_are_limited() {
     let mut rig = TouchRig::default();
     let crowd: Vec<_> = (0..600).map(|id| (id, [0.5, 0.5])).collect();
     assert_eq!([1, 2].map(|port| rig.phases(port, cursors(1, &crowd)).len()), [600, 424]);
-    assert!(rig.pipeline.warning().unwrap().contains("1024 touches"));
+    assert!(rig.pipeline.warning(0).unwrap().contains("1024 touches"));
     rig.send(1, cursors(2, &[])).unwrap();
-    assert_eq!(rig.pipeline.warning(), None);
+    assert_eq!(rig.pipeline.warning(0), None);
 
     let mut rig = TouchRig::default();
     rig.interval_us = 1000;

@@ -131,3 +131,16 @@ fn a_gain_is_set_only_with_an_exposure_or_without_depth() {
         assert_eq!(matches!(&records[0], Record::Note(note) if note.contains("needs `exposure`")), expected[0] == 1.0);
     }
 }
+
+#[test]
+fn the_visible_picture_follows_its_depth_and_is_aligned_with_it() {
+    let context = Context::new().unwrap();
+    let camera = SoftwareCamera::plug_in(&context, c"909", c"3.2", &["16x8@30"]);
+    let records = records(&context, &camera, "16x8@30", "--depth --visible");
+    let mut pairs = records.windows(2).filter_map(|pair| match pair {
+        [Record::Depth(_), Record::Visible(picture)] => Some(picture),
+        _ => None,
+    });
+    let picture = pairs.next_back().unwrap();
+    assert_eq!([1, 6].map(|y| picture.row(y)[8] > 0), [true, false]);
+}

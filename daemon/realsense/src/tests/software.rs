@@ -9,12 +9,12 @@ use std::ptr::null_mut;
 use realsense_rust::context::Context;
 use realsense_rust::kind::{Rs2CameraInfo, Rs2DistortionModel, Rs2Option};
 use realsense_sys::{
-    rs2_context, rs2_context_add_software_device, rs2_device, rs2_device_list, rs2_error, rs2_intrinsics, rs2_sensor,
-    rs2_set_devices_changed_callback, rs2_stream_profile,
+    rs2_context, rs2_context_add_software_device, rs2_device, rs2_device_list, rs2_error, rs2_extrinsics,
+    rs2_intrinsics, rs2_register_extrinsics, rs2_sensor, rs2_set_devices_changed_callback, rs2_stream_profile,
 };
 use tabletide_input::Mode;
 
-use crate::camera::{DEPTH, INFRARED};
+use crate::camera::{COLOUR, DEPTH, INFRARED};
 
 /// The bytes of padding after each row.
 const PADDING: usize = 6;
@@ -86,7 +86,7 @@ struct Profile {
 unsafe impl Sync for SoftwareCamera {}
 
 impl SoftwareCamera {
-    /// Adds a camera that has depth and infrared in each of the modes, and a unit of 0.1 mm.
+    /// Adds a camera that has depth, infrared and colour in each of the modes, and a unit of 0.1 mm.
     pub fn plug_in(context: &Context, serial: &CStr, usb: &CStr, modes: &[&str]) -> Self {
         Self::with_unit(context, serial, usb, modes, 0.0001)
     }
@@ -115,7 +115,7 @@ impl SoftwareCamera {
                 let model = Rs2DistortionModel::BrownConrady as _;
                 let lens =
                     rs2_intrinsics { width, height, ppx: 7.5, ppy: 3.5, fx: 20.0, fy: 21.0, model, coeffs: [0.25; 5] };
-                for (index, (kind, format), bytes_per_pixel) in [(0, DEPTH, 2), (1, INFRARED, 1)] {
+                for (index, (kind, format), bytes_per_pixel) in [(0, DEPTH, 2), (1, INFRARED, 1), (2, COLOUR, 3)] {
                     let kind = kind as i32;
                     let format = format as i32;
                     let fps = mode.fps as i32;
@@ -124,6 +124,9 @@ impl SoftwareCamera {
                     profiles.push(Profile { mode, bytes_per_pixel: bytes_per_pixel as usize, raw });
                 }
             }
+            let upside_down =
+                rs2_extrinsics { rotation: [-1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 1.0], translation: [0.0; 3] };
+            rs2_register_extrinsics(profiles[0].raw, profiles[2].raw, upside_down, null_mut());
             // The context forgets a device at once unless somebody keeps the list in which it was announced.
             extern "C" fn keep(_removed: *mut rs2_device_list, _added: *mut rs2_device_list, _: *mut c_void) {}
             let context: *mut rs2_context = std::mem::transmute_copy(context);
@@ -133,16 +136,21 @@ impl SoftwareCamera {
         }
     }
 
-    /// Sends one frame, in which every byte is the frame's number. Infrared gets only the even frames.
+    /// Sends one frame, in which every byte is the frame's number. Infrared gets only the even frames. The
+    /// colour camera is upside down, and its first four rows are black.
     pub fn show(&self, mode: &str, number: u8) {
         extern "C" fn keep(_: *mut c_void) {}
         let is_due = |profile: &&Profile| {
-            profile.mode.to_string() == mode && (profile.bytes_per_pixel == 2 || number.is_multiple_of(2))
+            profile.mode.to_string() == mode && (profile.bytes_per_pixel > 1 || number.is_multiple_of(2))
         };
         for &Profile { mode, bytes_per_pixel: bytes, raw: profile } in self.profiles.iter().filter(is_due) {
             let Mode { size: [width, height], fps } = mode;
             let row = [vec![number; width as usize * bytes], vec![0xff; PADDING]].concat();
-            let pixels = row.repeat(height as usize).leak().as_mut_ptr();
+            let pixels = row.repeat(height as usize).leak();
+            if bytes == 3 {
+                pixels[..row.len() * 4].fill(0);
+            }
+            let pixels = pixels.as_mut_ptr();
             let stride = row.len() as i32;
             let time_ms = f64::from(number) * 1e3 / f64::from(fps);
             let number = number.into();

@@ -6,7 +6,6 @@ use std::sync::{Once, OnceLock};
 use anyhow::{Context, Result};
 use tabletide_engine::{Entry, Keyframe, Settings};
 use tabletide_input::{Input, Reading};
-use tabletide_protocol::Sense;
 
 use super::container::Container;
 use super::reader::{Reader, describe};
@@ -86,10 +85,10 @@ impl McapFile {
 }
 
 /// The images of one of the file's cameras, without the keyframes.
-struct Images(McapFile, Sense);
+struct Images(McapFile, String);
 
-pub(crate) fn open_camera(path: &Path, sense: Sense) -> Result<CameraFrames> {
-    let images = Images(McapFile::open(path)?, sense);
+pub(crate) fn open_camera(path: &Path, name: &str) -> Result<CameraFrames> {
+    let images = Images(McapFile::open(path)?, name.into());
     let stamps_s: Vec<f64> = images.frames().take(31).filter_map(|stamped| stamped.ok()?.stamp_s).collect();
     let mut periods_s: Vec<f64> = stamps_s.windows(2).map(|pair| pair[1] - pair[0]).collect();
     periods_s.sort_by(f64::total_cmp);
@@ -104,7 +103,7 @@ impl FrameReader for Images {
             Entry::Input {
                 sensor,
                 input: Input { time_us, reading: reading @ (Reading::Depth(_) | Reading::Infrared(_)) },
-            } if self.0.settings.sensors[sensor].sensor.sense() == self.1 => {
+            } if self.0.settings.sensors[sensor].name == self.1 => {
                 Some(Ok(StampedFrame { stamp_s: Some(time_us as f64 / 1e6), reading }))
             }
             _ => None,

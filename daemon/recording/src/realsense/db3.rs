@@ -11,7 +11,7 @@ use tabletide_input::Lens;
 use tabletide_input::png::PngReader;
 
 use super::archive::{Archive, ArchiveFrame};
-use super::fields::Fields;
+use crate::rosbag::Fields;
 
 const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
 const PNG_MAGIC: &[u8] = b"\x89PNG";

@@ -3,8 +3,6 @@
 mod archive;
 mod bag;
 mod db3;
-mod fields;
-mod records;
 
 use std::path::{Path, PathBuf};
 use std::sync::Once;
@@ -34,7 +32,7 @@ pub(super) fn senses(path: &Path) -> Result<Vec<Sense>> {
     senses.retain(|&sense| frames_topic(&*archive, sense).is_some());
     ensure!(
         !senses.is_empty(),
-        "it has no depth or infrared frames of a RealSense\n  record one with realsense-viewer or rs-record"
+        "it has no depth or infrared frames of a RealSense or an Orbbec\n  record one with realsense-viewer, rs-record or OrbbecViewer"
     );
     Ok(senses)
 }
@@ -54,7 +52,7 @@ pub(super) fn open(path: &Path, sense: Sense) -> Result<CameraFrames> {
 
 fn archive(path: &Path) -> Result<Box<dyn Archive>> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bag")) {
-        Ok(Box::new(bag::Bag::open(path)?))
+        Ok(Box::new(crate::rosbag::Bag::open(path)?))
     } else {
         Ok(Box::new(db3::Database::open(path)?))
     }

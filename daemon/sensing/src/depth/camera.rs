@@ -1,8 +1,9 @@
 //! The per-camera part of depth sensing: turns one depth image into an observation in table space.
 
+use super::view::View;
 use glam::{Vec2, Vec3};
 use tabletide_input::{DepthImage, Image};
-use tabletide_protocol::{MAX_GRID_SIDE, ShapeKind, Table, ring};
+use tabletide_protocol::{MAX_GRID_SIDE, ShapeKind, Table};
 
 use super::body::{KNUCKLES_MM, WRIST_MM};
 use super::fingertips::{Fingers, find_fingers};
@@ -19,13 +20,14 @@ use super::stationary::StationaryArms;
 use super::table_pose::{self, TablePose};
 use super::{first_frame, snapshot};
 use crate::error::SensingError;
-use crate::limits::MAX_REGIONS;
 use crate::memory::SandMemory;
 use crate::settings::{DepthCorners, DepthSettings, TableSettings};
 
-pub struct DepthCamera {
-    table: TableSettings,
-    settings: DepthSettings,
+pub(super) struct DepthCamera {
+    pub table: TableSettings,
+    pub settings: DepthSettings,
+    /// Whether other cameras see the parts of the table that this one does not.
+    is_one_of_several: bool,
     /// `None` until the first image has shown the camera's mode.
     stages: Option<Stages>,
     /// Sand that was learned earlier, which is kept until the first image arrives.
@@ -45,8 +47,13 @@ struct Stages {
 }
 
 impl DepthCamera {
-    pub fn new(table: TableSettings, settings: DepthSettings, memory: Option<SandMemory>) -> Self {
-        Self { table, settings, stages: None, memory }
+    pub fn new(
+        table: TableSettings,
+        settings: DepthSettings,
+        memory: Option<SandMemory>,
+        is_one_of_several: bool,
+    ) -> Self {
+        Self { table, settings, is_one_of_several, stages: None, memory }
     }
 
     /// The sand as it has been learned, for another camera to start from.
@@ -64,16 +71,23 @@ impl DepthCamera {
         self.stages.as_ref().is_some_and(|stages| stages.sand.is_learned())
     }
 
+    /// `None` until it has had an image.
+    pub fn view(&self) -> Option<View<'_>> {
+        let Stages { roi, sand, segmenter, grid, .. } = self.stages.as_ref()?;
+        Some(View { roi, sand, segmenter, grid })
+    }
+
     pub fn observe(&mut self, time_us: u64, depth: &DepthImage) -> Result<DepthObservation, SensingError> {
         let image = &depth.image;
-        let mut table = None;
+        let mut measured = None;
         let stages = match &mut self.stages {
             Some(stages) if stages.roi.is_made_for(depth) => stages,
             outdated => {
-                let (stages, measured) = Stages::new(&self.table, &self.settings, depth, self.memory.take())?;
-                if outdated.is_some() || measured != self.table.table(true) {
-                    table = Some(measured);
+                let (mut stages, table) = Stages::new(&self.table, &self.settings, depth, self.memory.take())?;
+                if self.is_one_of_several {
+                    stages.grid.skip_what_is_out_of_view(&stages.roi);
                 }
+                measured = Some(table);
                 outdated.insert(stages)
             }
         };
@@ -89,20 +103,25 @@ impl DepthCamera {
         sand.accumulate(roi, image);
         let segments = segmenter.segment(time_us, roi, image, sand, stationary);
         sand.update(roi, image, segmenter.held_blocks());
-        let tiles = grid.refresh(roi, sand);
+        let changed = grid.refresh(roi, sand);
 
         let mut things: Vec<_> = resting.shapes().cloned().map(ObservedThing::object).collect();
         things.extend(stationary.things().cloned());
-        for segment in segments {
-            if let Some(thing) = stages.measure(time_us, image, &segment, self.settings.fingertips) {
+        for mut segment in segments {
+            // The border of one of several cameras may cut an arm anywhere, even at its hand.
+            if self.is_one_of_several {
+                segment.entries = segment.outer_entries(&stages.roi).collect();
+            }
+            if let Some(mut thing) = stages.measure(time_us, image, &segment, self.settings.fingertips) {
+                if self.is_one_of_several && thing.kind == ShapeKind::Arm {
+                    thing.entry = segment.outermost_entry(&stages.roi);
+                }
                 stages.stationary.keep(time_us, segment, &thing);
                 things.push(thing);
             }
         }
         stages.note_low_hands(&things);
-        things.sort_by(|a, b| ring::area(&b.shape.outline).total_cmp(&ring::area(&a.shape.outline)));
-        things.truncate(MAX_REGIONS);
-        Ok(DepthObservation { table, tiles, things })
+        Ok(DepthObservation { measured, changed, things })
     }
 }
 
@@ -129,7 +148,7 @@ impl Stages {
         if let Some(memory) = memory {
             snapshot::restore(&roi, &memory, &depth.image, &mut sand);
         }
-        let grid = HeightGrid::new(&roi, cells.map(|side| side as usize), settings.smoothing_mm);
+        let grid = HeightGrid::new(&roi, cells.map(|side| side as usize));
         let segmenter = Segmenter::new(&roi);
         let resting = RestingObjects::default();
         let footprints = FootprintTracer::new(&roi, &grid);
@@ -177,6 +196,6 @@ impl Stages {
             .map_or_else(Fingers::default, |end| find_fingers(roi, image, grid, segment, &end, noise_mm, is_unsure));
         fingers.is_over_guess =
             end.is_some_and(|end| sand.is_inpainted(roi.block_at(grid.sand_at(end.hand.position.into()))));
-        Some(ObservedThing { shape, kind: ShapeKind::Arm, is_handle, fingers })
+        Some(ObservedThing { shape, kind: ShapeKind::Arm, is_handle, entry: None, fingers })
     }
 }

@@ -21,7 +21,7 @@ const MAX_RADIUS_MM: f32 = FINGER_MM / 2.0;
 
 /// What a hand does with its fingers.
 #[derive(Debug, Clone, Default)]
-pub struct Fingers {
+pub(super) struct Fingers {
     /// The fingertips on or just above the sand, which the tracker may turn into touches.
     pub tips: Vec<Fingertip>,
     /// The hand lies flat on the sand, so its fingers mean nothing.

@@ -48,10 +48,9 @@ impl CellSum {
 /// Whether an arm is too thin to be one, where it enters. `footprint` must have traced it last.
 pub(super) fn is_handle(roi: &Roi, arm: &Segment, footprint: &FootprintTracer) -> bool {
     // Lost pixels beside a high arm can look like more entries, farther in.
-    let least_inset_mm = arm.entries.iter().map(|&entry| roi.pose.inset_mm(entry)).fold(f32::MAX, f32::min);
-    let outermost = arm.entries.iter().filter(|&&entry| roi.pose.inset_mm(entry) < least_inset_mm + CUFF_MM);
+    let outermost = arm.outer_entries(roi);
     let mean = outermost.clone().sum::<Vec2>() / outermost.clone().count() as f32;
-    let Some(&middle) = outermost.min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))) else { return false };
+    let Some(middle) = outermost.min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))) else { return false };
     let is_at_entry = |cell: &&Cell| cell.position.distance_squared(middle) < CUFF_MM * CUFF_MM;
     footprint.cells.iter().filter(is_at_entry).count() as f32 * footprint.cell_mm2() < WRIST_MM * CUFF_MM
 }

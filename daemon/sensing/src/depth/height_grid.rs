@@ -5,12 +5,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 use glam::{Vec2, Vec3};
-use tabletide_protocol::Tile;
 
 use super::block::BLOCK_SIDE;
 use super::roi::Roi;
 use super::sand_model::SandModel;
-use super::smoothing::Smoothing;
 use super::wall_shadow::WallShadows;
 use crate::raster::{Area, Raster, Xy, any, runs};
 use crate::vector::LANES;
@@ -29,18 +27,16 @@ pub(super) struct HeightGrid {
     /// The wall's margin, as shares of the width and the height.
     margin: Vec2,
     /// The heights in millimetres, padded to whole squares.
-    heights: Raster<f32>,
-    /// For each square, the blocks of the image that it was made from.
+    pub heights: Raster<f32>,
+    /// For each square, the blocks of the image that it was made from. A square that is skipped has none.
     sources: Raster<Area>,
     stale: Raster<bool>,
     shadows: Option<WallShadows>,
-    smoothing: Smoothing,
 }
 
 impl HeightGrid {
-    pub fn new(roi: &Roi, size: Xy, smoothing_mm: f32) -> Self {
+    pub fn new(roi: &Roi, size: Xy) -> Self {
         let squares = size.map(|side| side.div_ceil(LANES));
-        let cell_mm = roi.pose.size_mm / Vec2::from(size.map(|side| side as f32));
         Self {
             size,
             size_mm: roi.pose.size_mm,
@@ -49,8 +45,32 @@ impl HeightGrid {
             sources: Raster::new(squares, Area::whole(roi.blocks.size())),
             stale: Raster::new(squares, false),
             shadows: WallShadows::new(roi),
-            smoothing: Smoothing::new(size, smoothing_mm / cell_mm),
         }
+    }
+
+    /// From now on, the squares that the camera sees at no height are not computed.
+    pub fn skip_what_is_out_of_view(&mut self, roi: &Roi) {
+        for square in Area::whole(self.sources.size()).positions() {
+            let corners =
+                [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| [(square[0] + x) * LANES, (square[1] + y) * LANES]);
+            let shows_at = |height_mm: f32| {
+                corners.iter().any(|&cell| roi.view_margin(self.camera_point(roi, cell, height_mm)) > 0.0)
+            };
+            if !roi.height_range_mm.into_iter().chain([0.0]).any(shows_at) {
+                self.sources[square] = Area::default();
+            }
+        }
+    }
+
+    pub fn is_skipped(&self, square: Xy) -> bool {
+        self.sources[square].columns.is_empty()
+    }
+
+    /// The point in camera space at a height over the place where a cell is measured.
+    #[inline]
+    pub fn camera_point(&self, roi: &Roi, cell: Xy, height_mm: f32) -> Vec3 {
+        let shares = Vec2::from([0, 1].map(|axis| (cell[axis] as f32 + 0.5) / self.size[axis] as f32));
+        roi.pose.camera_from_shares(shares.clamp(self.margin, 1.0 - self.margin)) + roi.pose.up * height_mm
     }
 
     /// The cell at shares of the table's width and height.
@@ -70,8 +90,8 @@ impl HeightGrid {
         position.extend(self.heights[self.cell_at(position / self.size_mm)])
     }
 
-    /// Recomputes the cells whose part of the image has changed, and returns the tiles that have changed as a result.
-    pub fn refresh(&mut self, roi: &Roi, sand: &mut SandModel) -> Vec<Tile> {
+    /// Recomputes the cells whose part of the image has changed, and returns them.
+    pub fn refresh(&mut self, roi: &Roi, sand: &mut SandModel) -> Vec<Area> {
         if !any(&sand.stable.changed.cells) {
             return Vec::new();
         }
@@ -86,15 +106,7 @@ impl HeightGrid {
             *stale = source.overlaps(&bounds) && changed.within(source).any(|&is_changed| is_changed);
         }
         sand.stable.changed.cells.fill(false);
-        let mut areas = Vec::new();
-        for y in 0..self.stale.height {
-            let cells =
-                |squares: std::ops::Range<usize>, side: usize| squares.start * LANES..(squares.end * LANES).min(side);
-            areas.extend(
-                runs(self.stale.row(y))
-                    .map(|run| Area { columns: cells(run, self.size[0]), rows: cells(y..y + 1, self.size[1]) }),
-            );
-        }
+        let areas = cells_of(&self.stale, self.size);
         for area in &areas {
             for column in area.columns.clone().step_by(LANES) {
                 let square = [column / LANES, area.rows.start / LANES];
@@ -103,7 +115,7 @@ impl HeightGrid {
             }
         }
         self.shadows = shadows;
-        self.smoothing.apply(&self.heights, &areas)
+        areas
     }
 
     /// Finds for each cell of a square the height at which a point over it has the depth that the camera sees there.
@@ -144,6 +156,15 @@ impl HeightGrid {
         let blocks = |axis: usize| first[axis] as usize / BLOCK_SIDE..(last[axis] as usize + 1) / BLOCK_SIDE + 1;
         Area { columns: blocks(0), rows: blocks(1) }
     }
+}
+
+/// The cells of the marked squares, in a grid of this size.
+pub(super) fn cells_of(squares: &Raster<bool>, size: Xy) -> Vec<Area> {
+    let cells = |squares: std::ops::Range<usize>, side: usize| squares.start * LANES..(squares.end * LANES).min(side);
+    let row = |y: usize| {
+        runs(squares.row(y)).map(move |run| Area { columns: cells(run, size[0]), rows: cells(y..y + 1, size[1]) })
+    };
+    (0..squares.height).flat_map(row).collect()
 }
 
 /// Improves the heights of eight cells, whose positions at height 0 are given in camera space. Returns the top left

@@ -1,4 +1,4 @@
-//! Turns depth images into a height map, the outlines of arms and objects, and touches. Start reading at [`camera`].
+//! Turns depth images into a height map, the outlines of arms and objects, and touches. Start reading at [`sensor`].
 //!
 //! The background model of the sand is kept in the camera's own image, in blocks of 8 × 8 pixels, where a frame costs a
 //! few vector operations for each block. Only the blocks that have changed are carried over to the table's grid.
@@ -24,7 +24,9 @@ mod footprint;
 mod foreground;
 mod grouping;
 mod hand;
+mod height_fusion;
 mod height_grid;
+mod height_offsets;
 mod inpaint;
 mod noise;
 mod observation;
@@ -40,6 +42,7 @@ mod sand_model;
 mod sandbox;
 mod segment;
 mod segmenter;
+mod sensor;
 mod smoothing;
 mod snapshot;
 mod spans;
@@ -47,10 +50,10 @@ mod stationary;
 mod surfaces;
 mod surroundings;
 mod table_pose;
+mod thing_fusion;
 mod tracker;
+mod view;
 mod wall_shadow;
 
-pub use camera::DepthCamera;
-pub use fingertips::Fingers;
-pub use observation::{DepthObservation, ObservedThing};
-pub use tracker::DepthTracker;
+pub use height_offsets::Misfit;
+pub use sensor::DepthSensor;

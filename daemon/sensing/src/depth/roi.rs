@@ -43,6 +43,8 @@ pub(super) struct Roi {
     pub visible_px: Xy,
     pub sampling: Sampling,
     mode: Mode,
+    /// How far the image's corners are off the axis. Beyond that, a lens's polynomial can fold back into the image.
+    widest_ray: f32,
 }
 
 /// A camera's resolution, lens and unit.
@@ -110,6 +112,8 @@ impl Roi {
                 deepest,
             }
         });
+        let [width, height] = depth.image.size().map(|side| side as f32);
+        let image_corners = [[0.0, 0.0], [width, 0.0], [0.0, height], [width, height]];
         Ok(Self {
             pose,
             height_range_mm: range_mm,
@@ -123,6 +127,10 @@ impl Roi {
             visible_px: ((high - low) / step).to_array().map(|side| side as usize),
             sampling: Sampling { origin: low.to_array().map(|part| part as usize), half_steps: (2.0 * step) as usize },
             mode: mode(depth),
+            widest_ray: image_corners
+                .map(|corner| Vec2::from(camera.ray(corner)).length())
+                .into_iter()
+                .fold(0.0, f32::max),
         })
     }
 
@@ -146,6 +154,20 @@ impl Roi {
             }
         }
         DepthImage { image, lens, unit_mm }
+    }
+
+    /// How far inside the camera's image a point in camera space shows, as a share of the image's shorter side. It is
+    /// negative outside.
+    #[inline]
+    pub fn view_margin(&self, point: Vec3) -> f32 {
+        let (size, lens, _) = self.mode;
+        let ray = point.truncate() / point.z.max(1.0);
+        if ray.length_squared() > self.widest_ray * self.widest_ray {
+            return -1.0;
+        }
+        let pixel = Vec2::from(lens.pixel(ray.to_array()));
+        let size = Vec2::from(size.map(|side| side as f32));
+        pixel.min(size - 1.0 - pixel).min_element() / size.min_element()
     }
 
     pub fn size_px(&self) -> Xy {

@@ -146,9 +146,16 @@ impl SandModel {
         self.cusum[group].age[lane] == 0.0
     }
 
+    /// Whether the camera has read a pixel since its sand last moved.
+    #[inline(always)]
+    pub fn has_read(&self, pixel: Xy) -> bool {
+        let (block, index) = block_of(pixel);
+        self.means[block].weight[index] > 0.0
+    }
+
     /// The noise of one of a block's pixels, in the camera's unit.
     #[inline(always)]
-    fn pixel_noise(&self, block: Xy) -> f32 {
+    pub fn pixel_noise(&self, block: Xy) -> f32 {
         let (group, lane) = lane_of(block);
         self.cusum[group].pixel_noise(lane, &self.noise)
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::roi::Roi;
 use glam::{Vec2, Vec3};
 use tabletide_protocol::ShapeKind;
 
@@ -70,6 +71,19 @@ impl Segment {
             return false;
         };
         self.entries.iter().all(|entry| entry.distance(first.midpoint(far)) > CUFF_MM / 2.0)
+    }
+
+    /// The entries that are nearest to the table's edge.
+    pub fn outer_entries<'a>(&'a self, roi: &'a Roi) -> impl Iterator<Item = Vec2> + Clone + 'a {
+        let least_inset_mm = self.entries.iter().map(|&entry| roi.pose.inset_mm(entry)).fold(f32::MAX, f32::min);
+        self.entries.iter().copied().filter(move |&entry| roi.pose.inset_mm(entry) < least_inset_mm + CUFF_MM)
+    }
+
+    /// The point of its border at the entry that is nearest to the table's edge.
+    pub fn outermost_entry(&self, roi: &Roi) -> Option<Vec3> {
+        let entry = self.entries.iter().min_by(|a, b| roi.pose.inset_mm(**a).total_cmp(&roi.pose.inset_mm(**b)))?;
+        let distance = |point: &Vec3| entry.distance_squared(point.truncate());
+        self.border.iter().step_by(STRIDE).copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// Joins this to the first arm whose hand it is, or that holds it. Otherwise it is given back.

@@ -66,6 +66,10 @@ impl Segmenter {
         (0..rows).flat_map(|y| runs(self.held.row(y)).flatten().map(move |x| [x, y]))
     }
 
+    pub fn is_held(&self, block: Xy) -> bool {
+        self.held[block]
+    }
+
     /// Finds the things in an image that the sand model has just accumulated, except for the stationary arms.
     pub fn segment(
         &mut self,

@@ -1,8 +1,9 @@
 //! The per-sensor part of depth sensing: gives things their ids and velocities, and turns fingertips into touches.
 
-use tabletide_protocol::ShapeKind;
+use glam::Vec2;
+use tabletide_protocol::{ShapeKind, Touch};
 
-use super::observation::DepthObservation;
+use super::observation::ObservedThing;
 use super::palm::PalmRejection;
 use crate::output::SensorOutput;
 use crate::tracking::{FingerTracker, Fingertip, IdGenerator, KindTracker, ShapeTracker, TouchFilter};
@@ -17,7 +18,7 @@ const TOOL_TIMEOUT_S: f32 = 20.0;
 const ARM_TIMEOUT_S: f32 = 600.0;
 
 #[derive(Debug, Default)]
-pub struct DepthTracker {
+pub(super) struct DepthTracker {
     shapes: ShapeTracker,
     fingers: FingerTracker,
     kinds: KindTracker,
@@ -25,8 +26,7 @@ pub struct DepthTracker {
 }
 
 impl DepthTracker {
-    pub fn track(&mut self, time_us: u64, observation: DepthObservation, ids: &mut IdGenerator) -> SensorOutput {
-        let DepthObservation { table, tiles, mut things } = observation;
+    pub fn track(&mut self, time_us: u64, mut things: Vec<ObservedThing>, ids: &mut IdGenerator) -> SensorOutput {
         let mut shapes: Vec<_> = things.iter_mut().map(|thing| std::mem::take(&mut thing.shape)).collect();
         self.shapes.track(time_us, &mut shapes, |_| false, DEAD_BAND_MM, ids);
 
@@ -54,7 +54,11 @@ impl DepthTracker {
         }
         touches.extend(self.fingers.track(time_us, &fingertips, FILTER, ids));
         let kinds = self.kinds.steady(time_us, &reported, kinds);
-        SensorOutput { table, tiles, shapes: Some(reported), kinds, touches }
+        SensorOutput { shapes: Some(reported), kinds, touches, ..SensorOutput::default() }
+    }
+
+    pub fn cancel_where(&mut self, is_lost_at: impl Fn(Vec2) -> bool) -> Vec<Touch> {
+        self.fingers.cancel_where(|tip| is_lost_at(tip.position))
     }
 
     /// Forgets all shapes and cancels all touches, because the table can no longer be seen.

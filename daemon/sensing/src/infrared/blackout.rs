@@ -27,7 +27,7 @@ const RISE_S: f32 = 0.5;
 
 /// Whether an infrared image has the light to be used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lighting {
+pub(super) enum Lighting {
     Usable,
     /// The light has just failed. The image is skipped, and shapes and touches carry on.
     Dropout,

@@ -3,6 +3,7 @@
 //! It takes two passes, with the tracking of shapes between them. The second pass needs to know how long each shape has
 //! been still, to tell an object from a smear or a patch of sun, and it looks for fingertips in the steadied outlines.
 
+use glam::Vec2;
 use tabletide_input::InfraredImage;
 use tabletide_protocol::{Shape, Table, ring};
 
@@ -34,7 +35,7 @@ const LINK_RADIUS_MM: f32 = 4.0;
 /// times darker is lit through its edges.
 const DARK_TABLE_RATIO: f32 = 2.5;
 
-pub struct InfraredCamera {
+pub(super) struct InfraredCamera {
     table: TableSettings,
     settings: InfraredSettings,
     converter: GreyConverter,
@@ -77,6 +78,11 @@ impl InfraredCamera {
         let Some(Stages { background, blackout, mapping, .. }) = &self.stages else { return self.memory.clone() };
         let background = blackout.saved_background().unwrap_or(background);
         Some(self.converter.image_of(&background.pixels, mapping.image_px))
+    }
+
+    /// How far inside the image a place on the table shows. It is negative outside, and before the first image.
+    pub fn margin_mm(&self, position: Vec2) -> f32 {
+        self.stages.as_ref().map_or(f32::MIN, |stages| stages.mapping.margin_mm(position))
     }
 
     /// The first pass: subtracts the background, and traces the outlines of what remains.

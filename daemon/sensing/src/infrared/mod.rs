@@ -17,15 +17,14 @@ mod fingertips;
 mod focus;
 mod foreground;
 mod fragments;
+mod fusion;
 mod grey_image;
 mod observation;
 mod pieces;
+mod sensor;
 mod stationary;
 mod table_mapping;
 mod tracker;
 mod units;
 
-pub use blackout::Lighting;
-pub use camera::InfraredCamera;
-pub use observation::InfraredObservation;
-pub use tracker::InfraredTracker;
+pub use sensor::InfraredSensor;

@@ -12,7 +12,7 @@ use crate::tracking::Fingertip;
 /// `InfraredCamera::observe` makes it, with the outlines. Once those have been tracked, `InfraredCamera::refine`
 /// removes the ones that are not objects, and adds the kinds, the contacts and the fingertips.
 #[derive(Debug)]
-pub struct InfraredObservation {
+pub(super) struct InfraredObservation {
     /// The table's size, if the camera has just measured it.
     pub table: Option<Table>,
     /// Unless the lighting is usable, there are no shapes.
@@ -28,5 +28,5 @@ pub struct InfraredObservation {
     /// The mean width of one of the camera's pixels on the table.
     pub pixel_mm: f32,
     /// One for each of `shapes`, in the same order.
-    pub(super) edges: Vec<EdgeQuality>,
+    pub edges: Vec<EdgeQuality>,
 }

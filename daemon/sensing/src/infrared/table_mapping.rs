@@ -74,6 +74,15 @@ impl TableMapping {
         self.lens.map_or(undistorted, |lens| lens.pixel(undistorted.to_array()).into())
     }
 
+    /// How far inside the image a place on the table shows. It is negative outside.
+    pub fn margin_mm(&self, position: Vec2) -> f32 {
+        let pixel = self.image_from_table(position);
+        let margin_px = pixel.min(Vec2::from(self.image_px.map(|side| (side - 1) as f32)) - pixel).min_element();
+        // Far outside the image, a lens's polynomial folds back into it.
+        let is_folded = self.table_from_image(pixel).distance(position) > BLOCK_SIDE as f32 * self.pixel_mm;
+        if is_folded { f32::MIN } else { margin_px * self.pixel_mm }
+    }
+
     pub fn block_at(&self, point: Point) -> Xy {
         let block = (self.image_from_table(point.into()) + 0.5) / BLOCK_SIDE as f32;
         [(block.x as usize).min(self.on_table.width - 1), (block.y as usize).min(self.on_table.height - 1)]

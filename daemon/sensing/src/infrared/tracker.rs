@@ -1,5 +1,8 @@
 //! The per-sensor part of infrared sensing: gives outlines their ids and velocities, and turns fingertips into touches.
 
+use glam::Vec2;
+use tabletide_protocol::Touch;
+
 use super::observation::InfraredObservation;
 use super::units::TOLERANCE_PX;
 use crate::output::SensorOutput;
@@ -11,7 +14,7 @@ const DEAD_BAND_TOLERANCES: f32 = 1.5;
 const GRACE_S: f32 = 0.075;
 
 #[derive(Debug, Default)]
-pub struct InfraredTracker {
+pub(super) struct InfraredTracker {
     shapes: ShapeTracker,
     kinds: KindTracker,
     fingers: FingerTracker,
@@ -45,6 +48,10 @@ impl InfraredTracker {
         touches.extend(self.fingers.track(time_us, &fingertips, filter, ids));
         let kinds = self.kinds.steady(time_us, &shapes, kinds);
         SensorOutput { table, tiles: Vec::new(), shapes: Some(shapes), kinds, touches }
+    }
+
+    pub fn cancel_where(&mut self, is_lost_at: impl Fn(Vec2) -> bool) -> Vec<Touch> {
+        self.fingers.cancel_where(|tip| is_lost_at(tip.position))
     }
 
     /// Forgets all shapes and cancels all touches, because the table can no longer be seen.

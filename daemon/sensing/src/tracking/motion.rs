@@ -23,3 +23,10 @@ pub(crate) fn seconds_between(earlier_us: u64, later_us: u64) -> f32 {
 pub(crate) fn turn_of_axis(was: f32, now: f32) -> f32 {
     (now - was + FRAC_PI_2).rem_euclid(PI) - FRAC_PI_2
 }
+
+/// Whether one of a sensor's cameras has sent an image so lately that what it showed still counts.
+pub(crate) fn is_recent(seen_us: u64, now_us: u64) -> bool {
+    /// Two frames of the slowest camera.
+    const STALE_S: f32 = 0.35;
+    seconds_between(seen_us.min(now_us), now_us) < STALE_S
+}

@@ -9,7 +9,7 @@ use super::motion::{STILL_WITHIN_MM, seconds_between, smoothed_speed, turn_of_ax
 use crate::outline::second_moments;
 
 /// No shape is expected to move faster than this, which is about the speed of a slap.
-const MAX_SPEED_MM_S: f32 = 3000.0;
+pub(crate) const MAX_SHAPE_SPEED_MM_S: f32 = 3000.0;
 /// A shape's position is predicted at most this far ahead. After a longer gap, its speed says little.
 const MAX_PREDICTION_S: f32 = 0.1;
 /// A shape that can fade gets its id back if it shows again within this time.
@@ -113,8 +113,11 @@ impl ShapeTracker {
             for (new, features) in all_features.iter().enumerate() {
                 let distance = features.centre.distance(expected);
                 let sizes = [features.size_mm, track.features.size_mm];
-                let reach_mm =
-                    if is_lost { sizes[0].min(sizes[1]) } else { sizes[0].max(sizes[1]) + MAX_SPEED_MM_S * seconds };
+                let reach_mm = if is_lost {
+                    sizes[0].min(sizes[1])
+                } else {
+                    sizes[0].max(sizes[1]) + MAX_SHAPE_SPEED_MM_S * seconds
+                };
                 if distance < reach_mm {
                     // Two arms that cross have their centres in one place, but not their hands.
                     let hands = features.hand.zip(track.features.hand);
@@ -143,7 +146,7 @@ impl Track {
         let growth = (now.size_mm / was.size_mm).max(was.size_mm / now.size_mm);
         let step = now.step_from(was);
         let same_thing = growth * growth < MERGE_AREA_RATIO || (now.hand.is_some() && was.hand.is_some());
-        if same_thing && step.length() <= MAX_SPEED_MM_S * seconds {
+        if same_thing && step.length() <= MAX_SHAPE_SPEED_MM_S * seconds {
             shape.velocity = smoothed_speed(Vec2::from(old.velocity), step, seconds).to_array();
             if let Some((now, was)) = now.axis.zip(was.axis) {
                 shape.spin = smoothed_speed(old.spin, turn_of_axis(was, now), seconds);

@@ -46,22 +46,23 @@ pub(super) struct Camera {
 
 impl Camera {
     pub fn new(
-        &SandboxSetup { size_mm, image_px, distortion, askew_rad: [x, y, z], mount, is_bare, .. }: &SandboxSetup,
+        &SandboxSetup { size_mm, image_px, distortion, askew_rad: [x, y, z], mount, station, is_bare, .. }: &SandboxSetup,
     ) -> Self {
         let size_mm = Vec2::from(size_mm);
         let [width, height] = image_px;
         let focal = mount.map_or((width as f32 * 0.5).min(height as f32 * 0.885), |mount| mount.focal_px);
         let lens = Lens { fx: focal, fy: focal, cx: width as f32 * 0.503, cy: height as f32 * 0.496, distortion };
         let overhead = Mount {
-            distance_mm: size_mm.x.max(size_mm.y / 0.75).max(MIN_EYE_HEIGHT_MM),
+            distance_mm: (size_mm.x / station.count as f32).max(size_mm.y / 0.75).max(MIN_EYE_HEIGHT_MM),
             tilt_rad: 0.0,
             focal_px: focal,
         };
         let Mount { distance_mm, tilt_rad, .. } = mount.unwrap_or(overhead);
         let swing = Mat3::from_rotation_x(-tilt_rad);
-        let eye = (size_mm * Vec2::new(0.52, 0.485)).extend(0.0) + swing * Vec3::Z * distance_mm;
+        let eye = (size_mm * Vec2::new(station.share(0.52), 0.485)).extend(0.0) + swing * Vec3::Z * distance_mm;
+        let turn = if station.is_turned() { -1.0 } else { 1.0 };
         let table_from_camera =
-            swing * Mat3::from_diagonal(Vec3::new(1.0, 1.0, -1.0)) * Mat3::from_euler(EulerRot::XYZ, x, y, z);
+            swing * Mat3::from_diagonal(Vec3::new(turn, turn, -1.0)) * Mat3::from_euler(EulerRot::XYZ, x, y, z);
         let ray = |index: usize| {
             table_from_camera * Vec2::from(lens.ray([(index % width) as f32, (index / width) as f32])).extend(1.0)
         };

@@ -58,6 +58,7 @@ impl Sandbox {
         if setup.is_bare {
             sand.reshape(|_, _| 0.0);
         }
+        let random = setup.station.noise(random);
         let distance_mm = setup.mount.map_or(camera.eye.z, |mount| mount.distance_mm);
         let stereo = |random| StereoModel::new(setup.depth_noise, setup.image_px, distance_mm, random);
         let errors = match setup.method {

@@ -1,6 +1,7 @@
 //! The settings of a simulated sandbox.
 
 use super::stereo::DepthNoise;
+use crate::station::Station;
 
 #[derive(Debug, Clone, Copy)]
 pub struct SandboxSetup {
@@ -12,6 +13,7 @@ pub struct SandboxSetup {
     pub askew_rad: [f32; 3],
     /// By default, a camera like a RealSense D435 hangs over the box, as high as the box is long.
     pub mount: Option<Mount>,
+    pub station: Station,
     pub method: DepthMethod,
     pub depth_noise: DepthNoise,
     /// A flat table, with no sand and no walls.
@@ -27,6 +29,7 @@ impl Default for SandboxSetup {
             distortion: [0.0; 5],
             askew_rad: [-0.035, -0.05, 0.025],
             mount: None,
+            station: Station::ONLY,
             method: DepthMethod::Stereo,
             depth_noise: DepthNoise::default(),
             is_bare: false,

@@ -1,8 +1,10 @@
 //! Cameras that run in a capture process, which the daemon starts, watches, and restarts.
 
+pub(crate) mod listing;
 mod process;
 mod program;
 mod reader;
-pub(crate) mod realsense;
+pub(super) mod realsense;
 pub(super) mod shell;
 mod supervisor;
+pub(super) mod vendor;

@@ -2,9 +2,13 @@
 
 use std::process::Command;
 
+use tabletide_config::is_serial_number;
+
 use crate::sources::feed::Feed;
 
 const HEALTHY_AFTER_FRAMES: u64 = 10;
+/// After this many failed runs in a row, the operator is asked to unplug the camera.
+pub(super) const REPLUG_AFTER_RUNS: u32 = 4;
 
 /// What to run, and what its failures mean.
 pub(super) trait Program {
@@ -43,4 +47,15 @@ pub(super) enum Cause {
     /// The camera repeated one image.
     Frozen,
     Fault,
+}
+
+/// Adds a camera's serial number to a program's arguments. The table is calibrated for this camera, so no other may take
+/// its place.
+pub(super) fn keep_to_camera(serial: &str, arguments: &mut Vec<String>, feed: &Feed) {
+    if is_serial_number(serial) {
+        feed.set_serial(serial);
+        if !arguments.iter().any(|argument| argument.starts_with("--serial=")) {
+            arguments.push(format!("--serial={serial}"));
+        }
+    }
 }

@@ -87,7 +87,7 @@ impl RunningProcess<'_> {
                 self.waiting_reason = Some(text);
             }
             Record::Serial(serial) => program.identify(&serial, self.feed),
-            Record::Unknown => {}
+            Record::Visible(_) | Record::Unknown => {}
         }
         if self.first_frame.is_some_and(|first| self.feed.is_frozen(first.elapsed())) {
             return Err(io::Error::other(CameraFault::Frozen));

@@ -1,55 +1,36 @@
 //! A RealSense, through the capture process `tabletide-realsense`.
 
-use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tabletide_protocol::Sense;
 
-use super::process::Process;
-use super::program::{Cause, Program, RunReport};
+use super::program::{Cause, Program, REPLUG_AFTER_RUNS, RunReport, keep_to_camera};
 use super::supervisor::supervise;
 use crate::sources::feed::Feed;
 use crate::sources::source::Source;
-use tabletide_config::{Config, SensorConfig, is_serial_number};
+use tabletide_config::{Config, SensorConfig};
 
 const PROGRAM: &str = "tabletide-realsense";
-const LIST_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The camera is reset after this many failed runs in a row, and again at longer intervals.
 const RESET_AFTER_RUNS: u32 = 2;
 const RESET_EVERY_RUNS: u32 = 20;
-const REPLUG_AFTER_RUNS: u32 = 4;
 
 /// The program that `TABLETIDE_REALSENSE` names, or else the one beside this program, or else the one on the `PATH`.
-fn program() -> PathBuf {
+pub(super) fn program() -> PathBuf {
     let beside = || Some(std::env::current_exe().ok()?.with_file_name(PROGRAM)).filter(|path| path.is_file());
     std::env::var_os("TABLETIDE_REALSENSE").map(PathBuf::from).or_else(beside).unwrap_or(PROGRAM.into())
 }
 
-fn not_installed() -> String {
+pub(super) fn not_installed() -> String {
     match std::env::var_os("TABLETIDE_REALSENSE") {
         Some(path) => format!("{PROGRAM} is not installed at {}, which TABLETIDE_REALSENSE names", path.display()),
         None => {
             format!("{PROGRAM} is not installed; install the package of that name, or build it as docs/sensors.md says")
         }
     }
-}
-
-/// What the capture process says of the cameras that it finds.
-pub(crate) fn list() -> Vec<String> {
-    let mut process = match Process::start(Command::new(program()).arg("--list")) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return vec![not_installed()],
-        Err(error) => return vec![format!("cannot start {PROGRAM}: {error}")],
-        Ok(process) => process,
-    };
-    if process.wait_for_exit(LIST_TIMEOUT).is_none() {
-        return vec![format!("{PROGRAM} hangs; unplug the camera and plug it in again")];
-    }
-    let listed: Vec<String> = BufReader::new(&mut process.output).lines().map_while(Result::ok).collect();
-    [listed, process.errors()].concat()
 }
 
 pub fn open(rest: &str, sensors: &mut [SensorConfig], _: &mut Config) -> Result<Source> {
@@ -86,14 +67,8 @@ impl Program for RealSense {
         command
     }
 
-    /// The table is calibrated for this camera, so no other may take its place.
     fn identify(&mut self, serial: &str, feed: &Feed) {
-        if is_serial_number(serial) {
-            feed.set_serial(serial);
-            if !self.arguments.iter().any(|argument| argument.starts_with("--serial=")) {
-                self.arguments.push(format!("--serial={serial}"));
-            }
-        }
+        keep_to_camera(serial, &mut self.arguments, feed);
     }
 
     fn explain(&mut self, report: RunReport) -> String {

@@ -1,5 +1,6 @@
 //! Runs the command to its end, or beside the test.
 
+mod camera_files;
 mod folder;
 mod running;
 mod screen;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+pub use camera_files::*;
 pub use folder::*;
 pub use running::*;
 pub use screen::*;

@@ -5,7 +5,7 @@ use tabletide_input::{Image, InfraredImage};
 
 const CUT_SHORT: &str = "one of its messages is cut short";
 
-pub(super) struct Fields<'a> {
+pub(crate) struct Fields<'a> {
     bytes: &'a [u8],
     at: usize,
     is_padded: bool,
@@ -61,7 +61,7 @@ impl<'a> Fields<'a> {
         let stride = self.u32()? as usize;
         let bytes = self.bytes()?;
         Ok(match encoding.as_str() {
-            "mono16" | "16UC1" | "Z16" | "Y16" => {
+            "mono16" | "16UC1" | "Z16" | "z16" | "Y16" => {
                 InfraredImage::Sixteen(Image::from_rows(size, stride, bytes, u16::from_le_bytes)?)
             }
             "mono8" | "8UC1" | "Y8" => InfraredImage::Eight(Image::from_rows(size, stride, bytes, u8::from_le_bytes)?),
@@ -72,12 +72,12 @@ impl<'a> Fields<'a> {
         })
     }
 
-    fn number<const N: usize>(&mut self) -> Result<[u8; N]> {
+    pub fn number<const N: usize>(&mut self) -> Result<[u8; N]> {
         self.at = self.at.next_multiple_of(if self.is_padded { N } else { 1 });
         Ok(self.take(N)?.try_into()?)
     }
 
-    fn take(&mut self, length: usize) -> Result<&'a [u8]> {
+    pub fn take(&mut self, length: usize) -> Result<&'a [u8]> {
         let taken = self.bytes.get(self.at..).and_then(|rest| rest.get(..length)).context(CUT_SHORT)?;
         self.at += length;
         Ok(taken)

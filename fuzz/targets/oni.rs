@@ -1,0 +1,15 @@
+//! OpenNI's `.oni`.
+
+#![no_main]
+
+use tabletide_config::Config;
+use tabletide_recording::Recording;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let file = tempfile::Builder::new().suffix(".oni").tempfile().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let Ok(recording) = Recording::open(file.path(), Config::default()) else { return };
+    recording.duration_us();
+    let (_, entries) = recording.read_toward(0).unwrap();
+    for _entry in entries {}
+});
