@@ -60,6 +60,7 @@ export class CornerEditor {
     }
     this.camera = camera;
     this.#view.sensor = camera ? { index: cameras.indexOf(camera), senses: camera.senses } : null;
+    this.#cameraQuad.hidesFarCorners = cameras.filter(({ senses }) => senses === camera?.senses).length > 1;
     this.#showCameraChoice(cameras.length > 1 ? cameras.map(({ name }) => name) : []);
     this.#updateLayout();
   }

@@ -24,6 +24,7 @@ export function sharesAt(event, target) {
 export class Quad {
   /** @type {Point[]} In shares of the container's width and height. */
   corners = [];
+  hidesFarCorners = false;
   #outline = document.createElementNS(SVG, "polygon");
   #handles;
   #onMove;
@@ -70,7 +71,8 @@ export class Quad {
     this.#handles.forEach((handle, index) => {
       const [left, top] = (corners[index] ?? [0, 0]).map((share) => `${100 * clampShare(share)}%`);
       Object.assign(handle.style, { left, top });
-      handle.hidden = !corners[index];
+      // A corner that only another camera sees is dragged in that camera's image.
+      handle.hidden = !corners[index] || (this.hidesFarCorners && corners[index].some((it) => it !== clampShare(it)));
     });
   }
 

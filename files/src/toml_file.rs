@@ -88,6 +88,9 @@ impl TomlFile {
                 unknown_name_error("key", typed, known) + &misplaced_key_hint::<T>(typed, known).unwrap_or_default()
             }
             Some((key, _)) if message.starts_with("missing field") => format!("the key `{key}` is missing\n  add it"),
+            _ if message.starts_with("duplicate key") && line.starts_with('[') => {
+                "this section is in the file twice\n  remove one; or, for several cameras, put each one's name in double brackets".into()
+            }
             _ if message.starts_with("invalid type: map") && line.starts_with("[[") => {
                 "there can be only one of this section\n  put its name in single brackets: [ ]".into()
             }

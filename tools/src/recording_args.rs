@@ -10,7 +10,7 @@ use tabletide_recording::{Destination, Recording};
 
 #[derive(Debug, clap::Args)]
 pub struct RecordingArgs {
-    /// An .mcap file, a folder with camera.toml and depth/*.png or infrared/*.png, a RealSense .bag or .db3, or a video
+    /// An .mcap file, a folder with camera.toml and depth/*.png or infrared/*.png, a camera's .bag, .db3 or .oni, a folder from fakenect, or a video
     pub input: PathBuf,
     /// The table's settings. Without them an .mcap file has its own, and otherwise the camera's whole view is the table
     #[arg(long, value_name = "FILE")]

@@ -65,9 +65,12 @@ pub fn moved(corners: &DepthCorners, other_from_own: &Affine3A) -> Result<DepthC
 }
 
 /// The same, where the other camera is known by the corners that both cameras have for one table.
-pub fn for_other_camera(corners: &DepthCorners, [own, other]: [&DepthCorners; 2]) -> Result<DepthCorners> {
-    let size_mm = own.size_mm();
-    rounded(corners.points().map(|corner| camera_from_table(other, size_mm, table_from_camera(own, size_mm, corner))))
+pub fn for_other_camera(corners: &DepthCorners, both: [&DepthCorners; 2]) -> Result<DepthCorners> {
+    rounded(corners.points().map(|corner| point_for_other_camera(corner, both)))
+}
+
+pub fn point_for_other_camera(point: Vec3, [own, other]: [&DepthCorners; 2]) -> Vec3 {
+    camera_from_table(other, own.size_mm(), table_from_camera(own, own.size_mm(), point))
 }
 
 /// Interpolates bilinearly between the corners, and adds the point's height.

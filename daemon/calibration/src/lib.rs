@@ -16,7 +16,9 @@ mod sandbox;
 pub mod sarndbox;
 
 pub use camera_shift::{EdgeMap, depth_shift_mm, moved_with_walls};
-pub use corners::{Reorder, corners_at_pixels, for_other_camera, moved, ordered_like, pixels_of};
+pub use corners::{
+    Reorder, corners_at_pixels, for_other_camera, moved, ordered_like, pixels_of, point_for_other_camera,
+};
 pub use disc::find_disc;
 pub use fit::Fit;
 pub use glass::{GlassCalibration, fit_glass};

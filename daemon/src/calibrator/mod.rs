@@ -129,9 +129,9 @@ impl Calibrator {
         let interval = || if self.view().round.is_some() { ROUND_POLL_INTERVAL } else { IDLE_POLL_INTERVAL };
         while self.runtime.shutdown.sleep(interval()) {
             // Observing waits for a frame, so the state is not locked meanwhile.
-            let watched = lock(&self.state).round.as_ref().map(|round| (round.sensor, round.procedure.clone()));
-            let observed = watched.map(|(sensor, procedure)| {
-                let points = procedure.observe(&self.runtime.workers[sensor], &self.hub);
+            let watched = lock(&self.state).round.as_ref().map(|round| round.procedure.clone());
+            let observed = watched.map(|procedure| {
+                let points = procedure.observe(&self.runtime.workers, &self.hub);
                 (procedure, points)
             });
 
@@ -213,7 +213,7 @@ impl Calibrator {
         let config = self.runtime.config();
         let sensor = config.index_of(Sense::Depth).map(|_| placement::main_camera(&config));
         let sensor = sensor.context("a disc needs a depth camera\n  drag the projector's corners instead")?;
-        self.start_round(state, sensor, || Procedure::projector(&config, sensor, &self.runtime.workers[sensor]))
+        self.start_round(state, sensor, || Procedure::projector(&config, &self.runtime.workers))
     }
 
     fn start_touch_round(&self, state: &mut State, name: Option<&str>) -> Result<()> {

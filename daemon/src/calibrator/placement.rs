@@ -87,7 +87,9 @@ pub(super) fn camera_to_place(config: &Config, name: Option<&str>) -> Result<usi
     );
     match name {
         Some(name) => {
-            cameras.find(|&camera| config.sensors[camera].name == name).context("this table has no such depth camera")
+            let names = Vec::from_iter(cameras.clone().map(|camera| format!("“{}”", config.sensors[camera].name)));
+            let camera = cameras.find(|&camera| config.sensors[camera].name == name);
+            camera.with_context(|| format!("this table has no such depth camera\n  name one of {}", names.join(", ")))
         }
         None => cameras
             .find(|&camera| corners_of(config, camera).is_none())

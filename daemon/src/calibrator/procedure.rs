@@ -1,13 +1,16 @@
 //! The two calibrations that use targets: how each finds the disc or the finger, and what it fits to the result.
 
-use anyhow::{Context, Result, bail};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3};
-use tabletide_calibration::{Projection, Sighting, find_disc, fit_glass};
+use tabletide_calibration::{Projection, Sighting, find_disc, fit_glass, point_for_other_camera};
 use tabletide_input::{DepthImage, Lens, Reading};
 use tabletide_protocol::{Message, Phase, Sense};
-use tabletide_sensing::{ImageCorners, InfraredSettings, Memory, Sensor, TouchSettings};
+use tabletide_sensing::{DepthCorners, ImageCorners, InfraredSettings, Memory, Sensor, TouchSettings};
 
 use super::editor::{ConfigEditor, NO_IMAGE};
+use super::placement::corners_of;
 use super::targets::TargetRound;
 use crate::hub::Hub;
 use crate::images;
@@ -15,18 +18,21 @@ use crate::runtime::SensorWorker;
 use tabletide_config::Config;
 
 pub(super) enum Procedure {
-    /// The disc is found by comparing with this image of the sand without it.
-    Projector { empty_sand: DepthImage },
+    /// The main camera comes first.
+    Projector { cameras: Vec<DiscCamera> },
     /// During the round the sensor's whole view is mapped to the region, so that a wrong calibration hides no target.
     Glass { name: String, region_mm: [Vec2; 2], image_px: Option<[usize; 2]> },
 }
 
-impl Procedure {
-    pub fn projector(config: &Config, sensor: usize, worker: &SensorWorker) -> Result<(Self, TargetRound)> {
-        let Sensor::Depth(tabletide_sensing::DepthSettings { corners: Some(_), .. }) = config.sensors[sensor].sensor
-        else {
-            bail!("the table has no corners yet\n  find the table first");
-        };
+pub(super) struct DiscCamera {
+    index: usize,
+    corners: DepthCorners,
+    /// The disc is found by comparing with this image of the sand without it.
+    empty_sand: DepthImage,
+}
+
+impl DiscCamera {
+    fn new(index: usize, corners: DepthCorners, worker: &SensorWorker) -> Result<Self> {
         let Some(Memory::Sand(sand)) = worker.memory() else {
             bail!("the camera has not seen the sand yet\n  try again in a moment")
         };
@@ -39,9 +45,26 @@ impl Procedure {
         for (learned, seen) in unknown {
             *learned = *seen;
         }
+        Ok(Self { index, corners, empty_sand })
+    }
+
+    /// Waits for a frame, and gives the disc in the space of the camera `main`.
+    fn find_disc(&self, workers: &[Arc<SensorWorker>], main: &Self) -> Option<Vec3> {
+        let Reading::Depth(depth) = workers[self.index].next_image()? else { return None };
+        let disc =
+            (depth.image.size() == self.empty_sand.image.size()).then(|| find_disc(&depth, &self.empty_sand))??;
+        Some(if self.index == main.index { disc } else { point_for_other_camera(disc, [&self.corners, &main.corners]) })
+    }
+}
+
+impl Procedure {
+    pub fn projector(config: &Config, workers: &[Arc<SensorWorker>]) -> Result<(Self, TargetRound)> {
+        let camera = |index: usize| Some(DiscCamera::new(index, corners_of(config, index)?, &workers[index]));
+        let cameras = config.indices_of(Sense::Depth).filter_map(camera).collect::<Result<Vec<_>>>()?;
+        ensure!(!cameras.is_empty(), "the table has no corners yet\n  find the table first");
         let table = config.initial_table();
         Ok((
-            Self::Projector { empty_sand },
+            Self::Projector { cameras },
             TargetRound::with_disc(table.clip_from_table.map(Projection), table.size_mm.into()),
         ))
     }
@@ -93,14 +116,11 @@ impl Procedure {
 
     /// Returns the disc in camera space, after waiting for a frame, or else the touches. Touches come innermost first,
     /// since a finger near the edge of the glass can make a ghost touch on that edge.
-    pub fn observe(&self, worker: &SensorWorker, hub: &Hub) -> Vec<Vec3> {
+    pub fn observe(&self, workers: &[Arc<SensorWorker>], hub: &Hub) -> Vec<Vec3> {
         match self {
-            Self::Projector { empty_sand } => match worker.next_image() {
-                Some(Reading::Depth(depth)) if depth.image.size() == empty_sand.image.size() => {
-                    Vec::from_iter(find_disc(&depth, empty_sand))
-                }
-                _ => Vec::new(),
-            },
+            Self::Projector { cameras } => {
+                Vec::from_iter(cameras.iter().find_map(|each| each.find_disc(workers, &cameras[0])))
+            }
             Self::Glass { name, region_mm: [from_mm, to_mm], .. } => {
                 let own = |message| match message {
                     Message::Touches(touches) if touches.sensor == *name => Some(touches.events),

@@ -36,6 +36,8 @@ const PATH: &str = "PATH";
 
 const KINDS: &[Kind] = &[
     #[cfg(target_os = "linux")]
+    Kind::new("auto", &[Depth], open_any_camera).with_keys(&["mode", "serial"]),
+    #[cfg(target_os = "linux")]
     Kind::new("realsense", CAMERAS, capture::realsense::open)
         .with_keys(&["mode", "serial", "preset", "emitter", "exposure", "gain"])
         .shared(Sharing::DepthAndInfrared),
@@ -124,4 +126,27 @@ pub(crate) fn open(sensors: &mut [SensorConfig], config: &mut Config) -> Result<
         }
     }
     (kind.open)(split(&source).1, sensors, config).context(name)
+}
+
+/// Waits until one depth camera is attached, and then reads it as its own kind would.
+#[cfg(target_os = "linux")]
+fn open_any_camera(_: &str, sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {
+    /// Each search starts a process for each vendor.
+    const SEARCH_INTERVAL: std::time::Duration = std::time::Duration::from_secs(3);
+    let sensor = sensors[0].clone();
+    let mut config = config.clone();
+    Ok(Source::new(move |feed| {
+        loop {
+            let found = capture::listing::only_source(sensor.camera.serial.as_deref());
+            match found
+                .and_then(|source| open(&mut [SensorConfig { source: Some(source), ..sensor.clone() }], &mut config))
+            {
+                Ok(source) => return (source.run)(feed),
+                Err(error) => feed.lose(&format!("{error:#}")),
+            }
+            if !feed.sleep(SEARCH_INTERVAL) {
+                return;
+            }
+        }
+    }))
 }

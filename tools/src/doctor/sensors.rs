@@ -2,6 +2,7 @@
 
 use tabletide_daemon::{Overview, SensorView};
 use tabletide_protocol::{Sense, SourceState};
+use tabletide_sensing::Misfit;
 
 use super::finding::Finding::{self, Fault, Pass, Warning};
 
@@ -67,6 +68,11 @@ fn sensor(view @ SensorView { status, metrics, .. }: &SensorView) -> Vec<Finding
     }
     if let Some(mm) = metrics.moved_mm {
         findings.push(Fault(format!("{name} has moved by about {mm:.0} mm\n  tighten its mount, and {calibrate}")));
+    }
+    for misfit in
+        [Misfit::NoOverlap, Misfit::OtherSand].map(|it| it.to_string()).iter().filter(|it| status.text.contains(*it))
+    {
+        findings.push(Fault(format!("{name}: {}", misfit.replace("; ", "\n  "))));
     }
     findings.extend(image_problems(view).map(|(problem, advice)| Warning(format!("{name} {problem}\n  {advice}"))));
     findings

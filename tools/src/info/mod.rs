@@ -26,7 +26,7 @@ const EARLIEST_UNIX_US: u64 = 1_000_000_000_000_000;
 /// Describe a recording: its streams, rates, duration, gaps and noise
 #[derive(Debug, clap::Args)]
 pub struct InfoArgs {
-    /// An .mcap file, a folder, a RealSense .bag or .db3, or a video
+    /// An .mcap file, a folder, a camera's .bag, .db3 or .oni, or a video
     input: PathBuf,
     /// Print it as JSON
     #[arg(long)]

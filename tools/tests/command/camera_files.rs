@@ -54,6 +54,9 @@ fn one_that_is_cut_short_gives_its_whole_frames_or_says_why_it_cannot() {
         assert!(message.contains("before its first"), "{message}");
     }
 
+    write_fakenect_folder(&dir.path("blind"), 3, |_, _| 2047);
+    assert!(fail(&mut dir.command("calibrate @blind --auto --out @table.toml")).contains("no depth readings"));
+
     let files = write_fakenect_folder(&dir.path("kinect"), 3, |_, _| 700);
     fs::write(&files[2], "P5").unwrap();
     assert_eq!(recorded_depth(&dir.path("kinect")).len(), 2);

@@ -58,6 +58,29 @@ fn a_finger_keeps_its_id_across_the_seam_on_sand_and_on_glass() {
 }
 
 #[test]
+fn a_disc_is_seen_by_whichever_camera_it_is_under() {
+    let (_daemon, url) = Running::daemon("simulator:long");
+    let mut client = Client::connect(&url).unwrap();
+    wait_until(|| !client.wait(TIMEOUT).is_empty() && client.state().heights().is_some());
+    Running::start(&mut tabletide(&format!("calibrate --projector --connect {url}")))
+        .line_with("The projector is calibrated");
+}
+
+#[test]
+fn the_doctor_faults_a_camera_whose_corners_do_not_overlap_the_others() {
+    let dir = TestFolder::new();
+    let corners = |x: i32| [[-x, -375, 1000], [4000 - x, -375, 1000], [4000 - x, 375, 1000], [-x, 375, 1000]];
+    let camera = |x: i32| format!("[[depth]]\nsource = 'simulator'\ncorners_mm = {:?}\n", corners(x));
+    dir.write(
+        "table.toml",
+        format!("[table]\nsize_mm = [4000, 750]\n[server]\nlisten = '127.0.0.1:0'\n{}{}", camera(400), camera(3600)),
+    );
+    let report = dir.command("doctor --config @table.toml").output().unwrap();
+    let text = String::from_utf8_lossy(&report.stdout);
+    assert!(!report.status.success() && text.contains("does not overlap"), "{text}");
+}
+
+#[test]
 fn a_lost_camera_is_named_and_the_other_carries_on() {
     let config = "[[depth]]\nname = 'left'\nsource = 'simulator'\n[[depth]]\nname = 'right'\nsource = 'exec:exit 3'";
     let mut served = TestDaemon::start(config, |_, _| {});

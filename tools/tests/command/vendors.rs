@@ -156,6 +156,18 @@ fn with_no_config_the_only_camera_is_served_and_several_are_listed() {
 }
 
 #[test]
+#[ignore = "needs libopenni2-dev and a C++ compiler"]
+fn the_source_auto_waits_for_a_camera_and_keeps_to_a_serial_number() {
+    let mut served = TestDaemon::start("[depth]\nsource = 'auto'\nserial = 'X2'", |serve, folder| {
+        plug_in_openni(folder, "X1");
+        with_libraries(serve, folder);
+    });
+    served.await_status(Waiting, "no depth camera with the serial number X2");
+    fs::write(served.folder.path().join("serials"), "X1 X2").unwrap();
+    served.await_status(Live, "");
+}
+
+#[test]
 fn a_library_that_cannot_be_loaded_is_waited_for_with_what_to_install() {
     for (source, library, advice) in [
         ("kinect", "libfreenect.so.0 libfreenect.so.0.6 libfreenect.so.0.5", "libfreenect0.5"),

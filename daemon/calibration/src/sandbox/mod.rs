@@ -3,7 +3,7 @@
 mod outline;
 mod wall;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, Vec2, Vec3};
 use tabletide_input::DepthImage;
 use tabletide_sensing::{DepthCorners, median};
@@ -50,6 +50,10 @@ pub fn find_sandbox(depth: &DepthImage) -> Result<DetectedSandbox> {
 pub fn find_sandbox_across(depth: &DepthImage, others: &[(&DepthImage, Affine3A)]) -> Result<DetectedSandbox> {
     let size = Vec2::from(depth.image.size().map(|side| side as f32));
     let seen: Vec<_> = samples(depth, depth.image.width().div_ceil(SAMPLES_ACROSS)).collect();
+    ensure!(
+        !seen.is_empty(),
+        "the camera gives no depth readings\n  uncover its lens, and check its distance from the sand"
+    );
     let mut points: Vec<Vec3> = seen.iter().map(|&(_, point)| point).collect();
     for (other, first_from_other) in others {
         let seen = samples(other, other.image.width().div_ceil(SAMPLES_ACROSS));

@@ -25,7 +25,7 @@ pub enum Misfit {
         "by its corners, its view does not overlap another camera's; check them, or move the cameras closer together"
     )]
     NoOverlap,
-    #[error("where their views overlap, it sees other sand than the next camera; place it again, or check its corners")]
+    #[error("where their views overlap, it sees other sand than its neighbour; place it again, or check its corners")]
     OtherSand,
 }
 

@@ -2,13 +2,14 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-/// The picture's width and height at a distance of 1.
+/// The picture's width and height at a distance of 1. Over a longer table it is less high.
 const PICTURE_SIZE: Vec2 = Vec2::new(0.8, 0.6);
 
 /// The true projector, against which a calibration can be checked.
 #[derive(Debug, Clone, Copy)]
 pub struct Projector {
     eye: Vec3,
+    picture_size: Vec2,
     /// Its columns are right, down and ahead.
     table_from_projector: Mat3,
 }
@@ -18,12 +19,13 @@ impl Projector {
         let eye = (size_mm * Vec2::new(0.15, -0.1)).extend(1.45 * size_mm.x.max(size_mm.y / 0.75));
         let ahead = ((size_mm / 2.0).extend(0.0) - eye).normalize();
         let right = Vec3::X.reject_from(ahead).normalize();
-        Self { eye, table_from_projector: Mat3::from_cols(right, right.cross(ahead), ahead) }
+        let picture_size = PICTURE_SIZE.min(PICTURE_SIZE.x * size_mm / size_mm.x);
+        Self { eye, picture_size, table_from_projector: Mat3::from_cols(right, right.cross(ahead), ahead) }
     }
 
     /// The point at a given height that a place in the picture lights. `place` is in shares of the width and height.
     pub fn lit_point(&self, place: Vec2, height_mm: f32) -> Vec3 {
-        let ray = self.table_from_projector * ((place - 0.5) * PICTURE_SIZE).extend(1.0);
+        let ray = self.table_from_projector * ((place - 0.5) * self.picture_size).extend(1.0);
         self.eye + ray * (height_mm - self.eye.z) / ray.z
     }
 }

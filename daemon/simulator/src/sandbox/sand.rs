@@ -106,7 +106,7 @@ impl Sand {
     }
 
     /// Adds a rounded heap, or digs one out if `height_mm` is negative.
-    pub(crate) fn heap(&mut self, centre: Vec2, radius_mm: f32, height_mm: f32) {
+    pub fn heap(&mut self, centre: Vec2, radius_mm: f32, height_mm: f32) {
         let cell =
             |point: Vec2| [0, 1].map(|axis| ((point[axis] / self.cell_mm[axis]) as usize).min(self.cells[axis] - 1));
         let rect @ [first, last] = [cell(centre - 2.2 * radius_mm), cell(centre + 2.2 * radius_mm)];

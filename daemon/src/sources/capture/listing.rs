@@ -38,17 +38,20 @@ fn ask(mut command: Command) -> Vec<String> {
     if exit == "exited with 0" { listed } else { [listed, process.errors()].concat() }
 }
 
-/// The source of the one depth camera that is attached.
-pub(crate) fn only_source() -> Result<String> {
-    only_source_in(&list().into_iter().flat_map(|(_, lines)| lines).collect::<Vec<_>>())
+/// The source of the one depth camera that is attached, or of the one with a serial number.
+pub(crate) fn only_source(wanted: Option<&str>) -> Result<String> {
+    let lines = list().into_iter().flat_map(|(_, lines)| lines);
+    // Whether a RealSense is attached is unknown without its program, and most owners have none.
+    only_source_in(&Vec::from_iter(lines.filter(|line| *line != realsense::not_installed())), wanted)
 }
 
-fn only_source_in(lines: &[String]) -> Result<String> {
+fn only_source_in(lines: &[String], wanted: Option<&str>) -> Result<String> {
     let mut cameras = Vec::new();
     let mut problems = Vec::new();
     for entry in lines.chunk_by(|_, next| next.starts_with(' ')) {
         let value = |key: &str| entry.iter().find_map(|line| line.trim().strip_prefix(key)?.strip_prefix(" = "));
         match (value("source"), value("serial")) {
+            (Some(_), Some(serial)) if wanted.is_some_and(|wanted| wanted != serial.trim_matches('"')) => {}
             // Two libraries may know one camera.
             (Some(_), serial @ Some(_)) if cameras.iter().any(|&(_, _, other)| other == serial) => {}
             (Some(source), serial) => cameras.push((&entry[0], source, serial)),
@@ -63,11 +66,12 @@ fn only_source_in(lines: &[String]) -> Result<String> {
     };
     match &cameras[..] {
         [(name, source, _)] => {
-            tracing::info!("there is no config, so the one depth camera is used: {name}");
+            tracing::info!("the depth camera that was found is used: {name}");
             Ok(source.trim_matches('"').into())
         }
         [] => bail!(
-            "there is no sensor to serve, and no depth camera was found{}\n  plug one in, or give a --config, a recording, or `simulator`",
+            "no depth camera{} was found{}\n  plug one in, and see `tabletide devices`; or serve a --config, a recording, or `simulator`",
+            wanted.map(|serial| format!(" with the serial number {serial}")).unwrap_or_default(),
             problems.iter().map(|problem| format!("; {problem}")).collect::<String>()
         ),
         several => bail!(
@@ -80,8 +84,9 @@ fn only_source_in(lines: &[String]) -> Result<String> {
 
 #[test]
 fn one_camera_is_chosen_even_if_two_libraries_know_it_and_several_are_listed() {
-    let choose =
-        |text: &str| only_source_in(&Vec::from_iter(text.lines().map(String::from))).map_err(|error| error.to_string());
+    let choose = |text: &str| {
+        only_source_in(&Vec::from_iter(text.lines().map(String::from)), None).map_err(|error| error.to_string())
+    };
     let astra = "Astra\n  source = \"openni2\"\n  serial = \"A1\"\nAstra\n  source = \"orbbec\"\n  serial = \"A1\"\n";
     assert_eq!(choose(&format!("something is not installed\n{astra}")), Ok("openni2".into()));
     let error = choose(&format!("Kinect\n  source = \"kinect\"\n{astra}")).unwrap_err();
