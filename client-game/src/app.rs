@@ -103,8 +103,17 @@ impl App {
             runner.set_activity(if game == self.shell.game { activity } else { Activity::Closed });
         }
         self.context.speaker.end_frame();
-        if is_on_table {
-            self.warp.apply(&self.canvas, self.connection.table());
+        let table = self.connection.table();
+        // Esc has hidden the patterns too, if it has hidden their guide.
+        let pattern = table.pattern().filter(|_| shows_guide || table.guide().is_none());
+        if let Some(pattern) = pattern.filter(|pattern| pattern.is_on_table) {
+            calibration_guide::draw_pattern(&mut self.canvas, pattern);
+        }
+        if is_on_table || pattern.is_some_and(|pattern| pattern.is_on_table) {
+            self.warp.apply(&self.canvas, table);
+        }
+        if let Some(pattern) = pattern.filter(|pattern| !pattern.is_on_table) {
+            calibration_guide::draw_pattern(&mut self.canvas, pattern);
         }
         flow
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, vec2};
-use tabletide_protocol::{Guide, Sign};
+use tabletide_protocol::{Guide, Pattern, Sign};
 
 use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
 
@@ -34,6 +34,26 @@ pub(crate) fn draw(canvas: &mut Canvas, guide: &Guide) -> bool {
         None => {}
     }
     false
+}
+
+pub(crate) fn draw_pattern(canvas: &mut Canvas, pattern: &Pattern) {
+    let draw = |canvas: &mut Canvas, size: Vec2| {
+        let [columns, rows] = pattern.size();
+        let cell = size / vec2(columns as f32, rows as f32);
+        for (index, &value) in
+            pattern.cells[..columns * rows].iter().enumerate().filter(|(_, value)| **value != Pattern::CLEAR)
+        {
+            let colour = if value == Pattern::WHITE { Colour::WHITE } else { Colour::hex(0) };
+            canvas.block(vec2((index % columns) as f32, (index / columns) as f32) * cell, cell, colour);
+        }
+    };
+    if pattern.is_on_table {
+        let size_mm = canvas.size_mm;
+        canvas.on_screen(|canvas, size| canvas.block(Vec2::ZERO, size, Colour::hex(0)));
+        draw(canvas, size_mm);
+    } else {
+        canvas.on_screen(draw);
+    }
 }
 
 fn draw_target(canvas: &mut Canvas, size: Vec2, centre: Vec2, guide: &Guide) {

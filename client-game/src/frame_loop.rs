@@ -21,7 +21,7 @@ const MIN_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / 240);
 pub(crate) fn play(arguments: &PlayArgs, game: Option<usize>, settings: &Settings) -> Result<()> {
     let screenshot = arguments.screenshot.as_deref().map(Screenshot::prepare).transpose()?;
     // A bad URL is reported before a window flashes up.
-    let connection = Connection::open(&with_streams(arguments.url()))?;
+    let connection = Connection::open(&with_streams(arguments.url(), arguments.exhibit))?;
     let name = arguments.monitor.as_deref().or(settings.monitor.as_deref());
     let monitor = (name.is_some() || arguments.exhibit).then(|| monitor::find(name)).transpose()?;
     let mut arguments = arguments.clone();
@@ -33,12 +33,16 @@ pub(crate) fn play(arguments: &PlayArgs, game: Option<usize>, settings: &Setting
     })
 }
 
-/// Asks for the shapes' kinds and the calibration's guides too, unless the URL already chooses its streams.
-fn with_streams(url: &str) -> String {
+/// Asks for the shapes' kinds and the calibration's guides and patterns too, unless the URL already chooses its streams.
+fn with_streams(url: &str, is_exhibit: bool) -> String {
     if url.contains("streams=") {
         return url.into();
     }
-    format!("{url}{}streams=heights,shapes,touches,kinds,guides", if url.contains('?') { '&' } else { '?' })
+    let exhibit = if is_exhibit { "&exhibit=true" } else { "" };
+    format!(
+        "{url}{}streams=heights,shapes,touches,kinds,guides,patterns{exhibit}",
+        if url.contains('?') { '&' } else { '?' }
+    )
 }
 
 async fn run_frames(mut app: App, arguments: &PlayArgs, screenshot: Option<Screenshot>) -> Result<()> {

@@ -26,6 +26,7 @@ export class Calibration {
       mirror: () => ({ change: [{ mirror: sensor() }] }),
       rotate: () => ({ change: [{ rotate: sensor() }] }),
       forget: () => ({ change: ["forget_projector"] }),
+      patterns: () => ({ patterns: sensor() }),
       disc: () => "disc_targets",
       skip: () => "skip_target",
       cancel: () => "cancel",
@@ -53,7 +54,9 @@ export class Calibration {
     const isSand = camera?.status.senses === "depth";
     const hasSeveral = isSand && sensors.filter(({ status }) => status.senses === "depth").length > 1;
     const shown = {
+      "step-patterns": Boolean(camera),
       "step-table": Boolean(camera),
+      skip: calibration.round?.has_targets,
       find: isSand,
       place: hasSeveral,
       "step-size": !has("depth"),

@@ -50,8 +50,9 @@ function showBanner({ sensors, calibration }) {
   const banners = [
     [!calibration, "This is a replay, so there are no raw images, and nothing can be calibrated.", false],
     [down, `“${down?.status.name}” is not working. ${asSentences(down?.status.text ?? "")}`, false],
-    [calibration?.round, "The table shows a calibration's targets instead of its game.", true],
+    [calibration?.round, "The table is being calibrated, and does not show its game.", true],
     [sensors.some(({ metrics }) => metrics.moved_mm !== null), "A camera has moved since it was calibrated.", true],
+    [sensors.some(({ metrics }) => metrics.has_lost_box), "The camera does not see the box. Is it covered?", true],
     [unplaced, `“${unplaced?.status.name}” has no place on the table yet, so it is left out.`, true],
     [
       sensors.some(({ status }) => !status.calibrated),

@@ -11,6 +11,7 @@ export function healthOf({ status, metrics }) {
   if (status.state === "lost") return ["Lost", "bad"];
   if (status.state === "waiting") return ["Waiting", "warning"];
   if (status.state === "ended") return ["Ended", "warning"];
+  if (metrics.has_lost_box) return ["Sees no box", "bad"];
   if (metrics.moved_mm !== null) return ["Knocked", "bad"];
   return status.calibrated ? ["Live", "good"] : ["Not calibrated", "warning"];
 }

@@ -16,6 +16,7 @@ interface SensorView {
     lost_share: number | null;
     image_px: Point | null;
     moved_mm: number | null;
+    has_lost_box: boolean;
     trackers: string[];
   };
 }
@@ -27,7 +28,7 @@ interface CalibrationView {
   projector: Point[] | null;
   knows_heights: boolean;
   has_background: boolean;
-  round: { text: string; progress: number } | null;
+  round: { text: string; has_targets: boolean; progress: number } | null;
   outcome: { Ok?: string; Err?: string } | null;
 }
 

@@ -1,15 +1,17 @@
 //! Calibrates a config file that no daemon is running on.
 
+use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use tabletide_calibration::patterns::Scan;
 use tabletide_config::Config;
 use tabletide_input::Reading;
 use tabletide_protocol::{Sense, SourceState};
 use tabletide_recording::open_camera;
 use toml_edit::Value;
 
-use crate::calibrator::{Change, FRAMES_PER_SAMPLE, apply_and_save};
+use crate::calibrator::{Change, FRAMES_PER_SAMPLE, apply_and_save, apply_scan_and_save};
 use crate::config_file::{Draft, KeyLocation, NEW_FILE};
 use crate::daemon::Daemon;
 use crate::sources;
@@ -47,6 +49,15 @@ pub fn calibrate_file(path: &Path, input: Option<&str>, changes: &[Change]) -> R
         }
         _ => summary,
     })
+}
+
+/// Calibrates a file from the images that `calibrate --patterns --record` has kept. Returns a summary.
+pub fn calibrate_file_from_scan(path: &Path, recording: &Path, camera: Option<&str>) -> Result<String> {
+    let scan = File::open(recording).map_err(Into::into).and_then(Scan::read);
+    let scan = scan.with_context(|| format!("cannot use {}", recording.display()))?;
+    let mut draft = if path.exists() { Draft::of_file(path)? } else { Draft::of_text(NEW_FILE, Some(path))? };
+    draft.add_section(if scan.depths.is_empty() { "infrared" } else { "depth" })?;
+    apply_scan_and_save(&scan, draft, camera)
 }
 
 fn sample(config: &Config, sensor: usize, input: Option<&str>) -> Result<Vec<Reading>> {

@@ -44,7 +44,7 @@ mod reload;
 mod replay;
 mod serve;
 
-pub use calibrate_offline::calibrate_file;
+pub use calibrate_offline::{calibrate_file, calibrate_file_from_scan};
 pub use calibrator::{CalibrationRequest, Change, undo_in_file};
 pub use config_file::{load_config, load_config_for_recording};
 pub use daemon::Daemon;

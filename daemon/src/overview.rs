@@ -48,6 +48,8 @@ pub struct SensorMetrics {
     pub image_px: Option<[usize; 2]>,
     /// How far the camera has moved since it was calibrated, if it has.
     pub moved_mm: Option<f32>,
+    /// Whether the camera has seen no box for a while, though it did when it was calibrated.
+    pub has_lost_box: bool,
     /// What a tracker's senders call themselves.
     pub trackers: Vec<String>,
 }
@@ -87,6 +89,8 @@ pub struct CalibrationView {
     pub projector: Option<[[f32; 2]; 4]>,
     pub knows_heights: bool,
     pub has_background: bool,
+    /// How often the table has calibrated itself after a knock.
+    pub recalibrations: u64,
     /// The targets that are being shown.
     pub round: Option<RoundView>,
     /// How the last round of targets ended, until another step is taken.
@@ -96,6 +100,7 @@ pub struct CalibrationView {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RoundView {
     pub text: String,
+    pub has_targets: bool,
     /// From 0 to 1, over all the targets of the round.
     pub progress: f32,
 }

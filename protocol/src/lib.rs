@@ -31,8 +31,8 @@ pub use constants::{DEFAULT_URL, MAX_GRID_SIDE, MAX_MESSAGE_BYTES, PROTOCOL};
 pub use convex::convex_parts;
 pub use height_map::HeightMap;
 pub use message::{
-    Contours, Guide, Hand, Heights, Hello, KindOfShape, Kinds, Message, Phase, Point, Polygon, Refused, Ring, Sense,
-    Shape, ShapeKind, Shapes, Sign, Source, SourceState, Status, Table, Tile, Touch, TouchKind, Touches,
+    Contours, Guide, Hand, Heights, Hello, KindOfShape, Kinds, Message, Pattern, Phase, Point, Polygon, Refused, Ring,
+    Sense, Shape, ShapeKind, Shapes, Sign, Source, SourceState, Status, Table, Tile, Touch, TouchKind, Touches,
 };
 pub use request::{Pose, Request, Steer};
 pub use state::State;

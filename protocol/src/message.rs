@@ -34,6 +34,8 @@ pub enum Message {
     Guide(Guide),
     /// Which of one sensor's shapes are arms, and which are objects.
     Kinds(Kinds),
+    /// What to draw on top of everything, while the table calibrates itself.
+    Pattern(Pattern),
 }
 
 /// Describes the daemon, and what it will send.
@@ -379,4 +381,39 @@ pub enum Sign {
     Disc([f32; 2]),
     /// A target for a finger, in table space.
     Touch(Point),
+}
+
+/// A grid of black and white cells, which a camera reads to find the projector. It replaces the previous pattern.
+#[derive(Debug, Clone, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Pattern {
+    /// How many cells there are in a row.
+    pub columns: u32,
+    /// Row by row from the top left: 0 leaves the game visible, 1 is black and 2 is white. Without cells, the patterns
+    /// have ended.
+    pub cells: Vec<u8>,
+    /// Whether the grid covers the table, and is warped like a game. Otherwise it covers the whole picture.
+    pub is_on_table: bool,
+}
+
+impl Pattern {
+    /// The value of a cell that leaves the game visible.
+    pub const CLEAR: u8 = 0;
+    /// The value of a black cell.
+    pub const BLACK: u8 = 1;
+    /// The value of a white cell.
+    pub const WHITE: u8 = 2;
+
+    /// The numbers of columns and of whole rows.
+    pub fn size(&self) -> [usize; 2] {
+        [self.columns as usize, self.cells.len().checked_div(self.columns as usize).unwrap_or(0)]
+    }
+
+    /// The cell at a position, in fractions of the grid's width and height. Outside the grid there is none.
+    pub fn at(&self, [x, y]: [f32; 2]) -> Option<u8> {
+        let [columns, rows] = self.size();
+        let is_inside = (0.0..1.0).contains(&x) && (0.0..1.0).contains(&y);
+        let index = is_inside.then(|| (y * rows as f32) as usize * columns + (x * columns as f32) as usize)?;
+        self.cells.get(index).copied()
+    }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Guide, HeightMap, KindOfShape, Message, Phase, Polygon, Shape, ShapeKind, Source, SourceState, Table, Touch,
-    Touches,
+    Guide, HeightMap, KindOfShape, Message, Pattern, Phase, Polygon, Shape, ShapeKind, Source, SourceState, Table,
+    Touch, Touches,
 };
 
 /// The table as it is now, built up by applying each message in turn.
@@ -19,6 +19,7 @@ pub struct State {
     touches: BTreeMap<String, Touches>,
     contours: Vec<Polygon>,
     guide: Option<Guide>,
+    pattern: Option<Pattern>,
     has_ended: bool,
 }
 
@@ -46,6 +47,7 @@ impl State {
             Message::Touches(touches) => self.apply_touches(touches),
             Message::Contours(contours) => self.contours.clone_from(&contours.polygons),
             Message::Guide(guide) => self.guide = guide.sign.map(|_| guide.clone()),
+            Message::Pattern(pattern) => self.pattern = (!pattern.cells.is_empty()).then(|| pattern.clone()),
             Message::Refused(_) => {}
         }
     }
@@ -96,6 +98,11 @@ impl State {
         self.guide.as_ref()
     }
 
+    /// What a calibration wants drawn on top of everything just now, if the URL asked for `patterns`.
+    pub fn pattern(&self) -> Option<&Pattern> {
+        self.pattern.as_ref()
+    }
+
     /// For each sensor with touches that are down, makes a message in which they all have this phase. With `Down`, the
     /// messages bring a new client up to date. With `Cancel`, they end the touches.
     pub fn touches_as(&self, phase: Phase) -> impl Iterator<Item = Message> {
@@ -113,6 +120,7 @@ impl State {
         self.kinds.clear();
         self.touches.clear();
         self.guide = None;
+        self.pattern = None;
     }
 
     fn set_table(&mut self, table: &Table) {

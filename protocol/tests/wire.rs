@@ -78,6 +78,7 @@ fn messages() -> Vec<(&'static str, Message)> {
         ("touches", Message::Touches(Touches { frame, time_us, more, sensor: "touch".into(), events })),
         ("refused", Message::Refused(Refused { reason: "no source can be steered".into() })),
         ("contours", Message::Contours(Contours { frame, time_us, more, level_mm: 20.0, polygons })),
+        ("pattern", Message::Pattern(Pattern { columns: 3, cells: vec![0, 1, 2, 2, 1, 0], is_on_table: false })),
         ("guide-corners", guide(Sign::Corners([[0.0, 0.25], [1.0, 0.25], [1.0, 0.75], [0.0, 0.75]]))),
         ("guide-disc", guide(Sign::Disc([0.25, 0.75]))),
         ("guide-touch", guide(Sign::Touch([250.0, 300.0]))),

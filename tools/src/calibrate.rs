@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgGroup;
-use tabletide_daemon::{CalibrationRequest, Change, calibrate_file, undo_in_file};
+use tabletide_daemon::{CalibrationRequest, Change, calibrate_file, calibrate_file_from_scan, undo_in_file};
 use tabletide_files::read_small_text;
 use tabletide_protocol::DEFAULT_URL;
 
@@ -29,10 +29,16 @@ pub struct CalibrateArgs {
     /// The daemon. A token is taken from TABLETIDE_TOKEN
     #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url, default_value = DEFAULT_URL, conflicts_with = "out")]
     connect: String,
-    /// The sensor for --place, --mirror, --rotate and --touch [default: the first that suits]
+    /// The sensor for --patterns, --place, --mirror, --rotate and --touch [default: the first that suits]
     #[arg(long, value_name = "NAME")]
     sensor: Option<String>,
 
+    /// Calibrate the table and the projector with no hands, from patterns that `tabletide play` draws
+    #[arg(long, group = "task", conflicts_with_all = ["auto", "place", "sarndbox", "mirror", "rotate", "projector", "touch", "undo"], help_heading = "Tasks")]
+    patterns: bool,
+    /// Save the camera's images of the patterns, which may show people. `calibrate FILE --patterns --out` replays them
+    #[arg(long, value_name = "FILE", requires = "patterns", conflicts_with = "out", help_heading = "Tasks")]
+    record: Option<PathBuf>,
     /// Find the sandbox: its plane and its inner corners
     #[arg(long, group = "task", help_heading = "Tasks")]
     auto: bool,
@@ -90,8 +96,20 @@ impl CalibrateArgs {
                 crate::owner::become_owner_of(path)?;
             }
             let advice = if path.exists() { ". A daemon that is running on it must be reloaded" } else { "" };
-            let summary =
-                if self.undo { undo_in_file(path)? } else { calibrate_file(path, self.input.as_deref(), &changes)? };
+            let summary = if self.undo {
+                undo_in_file(path)?
+            } else if self.patterns {
+                ensure!(
+                    changes.is_empty(),
+                    "with --out, --patterns takes no other task\n  run them one after the other"
+                );
+                let recording = self.input.as_deref().context(
+                    "patterns need a running daemon and a game\n  leave out --out, or name a file that --record has saved",
+                )?;
+                calibrate_file_from_scan(path, Path::new(recording), self.sensor.as_deref())?
+            } else {
+                calibrate_file(path, self.input.as_deref(), &changes)?
+            };
             return Ok(writeln!(stdout(), "{summary}{remark}\nWrote {}{advice}", path.display())?);
         }
         let daemon = Remote::at_url(&self.connect)?;
@@ -103,6 +121,9 @@ impl CalibrateArgs {
         };
         if let Some(request) = request {
             writeln!(stdout(), "{}{remark}", daemon.calibrate(&request)?)?;
+        }
+        if self.patterns {
+            return run_patterns(&daemon, self.sensor, self.record.as_deref());
         }
         let targets = self
             .projector
@@ -166,14 +187,30 @@ fn read_sarndbox(path: &Path) -> Result<Change> {
     Ok(Change::Sarndbox { layout: read_small_text(&layout)?, matrix: has_matrix.map(|_| bytes) })
 }
 
+/// The images are saved whether the calibration succeeds or fails.
+fn run_patterns(daemon: &Remote, sensor: Option<String>, record: Option<&Path>) -> Result<()> {
+    let draft = |path: &Path| {
+        ensure!(!path.exists(), "{} exists already\n  choose another name", path.display());
+        let folder = std::path::absolute(path)?.with_file_name("");
+        tempfile::NamedTempFile::new_in(folder).with_context(|| format!("cannot write {}", path.display()))
+    };
+    let draft = record.map(draft).transpose()?;
+    let outcome = run_targets(daemon, &CalibrationRequest::Patterns { sensor, is_kept: record.is_some() });
+    let Some((mut draft, path)) = draft.zip(record) else { return outcome };
+    let saved = daemon.download("scan", &mut draft).and_then(|()| Ok(draft.persist_noclobber(path)?));
+    outcome.and(saved.map(drop))
+}
+
 /// Prints each target's instruction until the round is over.
 fn run_targets(daemon: &Remote, targets: &CalibrationRequest) -> Result<()> {
     let (sender, requests) = mpsc::channel();
     let interrupt = sender.clone();
     ctrlc::set_handler(move || _ = interrupt.send(CalibrationRequest::Cancel))?;
-    std::thread::spawn(move || {
-        std::io::stdin().lines().map_while(Result::ok).all(|_| sender.send(CalibrationRequest::SkipTarget).is_ok())
-    });
+    if !matches!(targets, CalibrationRequest::Patterns { .. }) {
+        std::thread::spawn(move || {
+            std::io::stdin().lines().map_while(Result::ok).all(|_| sender.send(CalibrationRequest::SkipTarget).is_ok())
+        });
+    }
     daemon.calibrate(targets)?;
     if !daemon.overview()?.has_projector() {
         tracing::warn!("nothing draws the targets; start `tabletide play --fullscreen` on the projector");

@@ -58,6 +58,15 @@ impl Remote {
         self.read(post.content_type("application/json").send(serde_json::to_string(request)?))
     }
 
+    pub fn download(&self, route: &str, file: &mut impl std::io::Write) -> Result<()> {
+        match self.agent.get(self.url(route)).header("Authorization", &self.authorization).call() {
+            Ok(answer) if answer.status() == 200 => {
+                Ok(std::io::copy(&mut answer.into_body().into_reader(), file).map(drop)?)
+            }
+            refusal => self.read(refusal).map(drop),
+        }
+    }
+
     fn url(&self, route: &str) -> String {
         format!("http://{}/console/{route}", self.address)
     }

@@ -52,11 +52,15 @@ pub(crate) fn on_plane(plane: Plane, depth: &DepthImage, pixels: [[f32; 2]; 4]) 
 
 /// Mirrors and rotates the order of `corners`, so that each is as near as possible to the same corner of `model`.
 pub fn ordered_like(corners: &DepthCorners, model: &DepthCorners) -> Result<DepthCorners> {
-    let turns = |first| std::iter::successors(Some(first), |&order| Some(Reorder::Rotate.apply(order))).take(4);
     let misfit = |order: &[Vec3; 4]| order.iter().zip(model.points()).map(|(a, b)| a.distance_squared(b)).sum::<f32>();
-    let given = corners.given_mm().map(Vec3::from);
+    rounded(best_order(corners.given_mm().map(Vec3::from), misfit))
+}
+
+/// Of the eight ways to turn and mirror the order of four corners, the one with the least misfit.
+pub(crate) fn best_order<T: Copy>(given: [T; 4], misfit: impl Fn(&[T; 4]) -> f32) -> [T; 4] {
+    let turns = |first| std::iter::successors(Some(first), |&order| Some(Reorder::Rotate.apply(order))).take(4);
     let orders = turns(given).chain(turns(Reorder::Mirror.apply(given)));
-    rounded(orders.min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(given))
+    orders.min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(given)
 }
 
 /// Corners in another camera's space.

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DVec2, Vec2};
 use tabletide_input::Lens;
-use tabletide_sensing::ImageCorners;
+use tabletide_sensing::{ImageCorners, corners_from_square};
 
 use crate::fit::{Fit, fit_without_outliers, least_squares, miss_mm};
 
@@ -34,7 +34,7 @@ pub fn fit_glass(touches: &[(Vec2, Vec2)], size_mm: [f32; 2], pinhole: Lens) -> 
         "only {} targets were touched, and it takes {MIN_TOUCHES}\n  start again",
         touches.len()
     );
-    let centred = |point: Vec2| (point / Vec2::from(size_mm) * 2.0 - 1.0).as_dvec2();
+    let centred = |point: Vec2| centred(point, size_mm);
     let ray = |seen: Vec2| Vec2::from(pinhole.ray(seen.into()));
     let pairs = |touches: &[(Vec2, Vec2)]| {
         Vec::from_iter(touches.iter().map(|&(target, seen)| (centred(target), ray(seen).as_dvec2())))
@@ -59,6 +59,20 @@ pub fn fit_glass(touches: &[(Vec2, Vec2)], size_mm: [f32; 2], pinhole: Lens) -> 
     let [cx, cy] = pixel(DVec2::new(x, y));
     let lens = (k1 != 0.0).then_some(Lens { cx, cy, distortion: [k1 as f32, k2 as f32, 0.0, 0.0, 0.0], ..pinhole });
     Ok(Fit { model: GlassCalibration { corners: ImageCorners::new(corners)?, lens }, error_mm, worst_mm, dropped })
+}
+
+fn centred(point: Vec2, size_mm: [f32; 2]) -> DVec2 {
+    (point / Vec2::from(size_mm) * 2.0 - 1.0).as_dvec2()
+}
+
+impl GlassCalibration {
+    /// How far a target in table space is from where the sensor saw it.
+    pub(crate) fn miss_mm(&self, size_mm: [f32; 2], (target, seen): (Vec2, Vec2)) -> f32 {
+        let straight = |pixel: [f32; 2]| Vec2::from(self.lens.map_or(pixel, |lens| lens.ray(pixel)));
+        let square_from_image = corners_from_square(self.corners.given().map(straight)).inverse();
+        let share = square_from_image * straight(seen.into()).as_dvec2().extend(1.0);
+        target.distance((share.truncate() / share.z).as_vec2() * Vec2::from(size_mm))
+    }
 }
 
 impl Model {

@@ -7,6 +7,7 @@ mod fit;
 mod glass;
 mod median;
 mod objects;
+pub mod patterns;
 mod plane;
 mod point_cloud;
 mod projection;

@@ -64,11 +64,11 @@ impl Projection {
         let fit_to = |corners: &DepthCorners| {
             let pairs: Vec<_> =
                 sightings.iter().map(|each| (table_from_camera(corners, size_mm, each.point), each.place)).collect();
-            check_spread(&pairs)?;
-            let miss = |model: &Self, &(point, place): &(Vec3, Vec2)| {
-                miss_mm(|at| model.place_of(at.extend(point.z)), point.truncate(), place)
-            };
-            fit_without_outliers(&pairs, |pairs| Self::solve(pairs, size_mm), miss)
+            ensure!(
+                spread_mm(&pairs).context("a point is not finite")? >= MIN_SPREAD_MM,
+                "the disc was always at about one height\n  start again, and hold it high and low in turn"
+            );
+            fit_without_outliers(&pairs, |pairs| Self::solve(pairs, size_mm), Self::miss_mm)
         };
         let mut fit = fit_to(corners)?;
         let mut corners = *corners;
@@ -131,6 +131,11 @@ impl Projection {
         Vec2::new(x / w + 1.0, 1.0 - y / w) / 2.0
     }
 
+    /// How far a point in table space is from the light of the place that was seen on it.
+    pub(crate) fn miss_mm(&self, &(point, place): &(Vec3, Vec2)) -> f32 {
+        miss_mm(|at| self.place_of(at.extend(point.z)), point.truncate(), place)
+    }
+
     pub fn places_of_corners(&self, size_mm: [f32; 2]) -> [[f32; 2]; 4] {
         SQUARE.map(|share| self.place_of((share * Vec2::from(size_mm)).extend(0.0)).into())
     }
@@ -155,7 +160,7 @@ impl Projection {
     }
 
     /// The direct linear transform, on points that are centred and scaled so that it is well conditioned.
-    fn solve(pairs: &[(Vec3, Vec2)], size_mm: [f32; 2]) -> Option<Self> {
+    pub(crate) fn solve(pairs: &[(Vec3, Vec2)], size_mm: [f32; 2]) -> Option<Self> {
         let middle = (Vec2::from(size_mm) / 2.0).extend(0.0);
         let scale = 1.0 / size_mm[0];
         let equations = |&(point, place): &(Vec3, Vec2)| {
@@ -189,14 +194,11 @@ fn clip_of(place: Vec2) -> Vec2 {
     Vec2::new(2.0 * place.x - 1.0, 1.0 - 2.0 * place.y)
 }
 
-fn check_spread(pairs: &[(Vec3, Vec2)]) -> Result<()> {
+/// The root mean square of the points' heights above their best plane.
+pub(crate) fn spread_mm(pairs: &[(Vec3, Vec2)]) -> Option<f32> {
     let rows: Vec<_> =
         pairs.iter().map(|(point, _)| ([1.0, point.x, point.y].map(f64::from), f64::from(point.z))).collect();
-    let [level, per_x, per_y] = least_squares(&rows).context("a point is not finite")?;
+    let [level, per_x, per_y] = least_squares(&rows)?;
     let squares = rows.iter().map(|([_, x, y], height)| (level + per_x * x + per_y * y - height).powi(2));
-    ensure!(
-        (squares.sum::<f64>() / rows.len() as f64).sqrt() as f32 >= MIN_SPREAD_MM,
-        "the disc was always at about one height\n  start again, and hold it high and low in turn"
-    );
-    Ok(())
+    Some((squares.sum::<f64>() / rows.len() as f64).sqrt() as f32)
 }

@@ -43,6 +43,8 @@ pub struct References {
     pub backgrounds: Vec<Option<Arc<InfraredImage>>>,
     /// The size of the table for which the projector's matrix was written, if the file says.
     pub calibrated_size_mm: Option<[f32; 2]>,
+    /// Whether only an operator may change the calibration.
+    pub is_pinned: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -106,6 +108,7 @@ impl Config {
     pub fn for_trial(&self) -> Self {
         let mut config = Self { sensors: self.sensors.clone(), ..self.with_settings(self.settings()) };
         config.server.listen.set_port(0);
+        config.references.is_pinned = true;
         config
     }
 

@@ -135,6 +135,7 @@ fn references(file: &TomlFile, keys: &Keys, folder: &Path) -> Result<References>
             .iter()
             .map(|keys| keys.background.as_ref().and_then(read).map(Into::into))
             .collect(),
+        is_pinned: keys.projector.as_ref().is_some_and(|keys| keys.self_calibration == Some(false)),
         calibrated_size_mm: keys.projector.as_ref().map(|keys| keys.calibrated_size_mm(file)).transpose()?.flatten(),
     })
 }

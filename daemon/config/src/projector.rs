@@ -15,6 +15,7 @@ pub(crate) struct ProjectorKeys {
     clip_from_table: Given<Points>,
     calibrated_size_mm: Given<Vec<f32>>,
     calibrated_corners_mm: Given<Points>,
+    pub self_calibration: Option<bool>,
 }
 
 impl ProjectorKeys {

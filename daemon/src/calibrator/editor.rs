@@ -17,7 +17,7 @@ const TABLE: KeyLocation = KeyLocation::Section("table");
 const PROJECTOR: KeyLocation = KeyLocation::Section("projector");
 const SIMULATOR: KeyLocation = KeyLocation::Section("simulator");
 /// If the walls seem to have moved by more than this, the camera really has moved.
-const WALLS_MOVED_MM: f32 = 8.0;
+pub(super) const WALLS_MOVED_MM: f32 = 8.0;
 const MIN_RANGE_MM: f32 = 20.0;
 /// Corners that differ by no more than this, in pixels or in shares of the picture, differ only by rounding.
 const SAME_CORNERS: f32 = 1e-3;
@@ -179,7 +179,7 @@ impl ConfigEditor<'_> {
         camera - self.config.settings().fused_with(camera).start
     }
 
-    fn section(&self, camera: usize) -> KeyLocation {
+    pub fn section(&self, camera: usize) -> KeyLocation {
         let is_depth = self.config.sensors[camera].sensor.sense() == Sense::Depth;
         KeyLocation::Camera(if is_depth { "depth" } else { "infrared" }, self.number(camera))
     }
@@ -366,7 +366,7 @@ impl ConfigEditor<'_> {
     }
 
     /// The grid is scaled along with the table, so that its cells keep their size.
-    fn set_size(&mut self, size_mm: [f32; 2]) -> Result<()> {
+    pub fn set_size(&mut self, size_mm: [f32; 2]) -> Result<()> {
         self.write_missing_calibrated_table()?;
         if let Some((grid, old_mm)) = self.config.table.grid.zip(self.config.table.size_mm) {
             let cells = [0, 1].map(|axis| (size_mm[axis] * grid[axis] as f32 / old_mm[axis]).round() as u32);

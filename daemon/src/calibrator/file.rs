@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use tabletide_calibration::patterns::Scan;
 use tabletide_config::Config;
 use tabletide_input::Reading;
 
 use super::change::{Change, step_name};
 use super::editor::apply_all;
+use super::scan_fit::{self, BY_PATTERNS, camera_for_patterns};
 use super::store::Store;
 use super::undo::Step;
 use crate::config_file::Draft;
@@ -22,6 +24,15 @@ pub(crate) fn apply_and_save(
     let summary = apply_all(changes, &mut draft, &config, &|sensor| sample(&config, sensor))?;
     let header = Step::of(&step_name(changes), &draft).header()?;
     Ok((draft.save(Some(&header))?, summary))
+}
+
+/// Calibrates from a recorded scan, as the daemon did from the live one. Returns a summary.
+pub(crate) fn apply_scan_and_save(scan: &Scan, mut draft: Draft, camera: Option<&str>) -> Result<String> {
+    let config = draft.config()?;
+    let no_other = |_| bail!("it holds the images of only one camera");
+    let summary = scan_fit::calibrate(scan, camera_for_patterns(&config, camera)?, &mut draft, &config, &no_other)?;
+    let header = Step::of(BY_PATTERNS, &draft).header()?;
+    draft.save(Some(&header)).map(|_| summary)
 }
 
 /// Undoes the last step in a file, or redoes it if it is undone. Returns a summary.

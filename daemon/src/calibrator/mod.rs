@@ -11,7 +11,12 @@ mod guide;
 mod placement;
 mod procedure;
 mod request;
+mod scan_fit;
+mod scanner;
+mod schedule;
+mod self_calibration;
 mod serial;
+mod state;
 mod store;
 mod targets;
 mod undo;
@@ -33,12 +38,12 @@ use crate::runtime::Runtime;
 use crate::sources::SimulatorCommand;
 pub use change::Change;
 use editor::{ConfigEditor, projector_corners};
-pub(crate) use file::apply_and_save;
 pub use file::undo_in_file;
+pub(crate) use file::{apply_and_save, apply_scan_and_save};
 use procedure::Procedure;
 pub use request::CalibrationRequest;
-use serial::SerialWriter;
-use store::Store;
+use schedule::Purpose;
+use state::{ActiveRound, State};
 use targets::TargetRound;
 
 /// A third of a second. The median of so many frames has no noise and no passing hand in it.
@@ -50,6 +55,7 @@ const ROUND_TIMEOUT: Duration = Duration::from_secs(300);
 /// How long a preview frame or a result is shown. An open console asks for its frame again every few seconds.
 const FRAME_TIMEOUT: Duration = Duration::from_secs(10);
 const WHOLE_PICTURE: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+const PATTERNS_ARE_RUNNING: &str = "patterns are being shown\n  wait for them to end, or cancel them in the console";
 const ROUND_IS_RUNNING: &str = "targets are being shown\n  finish them first, or cancel them in the console";
 
 pub(crate) struct Calibrator {
@@ -61,32 +67,9 @@ pub(crate) struct Calibrator {
     view: Mutex<CalibrationView>,
 }
 
-struct State {
-    store: Store,
-    serials: SerialWriter,
-    /// While the projector shows a guide: when the operator last did something.
-    guided_at: Option<Instant>,
-    round: Option<ActiveRound>,
-    /// How the last round of targets ended.
-    outcome: Option<Result<String, String>>,
-}
-
-struct ActiveRound {
-    sensor: usize,
-    procedure: Arc<Procedure>,
-    targets: TargetRound,
-}
-
 impl Calibrator {
     pub fn new(config: &Config, runtime: Arc<Runtime>, hub: Arc<Hub>) -> Self {
-        let state = State {
-            store: config.path.clone().map_or(Store::Memory(None), Store::File),
-            serials: SerialWriter::new(config),
-            guided_at: None,
-            round: None,
-            outcome: None,
-        };
-        let calibrator = Self { runtime, hub, state: Mutex::new(state), view: Mutex::default() };
+        let calibrator = Self { runtime, hub, state: Mutex::new(State::new(config)), view: Mutex::default() };
         calibrator.update_view(&lock(&calibrator.state));
         calibrator
     }
@@ -124,10 +107,14 @@ impl Calibrator {
         summary
     }
 
-    /// The calibrator's thread. It watches for the disc or the finger while there are targets, until the daemon stops.
+    /// The calibrator's thread. It shows patterns, and watches for the disc or the finger, until the daemon stops.
     pub fn run(&self) {
         let interval = || if self.view().round.is_some() { ROUND_POLL_INTERVAL } else { IDLE_POLL_INTERVAL };
         while self.runtime.shutdown.sleep(interval()) {
+            let job = lock(&self.state).job.clone();
+            if let Some(job) = job {
+                self.run_job(&job);
+            }
             // Observing waits for a frame, so the state is not locked meanwhile.
             let watched = lock(&self.state).round.as_ref().map(|round| round.procedure.clone());
             let observed = watched.map(|procedure| {
@@ -140,10 +127,11 @@ impl Calibrator {
                 state.serials.write_new(path, &self.runtime);
             }
             let timeout = if state.round.is_some() { ROUND_TIMEOUT } else { FRAME_TIMEOUT };
-            if state.guided_at.is_some_and(|then| then.elapsed() > timeout) {
+            if state.job.is_none() && state.guided_at.is_some_and(|then| then.elapsed() > timeout) {
                 self.cancel_round(state, "the targets were given up, because nothing happened for five minutes");
                 self.update_view(state);
             }
+            self.start_due_job(state);
             if let Some((procedure, points)) = observed
                 && let Some(round) = &mut state.round
                 && Arc::ptr_eq(&procedure, &round.procedure)
@@ -170,11 +158,14 @@ impl Calibrator {
             }
             &CalibrationRequest::Preview(places) => {
                 Projection::check_places(places)?;
-                ensure!(state.round.is_none(), ROUND_IS_RUNNING);
+                self.interrupt(state)?;
                 self.show_frame(state, places, "Drag the frame's corners onto the table's".into());
             }
-            CalibrationRequest::EndPreview if state.round.is_some() => {}
+            CalibrationRequest::EndPreview if state.round.is_some() || state.job.is_some() => {}
             CalibrationRequest::EndPreview => self.end_guide(state),
+            CalibrationRequest::Patterns { sensor, is_kept } => {
+                self.request_patterns(state, sensor.as_deref(), *is_kept)?
+            }
             CalibrationRequest::DiscTargets => self.start_disc_round(state)?,
             CalibrationRequest::TouchTargets { sensor } => self.start_touch_round(state, sensor.as_deref())?,
             CalibrationRequest::SkipTarget => {
@@ -190,9 +181,7 @@ impl Calibrator {
     fn apply_changes(&self, state: &mut State, changes: &[Change]) -> Result<String> {
         self.prepare_step(state)?;
         let sample = |sensor: usize| Ok(self.runtime.workers[sensor].next_images(FRAMES_PER_SAMPLE));
-        // A table without a size has the size that its camera has measured, and a change must not resize it.
-        let mut config = self.runtime.config();
-        config.table.size_mm = config.table.size_mm.or(self.hub.with_state(|shown| Some(shown.table()?.size_mm)));
+        let config = self.config_as_shown();
         let edit = |draft: &mut Draft| editor::apply_all(changes, draft, &config, &sample);
         let summary = self.edit_config(state, &change::step_name(changes), edit);
         // The error asks the operator to clear the glass, so the simulated operator does.
@@ -202,11 +191,32 @@ impl Calibrator {
         summary
     }
 
-    /// A round takes minutes of somebody's work, so no other step may end it.
+    /// A table without a size has the size that its camera has measured, and a change must not resize it.
+    fn config_as_shown(&self) -> Config {
+        let mut config = self.runtime.config();
+        config.table.size_mm = config.table.size_mm.or(self.hub.with_state(|shown| Some(shown.table()?.size_mm)));
+        config
+    }
+
     fn prepare_step(&self, state: &mut State) -> Result<()> {
-        ensure!(state.round.is_none(), ROUND_IS_RUNNING);
+        self.interrupt(state)?;
         self.end_guide(state);
         Ok(())
+    }
+
+    /// An operator's step ends what the table does by itself, but not what an operator has started.
+    fn interrupt(&self, state: &mut State) -> Result<()> {
+        ensure!(state.round.is_none(), ROUND_IS_RUNNING);
+        ensure!(
+            state.job.as_ref().is_none_or(|job| !matches!(job.purpose, Purpose::Requested { .. })),
+            PATTERNS_ARE_RUNNING
+        );
+        state.schedule.note_outcome(self.uptime(), state.job.take().is_some());
+        Ok(())
+    }
+
+    fn uptime(&self) -> Duration {
+        Duration::from_micros(self.runtime.clock.now_us())
     }
 
     fn start_disc_round(&self, state: &mut State) -> Result<()> {
@@ -263,7 +273,11 @@ impl Calibrator {
         let edit = |draft: &mut Draft| procedure.conclude(targets, *sensor, &mut ConfigEditor { draft, config });
         let outcome = self.edit_config(state, procedure.name(), edit).map_err(|error| format!("{error:#}"));
         self.end_guide(state);
-        // The operator is at the table, not at the console, so the result is projected. There is room for one sentence.
+        self.show_outcome(state, outcome);
+    }
+
+    /// The operator is at the table, not at the console, so the result is projected. There is room for one sentence.
+    fn show_outcome(&self, state: &mut State, outcome: Result<String, String>) {
         let text = match &outcome {
             Ok(summary) => summary.split(". ").next().unwrap_or_default().into(),
             Err(reason) => format!("Not calibrated: {}", reason.lines().next().unwrap_or_default()),
@@ -275,6 +289,10 @@ impl Calibrator {
     fn cancel_round(&self, state: &mut State, reason: &str) {
         if state.round.is_some() {
             state.outcome = Some(Err(format!("{reason}\n  nothing was saved")));
+        }
+        if state.job.take().is_some() {
+            state.outcome = Some(Err(format!("{}\n  nothing was saved", reason.replace("targets", "patterns"))));
+            state.schedule.note_outcome(self.uptime(), true);
         }
         self.end_guide(state);
     }
@@ -309,6 +327,9 @@ impl Calibrator {
     fn apply_saved(&self, state: &mut State, saved: &Config, summary: &str) {
         self.runtime.apply_config(saved);
         state.outcome = None;
+        for sensor in &self.runtime.counters.sensors {
+            lock(&sensor.notice).clear();
+        }
         tracing::info!("calibration: {}", one_line(summary));
     }
 
@@ -322,7 +343,8 @@ impl Calibrator {
             projector: projector_corners(&config),
             knows_heights: config.table.clip_from_table.is_some_and(|matrix| Projection(matrix).eye().is_some()),
             has_background: config.references.backgrounds.iter().any(Option::is_some),
-            round: state.round.as_ref().map(|round| round.targets.view()),
+            recalibrations: state.recalibrations,
+            round: state.round_view(),
             outcome: state.outcome.clone(),
         };
     }

@@ -15,6 +15,13 @@ pub enum CalibrationRequest {
     /// Has the projector show a frame with these corners.
     Preview([[f32; 2]; 4]),
     EndPreview,
+    /// Without a name, the patterns are read by the main depth camera, or else by the first infrared camera.
+    Patterns {
+        sensor: Option<String>,
+        /// Whether to keep the camera's images, for the operator to fetch.
+        #[serde(default)]
+        is_kept: bool,
+    },
     DiscTargets,
     /// Without a name, the targets are for the first infrared camera or touch source.
     TouchTargets {

@@ -116,6 +116,7 @@ impl TargetRound {
 
     pub fn view(&self) -> RoundView {
         RoundView {
+            has_targets: true,
             text: self.guide().text,
             progress: (self.measured.len() as f32 + self.hold_progress()) / self.targets.len() as f32,
         }

@@ -121,6 +121,10 @@ impl Hub {
         lock(&self.shared.state).clients.values().filter_map(view).collect()
     }
 
+    pub fn has_client(&self, is_it: impl Fn(&Subscription) -> bool) -> bool {
+        lock(&self.shared.state).external_clients().any(|client| is_it(&client.subscription))
+    }
+
     /// Returns `None` if there are too many clients already.
     pub fn subscribe(&self, subscription: Subscription, peer: Peer) -> Option<Subscriber> {
         let mut state = lock(&self.shared.state);

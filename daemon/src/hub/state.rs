@@ -81,6 +81,7 @@ impl HubState {
         let status = Status { sources: self.current.sources().to_vec() };
         let mut messages = vec![Message::Hello(hello), Message::Table(table), Message::Status(status)];
         messages.extend(self.current.guide().cloned().map(Message::Guide));
+        messages.extend(self.current.pattern().cloned().map(Message::Pattern));
         messages.extend(self.current.touches_as(Phase::Down));
 
         let mut outbox = Outbox::default();

@@ -11,6 +11,9 @@ pub(crate) struct Subscription {
     pub touches: bool,
     pub kinds: bool,
     pub guides: bool,
+    pub patterns: bool,
+    /// Whether it is the window of a table that runs with nobody to look after it.
+    pub is_exhibit: bool,
     pub contours_at_mm: Option<f32>,
 }
 
@@ -22,6 +25,8 @@ impl Subscription {
         touches: true,
         kinds: false,
         guides: false,
+        patterns: false,
+        is_exhibit: false,
         contours_at_mm: None,
     };
 
@@ -32,6 +37,7 @@ impl Subscription {
             ("touches", self.touches),
             ("kinds", self.kinds),
             ("guides", self.guides),
+            ("patterns", self.patterns),
             ("contours", self.contours_at_mm.is_some()),
         ];
         all.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(name, _)| name.into()).collect()
@@ -44,6 +50,7 @@ impl Subscription {
             Message::Touches(_) => self.touches,
             Message::Kinds(_) => self.kinds,
             Message::Guide(_) => self.guides,
+            Message::Pattern(_) => self.patterns,
             _ => true,
         }
     }

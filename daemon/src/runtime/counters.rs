@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use tabletide_sensing::DepthCorners;
+
 use super::heartbeat::Heartbeat;
 use crate::counter::Counter;
 use crate::overview::SensorMetrics;
@@ -14,6 +16,10 @@ pub(crate) struct SensorCounters {
     pub rejected: Counter,
     pub heartbeat: Heartbeat,
     pub metrics: Mutex<SensorMetrics>,
+    /// The box's walls as they were at the calibration, and as they are now if the camera has moved.
+    pub walls: Mutex<[Option<DepthCorners>; 2]>,
+    /// What the status says about a recent calibration that nobody asked for.
+    pub notice: Mutex<String>,
 }
 
 #[derive(Debug, Default)]

@@ -29,13 +29,18 @@ struct Slot {
 impl LatestFrame {
     /// Returns whether it replaced an image that had not been taken.
     pub fn put(&self, frame: Input) -> bool {
-        let observers = std::mem::take(&mut lock(&self.slot).observers);
-        for observer in observers.iter().filter_map(Weak::upgrade) {
-            let _ = observer.try_send(frame.reading.clone());
-        }
+        self.show_observers(&frame.reading);
         let replaced = lock(&self.slot).frame.replace(frame);
         self.changed.notify_one();
         replaced.is_some()
+    }
+
+    /// Gives a copy to those who wait for one, and keeps nothing.
+    pub fn show_observers(&self, reading: &Reading) {
+        let observers = std::mem::take(&mut lock(&self.slot).observers);
+        for observer in observers.iter().filter_map(Weak::upgrade) {
+            let _ = observer.try_send(reading.clone());
+        }
     }
 
     /// Returns `None` after the timeout, or at once if the buffer is closed and empty.

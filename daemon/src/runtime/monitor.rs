@@ -18,12 +18,15 @@ use crate::threads::Shutdown;
 
 const SAMPLE_INTERVAL: Duration = Duration::from_secs(1);
 const FRAMES_PER_SAMPLE: usize = 3;
-/// Finding the sandbox costs as much as dozens of frames, so only every tenth sample is checked for a movement.
-const SAMPLES_PER_CHECK: u64 = 10;
+/// Finding the sandbox costs as much as dozens of frames, so only every fifth sample is checked for a movement.
+const SAMPLES_PER_CHECK: u64 = 5;
 /// This is less than a degree, from a metre away. People at the table make the walls seem to move by up to half of it.
 const MOVED_MM: f32 = 12.0;
 /// So many checks in a row must agree, since a person can stand in the way for a moment.
 const CHECKS_TO_AGREE: u32 = 3;
+/// The box is out of view if so many checks in a row miss it, which take half a minute.
+const CHECKS_TO_LOSE_BOX: u32 = 5;
+const LOST_BOX: &str = "the camera does not see the box: take the cover off, or aim the camera at the box again";
 const SAMPLE_STRIDE_PX: usize = 5;
 
 /// What a camera saw when it was calibrated, or else at the first check.
@@ -41,6 +44,9 @@ struct MovementDetector {
     moved_mm: Option<f32>,
     /// How many checks in a row have disagreed with `moved_mm`. Meanwhile every sample is checked.
     disagreements: u32,
+    /// The walls at the last check, and how many checks in a row have missed them.
+    walls: Option<DepthCorners>,
+    misses: u32,
 }
 
 /// Returns when the daemon stops. `config` gives the config that is in effect.
@@ -62,9 +68,15 @@ pub(super) fn run(worker: &SensorWorker, index: usize, shutdown: &Shutdown, conf
         {
             detector.check(&frames, config.initial_table().size_mm[0]);
         }
-        let warning =
-            detector.moved_mm.map(|mm| format!("the camera has moved by about {mm:.0} mm: calibrate it again"));
-        worker.set_warning(&warning.unwrap_or_default());
+        let has_lost_box = detector.misses >= CHECKS_TO_LOSE_BOX;
+        let warning = match detector.moved_mm {
+            _ if has_lost_box => LOST_BOX.into(),
+            Some(mm) => format!("the camera has moved by about {mm:.0} mm: calibrate it again"),
+            None => lock(&worker.counters().notice).clone(),
+        };
+        worker.set_warning(&warning);
+        let old_walls = if let Some(Baseline::Walls(walls)) = detector.baseline { Some(walls) } else { None };
+        *lock(&worker.counters().walls) = [old_walls, detector.moved_mm.and(detector.walls)];
 
         let now = Instant::now();
         let processed = worker.counters().processed.get();
@@ -74,6 +86,7 @@ pub(super) fn run(worker: &SensorWorker, index: usize, shutdown: &Shutdown, conf
         let metrics = SensorMetrics {
             rate_hz: Some(rate_hz),
             moved_mm: detector.moved_mm,
+            has_lost_box,
             trackers: worker.tracker_names().iter().map(|name| one_line(name)).collect(),
             ..quality(&frames, &detector.sensor)
         };
@@ -89,7 +102,7 @@ impl MovementDetector {
             Sense::Depth => references.walls.map(Baseline::Walls),
             _ => config.background(index).map(EdgeMap::of).map(Baseline::Glass),
         };
-        Self { sensor, references, baseline, moved_mm: None, disagreements: 0 }
+        Self { sensor, references, baseline, moved_mm: None, disagreements: 0, walls: None, misses: 0 }
     }
 
     fn check(&mut self, frames: &[Reading], width_mm: f32) {
@@ -102,6 +115,10 @@ impl MovementDetector {
             }
             _ => None,
         };
+        if matches!(self.baseline, Some(Baseline::Walls(_))) && !frames.is_empty() {
+            self.misses = if shift_mm.is_some() { 0 } else { self.misses + 1 };
+        }
+        self.walls = if let Some(Baseline::Walls(walls)) = seen { shift_mm.map(|_| walls) } else { None };
         self.baseline = self.baseline.take().or(seen);
         let disagrees = shift_mm.is_some_and(|mm| (mm > MOVED_MM) != self.moved_mm.is_some());
         self.disagreements = if disagrees { self.disagreements + 1 } else { 0 };

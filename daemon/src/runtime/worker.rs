@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use tabletide_engine::{Engine, Entry, Update};
-use tabletide_input::{Input, Reading};
+use tabletide_input::{Image, InfraredImage, Input, Reading};
 use tabletide_protocol::Sense;
 use tabletide_sensing::{CameraFault, Memory, SensingError};
 
 use super::counters::{Counters, SensorCounters};
 use super::heartbeat::Heartbeat;
 use super::latest_frame::LatestFrame;
+use crate::images;
 use crate::sources::SensorInput;
 
 /// Receives the engine's updates, and the entries that caused them.
@@ -28,6 +29,8 @@ pub(crate) struct SensorWorker {
     output: Arc<dyn Output>,
     counters: Arc<Counters>,
     latest_frame: LatestFrame,
+    pictures: LatestFrame,
+    wants_picture: AtomicBool,
     /// Whether the camera repeats one image. It is a copy, so that the source need not wait for the engine.
     is_frozen: AtomicBool,
     /// The serial number of the camera that streams, if its source knows one.
@@ -45,6 +48,8 @@ impl SensorWorker {
             output,
             counters,
             latest_frame: LatestFrame::default(),
+            pictures: LatestFrame::default(),
+            wants_picture: AtomicBool::new(false),
             is_frozen: AtomicBool::new(false),
             serial: OnceLock::new(),
         }
@@ -69,6 +74,7 @@ impl SensorWorker {
 
     pub(super) fn stop(&self) {
         self.latest_frame.close();
+        self.pictures.close();
     }
 
     /// A copy of the camera's next image, whether or not the engine can use it.
@@ -79,6 +85,17 @@ impl SensorWorker {
     /// Returns fewer than `count` if the camera falls silent.
     pub fn next_images(&self, count: usize) -> Vec<Reading> {
         std::iter::from_fn(|| self.next_image()).take(count).collect()
+    }
+
+    /// Asks a depth camera for its visible picture, or for no more of it.
+    pub fn want_picture(&self, is_wanted: bool) {
+        self.wants_picture.store(is_wanted && self.sense == Sense::Depth, Ordering::Relaxed);
+    }
+
+    /// The next image in which the projector's light can show: a depth camera's visible picture, or an infrared image.
+    pub fn next_picture(&self) -> Option<Image<u8>> {
+        let reading = if self.sense == Sense::Depth { self.pictures.copy_next() } else { self.next_image() };
+        if let InfraredImage::Eight(picture) = images::preview(reading?)? { Some(picture) } else { None }
     }
 
     pub fn memory(&self) -> Option<Memory> {
@@ -167,6 +184,14 @@ impl SensorInput for SensorWorker {
 
     fn is_frozen(&self) -> bool {
         self.is_frozen.load(Ordering::Relaxed)
+    }
+
+    fn wants_picture(&self) -> bool {
+        self.wants_picture.load(Ordering::Relaxed)
+    }
+
+    fn deliver_picture(&self, picture: Image<u8>) {
+        self.pictures.show_observers(&Reading::Infrared(InfraredImage::Eight(picture)));
     }
 
     fn set_serial(&self, serial: &str) {

@@ -60,3 +60,9 @@ pub(super) async fn calibrate(
     let refusal = |error: anyhow::Error| (StatusCode::CONFLICT, format!("{error:#}"));
     with_live(server.calibrator.clone(), move |calibrator| calibrator.handle(&request).map_err(refusal)).await
 }
+
+/// The images of the last patterns, if the operator asked for them to be kept. They are given out once.
+pub(super) async fn scan(State(server): State<Arc<ServerState>>) -> Result<Vec<u8>, Refusal> {
+    let none = (StatusCode::CONFLICT, "the camera has given no images of patterns".into());
+    with_live(server.calibrator.clone(), |calibrator| calibrator.take_kept_scan().ok_or(none)).await
+}

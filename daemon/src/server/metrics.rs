@@ -53,7 +53,7 @@ pub(super) async fn health(State(server): State<Arc<ServerState>>) -> (StatusCod
 
 pub(super) async fn metrics(State(server): State<Arc<ServerState>>) -> impl IntoResponse {
     let overview = server.overview();
-    let of_daemon: [Metric<f64>; 6] = [
+    let of_daemon: [Metric<f64>; 7] = [
         ("stuck", "Whether a sensor's worker or the server has stopped working", overview.is_stuck.into()),
         ("start_time_seconds", "When the daemon started, in Unix time", server.hub.started_unix_us as f64 / 1e6),
         ("clients", "Clients of the stream", overview.clients.len() as f64),
@@ -63,6 +63,11 @@ pub(super) async fn metrics(State(server): State<Arc<ServerState>>) -> impl Into
             overview.dropped_clients as f64,
         ),
         ("requests_refused_total", "Requests that were not let in", overview.refused_requests as f64),
+        (
+            "recalibrations_total",
+            "Knocks after which the table has calibrated itself",
+            overview.calibration.as_ref().map_or(0.0, |it| it.recalibrations as f64),
+        ),
         ("recordings", "Recordings that are being made", overview.recorder.map_or(0.0, |it| it.recordings as f64)),
     ];
     let mut text = family("build_info", "The daemon's version", [(label("version", &overview.version), 1.0)]);

@@ -99,6 +99,7 @@ async fn accept(socket: TcpListener, server: Arc<ServerState>) {
         .route("/console/overview", get(console::overview))
         .route("/console/config", get(console::config))
         .route("/console/picture/{sensor}", get(console::picture))
+        .route("/console/scan", get(console::scan))
         .route("/console/calibrate", post(console::calibrate))
         .fallback(get(page::file))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES));

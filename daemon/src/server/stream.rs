@@ -55,12 +55,14 @@ fn parse_subscription(query: Vec<(String, String)>) -> Result<Subscription, Stri
     let mut streams = "heights,shapes,touches".to_string();
     let mut format = Format::Bincode;
     let mut level_mm = None;
+    let mut is_exhibit = false;
     for (key, value) in query {
         match (key.as_str(), value.as_str()) {
             ("streams", _) => streams = value,
             ("format", "bincode") => format = Format::Bincode,
             ("format", "json") => format = Format::Json,
             ("format", _) => return Err(format!("there is no format {value:?}; use bincode or json")),
+            ("exhibit", "true") => is_exhibit = true,
             ("level_mm", _) => {
                 let number = value.parse::<f32>().ok().filter(|level| level.is_finite());
                 level_mm = Some(number.ok_or_else(|| format!("level_mm must be a number, not {value:?}"))?);
@@ -69,7 +71,7 @@ fn parse_subscription(query: Vec<(String, String)>) -> Result<Subscription, Stri
         }
     }
     let mut subscription =
-        Subscription { format, heights: false, shapes: false, touches: false, ..Subscription::DEFAULT };
+        Subscription { format, is_exhibit, heights: false, shapes: false, touches: false, ..Subscription::DEFAULT };
     for name in streams.split(',').map(str::trim).filter(|name| !name.is_empty()) {
         match name {
             "heights" => subscription.heights = true,
@@ -77,12 +79,13 @@ fn parse_subscription(query: Vec<(String, String)>) -> Result<Subscription, Stri
             "touches" => subscription.touches = true,
             "kinds" => subscription.kinds = true,
             "guides" => subscription.guides = true,
+            "patterns" => subscription.patterns = true,
             "contours" => {
                 subscription.contours_at_mm = Some(level_mm.ok_or("contours need a level; add &level_mm=20, say")?)
             }
             _ => {
                 return Err(format!(
-                    "there is no stream {name:?}; use heights, shapes, touches, kinds, contours or guides"
+                    "there is no stream {name:?}; use heights, shapes, touches, kinds, contours, guides or patterns"
                 ));
             }
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabletide_input::{Input, Reading};
+use tabletide_input::{Image, Input, Reading};
 use tabletide_protocol::Sense;
 
 use crate::clock::Clock;
@@ -24,6 +24,8 @@ pub(crate) trait SensorInput: Send + Sync {
     fn note(&self, note: &str);
     fn is_frozen(&self) -> bool;
     fn set_serial(&self, serial: &str);
+    fn wants_picture(&self) -> bool;
+    fn deliver_picture(&self, picture: Image<u8>);
 }
 
 /// A running source delivers everything through its feed.
@@ -69,6 +71,18 @@ impl Feed {
 
     pub(crate) fn deliver_now(&self, reading: Reading) -> bool {
         self.deliver(Input { time_us: self.now_us(), reading })
+    }
+
+    /// Whether a calibration needs the visible picture just now.
+    pub(crate) fn wants_picture(&self) -> bool {
+        self.sensors.iter().any(|sensor| sensor.wants_picture())
+    }
+
+    /// The visible picture shows visitors, so it goes to a calibration that waits for it, and nowhere else.
+    pub(crate) fn deliver_picture(&self, picture: Image<u8>) {
+        if let Some(sensor) = self.sensors.iter().find(|sensor| sensor.wants_picture()) {
+            sensor.deliver_picture(picture);
+        }
     }
 
     /// Clears what the source showed, and tells the clients why. The next input makes it live again.

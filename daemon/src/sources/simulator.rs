@@ -1,11 +1,12 @@
 //! Runs the simulator in real time, playing by itself until a client steers it.
 
+use std::collections::VecDeque;
 use std::sync::mpsc;
 
 use anyhow::{Result, bail};
 use glam::{Vec2, Vec3};
-use tabletide_input::{Input, Reading};
-use tabletide_protocol::Steer;
+use tabletide_input::{Image, Input, Reading};
+use tabletide_protocol::{Pattern, Steer};
 use tabletide_sensing::{DepthCorners, ImageCorners, Objects, Sensor};
 use tabletide_simulator::{Glass, GlassSetup, Mark, Sand, Sandbox, SandboxSetup, Station};
 
@@ -21,6 +22,7 @@ const GLASS_FPS: u64 = 60;
 const STEERING_QUEUE: usize = 256;
 /// The uncalibrated glass has a wide lens, so that calibration has a distortion to fit.
 const BARREL: [f32; 5] = [-0.18, 0.03, 0.0, 0.0, 0.0];
+const PICTURE_DELAY_FRAMES: usize = 2;
 const LOW_DISC_MM: f32 = 70.0;
 const HIGH_DISC_MM: f32 = 300.0;
 /// The toys appear only after the engine has learned the empty glass.
@@ -28,8 +30,9 @@ const EMPTY_AT_FIRST_S: f32 = 0.5;
 /// The glass stays clear this long, which is enough to capture the background.
 const CLEARED_S: f32 = 30.0;
 
-/// Steps one camera's simulator by some seconds, after the commands, and gives its next image.
-type Camera = Box<dyn FnMut(&[SimulatorCommand], f32) -> Reading + Send>;
+/// Steps one camera's simulator by some seconds, after the commands, and gives its next image. If the last argument is true, it
+/// also gives the visible picture, if it has one.
+type Camera = Box<dyn FnMut(&[SimulatorCommand], f32, bool) -> (Reading, Option<Image<u8>>) + Send>;
 
 /// A simulated camera supplies its own corners, unless it is `uncalibrated` or the config has corners. Several cameras
 /// stand in a row, and each has a simulator of its own, which are all kept in step.
@@ -78,18 +81,27 @@ pub(super) fn open(table: &str, sensors: &mut [SensorConfig], config: &mut Confi
 
 fn over_sand(mut sandbox: Sandbox) -> Camera {
     sandbox.hands.play_when_idle(1);
-    Box::new(move |commands, seconds| {
+    let mut pattern = Pattern::default();
+    let mut late_pictures = VecDeque::new();
+    Box::new(move |commands, seconds, wants_picture| {
         for command in commands {
             match *command {
                 SimulatorCommand::Hand(steer) => sandbox.hands.steer(steer),
                 SimulatorCommand::Disc(target) => {
                     sandbox.disc = target.map(|(place, is_high)| disc_on(&sandbox, place.into(), is_high))
                 }
+                SimulatorCommand::Project(ref new) => pattern = new.clone(),
                 SimulatorCommand::ClearGlass | SimulatorCommand::TableSize(_) => {}
             }
         }
+        if wants_picture {
+            sandbox.hands.pause_play();
+        }
         sandbox.step(seconds);
-        Reading::Depth(sandbox.capture())
+        let depth = sandbox.capture();
+        late_pictures.push_back(wants_picture.then(|| sandbox.film(&sandbox.projector(), &pattern)));
+        let picture = (late_pictures.len() > PICTURE_DELAY_FRAMES).then(|| late_pictures.pop_front().flatten());
+        (Reading::Depth(depth), picture.flatten())
     })
 }
 
@@ -98,7 +110,7 @@ fn under_glass(mut glass: Glass, size_mm: [f32; 2], mut table_mm: [f32; 2], has_
     glass.hands.play_when_idle(1);
     let mut clock_s = 0.0;
     let mut cleared_s = 0.0;
-    Box::new(move |commands, seconds| {
+    Box::new(move |commands, seconds, _| {
         for command in commands {
             match *command {
                 SimulatorCommand::Hand(steer) => {
@@ -107,7 +119,7 @@ fn under_glass(mut glass: Glass, size_mm: [f32; 2], mut table_mm: [f32; 2], has_
                 }
                 SimulatorCommand::ClearGlass => cleared_s = CLEARED_S,
                 SimulatorCommand::TableSize(new_mm) => table_mm = new_mm,
-                SimulatorCommand::Disc(_) => {}
+                SimulatorCommand::Disc(_) | SimulatorCommand::Project(_) => {}
             }
         }
         glass.step(seconds);
@@ -119,7 +131,7 @@ fn under_glass(mut glass: Glass, size_mm: [f32; 2], mut table_mm: [f32; 2], has_
         } else if has_toys && glass.marks.is_empty() && clock_s > EMPTY_AT_FIRST_S {
             glass.marks = toys(size_mm);
         }
-        Reading::Infrared(glass.capture())
+        (Reading::Infrared(glass.capture()), None)
     })
 }
 
@@ -144,8 +156,11 @@ fn in_real_time(fps: u64, mut cameras: Vec<Camera>) -> Source {
         while feed.sleep_until(due_us) {
             let commands: Vec<SimulatorCommand> = steers.try_iter().collect();
             for (camera, sensor) in cameras.iter_mut().zip(&feed.sensors) {
-                let reading = camera(&commands, 1.0 / fps as f32);
+                let (reading, picture) = camera(&commands, 1.0 / fps as f32, sensor.wants_picture());
                 sensor.deliver(Input { time_us: feed.now_us(), reading });
+                if let Some(picture) = picture {
+                    sensor.deliver_picture(picture);
+                }
             }
             due_us = feed.now_us().max(due_us + 1_000_000 / fps);
         }

@@ -2,13 +2,15 @@
 
 use std::sync::mpsc::SyncSender;
 
-use tabletide_protocol::Steer;
+use tabletide_protocol::{Pattern, Steer};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) enum SimulatorCommand {
     Hand(Steer),
     /// Holds a disc on this place in the projector's picture, high or low. `None` takes the disc away.
     Disc(Option<([f32; 2], bool)>),
+    /// Has the simulated projector show a pattern.
+    Project(Pattern),
     /// Takes the toys and the playing hands off the glass for a while.
     ClearGlass,
     /// The table's configured size, which is the space in which a hand is steered over the glass.
@@ -27,7 +29,7 @@ impl Steering {
     pub fn send(&self, command: SimulatorCommand) {
         for source in &self.0 {
             // A queue is full only while commands pour in, so a newer one will follow.
-            let _ = source.try_send(command);
+            let _ = source.try_send(command.clone());
         }
     }
 }

@@ -30,6 +30,7 @@
  * @property {Touches} [touches]
  * @property {Stamp & { level_mm: number, polygons: Polygon[] }} [contours]
  * @property {{ sign: unknown, text: string, progress: number }} [guide]
+ * @property {{ columns: number, cells: number[], is_on_table: boolean }} [pattern]
  * @property {{ reason: string }} [refused]
  */
 

@@ -66,6 +66,11 @@ fn sensor(view @ SensorView { status, metrics, .. }: &SensorView) -> Vec<Finding
     if !status.calibrated {
         findings.push(Fault(format!("{name} is not calibrated\n  open the console, or {calibrate}")));
     }
+    if metrics.has_lost_box {
+        findings.push(Fault(format!(
+            "{name} does not see the box\n  take the cover off, or aim the camera at the box again"
+        )));
+    }
     if let Some(mm) = metrics.moved_mm {
         findings.push(Fault(format!("{name} has moved by about {mm:.0} mm\n  tighten its mount, and {calibrate}")));
     }

@@ -345,11 +345,13 @@ fn a_recording_replays_a_calibration_exactly() {
 }
 
 #[test]
-fn a_knocked_camera_is_reported_until_the_table_is_found_again() {
+fn without_self_calibration_a_knocked_camera_is_reported_until_the_table_is_found_again() {
     let before =
         Sandbox::new(SandboxSetup { askew_rad: [-0.035, -0.02, 0.025], ..Default::default() }).unwrap().corners_mm();
-    let mut served =
-        TestDaemon::start(&format!("{UNCALIBRATED}corners_mm = {before:?}\nwalls_mm = {before:?}"), |_, _| {});
+    let mut served = TestDaemon::start(
+        &format!("{UNCALIBRATED}corners_mm = {before:?}\nwalls_mm = {before:?}\n[projector]\nself_calibration = false"),
+        |_, _| {},
+    );
     served.await_status(SourceState::Live, "the camera has moved by about ");
     succeed(&mut served.calibrate("--auto"));
     served.until(|message| matches!(message, Message::Status(status) if status.sources[0].text == "live"));

@@ -15,6 +15,7 @@ mod harness;
 mod kernel;
 mod live;
 mod orbit;
+mod patterns;
 mod projector;
 #[cfg(target_os = "linux")]
 mod record;

@@ -73,7 +73,7 @@ fn the_doctor_faults_a_camera_whose_corners_do_not_overlap_the_others() {
     let camera = |x: i32| format!("[[depth]]\nsource = 'simulator'\ncorners_mm = {:?}\n", corners(x));
     dir.write(
         "table.toml",
-        format!("[table]\nsize_mm = [4000, 750]\n[server]\nlisten = '127.0.0.1:0'\n{}{}", camera(400), camera(3600)),
+        format!("[table]\nsize_mm = [4000, 750]\n[simulator]\nsize_mm = [1800, 750]\n[server]\nlisten = '127.0.0.1:0'\n{}{}", camera(400), camera(3600)),
     );
     let report = dir.command("doctor --config @table.toml").output().unwrap();
     let text = String::from_utf8_lossy(&report.stdout);

@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 
 use tabletide_input::pipe::{Reader, Record};
 use tabletide_input::{DepthImage, Image};
-use tabletide_protocol::Client;
 use tabletide_protocol::SourceState::{Live, Lost, Waiting};
+use tabletide_protocol::{Client, Event, Message};
 
 use crate::harness::*;
 
@@ -165,6 +165,22 @@ fn the_source_auto_waits_for_a_camera_and_keeps_to_a_serial_number() {
     served.await_status(Waiting, "no depth camera with the serial number X2");
     fs::write(served.folder.path().join("serials"), "X1 X2").unwrap();
     served.await_status(Live, "");
+}
+
+#[test]
+#[ignore = "needs libopenni2-dev and a C++ compiler"]
+fn a_camera_gives_its_visible_picture_for_patterns_and_is_not_lost_meanwhile() {
+    let mut served = TestDaemon::start("[depth]\nsource = 'openni2'", |serve, folder| {
+        plug_in_openni(folder, "X1");
+        with_libraries(serve, folder);
+    });
+    served.await_status(Live, "");
+    let mut window = Client::connect(&format!("{}?streams=patterns", served.url)).unwrap();
+    window.wait(TIMEOUT);
+    let message = tabletide(&format!("calibrate --patterns --connect {}", served.url)).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&message).contains("does not see the patterns"));
+    let is_loss = |event: &Event| matches!(event, Event::Message(Message::Status(it)) if it.sources[0].state != Live);
+    assert!(!window.wait(TIMEOUT).iter().any(is_loss));
 }
 
 #[test]

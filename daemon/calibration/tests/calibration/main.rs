@@ -1,6 +1,7 @@
 //! Checks calibration against the simulator's ground truth.
 
 mod glass;
+mod patterns;
 mod projector;
 mod registration;
 mod sandbox;

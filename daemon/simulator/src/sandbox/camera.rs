@@ -121,6 +121,11 @@ impl Camera {
         View { depths: &self.depths, bare: &self.bare }
     }
 
+    /// The point in table space that each pixel showed in the last view.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.rays.iter().zip(&self.depths).map(|(&ray, &depth)| self.eye + ray * depth)
+    }
+
     /// Clears the pixels that showed a capsule in the last view.
     pub fn black_out(&self, capsule: &Capsule, readings: &mut [u16]) {
         let Capsule { from, to, radius_mm } = *capsule;
@@ -200,7 +205,7 @@ fn indices([columns, rows]: [Range<usize>; 2], width: usize) -> impl Iterator<It
 }
 
 /// The depth at which a ray hits a capsule. The capsule is taken as a ball at its point nearest the ray.
-fn hit(capsule: &Capsule, eye: Vec3, ray: Vec3) -> Option<f32> {
+pub(super) fn hit(capsule: &Capsule, eye: Vec3, ray: Vec3) -> Option<f32> {
     let from = capsule.from - eye;
     let along = capsule.to - capsule.from;
     let radius_squared = capsule.radius_mm * capsule.radius_mm;

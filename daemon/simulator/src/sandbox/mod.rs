@@ -1,6 +1,7 @@
 //! Simulates a box of sand, with arms over it, under a depth camera.
 
 mod camera;
+mod colour_camera;
 mod projector;
 mod sand;
 mod setup;
@@ -10,13 +11,14 @@ mod time_of_flight;
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use tabletide_input::{BadImage, DepthImage, Image};
-use tabletide_protocol::Pose;
+use tabletide_protocol::{Pattern, Pose};
 
 use crate::capsule::Capsule;
 use crate::hand_shape::{self, FOREARM_RADIUS_MM};
 use crate::hands::{HANDS, Hand, Hands};
 use crate::table_edge::{inward, to_edge};
 use camera::{Camera, DISC_RADIUS_MM};
+use colour_camera::ColourCamera;
 pub use projector::Projector;
 pub use sand::Sand;
 pub use setup::{DepthMethod, Mount, Person, SandboxSetup};
@@ -42,6 +44,7 @@ pub struct Sandbox {
     pub props: Vec<Capsule>,
     /// The centre of a level disc, which somebody holds by its edge.
     pub disc: Option<Vec3>,
+    pub colour_camera: ColourCamera,
     camera: Camera,
     errors: ErrorModel,
     blank: Image<u16>,
@@ -76,6 +79,7 @@ impl Sandbox {
             hands: Hands::new(size_mm),
             props: Vec::new(),
             disc: None,
+            colour_camera: ColourCamera::new(setup.seed),
             errors,
             camera,
             blank,
@@ -129,6 +133,14 @@ impl Sandbox {
             self.camera.black_out(&self.arm(&hand)[0], image.pixels_mut());
         }
         DepthImage { image, lens: self.camera.lens, unit_mm: 1.0 }
+    }
+
+    /// The visible picture that goes with the last [`capture`](Self::capture), while a projector shows a pattern.
+    pub fn film(&mut self, projector: &Projector, pattern: &Pattern) -> Image<u8> {
+        let mut picture = Image::new(self.blank.size()).expect("the depth image has this size");
+        let occluders = self.occluders();
+        self.colour_camera.film(self.camera.points(), (projector, pattern), &occluders, &mut picture);
+        picture
     }
 
     /// Returns a test of whether an arm or a prop is straight above a point just now.

@@ -1,6 +1,6 @@
 //! A simulated projector, which hangs well off to one side of the box and is aimed at its middle.
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{EulerRot, Mat3, Vec2, Vec3};
 
 /// The picture's width and height at a distance of 1. Over a longer table it is less high.
 const PICTURE_SIZE: Vec2 = Vec2::new(0.8, 0.6);
@@ -8,7 +8,7 @@ const PICTURE_SIZE: Vec2 = Vec2::new(0.8, 0.6);
 /// The true projector, against which a calibration can be checked.
 #[derive(Debug, Clone, Copy)]
 pub struct Projector {
-    eye: Vec3,
+    pub(super) eye: Vec3,
     picture_size: Vec2,
     /// Its columns are right, down and ahead.
     table_from_projector: Mat3,
@@ -21,6 +21,17 @@ impl Projector {
         let right = Vec3::X.reject_from(ahead).normalize();
         let picture_size = PICTURE_SIZE.min(PICTURE_SIZE.x * size_mm / size_mm.x);
         Self { eye, picture_size, table_from_projector: Mat3::from_cols(right, right.cross(ahead), ahead) }
+    }
+
+    /// The same projector after a knock has turned it about its own right, down and ahead.
+    pub fn turned(self, [x, y, z]: [f32; 3]) -> Self {
+        Self { table_from_projector: self.table_from_projector * Mat3::from_euler(EulerRot::XYZ, x, y, z), ..self }
+    }
+
+    /// The place in the picture that lights a point, in shares of the width and height.
+    pub fn place_of(&self, point: Vec3) -> Vec2 {
+        let ray = self.table_from_projector.transpose() * (point - self.eye);
+        ray.truncate() / ray.z / self.picture_size + 0.5
     }
 
     /// The point at a given height that a place in the picture lights. `place` is in shares of the width and height.

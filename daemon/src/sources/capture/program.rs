@@ -12,6 +12,9 @@ pub(super) const REPLUG_AFTER_RUNS: u32 = 4;
 
 /// What to run, and what its failures mean.
 pub(super) trait Program {
+    /// Whether it sends the visible picture only if it is started with `--visible`.
+    const HAS_VISIBLE_FLAG: bool = true;
+
     fn command(&mut self) -> Command;
 
     /// Is called when the process reports its camera's serial number.
@@ -46,6 +49,8 @@ pub(super) enum Cause {
     NoCamera,
     /// The camera repeated one image.
     Frozen,
+    /// The visible picture is now wanted, or is no longer wanted.
+    OtherStreams,
     Fault,
 }
 

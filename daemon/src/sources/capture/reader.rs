@@ -23,8 +23,11 @@ const HUNG_AFTER: Duration = Duration::from_millis(1500);
 const STREAMS: [(Sense, &str); 2] = [(Sense::Depth, "depth"), (Sense::Infrared, "infrared")];
 
 /// Returns `None` when the daemon stops.
-pub(super) fn run(program: &mut impl Program, feed: &Feed) -> Option<RunReport> {
+pub(super) fn run<P: Program>(program: &mut P, feed: &Feed) -> Option<RunReport> {
     let mut command = program.command();
+    let wants_flag = || P::HAS_VISIBLE_FLAG && feed.wants_picture();
+    let has_flag = wants_flag();
+    command.args(has_flag.then_some("--visible"));
     let process = match Process::start(&mut command) {
         Ok(process) => process,
         Err(error) => {
@@ -48,6 +51,14 @@ pub(super) fn run(program: &mut impl Program, feed: &Feed) -> Option<RunReport> 
     let error = loop {
         if let Err(error) = reader.read().and_then(|record| Ok(reader.input().handle(record, program)?)) {
             break error;
+        }
+        if wants_flag() != has_flag {
+            return Some(RunReport {
+                frames: 0,
+                reason: String::new(),
+                cause: Cause::OtherStreams,
+                errors: Vec::new(),
+            });
         }
     };
     feed.is_running().then(|| reader.input().report(error))
@@ -87,7 +98,8 @@ impl RunningProcess<'_> {
                 self.waiting_reason = Some(text);
             }
             Record::Serial(serial) => program.identify(&serial, self.feed),
-            Record::Visible(_) | Record::Unknown => {}
+            Record::Visible(picture) => self.feed.deliver_picture(picture),
+            Record::Unknown => {}
         }
         if self.first_frame.is_some_and(|first| self.feed.is_frozen(first.elapsed())) {
             return Err(io::Error::other(CameraFault::Frozen));

@@ -23,6 +23,8 @@ struct ShellCommand {
 }
 
 impl Program for ShellCommand {
+    const HAS_VISIBLE_FLAG: bool = false;
+
     fn command(&mut self) -> Command {
         let mut shell = Command::new("/bin/sh");
         shell.arg("-c").arg(&self.command).current_dir(&self.folder);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::program::Program;
+use super::program::{Cause, Program};
 use super::reader;
 use crate::sources::feed::Feed;
 
@@ -14,6 +14,9 @@ pub(super) fn supervise(mut program: impl Program, feed: &Feed) {
     let mut pause = FIRST_PAUSE;
     let mut last_errors = Vec::new();
     while let Some(mut report) = reader::run(&mut program, feed) {
+        if report.cause == Cause::OtherStreams {
+            continue;
+        }
         if report.was_healthy() {
             pause = FIRST_PAUSE;
         }

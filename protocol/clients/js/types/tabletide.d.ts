@@ -27,6 +27,7 @@
  * @property {Touches} [touches]
  * @property {Stamp & { level_mm: number, polygons: Polygon[] }} [contours]
  * @property {{ sign: unknown, text: string, progress: number }} [guide]
+ * @property {{ columns: number, cells: number[], is_on_table: boolean }} [pattern]
  * @property {{ reason: string }} [refused]
  */
 /**
@@ -200,6 +201,11 @@ export type Message = {
         sign: unknown;
         text: string;
         progress: number;
+    } | undefined;
+    pattern?: {
+        columns: number;
+        cells: number[];
+        is_on_table: boolean;
     } | undefined;
     refused?: {
         reason: string;
