@@ -30,6 +30,8 @@ export class CornerEditor {
   #previewed = Promise.resolve();
   /** @type {string | undefined} The name of the camera that was chosen, which may have gone since. */
   #chosen;
+  /** @type {SensorView[]} */
+  #sensors = [];
   /** @type {Point[]} The table's corners in the camera's image before the drag, in pixels. */
   #cameraFrom = [];
   /** @type {Point[] | null} The same in the projector's picture, if they were known. */
@@ -51,6 +53,7 @@ export class CornerEditor {
 
   /** @param {SensorView[]} sensors */
   show(sensors) {
+    this.#sensors = sensors;
     const cameras = sensors.map(({ status }) => status).filter(({ senses }) => senses !== "touch");
     const camera = cameras.find(({ name }) => name === this.#chosen) ?? cameras[0];
     // Corners that were dragged on one camera's image mean nothing on another's.
@@ -99,6 +102,8 @@ export class CornerEditor {
   #choose(name) {
     this.#chosen = name;
     void this.discard();
+    // A button that is pressed next must mean this camera, even before the next overview has come.
+    this.show(this.#sensors);
   }
 
   async #save() {

@@ -94,7 +94,7 @@ def test_a_further_camera_is_placed_with_no_typing(serve, page):
     first, second = table.file.read_text().rsplit("[[depth]]", 1)
     table.file.write_text(first + "[[depth]]" + re.sub(r"(?s)corners_mm = .*?\]\s*,?\s*\]", "", second, count=1))
     table.process.send_signal(signal.SIGHUP)
-    expect(page.get_by_text("“depth2” has no place on the table yet")).to_be_visible()
+    expect(page.locator("#banner-text")).to_contain_text("“depth2” has no place on the table yet")
     page.locator("#camera-choice").get_by_role("button", name="depth2").click()
     press(page, "Place this camera", "“depth2” is placed")
     assert max(map(math.dist, table.saved()["depth"][1]["corners_mm"], found)) < 5

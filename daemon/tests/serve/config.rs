@@ -12,6 +12,8 @@ const FIRST_VERSION: &str = include_str!("../samples/config-1.toml");
 const SECOND_VERSION: &str = include_str!("../samples/config-2.toml");
 /// The keys for the table that the projector was calibrated for, and for the simulator.
 const FOURTH_VERSION: &str = include_str!("../samples/config-4.toml");
+/// Several cameras of one kind, and the key for self-calibration.
+const FIFTH_VERSION: &str = include_str!("../samples/config-5.toml");
 
 fn load(bytes: &[u8]) -> Result<String, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -213,4 +215,14 @@ fn a_reload_keeps_a_matrix_fitting_that_does_not_say_which_table_it_is_for() {
     let in_effect = Projection(daemon.overview().table.unwrap().clip_from_table.unwrap());
     assert!(in_effect.place_of([200.0, 600.0, 200.0].into()).distance(summit) < 1e-4);
     assert!(place(&saved(), [200.0, 600.0, 200.0]).distance(summit) < 1e-4, "{}", saved());
+}
+
+#[test]
+fn every_key_of_the_fifth_version_is_read() {
+    let config = load(FIFTH_VERSION.as_bytes()).unwrap();
+    for part in
+        ["name: \"left\"", "A00366", "name: \"depth2\"", "Some(\"orbbec\")", "[640, 576]", "-1350.0", "is_pinned: true"]
+    {
+        assert!(config.contains(part), "{part} is not in {config}");
+    }
 }

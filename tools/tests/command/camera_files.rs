@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use tabletide_protocol::{Client, Message};
+use tabletide_protocol::{Client, Message, Sense};
 
 use crate::harness::*;
 
@@ -62,4 +62,25 @@ fn one_that_is_cut_short_gives_its_whole_frames_or_says_why_it_cannot() {
     assert_eq!(recorded_depth(&dir.path("kinect")).len(), 2);
     fs::remove_file(&files[0]).unwrap();
     assert!(fail(&mut dir.command("info @kinect")).contains("is missing"));
+}
+
+#[test]
+fn random_damage_to_one_gives_frames_or_an_error_and_never_a_panic() {
+    let dir = TestFolder::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    for (sample, name) in [(ONI, "damaged.oni"), (ORBBEC_BAG, "damaged.bag")] {
+        let whole = fs::read(root().join(sample)).unwrap();
+        let mut refusals = 0;
+        for _ in 0..1000 {
+            let mut bytes = whole.clone();
+            for _ in 0..8 {
+                let reach = [2000, bytes.len()][random.usize(..2)];
+                bytes[random.usize(..reach)] = [0, 0xff, random.u8(..)][random.usize(..3)];
+            }
+            dir.write(name, bytes);
+            let camera = tabletide_recording::open_camera(&dir.path(name), Sense::Depth, "depth");
+            refusals += usize::from(camera.and_then(|camera| camera.inputs().collect::<Result<Vec<_>, _>>()).is_err());
+        }
+        assert!((1..1000).contains(&refusals), "{name}: {refusals}");
+    }
 }
