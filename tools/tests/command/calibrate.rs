@@ -211,6 +211,13 @@ fn a_running_daemon_takes_a_calibration_at_once_and_can_undo_it() {
     assert!(succeed(&mut served.calibrate("--auto --rotate")).contains("Found a sandbox"));
     served.await_size(|[width, height]| (width - 750.0).abs() < 8.0 && (height - 1000.0).abs() < 8.0);
     assert!(served.text("table.toml").contains(UNCALIBRATED) && served.text("table.toml.previous").ends_with(&typed));
+    // The simulator's own hands dig near this place, and the new table must first see the sand under them.
+    let away = [Steer { hand: 2, position: [700.0, 200.0], angle: None, pose: Pose::Away }];
+    let mut empty_polls = 0;
+    steer_until(&mut served.client, &away, |client| {
+        empty_polls = if client.state().shapes().next().is_none() { empty_polls + 1 } else { 0 };
+        empty_polls > 30
+    });
     steer_until(
         &mut served.client,
         &[Steer { hand: 2, position: [700.0, 200.0], angle: None, pose: Pose::Point }],
