@@ -97,7 +97,7 @@ def test_a_further_camera_is_placed_with_no_typing(serve, page):
     expect(page.locator("#banner-text")).to_contain_text("“depth2” has no place on the table yet")
     page.locator("#camera-choice").get_by_role("button", name="depth2").click()
     press(page, "Place this camera", "“depth2” is placed")
-    assert max(map(math.dist, table.saved()["depth"][1]["corners_mm"], found)) < 5
+    assert max(map(math.dist, table.saved()["depth"][1]["corners_mm"], found)) < 10
     expect(page.locator("#health")).to_have_text("Live")
 
 

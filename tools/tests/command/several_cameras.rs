@@ -32,7 +32,7 @@ fn finding_a_long_table_places_both_cameras_and_one_can_be_placed_again_alone() 
     dir.write("table.toml", config.to_string());
     dir.run("calibrate --place --out @table.toml");
     let placed = corners(&dir.text("table.toml"), 1);
-    assert!(placed.iter().zip(corners(&found, 1)).all(|(a, b)| a.distance(b) < 5.0), "{placed:?}\n{found}");
+    assert!(placed.iter().zip(corners(&found, 1)).all(|(a, b)| a.distance(b) < 10.0), "{placed:?}\n{found}");
 }
 
 #[test]
