@@ -28,7 +28,7 @@ pub fn calibrate_file(path: &Path, input: Option<&str>, changes: &[Change]) -> R
         "there is no file {}\n  to make one, name a camera or a recording, as in `calibrate realsense --auto`",
         path.display()
     );
-    let mut draft = if path.exists() { Draft::of_file(path)? } else { Draft::of_text(NEW_FILE, Some(path))? };
+    let mut draft = existing_or_new(path)?;
     let is_glass = changes.iter().any(|change| matches!(change, Change::Background { .. }));
     let section = if is_glass { "infrared" } else { "depth" };
     let had_source = draft.has(section, "source");
@@ -55,9 +55,13 @@ pub fn calibrate_file(path: &Path, input: Option<&str>, changes: &[Change]) -> R
 pub fn calibrate_file_from_scan(path: &Path, recording: &Path, camera: Option<&str>) -> Result<String> {
     let scan = File::open(recording).map_err(Into::into).and_then(Scan::read);
     let scan = scan.with_context(|| format!("cannot use {}", recording.display()))?;
-    let mut draft = if path.exists() { Draft::of_file(path)? } else { Draft::of_text(NEW_FILE, Some(path))? };
+    let mut draft = existing_or_new(path)?;
     draft.add_section(if scan.depths.is_empty() { "infrared" } else { "depth" })?;
     apply_scan_and_save(&scan, draft, camera)
+}
+
+fn existing_or_new(path: &Path) -> Result<Draft> {
+    if path.exists() { Draft::of_file(path) } else { Draft::of_text(NEW_FILE, Some(path)) }
 }
 
 fn sample(config: &Config, sensor: usize, input: Option<&str>) -> Result<Vec<Reading>> {

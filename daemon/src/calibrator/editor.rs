@@ -93,7 +93,7 @@ impl ConfigEditor<'_> {
                 check_unchanged(*from, projector_corners(config))?;
                 self.remove_matrix()?;
                 self.draft.set(PROJECTOR, "corners", toml_of(rounded(*places, 1e4))?)?;
-                let loss = if self.projection().is_some() {
+                let loss = if full_projection(self.config).is_some() {
                     " They replace the disc's calibration; Undo brings that back."
                 } else {
                     ""
@@ -272,7 +272,7 @@ impl ConfigEditor<'_> {
         match &self.config.sensors[self.camera(sensor)?].sensor {
             Sensor::Depth(_) => {
                 ensure!(
-                    turn != Reorder::Mirror || self.projection().is_none(),
+                    turn != Reorder::Mirror || full_projection(self.config).is_none(),
                     "the projector's calibration shows that the camera is the right way round\n  \
                      if that is wrong, forget it first: with Forget in the console, or with --forget-projector"
                 );
@@ -315,12 +315,6 @@ impl ConfigEditor<'_> {
         Ok(format!("Imported a sandbox of {width} × {height} mm, and its projector."))
     }
 
-    /// The projection, if it was calibrated with a disc. One that is only four corners needs no adjusting when the
-    /// camera's corners change.
-    fn projection(&self) -> Option<Projection> {
-        self.config.table.clip_from_table.map(Projection).filter(|projection| projection.eye().is_some())
-    }
-
     /// The table's old corners, where the camera sees them now, even if the camera has been moved.
     fn old_corners(&self, walls: Option<DepthCorners>) -> Result<Option<DepthCorners>> {
         let has_moved = |(then, now): &_| calibration::depth_shift_mm(then, now).is_some_and(|mm| mm > WALLS_MOVED_MM);
@@ -335,7 +329,7 @@ impl ConfigEditor<'_> {
         let size_mm = corners.size_mm();
         self.set_size(size_mm)?;
         self.write_depth_corners(&corners)?;
-        if let Some((projection, old)) = self.projection().zip(self.old_corners(walls)?) {
+        if let Some((projection, old)) = full_projection(self.config).zip(self.old_corners(walls)?) {
             self.set_projector(projection.with_moved_corners((&old, old_mm), (&corners, size_mm))?, &corners, size_mm)?;
         }
         let section = self.section(main_camera(self.config));
@@ -418,6 +412,12 @@ pub(super) const NO_IMAGE: &str = "the camera gives no image\n  `tabletide docto
 fn no_image(config: &Config, camera: usize) -> String {
     let is_alone = config.settings().fused_with(camera).len() == 1;
     if is_alone { NO_IMAGE.into() } else { format!("{}: {NO_IMAGE}", config.sensors[camera].name) }
+}
+
+/// The projection, if it follows the heights. One that is only four corners needs no adjusting when the camera's corners
+/// change.
+pub(super) fn full_projection(config: &Config) -> Option<Projection> {
+    config.table.clip_from_table.map(Projection).filter(|projection| projection.eye().is_some())
 }
 
 /// The places of the table's corners in the projector's picture.

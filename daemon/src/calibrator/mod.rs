@@ -37,12 +37,11 @@ use crate::overview::CalibrationView;
 use crate::runtime::Runtime;
 use crate::sources::SimulatorCommand;
 pub use change::Change;
-use editor::{ConfigEditor, projector_corners};
+use editor::{ConfigEditor, full_projection, projector_corners};
 pub use file::undo_in_file;
 pub(crate) use file::{apply_and_save, apply_scan_and_save};
 use procedure::Procedure;
 pub use request::CalibrationRequest;
-use schedule::Purpose;
 use state::{ActiveRound, State};
 use targets::TargetRound;
 
@@ -207,10 +206,7 @@ impl Calibrator {
     /// An operator's step ends what the table does by itself, but not what an operator has started.
     fn interrupt(&self, state: &mut State) -> Result<()> {
         ensure!(state.round.is_none(), ROUND_IS_RUNNING);
-        ensure!(
-            state.job.as_ref().is_none_or(|job| !matches!(job.purpose, Purpose::Requested { .. })),
-            PATTERNS_ARE_RUNNING
-        );
+        ensure!(!state.has_requested_job(), PATTERNS_ARE_RUNNING);
         state.schedule.note_outcome(self.uptime(), state.job.take().is_some());
         Ok(())
     }
@@ -341,7 +337,7 @@ impl Calibrator {
             undo: step.clone().filter(|step| !step.is_undone).map(|step| step.name),
             redo: step.filter(|step| step.is_undone).map(|step| step.name),
             projector: projector_corners(&config),
-            knows_heights: config.table.clip_from_table.is_some_and(|matrix| Projection(matrix).eye().is_some()),
+            knows_heights: full_projection(&config).is_some(),
             has_background: config.references.backgrounds.iter().any(Option::is_some),
             recalibrations: state.recalibrations,
             round: state.round_view(),

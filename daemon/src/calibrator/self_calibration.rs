@@ -6,13 +6,13 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use tabletide_calibration::find_sandbox;
 use tabletide_calibration::patterns::{TooFlat, has_heap, marks, marks_are_in_place, stripes};
-use tabletide_calibration::{Projection, find_sandbox};
 use tabletide_config::Config;
 use tabletide_input::one_line;
 use tabletide_protocol::{Guide, Sense, Sign, SourceState};
 
-use super::editor::ConfigEditor;
+use super::editor::{ConfigEditor, full_projection};
 use super::scan_fit::{self, BY_PATTERNS, Knock, camera_for_patterns};
 use super::scanner::{NO_WINDOW, Scanner};
 use super::schedule::{Needs, Purpose, somebody_reaches_in};
@@ -32,7 +32,7 @@ const NOTICE_TIME: Duration = Duration::from_secs(3600);
 
 impl Calibrator {
     pub(super) fn request_patterns(&self, state: &mut State, name: Option<&str>, is_kept: bool) -> Result<()> {
-        if state.job.as_ref().is_some_and(|job| matches!(job.purpose, Purpose::Requested { .. })) {
+        if state.has_requested_job() {
             return Ok(());
         }
         let sensor = camera_for_patterns(&self.runtime.config(), name)?;
@@ -59,7 +59,7 @@ impl Calibrator {
             has_moved: lock(&counters.walls)[1].is_some(),
             can_be_checked: is_alone
                 && !state.lacks_picture
-                && projection(&config).is_some()
+                && full_projection(&config).is_some()
                 && self.hub.has_client(|client| client.patterns),
         };
         // Whoever has taken a recalibration back does not want it again.
@@ -169,7 +169,7 @@ impl Calibrator {
     fn recalibrate_by_patterns(&self, job: &Job) -> Result<Option<String>> {
         let config = self.runtime.config();
         let (projection, corners) =
-            projection(&config).zip(config.depth_corners()).context("the projector is not calibrated")?;
+            full_projection(&config).zip(config.depth_corners()).context("the projector is not calibrated")?;
         let size_mm = config.initial_table().size_mm;
         let scanner = match Scanner::start(&self.runtime, &self.hub, job.sensor) {
             Err(error) if job.purpose == Purpose::Check => {
@@ -220,9 +220,4 @@ impl Calibrator {
         let config = self.config_as_shown();
         self.edit_config(state, step_name, |draft| edit(draft, &config))
     }
-}
-
-/// The projector's calibration, if it follows the heights.
-fn projection(config: &Config) -> Option<Projection> {
-    config.table.clip_from_table.map(Projection).filter(|projection| projection.eye().is_some())
 }

@@ -80,6 +80,11 @@ impl State {
         }
     }
 
+    /// Whether patterns that an operator has asked for are waiting or running.
+    pub fn has_requested_job(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| matches!(job.purpose, Purpose::Requested { .. }))
+    }
+
     /// What the table shows in place of its game.
     pub fn round_view(&self) -> Option<RoundView> {
         let job = self.job.as_ref().filter(|job| !job.text.is_empty());
