@@ -21,6 +21,7 @@ use crate::screensaver::Screensaver;
 use crate::session::MAX_CATCH_UP_S;
 use crate::settings::Settings;
 use crate::shell::{Screen, Shell, ShellAction, ShellView};
+use crate::simulated_projector::SimulatedProjector;
 use crate::sound::Speaker;
 use crate::volume::{self, VolumeStore};
 
@@ -34,6 +35,7 @@ pub(crate) struct App {
     runners: Vec<Box<dyn GameRunner>>,
     canvas: Canvas,
     warp: Warp,
+    simulated_projector: SimulatedProjector,
     context: ViewContext,
     settings: Settings,
     volume: VolumeStore,
@@ -57,6 +59,7 @@ impl App {
             runners: GAMES.iter().map(|game| (game.open)(settings)).collect::<Result<_>>()?,
             canvas: Canvas::new()?,
             warp: Warp::new()?,
+            simulated_projector: SimulatedProjector::default(),
             context: ViewContext { particles, speaker, random: Rng::with_seed(1), elapsed_s: 0.0 },
             settings: settings.clone(),
             volume: VolumeStore::open(volume::default_path(), settings.volume),
@@ -115,6 +118,7 @@ impl App {
         if let Some(pattern) = pattern.filter(|pattern| !pattern.is_on_table) {
             calibration_guide::draw_pattern(&mut self.canvas, pattern);
         }
+        self.simulated_projector.show_frame(&mut self.connection);
         flow
     }
 

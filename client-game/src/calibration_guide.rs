@@ -49,7 +49,7 @@ pub(crate) fn draw_pattern(canvas: &mut Canvas, pattern: &Pattern) {
     };
     if pattern.is_on_table {
         let size_mm = canvas.size_mm;
-        canvas.on_screen(|canvas, size| canvas.block(Vec2::ZERO, size, Colour::hex(0)));
+        canvas.mask_outside_table();
         draw(canvas, size_mm);
     } else {
         canvas.on_screen(draw);

@@ -29,6 +29,7 @@ mod screenshot;
 mod session;
 mod settings;
 mod shell;
+mod simulated_projector;
 mod sound;
 mod supervisor;
 mod tabletop;

@@ -57,7 +57,7 @@ pub fn calibrate_file_from_scan(path: &Path, recording: &Path, camera: Option<&s
     let scan = scan.with_context(|| format!("cannot use {}", recording.display()))?;
     let mut draft = existing_or_new(path)?;
     draft.add_section(if scan.depths.is_empty() { "infrared" } else { "depth" })?;
-    apply_scan_and_save(&scan, draft, camera)
+    apply_scan_and_save(scan, draft, camera)
 }
 
 fn existing_or_new(path: &Path) -> Result<Draft> {

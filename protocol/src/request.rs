@@ -12,6 +12,8 @@ use crate::Point;
 pub enum Request {
     /// Moves a hand of the simulator.
     Steer(Steer),
+    /// Gives the simulator's projector the window's picture, as a PNG. It is used only while a pattern is shown.
+    Project(Vec<u8>),
 }
 
 /// Where a simulated hand should go. The hand leaves unless it is steered again within 2 seconds.

@@ -101,12 +101,13 @@ fn every_message_has_its_golden_bytes() {
 }
 
 #[test]
-fn a_steer_request_has_its_golden_bytes() {
-    let name = "steer";
-    let message = Request::Steer(Steer { hand: 1, position: [250.0, 300.0], angle: Some(1.5), pose: Pose::Pile });
-    for (format, extension) in FORMATS {
-        assert_eq!(message.encode(format), golden(name, extension));
-        assert_eq!(Request::decode(&golden(name, extension), format).unwrap(), message);
+fn each_request_has_its_golden_bytes() {
+    let steer = Request::Steer(Steer { hand: 1, position: [250.0, 300.0], angle: Some(1.5), pose: Pose::Pile });
+    for (name, request) in [("steer", steer), ("project", Request::Project(vec![137, 80]))] {
+        for (format, extension) in FORMATS {
+            assert_eq!(request.encode(format), golden(name, extension));
+            assert_eq!(Request::decode(&golden(name, extension), format).unwrap(), request);
+        }
     }
 }
 

@@ -27,6 +27,12 @@ pub struct GlassCalibration {
 #[derive(Clone, Copy)]
 struct Model([f64; 12]);
 
+/// A guess at the lens of a camera with this resolution.
+pub fn guessed_lens(image_px: [usize; 2]) -> Lens {
+    let [width, height] = image_px.map(|side| side as f32);
+    Lens { fx: width, fy: width, cx: (width - 1.0) / 2.0, cy: (height - 1.0) / 2.0, distortion: [0.0; 5] }
+}
+
 /// Each touch is a target in table space, and where the sensor saw it. `pinhole` is a guess at the sensor's lens.
 pub fn fit_glass(touches: &[(Vec2, Vec2)], size_mm: [f32; 2], pinhole: Lens) -> Result<Fit<GlassCalibration>> {
     ensure!(
@@ -66,12 +72,14 @@ fn centred(point: Vec2, size_mm: [f32; 2]) -> DVec2 {
 }
 
 impl GlassCalibration {
-    /// How far a target in table space is from where the sensor saw it.
-    pub(crate) fn miss_mm(&self, size_mm: [f32; 2], (target, seen): (Vec2, Vec2)) -> f32 {
+    /// The point on the table that the sensor sees somewhere, in shares of the table's width and height.
+    pub(crate) fn share_at(&self) -> impl Fn(Vec2) -> Vec2 {
         let straight = |pixel: [f32; 2]| Vec2::from(self.lens.map_or(pixel, |lens| lens.ray(pixel)));
         let square_from_image = corners_from_square(self.corners.given().map(straight)).inverse();
-        let share = square_from_image * straight(seen.into()).as_dvec2().extend(1.0);
-        target.distance((share.truncate() / share.z).as_vec2() * Vec2::from(size_mm))
+        move |seen| {
+            let share = square_from_image * straight(seen.into()).as_dvec2().extend(1.0);
+            (share.truncate() / share.z).as_vec2()
+        }
     }
 }
 

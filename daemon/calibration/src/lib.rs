@@ -22,7 +22,7 @@ pub use corners::{
 };
 pub use disc::find_disc;
 pub use fit::Fit;
-pub use glass::{GlassCalibration, fit_glass};
+pub use glass::{GlassCalibration, fit_glass, guessed_lens};
 pub use median::{median_depth, median_image};
 pub use objects::{Object, find_objects};
 pub use projection::{Projection, Sighting};

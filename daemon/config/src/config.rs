@@ -41,6 +41,8 @@ pub struct References {
     pub walls: Option<DepthCorners>,
     /// For each infrared camera, an image of the empty glass.
     pub backgrounds: Vec<Option<Arc<InfraredImage>>>,
+    /// Whether there are infrared cameras, and all have read the projector's patterns.
+    pub sees_projector: bool,
     /// The size of the table for which the projector's matrix was written, if the file says.
     pub calibrated_size_mm: Option<[f32; 2]>,
     /// Whether only an operator may change the calibration.

@@ -93,6 +93,7 @@ struct InfraredKeys {
     objects: Given<String>,
     lens: Given<LensKeys>,
     background: Option<String>,
+    sees_projector: Option<bool>,
     mask_mm: Given<Vec<Points>>,
     fingertips: Option<bool>,
 }
@@ -120,8 +121,9 @@ pub fn parse_overlay(file: &TomlFile, path: &Path, base: &Settings) -> Result<Co
 }
 
 fn references(file: &TomlFile, keys: &Keys, folder: &Path) -> Result<References> {
-    // With several cameras none sees all the walls, so a movement shows as a disagreement between them instead.
-    let walls = if let [only] = &keys.depth.0[..] { only.walls_mm.clone() } else { None };
+    // The walls are in the space of the first camera that has corners.
+    let walls = keys.depth.0.iter().find(|keys| keys.corners_mm.is_some()).or(keys.depth.0.first());
+    let walls = walls.and_then(|keys| keys.walls_mm.clone());
     // A table works without its background, so a missing image must not stop the daemon.
     let read = |name: &String| {
         let warn = |error| tracing::warn!("{}; the first frame stands in for it", one_line(&format!("{error:#}")));
@@ -135,6 +137,7 @@ fn references(file: &TomlFile, keys: &Keys, folder: &Path) -> Result<References>
             .iter()
             .map(|keys| keys.background.as_ref().and_then(read).map(Into::into))
             .collect(),
+        sees_projector: keys.infrared.0.iter().map(|keys| keys.sees_projector == Some(true)).min().unwrap_or(false),
         is_pinned: keys.projector.as_ref().is_some_and(|keys| keys.self_calibration == Some(false)),
         calibrated_size_mm: keys.projector.as_ref().map(|keys| keys.calibrated_size_mm(file)).transpose()?.flatten(),
     })

@@ -75,6 +75,11 @@ impl Cameras {
         }
     }
 
+    pub fn is_misplaced(&self, camera: usize) -> bool {
+        let CameraSensor::Depth(depth) = &self.sensor else { return false };
+        self.slot(camera).and_then(|slot| depth.misfit(slot)).is_some()
+    }
+
     /// `None` if the input ends no frame. A frame in which every image was skipped has no shapes.
     pub fn process(
         &mut self,

@@ -39,6 +39,11 @@ impl LockedSource<'_> {
         self.sensor.pipeline.fault(self.number)
     }
 
+    /// Whether it is a depth camera whose heights do not match those of the others.
+    pub fn is_misplaced(&self) -> bool {
+        self.sensor.pipeline.is_misplaced(self.number)
+    }
+
     /// The names that the TUIO trackers give themselves.
     pub fn tracker_names(&self) -> Vec<String> {
         self.sensor.pipeline.tracker_names()

@@ -96,6 +96,11 @@ impl Pipeline {
         matches!(&self.processor, Processor::Cameras(cameras) if cameras.is_left_out(source))
     }
 
+    /// Whether a depth camera's heights do not match those of the others.
+    pub(crate) fn is_misplaced(&self, source: usize) -> bool {
+        matches!(&self.processor, Processor::Cameras(cameras) if cameras.is_misplaced(source))
+    }
+
     /// What the operator should know about a source that works.
     pub fn warning(&self, source: usize) -> Option<String> {
         match &self.processor {

@@ -9,12 +9,15 @@ use crate::capsule::Capsule;
 use crate::hand_shape::{self, FOREARM_RADIUS_MM};
 use crate::hands::Hands;
 use crate::noise::{NoiseOffset, NoiseTexture, nearest_whole};
+use crate::projected::light_at;
 
 /// Grey levels under the brightest part of the lamps: the empty glass, and what a bright thing on it adds.
 const EMPTY_LEVEL: f32 = 62.0;
 const CONTACT_LEVEL: f32 = 75.0;
 const FRONT_LIT_EMPTY_LEVEL: f32 = 180.0;
 const FRONT_LIT_CONTACT_LEVEL: f32 = -150.0;
+/// The grey levels that the projector's white adds, for a camera that has no filter against it.
+const PROJECTED_LEVEL: f32 = 50.0;
 const FRAME_LEVEL: f32 = 22.0;
 const NOISE_LEVELS: f32 = 2.0;
 const BANDS_RAD_PER_ROW: f32 = 0.04;
@@ -81,6 +84,8 @@ pub struct Glass {
     pub daylight: f32,
     /// The amplitude of the bands that flickering lamps roll through the image, in grey levels.
     pub bands: f32,
+    /// What the camera sees of the projector, whose picture just holds the glass in its middle.
+    pub projected: Option<Image<u8>>,
     setup: GlassSetup,
     lens: Lens,
     ray_from_table: Mat3,
@@ -134,6 +139,7 @@ impl Glass {
             marks: Vec::new(),
             daylight: 0.0,
             bands: 0.0,
+            projected: None,
             setup,
             lens,
             ray_from_table,
@@ -197,7 +203,19 @@ impl Glass {
                 row[x] = nearest_whole((level + noise[x] * NOISE_LEVELS).min(255.0)) as u8;
             }
         }
+        self.add_projected(&mut image);
         InfraredImage::Eight(image)
+    }
+
+    fn add_projected(&self, image: &mut Image<u8>) {
+        let Some(picture) = &self.projected else { return };
+        let size_mm = Vec2::from(self.setup.size_mm);
+        let size_px = Vec2::from(picture.size().map(|side| side as f32));
+        let picture_mm = size_px * (size_mm / size_px).max_element();
+        for ((pixel, &point), &lamps) in image.pixels_mut().iter_mut().zip(&self.views).zip(&self.lights) {
+            let light = light_at(picture, (point - size_mm / 2.0) / picture_mm + 0.5).filter(|_| lamps > 0.0);
+            *pixel = pixel.saturating_add((PROJECTED_LEVEL * light.unwrap_or(0.0)) as u8);
+        }
     }
 
     fn pixel(&self, point: Vec2) -> Vec2 {

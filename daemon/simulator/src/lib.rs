@@ -9,6 +9,7 @@ mod glass;
 mod hand_shape;
 mod hands;
 mod noise;
+mod projected;
 pub mod props;
 mod sandbox;
 mod station;

@@ -223,6 +223,11 @@ impl ConfigEditor<'_> {
             self.set_calibrated_table(table.size_mm, Some(&corners))?;
         }
         self.draft.set(self.section(camera), "corners_mm", toml_of(corners.given_mm())?)?;
+        let old = self.config.references.walls.zip(self.config.depth_corners());
+        if let Some((walls, main)) = old.filter(|_| camera <= main_camera(self.config)) {
+            let walls = calibration::for_other_camera(&walls, [&main, &corners])?;
+            self.draft.set(self.section(camera), "walls_mm", toml_of(walls.given_mm())?)?;
+        }
         let [own, other] = [camera, other].map(|index| &self.config.sensors[index].name);
         Ok(format!("“{own}” is placed, from the sand that “{other}” sees too."))
     }
@@ -234,7 +239,7 @@ impl ConfigEditor<'_> {
             .config
             .depth_corners()
             .map_or(Ok(found.corners), |old| calibration::ordered_like(&found.corners, &old))?;
-        self.set_depth_corners(corners, Some(found.corners).filter(|_| poses.len() == 1))?;
+        self.set_depth_corners(corners, Some(found.corners))?;
         for (camera, pose) in poses.iter().enumerate().filter(|&(camera, _)| camera != main_camera(self.config)) {
             let corners = calibration::moved(&corners, &pose.inverse())?;
             self.draft.set(self.section(camera), "corners_mm", toml_of(corners.given_mm())?)?;
@@ -251,7 +256,8 @@ impl ConfigEditor<'_> {
     fn drag(&mut self, camera: usize, depth: &DepthImage, pixels: [[f32; 2]; 4]) -> Result<String> {
         ImageCorners::new(pixels)?;
         let is_alone = self.config.indices_of(Sense::Depth).len() == 1;
-        let walls = is_alone.then(|| calibration::find_sandbox(depth).ok()).flatten().map(|found| found.corners);
+        let seen = || calibration::find_sandbox(depth).ok().map(|found| found.corners);
+        let walls = if is_alone { seen() } else { self.config.references.walls };
         let corners = match corners_of(self.config, camera).zip(self.config.depth_corners()) {
             _ if camera == main_camera(self.config) => match self.old_corners(walls)?.or(walls) {
                 Some(plane) => calibration::corners_at_pixels(&plane, depth, pixels)?,

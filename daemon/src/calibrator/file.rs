@@ -9,7 +9,7 @@ use tabletide_input::Reading;
 
 use super::change::{Change, step_name};
 use super::editor::apply_all;
-use super::scan_fit::{self, BY_PATTERNS, camera_for_patterns};
+use super::scan_fit::{self, BY_PATTERNS, cameras_for_patterns};
 use super::store::Store;
 use super::undo::Step;
 use crate::config_file::Draft;
@@ -27,10 +27,11 @@ pub(crate) fn apply_and_save(
 }
 
 /// Calibrates from a recorded scan, as the daemon did from the live one. Returns a summary.
-pub(crate) fn apply_scan_and_save(scan: &Scan, mut draft: Draft, camera: Option<&str>) -> Result<String> {
+pub(crate) fn apply_scan_and_save(scan: Scan, mut draft: Draft, camera: Option<&str>) -> Result<String> {
     let config = draft.config()?;
     let no_other = |_| bail!("it holds the images of only one camera");
-    let summary = scan_fit::calibrate(scan, camera_for_patterns(&config, camera)?, &mut draft, &config, &no_other)?;
+    let scans = [(cameras_for_patterns(&config, camera)?.start, scan)];
+    let summary = scan_fit::calibrate(&scans, &mut draft, &config, &no_other)?;
     let header = Step::of(BY_PATTERNS, &draft).header()?;
     draft.save(Some(&header)).map(|_| summary)
 }

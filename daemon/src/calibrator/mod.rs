@@ -8,6 +8,8 @@ mod editor;
 mod empty_glass;
 mod file;
 mod guide;
+mod healing;
+mod knock;
 mod placement;
 mod procedure;
 mod request;
@@ -27,7 +29,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use tabletide_calibration::Projection;
 use tabletide_config::{Config, SensorConfig};
-use tabletide_input::one_line;
+use tabletide_input::{Reading, one_line};
 use tabletide_protocol::{Guide, Sense, Sign};
 
 use crate::config_file::Draft;
@@ -88,7 +90,7 @@ impl Calibrator {
         if !self.runtime.differs_from(file) {
             return false;
         }
-        self.cancel_round(state, "the targets were given up, because the config was reloaded");
+        self.cancel_round(state, "given up, because the config was reloaded");
         let adjusted = editor::keep_matrix_fitting(&self.runtime.config(), file).unwrap_or_else(|error| {
             tracing::warn!("the projector's calibration no longer fits the table: {}", one_line(&format!("{error:#}")));
             None
@@ -127,10 +129,12 @@ impl Calibrator {
             }
             let timeout = if state.round.is_some() { ROUND_TIMEOUT } else { FRAME_TIMEOUT };
             if state.job.is_none() && state.guided_at.is_some_and(|then| then.elapsed() > timeout) {
-                self.cancel_round(state, "the targets were given up, because nothing happened for five minutes");
+                self.cancel_round(state, "given up, because nothing happened for five minutes");
                 self.update_view(state);
             }
-            self.start_due_job(state);
+            if state.round.is_none() {
+                self.start_due_job(state);
+            }
             if let Some((procedure, points)) = observed
                 && let Some(round) = &mut state.round
                 && Arc::ptr_eq(&procedure, &round.procedure)
@@ -172,14 +176,14 @@ impl Calibrator {
                 state.guided_at = Some(Instant::now());
                 self.advance_round(state);
             }
-            CalibrationRequest::Cancel => self.cancel_round(state, "the targets were cancelled"),
+            CalibrationRequest::Cancel => self.cancel_round(state, "cancelled"),
         }
         Ok(String::new())
     }
 
     fn apply_changes(&self, state: &mut State, changes: &[Change]) -> Result<String> {
         self.prepare_step(state)?;
-        let sample = |sensor: usize| Ok(self.runtime.workers[sensor].next_images(FRAMES_PER_SAMPLE));
+        let sample = |camera: usize| self.sample(camera);
         let config = self.config_as_shown();
         let edit = |draft: &mut Draft| editor::apply_all(changes, draft, &config, &sample);
         let summary = self.edit_config(state, &change::step_name(changes), edit);
@@ -188,6 +192,10 @@ impl Calibrator {
             self.runtime.steering.send(SimulatorCommand::ClearGlass);
         }
         summary
+    }
+
+    fn sample(&self, camera: usize) -> Result<Vec<Reading>> {
+        Ok(self.runtime.workers[camera].next_images(FRAMES_PER_SAMPLE))
     }
 
     /// A table without a size has the size that its camera has measured, and a change must not resize it.
@@ -282,12 +290,13 @@ impl Calibrator {
         state.outcome = Some(outcome);
     }
 
-    fn cancel_round(&self, state: &mut State, reason: &str) {
+    fn cancel_round(&self, state: &mut State, how: &str) {
+        let failure = |what: &str| Some(Err(format!("the {what} were {how}\n  nothing was saved")));
         if state.round.is_some() {
-            state.outcome = Some(Err(format!("{reason}\n  nothing was saved")));
+            state.outcome = failure("targets");
         }
         if state.job.take().is_some() {
-            state.outcome = Some(Err(format!("{}\n  nothing was saved", reason.replace("targets", "patterns"))));
+            state.outcome = failure("patterns");
             state.schedule.note_outcome(self.uptime(), true);
         }
         self.end_guide(state);

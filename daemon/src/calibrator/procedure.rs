@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3};
-use tabletide_calibration::{Projection, Sighting, find_disc, fit_glass, point_for_other_camera};
+use tabletide_calibration::{Projection, Sighting, find_disc, fit_glass, guessed_lens, point_for_other_camera};
 use tabletide_input::{DepthImage, Lens, Reading};
 use tabletide_protocol::{Message, Phase, Sense};
 use tabletide_sensing::{DepthCorners, ImageCorners, InfraredSettings, Memory, Sensor, TouchSettings};
@@ -148,10 +148,9 @@ impl Procedure {
         let half_pixel = if editor.config.sensors[sensor].sensor.sense() == Sense::Touch { 0.0 } else { 0.5 };
         let raw = |seen: Vec3| (seen.truncate() - from_mm) / size_mm * view - half_pixel;
         let touches: Vec<_> = round.pairs().map(|(target, seen)| (target - from_mm, raw(seen))).collect();
-        // A camera's pixels are square. A tracker's unit square is taken to have the table's shape.
-        let fy = if image_px.is_some() { view.x } else { size_mm.x / size_mm.y };
-        let pinhole =
-            Lens { fx: view.x, fy, cx: view.x / 2.0 - half_pixel, cy: view.y / 2.0 - half_pixel, distortion: [0.0; 5] };
+        // A tracker's unit square is taken to have the table's shape.
+        let of_tracker = Lens { fx: 1.0, fy: size_mm.x / size_mm.y, cx: 0.5, cy: 0.5, distortion: [0.0; 5] };
+        let pinhole = image_px.map_or(of_tracker, guessed_lens);
         let fit = fit_glass(&touches, size_mm.into(), pinhole)?;
         editor.set_glass(sensor, fit.model, image_px)?;
         let lens = if fit.model.lens.is_some() { " Its lens was fitted too." } else { "" };

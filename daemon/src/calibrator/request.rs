@@ -15,7 +15,7 @@ pub enum CalibrationRequest {
     /// Has the projector show a frame with these corners.
     Preview([[f32; 2]; 4]),
     EndPreview,
-    /// Without a name, the patterns are read by the main depth camera, or else by the first infrared camera.
+    /// Without a name, the patterns are read by the main depth camera, or else by each infrared camera.
     Patterns {
         sensor: Option<String>,
         /// Whether to keep the camera's images, for the operator to fetch.

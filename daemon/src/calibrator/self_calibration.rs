@@ -3,31 +3,33 @@
 //! It takes many seconds, so it runs on the calibrator's thread with the state unlocked. Whoever takes the job out of the
 //! state has cancelled it.
 
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use tabletide_calibration::find_sandbox;
-use tabletide_calibration::patterns::{TooFlat, has_heap, marks, marks_are_in_place, stripes};
+use tabletide_calibration::patterns::{Scan, TooFlat, has_heap, stripes};
 use tabletide_config::Config;
 use tabletide_input::one_line;
 use tabletide_protocol::{Guide, Sense, Sign, SourceState};
 
-use super::editor::{ConfigEditor, full_projection};
-use super::scan_fit::{self, BY_PATTERNS, Knock, camera_for_patterns};
+use super::scan_fit::{self, BY_PATTERNS, cameras_for_patterns};
 use super::scanner::{NO_WINDOW, Scanner};
 use super::schedule::{Needs, Purpose, somebody_reaches_in};
 use super::state::{Job, State};
-use super::{Calibrator, FRAMES_PER_SAMPLE, ROUND_TIMEOUT, WHOLE_PICTURE, guide, placement};
+use super::{Calibrator, ROUND_TIMEOUT, WHOLE_PICTURE, guide};
 use crate::config_file::Draft;
 use crate::images;
 use crate::lock::lock;
 
 /// The step's name on the Undo button.
-const AFTER_KNOCK: &str = "the recalibration after a knock";
+pub(super) const AFTER_KNOCK: &str = "the recalibration after a knock";
 const CALIBRATING: &str = "The table is calibrating itself. Please keep your arms out";
 const HEAP: &str = "Please heap up a hill as high as your hand, and step back";
 /// A heap must stay for so many looks, a second apart, so that the arms have left.
 const HEAP_LOOKS: u32 = 4;
+/// People get this long to read that they should keep out, before the stripes cover the words.
+const READING_TIME: Duration = Duration::from_secs(2);
 const NOTICE_TIME: Duration = Duration::from_secs(3600);
 
 impl Calibrator {
@@ -35,49 +37,50 @@ impl Calibrator {
         if state.has_requested_job() {
             return Ok(());
         }
-        let sensor = camera_for_patterns(&self.runtime.config(), name)?;
+        let cameras = cameras_for_patterns(&self.runtime.config(), name)?;
         ensure!(self.hub.has_client(|client| client.patterns), NO_WINDOW);
         self.prepare_step(state)?;
-        state.start_job(Purpose::Requested { is_kept }, sensor, CALIBRATING);
+        state.start_job(Purpose::Requested { is_kept }, cameras, Some(CALIBRATING));
         Ok(())
     }
 
     /// Starts a job that nobody has asked for, if one is due.
     pub(super) fn start_due_job(&self, state: &mut State) {
         let config = self.runtime.config();
-        let Some(counters) = config.index_of(Sense::Depth).map(|camera| self.runtime.workers[camera].counters()) else {
-            return;
-        };
+        let Ok(cameras) = cameras_for_patterns(&config, None) else { return };
+        let counters = &self.runtime.counters.sensors;
         if state.recalibrated_at.take_if(|then| then.elapsed() > NOTICE_TIME).is_some() {
-            lock(&counters.notice).clear();
+            lock(&counters[cameras.start].notice).clear();
         }
-        let is_alone = config.indices_of(Sense::Depth).len() == 1;
+        let sense = config.sensors[cameras.start].sensor.sense();
+        let all = config.indices_of(sense);
+        let is_glass = sense == Sense::Infrared;
+        let is_new = config.sensors[all.clone()].iter().all(|each| !each.sensor.is_calibrated())
+            && (is_glass || config.table.clip_from_table.is_none());
+        let can_heal = !is_new && (!is_glass || config.references.sees_projector);
         let needs = Needs {
-            is_new_exhibit: config.depth_corners().is_none()
-                && config.table.clip_from_table.is_none()
-                && self.hub.has_client(|client| client.is_exhibit && client.patterns),
-            has_moved: lock(&counters.walls)[1].is_some(),
-            can_be_checked: is_alone
+            is_new_exhibit: is_new
                 && !state.lacks_picture
-                && full_projection(&config).is_some()
-                && self.hub.has_client(|client| client.patterns),
+                && self.hub.has_client(|client| client.is_exhibit && client.patterns),
+            has_moved: can_heal && counters[all.clone()].iter().any(|each| each.has_moved.load(Ordering::Relaxed)),
+            can_be_checked: can_heal && (self.hub.has_client(|client| client.patterns) || (!is_glass && all.len() > 1)),
         };
+        let due = state.schedule.due(self.uptime(), self.hub.with_state(somebody_reaches_in), needs);
+        let Some(purpose) = due.filter(|_| state.job.is_none() && state.guided_at.is_none()) else { return };
         // Whoever has taken a recalibration back does not want it again.
         let is_refused = self.view().redo.is_some_and(|name| name == AFTER_KNOCK);
-        let is_allowed = state.has_own_cameras && !config.references.is_pinned && !is_refused;
-        let is_live =
-            self.hub.with_state(|shown| shown.sources().first().is_some_and(|it| it.state == SourceState::Live));
-        let is_free = is_allowed && is_live && state.job.is_none() && state.guided_at.is_none();
-        let due = state.schedule.due(self.uptime(), self.hub.with_state(somebody_reaches_in), needs);
-        if let Some(purpose) = due.filter(|_| is_free) {
-            state.start_job(purpose, placement::main_camera(&config), "");
+        let are_live = self.hub.with_state(|shown| {
+            shown.sources().get(all).is_some_and(|all| all.iter().all(|each| each.state == SourceState::Live))
+        });
+        if state.has_own_cameras && !config.references.is_pinned && !is_refused && are_live {
+            state.start_job(purpose, cameras, None);
         }
     }
 
     pub(super) fn run_job(&self, job: &Job) {
         let outcome = match job.purpose {
             Purpose::Requested { .. } | Purpose::FirstStart => self.calibrate(job).map(Some),
-            Purpose::MovedCamera | Purpose::Check => self.recalibrate(job),
+            Purpose::MovedCamera | Purpose::Check => self.heal(job),
         };
         let state = &mut *lock(&self.state);
         if state.job.take_if(|current| current.id == job.id).is_none() {
@@ -91,8 +94,15 @@ impl Calibrator {
         }
         match (job.purpose, outcome) {
             (Purpose::Requested { .. } | Purpose::FirstStart, Some(outcome)) => self.show_outcome(state, outcome),
-            (_, outcome @ Some(_)) => state.outcome = outcome,
-            _ => {}
+            (_, Some(outcome)) => {
+                if let Ok(summary) = &outcome {
+                    lock(&self.runtime.counters.sensors[job.cameras.start].notice).clone_from(summary);
+                    state.recalibrations += 1;
+                    state.recalibrated_at = Some(Instant::now());
+                }
+                state.outcome = Some(outcome);
+            }
+            (_, None) => {}
         }
         self.update_view(state);
     }
@@ -104,28 +114,45 @@ impl Calibrator {
     }
 
     fn calibrate(&self, job: &Job) -> Result<String> {
-        let is_glass = self.runtime.config().sensors[job.sensor].sensor.sense() != Sense::Depth;
         loop {
-            let scanner = Scanner::start(&self.runtime, &self.hub, job.sensor)?;
-            let (scan, delay) = scanner.scan(stripes(is_glass), |progress| self.report(job, CALIBRATING, progress))?;
-            drop(scanner);
-            lock(&self.state).lacks_picture = false;
-            if job.purpose == (Purpose::Requested { is_kept: true }) {
-                lock(&self.state).kept_scan = Some(scan.clone());
-            }
-            let sample = |camera: usize| Ok(self.runtime.workers[camera].next_images(FRAMES_PER_SAMPLE));
-            let saved = self
-                .save(job, BY_PATTERNS, |draft, config| scan_fit::calibrate(&scan, job.sensor, draft, config, &sample));
-            match saved {
+            let (scans, delay) = self.scan_all(job)?;
+            let sample = |camera: usize| self.sample(camera);
+            match self.save(job, BY_PATTERNS, |draft, config| scan_fit::calibrate(&scans, draft, config, &sample)) {
                 Err(error) if error.is::<TooFlat>() => self.wait_for_heap(job, error)?,
                 saved => return Ok(format!("{} The camera sees the picture after {} ms.", saved?, delay.as_millis())),
             }
         }
     }
 
+    /// Each of the job's cameras reads the stripes in turn. Returns their indices with their scans, and the last delay.
+    pub(super) fn scan_all(&self, job: &Job) -> Result<(Vec<(usize, Scan)>, Duration)> {
+        let mut scans = Vec::new();
+        let mut delay = Duration::ZERO;
+        for camera in job.cameras.clone() {
+            let scan;
+            (scan, delay) = self.scan_stripes(job, Scanner::start(&self.runtime, &self.hub, camera)?)?;
+            let state = &mut *lock(&self.state);
+            // Most infrared cameras have a filter against the projector's light, and then no later try can succeed.
+            state.lacks_picture =
+                job.purpose == Purpose::FirstStart && scan.depths.is_empty() && scan.check_whole().is_err();
+            if job.purpose == (Purpose::Requested { is_kept: true }) {
+                state.kept_scan = Some(scan.clone());
+            }
+            scan.check_whole()?;
+            scans.push((camera, scan));
+        }
+        Ok((scans, delay))
+    }
+
+    pub(super) fn scan_stripes(&self, job: &Job, scanner: Scanner) -> Result<(Scan, Duration)> {
+        self.report(job, CALIBRATING, 0.0)?;
+        self.runtime.shutdown.sleep(READING_TIME);
+        scanner.scan(stripes(scanner.is_on_glass()), |progress| self.report(job, CALIBRATING, progress))
+    }
+
     /// Fails with `too_flat` if nobody makes a heap, or if there is one already.
     fn wait_for_heap(&self, job: &Job, too_flat: anyhow::Error) -> Result<()> {
-        let look = || images::median_depth(&self.runtime.workers[job.sensor].next_images(3));
+        let look = || images::median_depth(&self.runtime.workers[job.cameras.start].next_images(3));
         let first = look().context(TooFlat)?;
         let corners = find_sandbox(&first).ok().map(|found| found.corners).or(self.runtime.config().depth_corners());
         let Some(corners) = corners.filter(|corners| !has_heap(&first, corners)) else { return Err(too_flat) };
@@ -141,66 +168,13 @@ impl Calibrator {
         Ok(())
     }
 
-    /// Returns a summary, unless nothing has moved. Without patterns, the corners at least follow the walls.
-    fn recalibrate(&self, job: &Job) -> Result<Option<String>> {
-        let counters = self.runtime.workers[job.sensor].counters();
-        let by_patterns = self.recalibrate_by_patterns(job);
-        let walls = *lock(&counters.walls);
-        let summary = match (by_patterns, walls) {
-            (Err(error), [Some(then), Some(now)]) => {
-                tracing::info!("no patterns were read: {}", one_line(&format!("{error:#}")));
-                let follow = |draft: &mut Draft, config: &Config| {
-                    scan_fit::follow_walls([then, now], &mut ConfigEditor { draft, config })?;
-                    Ok("The camera was knocked. The table has calibrated itself again from the box's walls, so check the picture.".into())
-                };
-                Some(self.save(job, AFTER_KNOCK, follow)?)
-            }
-            (summary, _) => summary?,
-        };
-        if let Some(summary) = &summary {
-            lock(&counters.notice).clone_from(summary);
-            let state = &mut *lock(&self.state);
-            state.recalibrations += 1;
-            state.recalibrated_at = Some(Instant::now());
-        }
-        Ok(summary)
-    }
-
-    fn recalibrate_by_patterns(&self, job: &Job) -> Result<Option<String>> {
-        let config = self.runtime.config();
-        let (projection, corners) =
-            full_projection(&config).zip(config.depth_corners()).context("the projector is not calibrated")?;
-        let size_mm = config.initial_table().size_mm;
-        let scanner = match Scanner::start(&self.runtime, &self.hub, job.sensor) {
-            Err(error) if job.purpose == Purpose::Check => {
-                tracing::info!("the projector is not watched for knocks: {}", one_line(&format!("{error:#}")));
-                lock(&self.state).lacks_picture = true;
-                return Ok(None);
-            }
-            started => started?,
-        };
-        if job.purpose == Purpose::Check {
-            let (scan, _) = scanner.scan(marks(&projection, size_mm), |_| self.report(job, "", 0.0))?;
-            if marks_are_in_place(&scan, &projection, &corners, size_mm) != Some(false) {
-                return Ok(None);
-            }
-        }
-        let (scan, _) = scanner.scan(stripes(false), |progress| self.report(job, CALIBRATING, progress))?;
-        drop(scanner);
-        let [old_walls, _] = *lock(&self.runtime.workers[job.sensor].counters().walls);
-        let knock = Knock::of_scan(&scan, &config, old_walls)?;
-        let save = |knock: Knock| {
-            self.save(job, AFTER_KNOCK, |draft, config| knock.recalibrate(&mut ConfigEditor { draft, config }))
-        };
-        knock.map(save).transpose()
-    }
-
-    /// Tells the table and the console how far the job is, and fails if it has been cancelled. With no text, the game goes on.
+    /// Tells the table and the console how far the job is, and fails if it has been cancelled.
     fn report(&self, job: &Job, text: &'static str, progress: f32) -> Result<()> {
         let state = &mut *lock(&self.state);
-        let current = state.job.as_mut().filter(|current| current.id == job.id).context("it was cancelled")?;
-        if (current.text, current.progress) != (text, progress) || (state.guided_at.is_none() && !text.is_empty()) {
-            current.text = text;
+        state.check_wanted(job)?;
+        let is_shown = |current: &Job| (current.text, current.progress) == (Some(text), progress);
+        if let Some(current) = state.job.as_mut().filter(|current| !is_shown(current) || state.guided_at.is_none()) {
+            current.text = Some(text);
             current.progress = progress;
             state.guided_at = Some(Instant::now());
             guide::show(&self.hub, Guide { sign: Some(Sign::Corners(WHOLE_PICTURE)), text: text.into(), progress });
@@ -209,14 +183,14 @@ impl Calibrator {
         Ok(())
     }
 
-    fn save(
+    pub(super) fn save(
         &self,
         job: &Job,
         step_name: &str,
         edit: impl FnOnce(&mut Draft, &Config) -> Result<String>,
     ) -> Result<String> {
         let state = &mut *lock(&self.state);
-        ensure!(state.job.as_ref().is_some_and(|current| current.id == job.id), "it was cancelled");
+        state.check_wanted(job)?;
         let config = self.config_as_shown();
         self.edit_config(state, step_name, |draft| edit(draft, &config))
     }

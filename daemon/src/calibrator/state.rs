@@ -1,8 +1,10 @@
 //! What the calibrator is doing, and what it has done.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
+use anyhow::{Result, ensure};
 use tabletide_calibration::patterns::Scan;
 use tabletide_config::Config;
 
@@ -27,7 +29,7 @@ pub(super) struct State {
     pub schedule: Schedule,
     /// Whether the cameras are live, and are those that the config file names. Other images must not change that file.
     pub has_own_cameras: bool,
-    /// Asking a camera for a picture restarts it, so one that has given none is not asked again for a mere check.
+    /// Asking a camera for a picture restarts it, so one that has shown no patterns is not asked again unprompted.
     pub lacks_picture: bool,
     pub kept_scan: Option<Scan>,
     pub recalibrations: u64,
@@ -46,9 +48,10 @@ pub(super) struct ActiveRound {
 pub(super) struct Job {
     pub id: u64,
     pub purpose: Purpose,
-    pub sensor: usize,
-    /// It is empty while the game goes on.
-    pub text: &'static str,
+    /// The cameras that read the patterns.
+    pub cameras: Range<usize>,
+    /// What the table says. There is nothing while the game goes on.
+    pub text: Option<&'static str>,
     pub progress: f32,
 }
 
@@ -71,13 +74,19 @@ impl State {
         }
     }
 
-    pub fn start_job(&mut self, purpose: Purpose, sensor: usize, text: &'static str) {
+    pub fn start_job(&mut self, purpose: Purpose, cameras: Range<usize>, text: Option<&'static str>) {
         self.jobs_started += 1;
-        self.job = Some(Job { id: self.jobs_started, purpose, sensor, text, progress: 0.0 });
+        self.job = Some(Job { id: self.jobs_started, purpose, cameras, text, progress: 0.0 });
         if matches!(purpose, Purpose::Requested { .. }) {
             self.outcome = None;
             self.kept_scan = None;
         }
+    }
+
+    /// Fails if the job has been cancelled.
+    pub fn check_wanted(&self, job: &Job) -> Result<()> {
+        ensure!(self.job.as_ref().is_some_and(|current| current.id == job.id), "it was cancelled");
+        Ok(())
     }
 
     /// Whether patterns that an operator has asked for are waiting or running.
@@ -87,8 +96,8 @@ impl State {
 
     /// What the table shows in place of its game.
     pub fn round_view(&self) -> Option<RoundView> {
-        let job = self.job.as_ref().filter(|job| !job.text.is_empty());
-        let of_job = job.map(|job| RoundView { text: job.text.into(), has_targets: false, progress: job.progress });
+        let view = |job: &Job| Some(RoundView { text: job.text?.into(), has_targets: false, progress: job.progress });
+        let of_job = self.job.as_ref().and_then(view);
         self.round.as_ref().map(|round| round.targets.view()).or(of_job)
     }
 }

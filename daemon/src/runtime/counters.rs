@@ -1,6 +1,7 @@
 //! What has been processed and dropped, and whether the threads are still working.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 
 use tabletide_sensing::DepthCorners;
 
@@ -16,8 +17,10 @@ pub(crate) struct SensorCounters {
     pub rejected: Counter,
     pub heartbeat: Heartbeat,
     pub metrics: Mutex<SensorMetrics>,
-    /// The box's walls as they were at the calibration, and as they are now if the camera has moved.
-    pub walls: Mutex<[Option<DepthCorners>; 2]>,
+    /// The box's walls as they were at the calibration, or else at the start.
+    pub walls: Mutex<Option<DepthCorners>>,
+    /// Whether the camera has moved, and still sees the table.
+    pub has_moved: AtomicBool,
     /// What the status says about a recent calibration that nobody asked for.
     pub notice: Mutex<String>,
 }

@@ -1,5 +1,6 @@
 //! Samples each sensor once a second: its rate, its image quality, and whether its camera has moved.
 
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use tabletide_calibration::{EdgeMap, depth_shift_mm, find_sandbox};
@@ -26,6 +27,8 @@ const MOVED_MM: f32 = 12.0;
 const CHECKS_TO_AGREE: u32 = 3;
 /// The box is out of view if so many checks in a row miss it, which take half a minute.
 const CHECKS_TO_LOSE_BOX: u32 = 5;
+/// Digging in the overlap makes two cameras disagree for a moment, but not for so many samples in a row.
+const SAMPLES_TO_MISPLACE: u32 = 5;
 const LOST_BOX: &str = "the camera does not see the box: take the cover off, or aim the camera at the box again";
 const SAMPLE_STRIDE_PX: usize = 5;
 
@@ -44,9 +47,10 @@ struct MovementDetector {
     moved_mm: Option<f32>,
     /// How many checks in a row have disagreed with `moved_mm`. Meanwhile every sample is checked.
     disagreements: u32,
-    /// The walls at the last check, and how many checks in a row have missed them.
-    walls: Option<DepthCorners>,
+    /// How many checks in a row have missed the walls.
     misses: u32,
+    /// For how many samples in a row the camera has disagreed with the others.
+    misplaced: u32,
 }
 
 /// Returns when the daemon stops. `config` gives the config that is in effect.
@@ -64,10 +68,12 @@ pub(super) fn run(worker: &SensorWorker, index: usize, shutdown: &Shutdown, conf
         let sees_walls = worker.sense() != Sense::Depth || config.indices_of(Sense::Depth).len() == 1;
         if detector.sensor.is_calibrated()
             && sees_walls
+            && !worker.is_paused()
             && (sample % SAMPLES_PER_CHECK == 0 || detector.disagreements > 0)
         {
             detector.check(&frames, config.initial_table().size_mm[0]);
         }
+        detector.misplaced = if worker.is_misplaced() { detector.misplaced + 1 } else { 0 };
         let has_lost_box = detector.misses >= CHECKS_TO_LOSE_BOX;
         let warning = match detector.moved_mm {
             _ if has_lost_box => LOST_BOX.into(),
@@ -76,7 +82,10 @@ pub(super) fn run(worker: &SensorWorker, index: usize, shutdown: &Shutdown, conf
         };
         worker.set_warning(&warning);
         let old_walls = if let Some(Baseline::Walls(walls)) = detector.baseline { Some(walls) } else { None };
-        *lock(&worker.counters().walls) = [old_walls, detector.moved_mm.and(detector.walls)];
+        *lock(&worker.counters().walls) = old_walls;
+        let has_moved =
+            (detector.moved_mm.is_some() && detector.misses == 0) || detector.misplaced >= SAMPLES_TO_MISPLACE;
+        worker.counters().has_moved.store(has_moved, Ordering::Relaxed);
 
         let now = Instant::now();
         let processed = worker.counters().processed.get();
@@ -102,7 +111,7 @@ impl MovementDetector {
             Sense::Depth => references.walls.map(Baseline::Walls),
             _ => config.background(index).map(EdgeMap::of).map(Baseline::Glass),
         };
-        Self { sensor, references, baseline, moved_mm: None, disagreements: 0, walls: None, misses: 0 }
+        Self { sensor, references, baseline, moved_mm: None, disagreements: 0, misses: 0, misplaced: 0 }
     }
 
     fn check(&mut self, frames: &[Reading], width_mm: f32) {
@@ -118,7 +127,6 @@ impl MovementDetector {
         if matches!(self.baseline, Some(Baseline::Walls(_))) && !frames.is_empty() {
             self.misses = if shift_mm.is_some() { 0 } else { self.misses + 1 };
         }
-        self.walls = if let Some(Baseline::Walls(walls)) = seen { shift_mm.map(|_| walls) } else { None };
         self.baseline = self.baseline.take().or(seen);
         let disagrees = shift_mm.is_some_and(|mm| (mm > MOVED_MM) != self.moved_mm.is_some());
         self.disagreements = if disagrees { self.disagreements + 1 } else { 0 };

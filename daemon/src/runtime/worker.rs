@@ -31,6 +31,7 @@ pub(crate) struct SensorWorker {
     latest_frame: LatestFrame,
     pictures: LatestFrame,
     wants_picture: AtomicBool,
+    is_paused: AtomicBool,
     /// Whether the camera repeats one image. It is a copy, so that the source need not wait for the engine.
     is_frozen: AtomicBool,
     /// The serial number of the camera that streams, if its source knows one.
@@ -50,6 +51,7 @@ impl SensorWorker {
             latest_frame: LatestFrame::default(),
             pictures: LatestFrame::default(),
             wants_picture: AtomicBool::new(false),
+            is_paused: AtomicBool::new(false),
             is_frozen: AtomicBool::new(false),
             serial: OnceLock::new(),
         }
@@ -90,6 +92,19 @@ impl SensorWorker {
     /// Asks a depth camera for its visible picture, or for no more of it.
     pub fn want_picture(&self, is_wanted: bool) {
         self.wants_picture.store(is_wanted && self.sense == Sense::Depth, Ordering::Relaxed);
+    }
+
+    /// Keeps a camera's images from the engine, which would take patterns on the glass for hands.
+    pub fn set_paused(&self, is_paused: bool) {
+        self.is_paused.store(is_paused, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.is_paused.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn is_misplaced(&self) -> bool {
+        self.engine.source(self.index).is_misplaced()
     }
 
     /// The next image in which the projector's light can show: a depth camera's visible picture, or an infrared image.
@@ -152,6 +167,8 @@ impl SensorInput for SensorWorker {
     fn deliver(&self, input: Input) {
         if self.sense == Sense::Touch {
             self.process(input);
+        } else if self.is_paused() {
+            self.latest_frame.show_observers(&input.reading);
         } else if self.latest_frame.put(input) {
             self.counters().skipped.increment();
         }

@@ -6,6 +6,7 @@ mod download;
 mod guard;
 mod metrics;
 mod page;
+mod requests;
 mod session;
 mod state;
 mod stream;

@@ -10,14 +10,13 @@ use std::time::Duration;
 use axum::extract::ws::{CloseFrame, Message as Frame, WebSocket, close_code};
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
-use tabletide_protocol::{Format, Heights, MAX_MESSAGE_BYTES, Message, Request, Steer};
-use tabletide_simulator::HANDS;
+use tabletide_protocol::{Format, Heights, MAX_MESSAGE_BYTES, Message, Request};
 use tokio::time::error::Elapsed;
 use tokio::time::timeout;
 
+use super::requests;
 use super::state::ServerState;
 use crate::hub::{self, Hub, Packet, Subscriber};
-use crate::sources::SimulatorCommand;
 
 /// A client that takes nothing for this long is closed. It then has as long again to read why.
 const SLOW_CLIENT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -157,7 +156,7 @@ fn drop_if_slow(result: Result<Result<(), axum::Error>, Elapsed>) -> Result<(), 
     }
 }
 
-async fn read(stream: &mut SplitStream<WebSocket>, subscriber: &Subscriber, server: &ServerState) -> Ending {
+async fn read(stream: &mut SplitStream<WebSocket>, subscriber: &Subscriber, server: &Arc<ServerState>) -> Ending {
     loop {
         let request = match stream.next().await {
             Some(Ok(Frame::Binary(bytes))) => Request::decode(&bytes, Format::Bincode),
@@ -167,8 +166,7 @@ async fn read(stream: &mut SplitStream<WebSocket>, subscriber: &Subscriber, serv
             Some(Err(error)) => return ending_after(error),
         };
         let outcome = match request {
-            Ok(Request::Steer(request)) => steer(request, server),
-            Ok(_) => Err("this daemon does not know that request".into()),
+            Ok(request) => requests::carry_out(request, server).await,
             Err(error) => Err(format!("not a request: {error}")),
         };
         if let Err(reason) = outcome {
@@ -186,17 +184,4 @@ fn ending_after(error: axum::Error) -> Ending {
         Some(Error::Capacity(_)) => Ending::Dropped(close_code::SIZE, "it sent a message larger than 64 KiB"),
         _ => Ending::Dropped(close_code::PROTOCOL, "it broke the WebSocket protocol"),
     }
-}
-
-fn steer(request: Steer, server: &ServerState) -> Result<(), String> {
-    if !server.steering.is_available() {
-        return Err("no source can be steered: only the simulator can".into());
-    }
-    if usize::from(request.hand) >= HANDS
-        || !request.position.iter().chain(&request.angle).all(|number| number.is_finite())
-    {
-        return Err(format!("steer needs a hand below {HANDS}, and finite numbers"));
-    }
-    server.steering.send(SimulatorCommand::Hand(request));
-    Ok(())
 }

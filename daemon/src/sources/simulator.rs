@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use anyhow::{Result, bail};
 use glam::{Vec2, Vec3};
 use tabletide_input::{Image, Input, Reading};
-use tabletide_protocol::{Pattern, Steer};
+use tabletide_protocol::Steer;
 use tabletide_sensing::{DepthCorners, ImageCorners, Objects, Sensor};
 use tabletide_simulator::{Glass, GlassSetup, Mark, Sand, Sandbox, SandboxSetup, Station};
 
@@ -81,7 +81,8 @@ pub(super) fn open(table: &str, sensors: &mut [SensorConfig], config: &mut Confi
 
 fn over_sand(mut sandbox: Sandbox) -> Camera {
     sandbox.hands.play_when_idle(1);
-    let mut pattern = Pattern::default();
+    let black = Image::new([1, 1]).expect("one pixel is an image");
+    let mut shown = None;
     let mut late_pictures = VecDeque::new();
     Box::new(move |commands, seconds, wants_picture| {
         for command in commands {
@@ -90,7 +91,7 @@ fn over_sand(mut sandbox: Sandbox) -> Camera {
                 SimulatorCommand::Disc(target) => {
                     sandbox.disc = target.map(|(place, is_high)| disc_on(&sandbox, place.into(), is_high))
                 }
-                SimulatorCommand::Project(ref new) => pattern = new.clone(),
+                SimulatorCommand::Project(ref picture) => shown.clone_from(picture),
                 SimulatorCommand::ClearGlass | SimulatorCommand::TableSize(_) => {}
             }
         }
@@ -99,7 +100,8 @@ fn over_sand(mut sandbox: Sandbox) -> Camera {
         }
         sandbox.step(seconds);
         let depth = sandbox.capture();
-        late_pictures.push_back(wants_picture.then(|| sandbox.film(&sandbox.projector(), &pattern)));
+        late_pictures
+            .push_back(wants_picture.then(|| sandbox.film(&sandbox.projector(), shown.as_ref().unwrap_or(&black))));
         let picture = (late_pictures.len() > PICTURE_DELAY_FRAMES).then(|| late_pictures.pop_front().flatten());
         (Reading::Depth(depth), picture.flatten())
     })
@@ -119,8 +121,12 @@ fn under_glass(mut glass: Glass, size_mm: [f32; 2], mut table_mm: [f32; 2], has_
                 }
                 SimulatorCommand::ClearGlass => cleared_s = CLEARED_S,
                 SimulatorCommand::TableSize(new_mm) => table_mm = new_mm,
-                SimulatorCommand::Disc(_) | SimulatorCommand::Project(_) => {}
+                SimulatorCommand::Project(ref picture) => glass.projected.clone_from(picture),
+                SimulatorCommand::Disc(_) => {}
             }
+        }
+        if glass.projected.is_some() {
+            glass.hands.pause_play();
         }
         glass.step(seconds);
         clock_s += seconds;

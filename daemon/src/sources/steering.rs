@@ -2,15 +2,16 @@
 
 use std::sync::mpsc::SyncSender;
 
-use tabletide_protocol::{Pattern, Steer};
+use tabletide_input::Image;
+use tabletide_protocol::Steer;
 
 #[derive(Debug, Clone)]
 pub(crate) enum SimulatorCommand {
     Hand(Steer),
     /// Holds a disc on this place in the projector's picture, high or low. `None` takes the disc away.
     Disc(Option<([f32; 2], bool)>),
-    /// Has the simulated projector show a pattern.
-    Project(Pattern),
+    /// Has the simulated projector show a window's picture, or nothing.
+    Project(Option<Image<u8>>),
     /// Takes the toys and the playing hands off the glass for a while.
     ClearGlass,
     /// The table's configured size, which is the space in which a hand is steered over the glass.

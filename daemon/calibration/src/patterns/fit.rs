@@ -4,12 +4,12 @@ use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
-use tabletide_input::{DepthImage, Lens};
+use tabletide_input::DepthImage;
 use tabletide_sensing::{DepthCorners, median};
 
 use super::scan::Scan;
 use crate::corners::{best_order, table_from_camera};
-use crate::glass::{GlassCalibration, fit_glass};
+use crate::glass::{GlassCalibration, fit_glass, guessed_lens};
 use crate::point_cloud::samples;
 use crate::projection::{Projection, Sighting, lattice, spread_mm};
 
@@ -96,14 +96,15 @@ pub fn median_miss_mm(
 }
 
 /// Fits an infrared camera to a scan of patterns that were drawn on the table.
-pub fn fit_glass_to(scan: &Scan, size_mm: [f32; 2], pinhole: Lens) -> Result<Confirmed<GlassCalibration>> {
+pub fn fit_glass_to(scan: &Scan, size_mm: [f32; 2]) -> Result<Confirmed<GlassCalibration>> {
     let patches = scan.patches(|x, y| Some(Vec3::new(x as f32, y as f32, 0.0)))?;
     let pairs = Vec::from_iter(patches.iter().map(|&(pixel, place)| (place * Vec2::from(size_mm), pixel.truncate())));
     check_count(pairs.len())?;
     let [used, unused] = halves(&pairs);
     let used = Vec::from_iter(used.iter().copied().step_by(used.len().div_ceil(GLASS_PATCHES)));
-    let model = fit_glass(&used, size_mm, pinhole).ok().context(UNCONFIRMED)?.model;
-    confirm(model, unused.into_iter().map(|pair| model.miss_mm(size_mm, pair)))
+    let model = fit_glass(&used, size_mm, guessed_lens(scan.pictures[0].size())).ok().context(UNCONFIRMED)?.model;
+    let share_at = model.share_at();
+    confirm(model, unused.into_iter().map(|(target, seen)| target.distance(share_at(seen) * Vec2::from(size_mm))))
 }
 
 /// Whether something stands high enough in the box to be worth another scan.

@@ -10,7 +10,7 @@ mod sequencer;
 mod stripes;
 
 pub use fit::{Confirmed, TooFlat, fit_glass_to, fit_projector, has_heap, median_miss_mm, upright};
-pub use marks::{marks, marks_are_in_place};
+pub use marks::Marks;
 pub use scan::Scan;
 pub use sequencer::Sequencer;
 pub use stripes::stripes;

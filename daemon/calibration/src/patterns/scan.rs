@@ -36,6 +36,15 @@ impl Scan {
         median_depth(&Vec::from_iter(&self.depths))
     }
 
+    /// Fails if the stripes were given up, because the camera saw none.
+    pub fn check_whole(&self) -> Result<()> {
+        ensure!(
+            self.pictures.len() == 2 * PAIRS,
+            "the camera does not see the patterns\n  switch the projector on, put the game's window on it, and dim the room"
+        );
+        Ok(())
+    }
+
     /// Points in camera space, with the places that lit them.
     pub fn sightings(&self) -> Result<Vec<Sighting>> {
         let depth = self.depth().context("the camera gives no depth")?;
@@ -59,10 +68,7 @@ impl Scan {
 
     /// For each patch that could be read: the mean of `value` over its pixels, and the mean of their places.
     pub(super) fn patches(&self, value: impl Fn(usize, usize) -> Option<Vec3>) -> Result<Vec<(Vec3, Vec2)>> {
-        ensure!(
-            self.pictures.len() == 2 * PAIRS,
-            "the camera does not see the patterns\n  switch the projector on, put the game's window on it, and dim the room"
-        );
+        self.check_whole()?;
         let size @ [width, height] = self.pictures[0].size();
         ensure!(
             self.pictures.iter().all(|picture| picture.size() == size),

@@ -23,6 +23,15 @@ struct Room {
     is_mirrored: bool,
 }
 
+/// A game is an even grey.
+fn picture_of(pattern: &Pattern) -> Image<u8> {
+    let mut picture = Image::new(pattern.size().map(|side| side.max(1))).unwrap();
+    for (pixel, &cell) in picture.pixels_mut().iter_mut().zip(&pattern.cells) {
+        *pixel = [125, 0, 255][usize::from(cell)];
+    }
+    picture
+}
+
 impl Room {
     fn random(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
@@ -59,7 +68,7 @@ impl Room {
                 self.sandbox.step(FRAME_US as f32 / 1e6);
             }
             let depth = self.sandbox.capture();
-            let picture = self.sandbox.film(&self.projector, &on_the_way.pop_front().unwrap());
+            let picture = self.sandbox.film(&self.projector, &picture_of(&on_the_way.pop_front().unwrap()));
             if sequencer.observe(frame * FRAME_US, &picture) {
                 scan.pictures.push(picture);
                 scan.depths.push(depth);
@@ -154,8 +163,8 @@ fn a_projector_that_is_off_and_patterns_that_are_misread_are_refused_also_in_a_r
 fn marks_notice_a_knock_to_the_projector_but_not_digging_a_cover_or_darkness() {
     let mut room = Room::random(4);
     let (projection, corners) = room.calibrate().unwrap();
-    let check =
-        |room: &mut Room| marks_are_in_place(&room.scan(marks(&projection, SIZE_MM)).0, &projection, &corners, SIZE_MM);
+    let marks = Marks::OnSand { projection, corners, size_mm: SIZE_MM };
+    let check = |room: &mut Room| marks.are_in_place(&room.scan(marks.patterns()).0);
     assert_eq!(check(&mut room), Some(true));
     room.sandbox.sand.heap(Vec2::new(500.0, 375.0), 200.0, -90.0);
     assert_eq!(check(&mut room), Some(true));
@@ -184,7 +193,15 @@ fn a_camera_under_glass_gets_its_corners_and_its_lens() {
         picture
     };
     let scan = Scan { pictures: stripes(true).iter().map(film).collect(), depths: Vec::new() };
-    let fit = fit_glass_to(&scan, SIZE_MM, Lens { distortion: [0.0; 5], ..lens }).unwrap();
+    let fit = fit_glass_to(&scan, SIZE_MM).unwrap();
     let top_left = place(lens.ray(fit.model.corners.given()[0]).into()) * Vec2::from(SIZE_MM);
     assert!(fit.error_mm < 1.0 && top_left.length() < 2.0 && fit.model.lens.is_some(), "{fit:?} {top_left}");
+
+    let marks = Marks::OnGlass { glass: fit.model, image_px: [400, 300] };
+    for (shift, verdict) in [(0, true), (1, false)] {
+        let mut patterns = marks.patterns();
+        patterns.iter_mut().for_each(|pattern| pattern.cells.rotate_right(shift));
+        let scan = Scan { pictures: patterns.iter().map(film).collect(), depths: Vec::new() };
+        assert_eq!(marks.are_in_place(&scan), Some(verdict));
+    }
 }

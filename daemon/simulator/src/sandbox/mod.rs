@@ -11,7 +11,7 @@ mod time_of_flight;
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use tabletide_input::{BadImage, DepthImage, Image};
-use tabletide_protocol::{Pattern, Pose};
+use tabletide_protocol::Pose;
 
 use crate::capsule::Capsule;
 use crate::hand_shape::{self, FOREARM_RADIUS_MM};
@@ -135,11 +135,11 @@ impl Sandbox {
         DepthImage { image, lens: self.camera.lens, unit_mm: 1.0 }
     }
 
-    /// The visible picture that goes with the last [`capture`](Self::capture), while a projector shows a pattern.
-    pub fn film(&mut self, projector: &Projector, pattern: &Pattern) -> Image<u8> {
+    /// The visible picture that goes with the last [`capture`](Self::capture), while a projector shows a picture.
+    pub fn film(&mut self, projector: &Projector, shown: &Image<u8>) -> Image<u8> {
         let mut picture = Image::new(self.blank.size()).expect("the depth image has this size");
         let occluders = self.occluders();
-        self.colour_camera.film(self.camera.points(), (projector, pattern), &occluders, &mut picture);
+        self.colour_camera.film(self.camera.points(), (projector, shown), &occluders, &mut picture);
         picture
     }
 

@@ -2,6 +2,7 @@
 
 mod camera_files;
 mod folder;
+mod projector;
 mod running;
 mod screen;
 mod served;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 
 pub use camera_files::*;
 pub use folder::*;
+pub use projector::*;
 pub use running::*;
 pub use screen::*;
 pub use served::*;
