@@ -16,6 +16,7 @@ export class Calibration {
   #editor = new CornerEditor();
   /** @type {CalibrationView | null} */
   #last = null;
+  #hasBothKinds = false;
 
   constructor() {
     const sensor = () => ({ sensor: this.#editor.camera?.name });
@@ -26,7 +27,8 @@ export class Calibration {
       mirror: () => ({ change: [{ mirror: sensor() }] }),
       rotate: () => ({ change: [{ rotate: sensor() }] }),
       forget: () => ({ change: ["forget_projector"] }),
-      patterns: () => ({ patterns: sensor() }),
+      // Without a name, all the cameras of one kind read the patterns.
+      patterns: () => ({ patterns: this.#hasBothKinds ? sensor() : {} }),
       disc: () => "disc_targets",
       skip: () => "skip_target",
       cancel: () => "cancel",
@@ -50,6 +52,7 @@ export class Calibration {
     const has = (sense) => sensors.some(({ status }) => status.senses === sense);
     if (calibration.round && this.#editor.isProjector) void this.#editor.discard();
     this.#editor.show(sensors);
+    this.#hasBothKinds = has("depth") && has("infrared");
     const camera = sensors.find(({ status }) => status === this.#editor.camera);
     const isSand = camera?.status.senses === "depth";
     const hasSeveral = isSand && sensors.filter(({ status }) => status.senses === "depth").length > 1;
@@ -113,6 +116,7 @@ export class Calibration {
     if (pressed.ariaBusy === "true") return false;
     pressed.ariaBusy = "true";
     button("force-background").hidden = true;
+    notify("");
     await this.#editor.discard();
     const isDone = await sendCommand(command);
     pressed.ariaBusy = "false";

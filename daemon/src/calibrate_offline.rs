@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use tabletide_calibration::patterns::Scan;
-use tabletide_config::Config;
+use tabletide_calibration::patterns::ScanRecording;
+use tabletide_config::{Config, parse_settings, settings_toml};
 use tabletide_input::Reading;
 use tabletide_protocol::{Sense, SourceState};
 use tabletide_recording::open_camera;
@@ -52,12 +52,18 @@ pub fn calibrate_file(path: &Path, input: Option<&str>, changes: &[Change]) -> R
 }
 
 /// Calibrates a file from the images that `calibrate --patterns --record` has kept. Returns a summary.
-pub fn calibrate_file_from_scan(path: &Path, recording: &Path, camera: Option<&str>) -> Result<String> {
-    let scan = File::open(recording).map_err(Into::into).and_then(Scan::read);
-    let scan = scan.with_context(|| format!("cannot use {}", recording.display()))?;
-    let mut draft = existing_or_new(path)?;
-    draft.add_section(if scan.depths.is_empty() { "infrared" } else { "depth" })?;
-    apply_scan_and_save(scan, draft, camera)
+/// A new file starts from the table and the sensors that the daemon had.
+pub fn calibrate_file_from_scan(path: &Path, recording: &Path) -> Result<String> {
+    let read = || {
+        let seen = ScanRecording::read(File::open(recording)?)?;
+        // The recording is not trusted, so only its table and its sensors go into the new file.
+        anyhow::Ok((settings_toml(&parse_settings(seen.settings.clone())?), seen))
+    };
+    let (settings, seen) = read().with_context(|| format!("cannot use {}", recording.display()))?;
+    apply_scan_and_save(
+        &seen,
+        if path.exists() { Draft::of_file(path)? } else { Draft::of_text(&settings, Some(path))? },
+    )
 }
 
 fn existing_or_new(path: &Path) -> Result<Draft> {

@@ -5,6 +5,31 @@ use serde::de::DeserializeOwned;
 /// The start of serde's message "unknown field `typed`, expected one of `known`, `known`".
 pub(crate) const UNKNOWN_FIELD: &str = "unknown field";
 
+/// Stands for a type that reads some of a file's keys. The type must have `#[serde(deny_unknown_fields)]`.
+#[derive(Debug, Clone, Copy)]
+pub struct TomlReader(fn(&str) -> Option<toml::de::Error>);
+
+impl TomlReader {
+    pub fn of<T: DeserializeOwned>() -> Self {
+        Self(|text| toml::from_str::<T>(text).err())
+    }
+
+    /// The keys that it knows in a section. serde lists them only in an error, so this parses a key that cannot exist.
+    pub(crate) fn keys_under(self, prefix: &str) -> Vec<String> {
+        let error = self.0(&format!("{prefix}- = 0"));
+        let message = error.as_ref().map(toml::de::Error::message).filter(|message| message.starts_with(UNKNOWN_FIELD));
+        let names = quoted_names(message.unwrap_or_default());
+        // If it does not know the section, the error is about that.
+        names
+            .split_first()
+            .filter(|(typed, _)| **typed == "-")
+            .map_or(&[][..], |(_, known)| known)
+            .iter()
+            .map(|&key| key.into())
+            .collect()
+    }
+}
+
 /// The names that a message has between backticks.
 pub(crate) fn quoted_names(message: &str) -> Vec<&str> {
     message.split('`').skip(1).step_by(2).collect()
@@ -17,10 +42,11 @@ pub(crate) fn unknown_name_error(what: &str, typed: &str, known: &[&str]) -> Str
 }
 
 /// More advice for a key that belongs in another section, or is too unlike any known key to be a typo.
-pub(crate) fn misplaced_key_hint<T: DeserializeOwned>(typed: &str, known: &[&str]) -> Option<String> {
-    let top = keys_under::<T>("");
+pub(crate) fn misplaced_key_hint(typed: &str, known: &[&str], readers: &[TomlReader]) -> Option<String> {
+    let keys_under = |prefix: &str| Vec::from_iter(readers.iter().flat_map(|reader| reader.keys_under(prefix)));
+    let top = keys_under("");
     let is_typed = |key: &String| key == typed;
-    let sections = top.iter().filter(|section| keys_under::<T>(&format!("{section}.")).iter().any(is_typed));
+    let sections = top.iter().filter(|section| keys_under(&format!("{section}.")).iter().any(is_typed));
     let sections = Vec::from_iter(sections.map(|section| format!("[{section}]")));
     if !sections.is_empty() {
         Some(format!(", but `{typed}` belongs under {}", sections.join(" or ")))
@@ -32,13 +58,6 @@ pub(crate) fn misplaced_key_hint<T: DeserializeOwned>(typed: &str, known: &[&str
             format!(", but it may belong in another section or file: here there are only {}", known.join(", "))
         })
     }
-}
-
-/// The keys that `T` knows in a section. serde lists them only in an error, so this parses a key that cannot exist.
-fn keys_under<T: DeserializeOwned>(prefix: &str) -> Vec<String> {
-    let error = toml::from_str::<T>(&format!("{prefix}- = 0")).err();
-    let message = error.as_ref().map(toml::de::Error::message).filter(|message| message.starts_with(UNKNOWN_FIELD));
-    quoted_names(message.unwrap_or_default()).into_iter().skip(1).map(String::from).collect()
 }
 
 /// The edit distance between two names. A name that lacks only its last word, such as a unit, is at distance 1.

@@ -7,13 +7,15 @@ use std::path::Path;
 use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml::de::DeTable;
 
-use crate::suggestions::{UNKNOWN_FIELD, misplaced_key_hint, quoted_names, unknown_name_error};
+use crate::suggestions::{TomlReader, UNKNOWN_FIELD, misplaced_key_hint, quoted_names, unknown_name_error};
 use crate::{number, read_small_text};
 
 /// The value of a key that may be left out, with its position in the file.
 pub type Given<T> = Option<Spanned<T>>;
 
+/// A file that a person has typed. Its errors name the line.
 pub struct TomlFile {
     name: String,
     text: String,
@@ -34,9 +36,32 @@ impl TomlFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text).map_err(|error| {
+        self.parse_part(&[TomlReader::of::<T>()])
+    }
+
+    /// Parses what `T` knows of a file that several types read. `readers` are all of those, with `T` among them.
+    pub fn parse_part<T: DeserializeOwned>(&self, readers: &[TomlReader]) -> Result<T> {
+        let own = TomlReader::of::<T>().keys_under("");
+        let all = Vec::from_iter(readers.iter().flat_map(|reader| reader.keys_under("")));
+        let parse = || {
+            let mut table = DeTable::parse(&self.text)?;
+            for key in all.iter().filter(|key| !own.contains(key)) {
+                table.get_mut().remove(key.as_str());
+            }
+            T::deserialize(toml::Deserializer::from(table))
+        };
+        parse().map_err(|error| {
             let span = error.span().unwrap_or_default();
-            self.error(&span, self.explain::<T>(error.message().trim(), &span))
+            let message = error.message().trim();
+            let problem = match quoted_names(message).split_first() {
+                Some((typed, known)) if message.starts_with(UNKNOWN_FIELD) => {
+                    let known = if own == known { all.iter().map(String::as_str).collect() } else { known.to_vec() };
+                    let hint = misplaced_key_hint(typed, &known, readers).unwrap_or_default();
+                    unknown_name_error("key", typed, &known) + &hint
+                }
+                _ => self.explain(message, &span),
+            };
+            self.error(&span, problem)
         })
     }
 
@@ -81,12 +106,9 @@ impl TomlFile {
     }
 
     /// Rewords a message from serde or the TOML parser for a person, and adds advice.
-    fn explain<T: DeserializeOwned>(&self, message: &str, span: &Range<usize>) -> String {
+    fn explain(&self, message: &str, span: &Range<usize>) -> String {
         let line = self.text.lines().nth(self.line(span) - 1).unwrap_or_default().trim();
         match quoted_names(message).split_first() {
-            Some((typed, known)) if message.starts_with(UNKNOWN_FIELD) => {
-                unknown_name_error("key", typed, known) + &misplaced_key_hint::<T>(typed, known).unwrap_or_default()
-            }
             Some((key, _)) if message.starts_with("missing field") => format!("the key `{key}` is missing\n  add it"),
             _ if message.starts_with("duplicate key") && line.starts_with('[') => {
                 "this section is in the file twice\n  remove one; or, for several cameras, put each one's name in double brackets".into()

@@ -12,9 +12,11 @@ mod codec;
 mod constants;
 #[cfg(feature = "convex")]
 mod convex;
+mod gestures;
 mod height_map;
 mod message;
 mod parts;
+mod projector;
 mod request;
 pub mod ring;
 #[cfg(test)]
@@ -24,15 +26,17 @@ mod state;
 #[cfg(feature = "async")]
 pub use client::AsyncClient;
 #[cfg(feature = "client")]
-pub use client::{BadUrl, Client, Event};
+pub use client::{BadUrl, Client, Event, announce_own_menu, default_url};
 pub use codec::{DecodeError, Format};
 pub use constants::{DEFAULT_URL, MAX_GRID_SIDE, MAX_MESSAGE_BYTES, PROTOCOL};
 #[cfg(feature = "convex")]
 pub use convex::convex_parts;
+pub use gestures::{Gesture, Gestures};
 pub use height_map::HeightMap;
 pub use message::{
     Contours, Guide, Hand, Heights, Hello, KindOfShape, Kinds, Message, Pattern, Phase, Point, Polygon, Refused, Ring,
     Sense, Shape, ShapeKind, Shapes, Sign, Source, SourceState, Status, Table, Tile, Touch, TouchKind, Touches,
 };
+pub use projector::{Projector, SandMesh};
 pub use request::{Pose, Request, Steer};
 pub use state::State;

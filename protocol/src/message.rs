@@ -199,6 +199,15 @@ pub struct Shape {
     pub still_s: f32,
 }
 
+impl Shape {
+    /// How far a point is from the shape's edge, in millimetres. It is negative inside the shape. For the parts that touch
+    /// the table, give `contacts` to [`ring::nearest_edge`](crate::ring::nearest_edge).
+    pub fn distance_to(&self, point: Point) -> f32 {
+        let rings = std::iter::once(&self.outline).chain(&self.holes);
+        crate::ring::nearest_edge(rings, point).map_or(f32::INFINITY, |(_, distance)| distance)
+    }
+}
+
 /// The hand at the end of an arm.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -1,6 +1,6 @@
 //! Geometry on the rings of shapes and contours.
 
-use crate::Point;
+use crate::{Point, Ring};
 
 /// The two ends of each edge, including the edge from the last point back to the first.
 pub fn edges(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> + '_ {
@@ -40,6 +40,19 @@ pub fn nearest(ring: &[Point], point: Point) -> Point {
         ([x, y], (x - point[0]) * (x - point[0]) + (y - point[1]) * (y - point[1]))
     });
     on_edges.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(point, |(nearest, _)| nearest)
+}
+
+/// The point on any of the rings' edges that is closest to `point`, and how far away it is. That distance is negative
+/// if `point` is inside an outline, and not in one of its holes. `None` if there are no rings.
+pub fn nearest_edge<'a>(rings: impl IntoIterator<Item = &'a Ring>, point: Point) -> Option<(Point, f32)> {
+    let mut is_inside = false;
+    let on_rings = rings.into_iter().filter(|ring| !ring.is_empty()).map(|ring| {
+        is_inside ^= contains(ring, point);
+        let [x, y] = nearest(ring, point);
+        ([x, y], ((x - point[0]) * (x - point[0]) + (y - point[1]) * (y - point[1])).sqrt())
+    });
+    let (nearest, distance) = on_rings.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some((nearest, if is_inside { -distance } else { distance }))
 }
 
 fn cross(a: Point, b: Point) -> f64 {

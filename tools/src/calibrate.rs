@@ -27,7 +27,7 @@ pub struct CalibrateArgs {
     #[arg(long, visible_alias = "config", value_name = "FILE")]
     out: Option<PathBuf>,
     /// The daemon. A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url, default_value = DEFAULT_URL, conflicts_with = "out")]
+    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value = DEFAULT_URL, conflicts_with = "out")]
     connect: String,
     /// The sensor for --patterns, --place, --mirror, --rotate and --touch [default: the first that suits]
     #[arg(long, value_name = "NAME")]
@@ -106,7 +106,7 @@ impl CalibrateArgs {
                 let recording = self.input.as_deref().context(
                     "patterns need a running daemon and a game\n  leave out --out, or name a file that --record has saved",
                 )?;
-                calibrate_file_from_scan(path, Path::new(recording), self.sensor.as_deref())?
+                calibrate_file_from_scan(path, Path::new(recording))?
             } else {
                 calibrate_file(path, self.input.as_deref(), &changes)?
             };
@@ -191,13 +191,17 @@ fn read_sarndbox(path: &Path) -> Result<Change> {
 fn run_patterns(daemon: &Remote, sensor: Option<String>, record: Option<&Path>) -> Result<()> {
     let draft = |path: &Path| {
         ensure!(!path.exists(), "{} exists already\n  choose another name", path.display());
-        let folder = std::path::absolute(path)?.with_file_name("");
-        tempfile::NamedTempFile::new_in(folder).with_context(|| format!("cannot write {}", path.display()))
+        tempfile::NamedTempFile::new_in(tabletide_files::existing_folder_of(path)?)
+            .with_context(|| format!("cannot write {}", path.display()))
     };
     let draft = record.map(draft).transpose()?;
     let outcome = run_targets(daemon, &CalibrationRequest::Patterns { sensor, is_kept: record.is_some() });
     let Some((mut draft, path)) = draft.zip(record) else { return outcome };
     let saved = daemon.download("scan", &mut draft).and_then(|()| Ok(draft.persist_noclobber(path)?));
+    if outcome.is_err() && saved.is_err() {
+        let unsaved = |error| anyhow!("{error:#}; {} was not written", path.display());
+        return outcome.map_err(unsaved);
+    }
     outcome.and(saved.map(drop))
 }
 

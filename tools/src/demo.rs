@@ -15,7 +15,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 #[derive(Debug, Default, clap::Args)]
 pub struct DemoArgs {
     /// Stop after this long
-    #[arg(long, value_name = "N", value_parser = tabletide_game::seconds)]
+    #[arg(long, value_name = "N", value_parser = tabletide_kit::seconds)]
     seconds: Option<Duration>,
     /// Where the daemon listens [default: 127.0.0.1:7878, or a free port if that is taken]
     #[arg(long, value_name = "ADDRESS:PORT", value_parser = tabletide_daemon::listen_address)]

@@ -11,6 +11,7 @@ mod export;
 mod info;
 mod interrupt;
 mod manuals;
+mod new;
 mod owner;
 mod playthrough;
 mod progress;
@@ -39,6 +40,7 @@ enum Command {
     Demo(demo::DemoArgs),
     Serve(tabletide_daemon::ServeArgs),
     Play(tabletide_game::PlayArgs),
+    New(new::NewArgs),
     Calibrate(calibrate::CalibrateArgs),
     Doctor(doctor::DoctorArgs),
     Watch(watch::WatchArgs),
@@ -82,7 +84,12 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     }
     if matches!(
         command,
-        Command::Cut(_) | Command::Convert(_) | Command::Check(_) | Command::Export(_) | Command::Simulate(_)
+        Command::Cut(_)
+            | Command::Convert(_)
+            | Command::Check(_)
+            | Command::Export(_)
+            | Command::Simulate(_)
+            | Command::New(_)
     ) {
         interrupt::catch()?;
     }
@@ -90,6 +97,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Demo(demo) => return demo.run(),
         Command::Serve(serve) => serve.run()?,
         Command::Play(play) => play.run()?,
+        Command::New(new) => new.run()?,
         Command::Calibrate(calibrate) => calibrate.run()?,
         Command::Doctor(doctor) => return doctor.run(),
         Command::Manuals(manuals) => manuals.run(Arguments::command())?,

@@ -33,10 +33,10 @@ pub struct RecordArgs {
     #[arg(long, conflicts_with = "seconds")]
     last: bool,
     /// Stop after this long
-    #[arg(long, value_name = "N", value_parser = tabletide_game::seconds)]
+    #[arg(long, value_name = "N", value_parser = tabletide_kit::seconds)]
     seconds: Option<Duration>,
     /// The daemon's stream. A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url, default_value = DEFAULT_URL)]
+    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value = DEFAULT_URL)]
     connect: String,
     /// Replace the file if it is a recording already
     #[arg(long)]

@@ -20,10 +20,10 @@ pub struct RecordingArgs {
 #[derive(Debug, Default, clap::Args)]
 pub struct PartArgs {
     /// Begin this far into the recording, with what had been learned by then
-    #[arg(long, value_name = "SECONDS", value_parser = tabletide_game::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = tabletide_kit::seconds)]
     start: Option<Duration>,
     /// End this far into the recording
-    #[arg(long, value_name = "SECONDS", value_parser = tabletide_game::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = tabletide_kit::seconds)]
     end: Option<Duration>,
 }
 

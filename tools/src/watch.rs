@@ -13,13 +13,13 @@ const REPORT_EVERY: Duration = Duration::from_secs(1);
 pub struct WatchArgs {
     /// The daemon's stream. Its query chooses what is sent, as in ws://127.0.0.1:7878?streams=touches.
     /// A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url, default_value = DEFAULT_URL)]
+    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value = DEFAULT_URL)]
     connect: String,
     /// Print one line of rates each second, instead of the messages
     #[arg(long)]
     rates: bool,
     /// Stop after this long
-    #[arg(long, value_name = "N", value_parser = tabletide_game::seconds)]
+    #[arg(long, value_name = "N", value_parser = tabletide_kit::seconds)]
     seconds: Option<Duration>,
 }
 

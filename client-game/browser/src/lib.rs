@@ -1,5 +1,6 @@
 //! Web pages as pictures that can be touched. Headless Chromium draws them, in a process of its own.
 
+mod command;
 mod isolation;
 mod page_state;
 mod process;
@@ -14,7 +15,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
+pub use command::kiosk;
 pub use page_state::Frame;
+pub use profile::Profile;
 pub use program::find;
 pub use site::Site;
 use supervisor::{Message, Supervisor};

@@ -3,25 +3,22 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::isolation::{isolate, kill};
+use crate::command::chromium;
+use crate::isolation::kill;
 use crate::profile::Profile;
-use crate::site::{Site, resolver_rules};
+use crate::site::Site;
 
 const LAST_LINES: usize = 5;
 /// A process that has left the group may keep the error output open.
 const LAST_LINES_TIMEOUT: Duration = Duration::from_secs(1);
-const FLAGS: &str = "--headless --remote-debugging-pipe --no-first-run --no-startup-window --mute-audio --disable-gpu \
-    --disable-extensions --disable-background-networking --disable-component-update --disable-sync --disable-breakpad \
-    --no-proxy-server --block-new-web-contents --force-webrtc-ip-handling-policy=disable_non_proxied_udp \
-    --disable-backgrounding-occluded-windows --disable-renderer-backgrounding --disable-background-timer-throttling \
-    --password-store=basic --hide-scrollbars";
+const HEADLESS_FLAGS: &str = "--headless --remote-debugging-pipe --no-startup-window --mute-audio --disable-gpu";
 
 pub(crate) struct Process {
     child: Child,
@@ -36,14 +33,8 @@ pub(crate) struct Process {
 impl Process {
     /// `on_message` gets each message, and `None` at the end.
     pub fn start(program: &Path, sites: &[Site], on_message: impl Fn(Option<Value>) + Send + 'static) -> Result<Self> {
-        let mut command = Command::new("sh");
-        let profile = isolate(&mut command)?;
-        command.args(["-c", include_str!("run.sh"), "sh"]).arg(profile.path());
-        command.arg(program).args(FLAGS.split_whitespace());
-        command.arg(format!("--user-data-dir={}", profile.path().display()));
-        command.arg(format!("--host-resolver-rules={}", resolver_rules(sites)));
-        // Chromium's temporary files are then removed with the profile.
-        command.env("TMPDIR", profile.path());
+        let (mut command, profile) = chromium(program, sites)?;
+        command.args(HEADLESS_FLAGS.split_whitespace());
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let errors = child.stderr.take().context("it has no error output")?;
         let (sender, last_lines) = mpsc::channel();

@@ -11,14 +11,14 @@ const PREFIX: &str = "tabletide-browser-";
 const MARKER: &str = "tabletide-profile";
 
 /// The folder is removed when this is dropped.
-pub(crate) struct Profile {
+pub struct Profile {
     folder: TempDir,
     _lock: File,
 }
 
 impl Profile {
     /// Creates a profile in `parent`, and removes any that a power cut has left there.
-    pub fn create(parent: &Path) -> Result<Self> {
+    pub(crate) fn create(parent: &Path) -> Result<Self> {
         for entry in std::fs::read_dir(parent).into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_abandoned(&entry.path()) {
                 // Another user's profile cannot be removed, and is left to that user.
@@ -35,7 +35,7 @@ impl Profile {
         Ok(Self { folder, _lock: lock })
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.folder.path()
     }
 }

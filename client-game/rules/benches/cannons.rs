@@ -10,9 +10,9 @@ use glam::{Vec2, vec2};
 use rapier2d::prelude::{
     ColliderBuilder, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, RigidBodyBuilder,
 };
+use tabletide_kit_core::{Game, Input, RngExt, STEP_S};
 use tabletide_protocol::{Message, Ring, Shape, Shapes, State, Table};
 use tabletide_rules::cannons::{Cannons, Event, PowerUpKind, Shot, Side, Tuning};
-use tabletide_rules::{Game, Input, RngExt, STEP_S};
 use timing::median_and_p99_ms;
 
 const SIZE: Vec2 = vec2(1000.0, 750.0);

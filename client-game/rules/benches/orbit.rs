@@ -9,9 +9,9 @@ use glam::Vec2;
 use rapier2d::prelude::{
     ColliderBuilder, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, RigidBodyBuilder, SharedShape,
 };
+use tabletide_kit_core::{Game, Input, RngExt, STEP_S};
 use tabletide_protocol::{Message, State, Table};
 use tabletide_rules::orbit::{Body, Event, Orbit, Shot, Tuning};
-use tabletide_rules::{Game, Input, RngExt, STEP_S};
 use timing::median_and_p99_ms;
 
 const SHOTS: usize = 2000;

@@ -1,9 +1,9 @@
 //! A physics world the size of the table, with walls around it and the real hands in it.
 
 use rapier2d::prelude::*;
+use tabletide_kit_core::STEP_S;
 use tabletide_protocol::{Point, State};
 
-use crate::STEP_S;
 use crate::obstacles::Obstacles;
 
 /// rapier's tolerances and its speed limit are in this unit, which is meant to be about the size of a body.

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use rapier2d::prelude::*;
+use tabletide_kit_core::STEP_S;
 use tabletide_protocol::{Ring, Shape, convex_parts, ring};
-
-use crate::STEP_S;
 
 /// An obstacle coasts at its speed until the camera's next frame, but no longer than this.
 const COAST_S: f32 = 0.05;

@@ -1,8 +1,7 @@
 //! The two sides of a game, and who plays them.
 
 use glam::Vec2;
-
-use crate::{Board, Seat};
+use tabletide_kit_core::{Board, Seat};
 
 /// Input is ignored for this long after a match, so that a player who is still firing does not start the next.
 pub const END_GUARD_S: f32 = 2.5;

@@ -1,10 +1,10 @@
 //! The rig that runs a game on a made-up table.
 
 use glam::{Vec2, vec2};
+use tabletide_kit_core::{Game, Input, STEP_S};
 use tabletide_protocol::{
     Hand, Heights, KindOfShape, Kinds, Message, Ring, Shape, ShapeKind, Shapes, State, Table, Tile, Touch, Touches,
 };
-use tabletide_rules::{Game, Input, STEP_S};
 
 pub const SIZE: Vec2 = vec2(1000.0, 750.0);
 const GRID: [u32; 2] = [200, 150];

@@ -1,21 +1,18 @@
 //! Rockets for the winner.
 
 use glam::{Vec2, vec2};
-use tabletide_rules::{Board, RngExt, Side};
+use tabletide_kit::{Board, Burst, Colour, ParticleKind, RngExt, SoundEffect, SynthParams, ViewContext, Wave};
+use tabletide_rules::Side;
 
 use super::sides::{YELLOW, side_colour};
-use crate::canvas::Colour;
-use crate::interface::ViewContext;
-use crate::particles::{Burst, Kind};
-use crate::sound::{SoundEffect, SynthParams, Wave};
 
 const CLIMBS_S: f32 = 0.6;
 const PAUSE_S: std::ops::Range<f32> = 0.05..0.7;
 /// The fireworks stop after this long, when they would only be a nuisance.
 const LASTS_S: f32 = 15.0;
 const EXHAUST_PER_S: f32 = 140.0;
-const STARS: Burst = Burst { variation: 0.22, ..Burst::of(Kind::Spark, 110, 560.0, 2.2, 6.0) };
-const EMBERS: Burst = Burst::of(Kind::Spark, 90, 440.0, 2.2, 3.8);
+const STARS: Burst = Burst { variation: 0.22, ..Burst::of(ParticleKind::Spark, 110, 560.0, 2.2, 6.0) };
+const EMBERS: Burst = Burst::of(ParticleKind::Spark, 90, 440.0, 2.2, 3.8);
 
 const WHISTLE: SynthParams = SynthParams {
     wave: Wave::Sine,
@@ -74,7 +71,12 @@ impl Fireworks {
             for _ in 0..random.about(EXHAUST_PER_S * (rocket.flown_s - earlier_s.max(0.0))) {
                 let left = 1.0 - random.within(earlier_s.max(0.0)..rocket.flown_s) / CLIMBS_S;
                 let position = rocket.to.lerp(rocket.from, left * left);
-                particles.emit(Burst::of(Kind::Spark, 1, 40.0, 0.6, 3.0), position, Vec2::X, YELLOW.additive(1.0));
+                particles.emit(
+                    Burst::of(ParticleKind::Spark, 1, 40.0, 0.6, 3.0),
+                    position,
+                    Vec2::X,
+                    YELLOW.additive(1.0),
+                );
             }
             if let Some(Rocket { to, .. }) = slot.take_if(|rocket| rocket.flown_s >= CLIMBS_S) {
                 let colours =
@@ -93,7 +95,12 @@ impl Fireworks {
                     Vec2::X,
                     base_colour.mix(Colour::WHITE, 0.7).additive(1.0),
                 );
-                particles.emit(Burst::of(Kind::Smoke, 1, 0.0, 0.4, 55.0), to, Vec2::X, base_colour.additive(0.7));
+                particles.emit(
+                    Burst::of(ParticleKind::Smoke, 1, 0.0, 0.4, 55.0),
+                    to,
+                    Vec2::X,
+                    base_colour.additive(0.7),
+                );
                 speaker.play(SoundEffect { pitch: 1.0 / size, ..BANG.effect() });
             }
         }

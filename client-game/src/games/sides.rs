@@ -1,9 +1,8 @@
 //! What games of red against blue share: their colours, and the result as each side reads it.
 
 use glam::{Vec2, vec2};
-use tabletide_rules::{Board, END_GUARD_S, Side};
-
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle, clock_s};
+use tabletide_kit::{Board, Canvas, Colour, Primitive, TextStyle, clock_s};
+use tabletide_rules::{END_GUARD_S, Side};
 
 pub(super) const YELLOW: Colour = Colour::hex(0xffdd3c);
 pub(super) const FLAME: Colour = Colour::hex(0xff8a24);

@@ -1,8 +1,8 @@
 //! A seat's blind, which shows its secrets while a finger holds it or a hand lies on it.
 
 use glam::Vec2;
+use tabletide_kit::Board;
 use tabletide_protocol::{Shape, State};
-use tabletide_rules::Board;
 
 use super::picture::{Picture, TapTarget};
 use super::taps::{SLIP_MARGIN, Taps};

@@ -1,10 +1,7 @@
 //! What a board game provides besides its rules.
 
+use tabletide_kit::{Canvas, Colour, Connection, GameInfo, Hint, Requirement};
 use tabletide_rules::turns::Model;
-
-use crate::canvas::{Canvas, Colour};
-use crate::connection::Connection;
-use crate::interface::{GameInfo, Hint, Requirement};
 
 /// How far the players' areas reach in from the table's edge.
 pub(super) const RIM: f32 = 118.0;
@@ -31,6 +28,7 @@ pub(crate) const fn game_info(
         hints,
         stick: &[],
         tools: &[],
+        has_bots: true,
     }
 }
 

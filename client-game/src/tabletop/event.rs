@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use tabletide_kit::SynthParams;
 use tabletide_rules::turns::Refusal;
-
-use crate::sound::SynthParams;
 
 #[derive(Debug)]
 pub(crate) enum Event {

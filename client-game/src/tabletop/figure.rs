@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use glam::{Affine2, FloatExt, Vec2};
 use rhai::{Dynamic, ImmutableString};
-
-use crate::canvas::{Colour, TextStyle};
+use tabletide_kit::{Colour, TextStyle};
 
 /// The limit on shapes, points and letters together. Groups can share their members, so the limit on a script's steps
 /// does not bound this.

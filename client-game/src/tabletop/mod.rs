@@ -8,6 +8,7 @@ mod controller;
 mod event;
 mod figure;
 mod host;
+mod options;
 mod paint;
 mod panels;
 mod phone_seats;
@@ -21,46 +22,24 @@ mod taps;
 #[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
 use std::marker::PhantomData;
-use std::rc::{Rc, Weak};
 
 use anyhow::Result;
-use macroquad::input::{KeyCode, is_key_pressed};
 use tabletide_rules::turns::{Tuning, play_out};
 
-use crate::canvas::Canvas;
-use crate::connection::Connection;
-use crate::input::MouseMode;
-use crate::interface::{Activity, GameInfo, View, ViewContext};
-use crate::session::Session;
-use crate::settings::TabletopOptions;
 pub(crate) use board_game::{BoardGame, PARTY, PhoneUse, game_info};
 use host::Host;
+pub(crate) use options::TabletopOptions;
 use paint::PicturePainter;
 use panels::PanelPainter;
-
-/// All board games share these painters, because macroquad has room for only 32 shaders.
-struct Painters {
-    picture: PicturePainter,
-    panels: PanelPainter,
-}
-
-impl Painters {
-    fn shared() -> Result<Rc<RefCell<Self>>> {
-        thread_local!(static SHARED: RefCell<Weak<RefCell<Painters>>> = RefCell::default());
-        if let Some(painters) = SHARED.with_borrow(Weak::upgrade) {
-            return Ok(painters);
-        }
-        let painters = Rc::new(RefCell::new(Self { picture: PicturePainter::new()?, panels: PanelPainter::new()? }));
-        SHARED.set(Rc::downgrade(&painters));
-        Ok(painters)
-    }
-}
+use tabletide_kit::{
+    Activity, Canvas, Connection, GameInfo, KeyCode, MouseMode, Session, View, ViewContext, is_key_pressed,
+};
 
 /// The view of any board game.
 pub(crate) struct Tabletop<M> {
-    painters: Rc<RefCell<Painters>>,
+    picture: PicturePainter,
+    panels: PanelPainter,
     model: PhantomData<M>,
 }
 
@@ -72,7 +51,7 @@ impl<M: BoardGame> View for Tabletop<M> {
     const IS_TURN_BASED: bool = true;
 
     fn new(_: &TabletopOptions) -> Result<Self> {
-        Ok(Self { painters: Painters::shared()?, model: PhantomData })
+        Ok(Self { picture: PicturePainter::new()?, panels: PanelPainter::new()?, model: PhantomData })
     }
 
     fn mouse(_: &Host<M>) -> MouseMode {
@@ -121,15 +100,14 @@ impl<M: BoardGame> View for Tabletop<M> {
         for effect in session.events.iter().filter_map(sounds::for_event) {
             context.speaker.play(effect);
         }
-        let mut painters = self.painters.borrow_mut();
-        let mouse = canvas.table_point(connection.table(), macroquad::input::mouse_position().into());
-        painters.panels.follow_mouse(&host.panels, host.table_from_centre().inverse().transform_point2(mouse));
+        let mouse = canvas.mouse_position(connection.table());
+        self.panels.follow_mouse(&host.panels, host.table_from_centre().inverse().transform_point2(mouse));
         canvas.within(host.table_from_centre(), |canvas| {
-            painters.picture.paint(canvas, &host.scene, host.board.size);
+            self.picture.paint(canvas, &host.scene, host.board.size);
             for target in host.taps.pressed() {
                 paint::press(canvas, target);
             }
-            painters.panels.paint(canvas, &host.panels);
+            self.panels.paint(canvas, &host.panels);
             for (row, notice) in host.notices().enumerate() {
                 paint::notice(canvas, row, notice, host.board.size);
             }

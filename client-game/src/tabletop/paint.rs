@@ -4,13 +4,12 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use glam::{Affine2, Vec2, Vec4, vec2};
-use macroquad::window::clear_background;
+use tabletide_kit::{Canvas, Colour, Layer, Primitive, Shader, TextStyle};
 
 use super::board_game::RIM;
 use super::figure::{Geometry, Pose, Style};
 use super::picture::{Drawable, Picture, Sprite, TapTarget};
 use super::scene::Scene;
-use crate::canvas::{Canvas, Colour, Layer, Primitive, Shader, TextStyle};
 
 /// The white margin around a QR code, in squares. The pale sheet on which the code lies is the rest of its quiet zone.
 const CODE_MARGIN: f32 = 2.0;
@@ -25,7 +24,7 @@ pub(super) struct PicturePainter {
 
 impl PicturePainter {
     pub fn new() -> Result<Self> {
-        let grain = Shader::new(include_str!("grain.frag"), None)?;
+        let grain = Shader::new(include_str!("grain.frag"))?;
         let copy = Shader::copying()?;
         Ok(Self { grain, copy, background: Layer::default(), painted: None })
     }
@@ -36,7 +35,7 @@ impl PicturePainter {
             Rc::ptr_eq(&scenery, &scene.scenery) && outer_transform == canvas.screen_from_local
         }) {
             self.background.paint(1.0, || {
-                clear_background(macroquad::color::BLACK);
+                canvas.on_screen(|canvas, size| canvas.block(Vec2::ZERO, size, Colour::BLACK));
                 for sprite in &scene.scenery.sprites {
                     paint_sprite(canvas, &mut self.grain, sprite, sprite.pose);
                 }

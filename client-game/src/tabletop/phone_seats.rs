@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tabletide_phones::{Phones, Reservation};
 use tabletide_rules::turns::{Match, Model, Occupant, Refusal};
 
-use crate::settings::TabletopOptions;
+use crate::tabletop::options::TabletopOptions;
 
 /// A seat, as a script sees it.
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -2,9 +2,9 @@
 
 use glam::{Affine2, Vec2};
 use rhai::Dynamic;
+use tabletide_kit::{Colour, Primitive};
 
 use super::figure::{Content, Figure, Geometry, PanelSpec, Piece, Pose, Style};
-use crate::canvas::{Colour, Primitive};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Drawable {

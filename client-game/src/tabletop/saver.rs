@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 
 use super::saves::SaveFile;
-use crate::background_writer::BackgroundWriter;
+use tabletide_files::BackgroundWriter;
 
 struct Snapshot {
     text: String,

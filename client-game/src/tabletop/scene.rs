@@ -114,7 +114,7 @@ impl Scene {
         self.ask(|script| script.commands(action))
     }
 
-    pub fn sound(&mut self, game: Dynamic) -> Option<&'static crate::sound::SynthParams> {
+    pub fn sound(&mut self, game: Dynamic) -> Option<&'static tabletide_kit::SynthParams> {
         self.ask(|script| script.sound(game))
     }
 

@@ -1,8 +1,11 @@
 //! The sounds that a script can name, and those of the table itself.
 
+use tabletide_kit::{
+    FANFARE, SoundEffect, SynthParams,
+    Wave::{Noise, Saw, Sine},
+};
+
 use super::event::Event;
-use crate::sound::Wave::{Noise, Saw, Sine};
-use crate::sound::{FANFARE, SoundEffect, SynthParams};
 
 const TONE: SynthParams = SynthParams { wave: Sine, sustain_s: 0.005, volume: 0.3, ..SynthParams::DEFAULT };
 const TICK: SynthParams = SynthParams { hz: 1050.0, decay_s: 0.04, volume: 0.18, ..TONE };

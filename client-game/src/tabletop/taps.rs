@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 use rhai::Dynamic;
+use tabletide_kit::is_new_press;
 use tabletide_protocol::{Phase, Touch};
-use tabletide_rules::is_new_press;
 
 use super::picture::{Picture, TapTarget};
 

@@ -13,7 +13,8 @@ const CELLS_ACROSS: usize = 200;
 /// The largest shift that is searched for.
 const MAX_SHIFT_CELLS: i32 = 12;
 /// A quarter of the image has moved if its best shift correlates this well with the old image, while no shift
-/// correlates by less than `UNSHIFTED_SHARE` of that.
+/// correlates by less than `UNSHIFTED_SHARE` of that. An edge that has slid along itself looks the same, so the edges across
+/// and down are also compared by themselves.
 const MIN_CORRELATION: f32 = 0.6;
 const UNSHIFTED_SHARE: f32 = 0.7;
 
@@ -80,18 +81,22 @@ impl EdgeMap {
             (0..half.x * half.y).map(|index| corner + IVec2::new(index % half.x, index / half.x)).collect();
         edges.sort_by(|a, b| self.at(*b).length_squared().total_cmp(&self.at(*a).length_squared()));
         edges.truncate(edges.len() / 20);
-        let strength: f32 = edges.iter().map(|&cell| self.at(cell).length_squared()).sum();
-        let correlation = |shift: IVec2| {
-            let pairs = edges.iter().map(|&cell| (self.at(cell), now.at(cell + shift)));
-            let (product, energy) = pairs.fold((0.0, 0.0), |(product, energy), (then, now)| {
-                (product + then.dot(now), energy + now.length_squared())
+        let correlation = |shift: IVec2, axes: Vec2| {
+            let pairs = edges.iter().map(|&cell| (self.at(cell) * axes, now.at(cell + shift) * axes));
+            let [product, strength, energy] = pairs.fold([0.0; 3], |[product, strength, energy], (then, now)| {
+                [product + then.dot(now), strength + then.length_squared(), energy + now.length_squared()]
             });
             product / (strength * energy).sqrt().max(1e-6)
         };
         let shifts = (-MAX_SHIFT_CELLS..=MAX_SHIFT_CELLS)
             .flat_map(|y| (-MAX_SHIFT_CELLS..=MAX_SHIFT_CELLS).map(move |x| IVec2::new(x, y)));
-        let (shift, best) = shifts.map(|shift| (shift, correlation(shift))).max_by(|a, b| a.1.total_cmp(&b.1))?;
-        (best > MIN_CORRELATION && correlation(IVec2::ZERO) < UNSHIFTED_SHARE * best).then(|| shift.as_vec2().length())
+        let (shift, _) =
+            shifts.map(|shift| (shift, correlation(shift, Vec2::ONE))).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let has_moved = |axes: Vec2| {
+            let best = correlation(shift, axes);
+            best > MIN_CORRELATION && correlation(IVec2::ZERO, axes) < UNSHIFTED_SHARE * best
+        };
+        [Vec2::ONE, Vec2::X, Vec2::Y].into_iter().any(has_moved).then(|| shift.as_vec2().length())
     }
 
     fn at(&self, cell: IVec2) -> Vec2 {

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
-use tabletide_calibration::patterns::Scan;
-use tabletide_config::Config;
+use anyhow::{Result, ensure};
+use tabletide_calibration::patterns::ScanRecording;
+use tabletide_config::{Config, parse_settings};
 use tabletide_input::Reading;
 
 use super::change::{Change, step_name};
 use super::editor::apply_all;
-use super::scan_fit::{self, BY_PATTERNS, cameras_for_patterns};
+use super::scan_fit::{self, BY_PATTERNS};
 use super::store::Store;
 use super::undo::Step;
 use crate::config_file::Draft;
@@ -27,11 +27,15 @@ pub(crate) fn apply_and_save(
 }
 
 /// Calibrates from a recorded scan, as the daemon did from the live one. Returns a summary.
-pub(crate) fn apply_scan_and_save(scan: Scan, mut draft: Draft, camera: Option<&str>) -> Result<String> {
+pub(crate) fn apply_scan_and_save(seen: &ScanRecording, mut draft: Draft) -> Result<String> {
     let config = draft.config()?;
-    let no_other = |_| bail!("it holds the images of only one camera");
-    let scans = [(cameras_for_patterns(&config, camera)?.start, scan)];
-    let summary = scan_fit::calibrate(&scans, &mut draft, &config, &no_other)?;
+    let recorded = parse_settings(seen.settings.clone())?;
+    let has_camera = |&(camera, _): &(usize, _)| camera < config.sensors.len();
+    ensure!(
+        config.settings().has_same_sensors(&recorded) && seen.scans.iter().all(has_camera),
+        "the config has other sensors than the recording\n  name a new file with --out"
+    );
+    let summary = scan_fit::calibrate(seen, &mut draft, &config)?;
     let header = Step::of(BY_PATTERNS, &draft).header()?;
     draft.save(Some(&header)).map(|_| summary)
 }

@@ -16,11 +16,11 @@ use super::scanner::Scanner;
 use super::schedule::Purpose;
 use super::self_calibration::AFTER_KNOCK;
 use super::state::Job;
+use crate::config_file::Draft;
 use crate::images;
 use crate::lock::lock;
 
-const BY_WALLS: &str =
-    "A camera was knocked. The table has calibrated itself again from the box's walls, so check the picture.";
+const BY_WALLS: &str = "The table has calibrated itself again from the box's walls, so check the picture.";
 
 /// The marks that would show whether a camera's calibration still fits the projector.
 fn marks_for(config: &Config, camera: usize) -> Option<Marks> {
@@ -52,9 +52,9 @@ impl Calibrator {
         if job.purpose == Purpose::Check && self.scanner_if_off(job, config)?.is_none() {
             return Ok(None);
         }
-        let (scans, _) = self.scan_all(job)?;
+        let (seen, _) = self.scan_all(job)?;
         let summary = self.save(job, AFTER_KNOCK, |draft, config| {
-            let (error_mm, advice) = scan_fit::calibrate_glass(&scans, draft, config, &|camera| self.sample(camera))?;
+            let (error_mm, advice) = scan_fit::calibrate_glass(&seen, draft, config)?;
             Ok(format!(
                 "After a knock, the table has calibrated itself again, with an error of {error_mm:.1} mm.{advice}"
             ))
@@ -79,8 +79,11 @@ impl Calibrator {
         match (self.heal_by_patterns(job, config, scanner, cameras.as_ref()), cameras) {
             (Err(error), Some(cameras)) => {
                 tracing::info!("no patterns were read: {}", one_line(&format!("{error:#}")));
-                let follow = |draft: &mut _, config: &_| cameras.write(&mut ConfigEditor { draft, config });
-                self.save(job, AFTER_KNOCK, |draft, config| follow(draft, config).map(|()| BY_WALLS.into())).map(Some)
+                let follow = |draft: &mut Draft, config: &Config| {
+                    cameras.write(&mut ConfigEditor { draft, config })?;
+                    Ok(format!("{} {BY_WALLS}", cameras.cause))
+                };
+                self.save(job, AFTER_KNOCK, follow).map(Some)
             }
             (summary, _) => summary,
         }

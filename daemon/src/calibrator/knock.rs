@@ -27,6 +27,8 @@ pub(super) struct CameraMove {
     corners: Vec<DepthCorners>,
     /// In the main camera's space.
     walls: DepthCorners,
+    /// A sentence that names the cameras.
+    pub cause: String,
 }
 
 impl CameraMove {
@@ -63,7 +65,13 @@ impl CameraMove {
         };
         let corners = (0..poses.len()).map(corners_for).collect::<Result<Vec<_>>>()?;
         let walls = for_other_camera(old_walls, [&main, &corners[main_camera(config)]])?;
-        Ok((corners != old).then_some(Self { corners, walls }))
+        let knocked = (0..old.len()).filter(|&camera| corners[camera] != old[camera]);
+        let names = Vec::from_iter(knocked.map(|camera| format!("“{}”", config.sensors[camera].name)));
+        Ok((!names.is_empty()).then(|| Self {
+            corners,
+            walls,
+            cause: format!("A knock has moved {}.", names.join(" and ")),
+        }))
     }
 
     /// Takes the projector to be where it was.
@@ -114,7 +122,7 @@ impl<'a> Knock<'a> {
         let fit = fit_projector(&self.sightings, &corners, size_mm)?;
         let cause = if let Some(cameras) = self.cameras {
             cameras.write_with(Some(fit.model), editor)?;
-            "A camera was knocked.".into()
+            cameras.cause.clone()
         } else {
             editor.write_missing_table()?;
             editor.set_projector(fit.model, &corners, size_mm)?;

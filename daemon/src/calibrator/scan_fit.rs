@@ -3,36 +3,38 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail};
-use tabletide_calibration::patterns::{Scan, fit_glass_to, fit_projector, upright};
+use tabletide_calibration::patterns::{Scan, ScanRecording, fit_glass_to, fit_projector, upright};
 use tabletide_config::Config;
 use tabletide_input::Reading;
 use tabletide_protocol::Sense;
 
 use super::change::Change;
-use super::editor::ConfigEditor;
+use super::editor::{ConfigEditor, NO_IMAGE};
 use super::placement;
 use crate::config_file::Draft;
 
 /// The step's name on the Undo button.
 pub(super) const BY_PATTERNS: &str = "the calibration by patterns";
 
-/// Each scan comes with its camera's index. `sample` gives some frames of a camera. Returns a summary.
-pub(super) fn calibrate(
-    scans: &[(usize, Scan)],
-    draft: &mut Draft,
-    config: &Config,
-    sample: &dyn Fn(usize) -> Result<Vec<Reading>>,
-) -> Result<String> {
-    match scans {
-        [(camera, scan)] if config.sensors[*camera].sensor.sense() == Sense::Depth => {
-            let scanned = || Ok(scan.depths.iter().cloned().map(Reading::Depth).collect());
-            calibrate_sandbox(scan, draft, config, &|other| if other == *camera { scanned() } else { sample(other) })
-        }
-        _ => {
-            let (error_mm, advice) = calibrate_glass(scans, draft, config, sample)?;
-            Ok(format!("The glass is calibrated, with an error of {error_mm:.1} mm.{advice}"))
-        }
+/// Returns a summary.
+pub(super) fn calibrate(seen: &ScanRecording, draft: &mut Draft, config: &Config) -> Result<String> {
+    if let [(camera, scan)] = &seen.scans[..]
+        && config.sensors[*camera].sensor.sense() == Sense::Depth
+    {
+        return calibrate_sandbox(scan, draft, config, &|camera| frames_of(seen, camera));
     }
+    let (error_mm, advice) = calibrate_glass(seen, draft, config)?;
+    let [width, height] = config.initial_table().size_mm;
+    Ok(format!(
+        "The glass is calibrated, with an error of {error_mm:.1} mm. It is taken to be {width} × {height} mm.{advice}"
+    ))
+}
+
+/// A camera's sample, or else the depth of its scan.
+fn frames_of(seen: &ScanRecording, camera: usize) -> Result<Vec<Reading>> {
+    let sample = seen.samples.iter().find(|(each, _)| *each == camera).map(|(_, frames)| frames.clone());
+    let scan = seen.scans.iter().find(|(each, _)| *each == camera).map(|(_, scan)| &scan.depths);
+    sample.or_else(|| Some(scan?.iter().cloned().map(Reading::Depth).collect())).context(NO_IMAGE)
 }
 
 fn calibrate_sandbox(
@@ -41,6 +43,7 @@ fn calibrate_sandbox(
     config: &Config,
     sample: &dyn Fn(usize) -> Result<Vec<Reading>>,
 ) -> Result<String> {
+    scan.check_whole()?;
     let sightings = scan.sightings()?;
     ConfigEditor { draft, config }.apply(&Change::ForgetProjector, sample)?;
     let config = &config.overlaid_with(&draft.config()?);
@@ -59,16 +62,11 @@ fn calibrate_sandbox(
 }
 
 /// Also captures the background, if the glass is empty. Returns the largest error, and what is left for the operator to do.
-pub(super) fn calibrate_glass(
-    scans: &[(usize, Scan)],
-    draft: &mut Draft,
-    config: &Config,
-    sample: &dyn Fn(usize) -> Result<Vec<Reading>>,
-) -> Result<(f32, &'static str)> {
+pub(super) fn calibrate_glass(seen: &ScanRecording, draft: &mut Draft, config: &Config) -> Result<(f32, &'static str)> {
     let mut editor = ConfigEditor { draft, config };
     let mut error_mm = 0.0_f32;
     editor.write_missing_table()?;
-    for &(camera, ref scan) in scans {
+    for &(camera, ref scan) in &seen.scans {
         let fit = fit_glass_to(scan, config.initial_table().size_mm)?;
         editor.set_glass(camera, fit.model, Some(scan.pictures[0].size()))?;
         editor.draft.set(editor.section(camera), "sees_projector", true.into())?;
@@ -76,7 +74,8 @@ pub(super) fn calibrate_glass(
         error_mm = error_mm.max(fit.error_mm);
     }
     let config = &config.overlaid_with(&draft.config()?);
-    let background = ConfigEditor { draft, config }.apply(&Change::Background { is_forced: false }, sample);
+    let background = ConfigEditor { draft, config }
+        .apply(&Change::Background { is_forced: false }, &|camera| frames_of(seen, camera));
     Ok((error_mm, if background.is_ok() { "" } else { " Now clear the glass, and capture the background." }))
 }
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use tabletide_calibration::find_sandbox;
-use tabletide_calibration::patterns::{Scan, TooFlat, has_heap, stripes};
-use tabletide_config::Config;
+use tabletide_calibration::patterns::{Scan, ScanRecording, TooFlat, has_heap, stripes};
+use tabletide_config::{Config, settings_toml};
 use tabletide_input::one_line;
 use tabletide_protocol::{Guide, Sense, Sign, SourceState};
 
@@ -57,13 +57,14 @@ impl Calibrator {
         let is_glass = sense == Sense::Infrared;
         let is_new = config.sensors[all.clone()].iter().all(|each| !each.sensor.is_calibrated())
             && (is_glass || config.table.clip_from_table.is_none());
-        let can_heal = !is_new && (!is_glass || config.references.sees_projector);
+        let has_window = self.hub.has_client(|client| client.patterns);
+        let can_heal = !is_new && (!is_glass || (config.references.sees_projector && has_window));
         let needs = Needs {
             is_new_exhibit: is_new
                 && !state.lacks_picture
                 && self.hub.has_client(|client| client.is_exhibit && client.patterns),
             has_moved: can_heal && counters[all.clone()].iter().any(|each| each.has_moved.load(Ordering::Relaxed)),
-            can_be_checked: can_heal && (self.hub.has_client(|client| client.patterns) || (!is_glass && all.len() > 1)),
+            can_be_checked: can_heal && (has_window || all.len() > 1),
         };
         let due = state.schedule.due(self.uptime(), self.hub.with_state(somebody_reaches_in), needs);
         let Some(purpose) = due.filter(|_| state.job.is_none() && state.guided_at.is_none()) else { return };
@@ -83,7 +84,7 @@ impl Calibrator {
             Purpose::MovedCamera | Purpose::Check => self.heal(job),
         };
         let state = &mut *lock(&self.state);
-        if state.job.take_if(|current| current.id == job.id).is_none() {
+        if state.job.take_if(|current| current.id == job.id).is_none() || self.runtime.shutdown.is_requested() {
             return;
         }
         self.end_guide(state);
@@ -115,33 +116,39 @@ impl Calibrator {
 
     fn calibrate(&self, job: &Job) -> Result<String> {
         loop {
-            let (scans, delay) = self.scan_all(job)?;
-            let sample = |camera: usize| self.sample(camera);
-            match self.save(job, BY_PATTERNS, |draft, config| scan_fit::calibrate(&scans, draft, config, &sample)) {
+            let (seen, delay) = self.scan_all(job)?;
+            match self.save(job, BY_PATTERNS, |draft, config| scan_fit::calibrate(&seen, draft, config)) {
                 Err(error) if error.is::<TooFlat>() => self.wait_for_heap(job, error)?,
                 saved => return Ok(format!("{} The camera sees the picture after {} ms.", saved?, delay.as_millis())),
             }
         }
     }
 
-    /// Each of the job's cameras reads the stripes in turn. Returns their indices with their scans, and the last delay.
-    pub(super) fn scan_all(&self, job: &Job) -> Result<(Vec<(usize, Scan)>, Duration)> {
-        let mut scans = Vec::new();
+    /// Each of the job's cameras reads the stripes in turn, until one fails to. Also returns the last one's delay.
+    pub(super) fn scan_all(&self, job: &Job) -> Result<(ScanRecording, Duration)> {
+        let settings = self.config_as_shown().settings();
+        let mut seen = ScanRecording { settings: settings_toml(&settings), ..ScanRecording::default() };
         let mut delay = Duration::ZERO;
+        let mut is_whole = true;
         for camera in job.cameras.clone() {
             let scan;
             (scan, delay) = self.scan_stripes(job, Scanner::start(&self.runtime, &self.hub, camera)?)?;
-            let state = &mut *lock(&self.state);
-            // Most infrared cameras have a filter against the projector's light, and then no later try can succeed.
-            state.lacks_picture =
-                job.purpose == Purpose::FirstStart && scan.depths.is_empty() && scan.check_whole().is_err();
-            if job.purpose == (Purpose::Requested { is_kept: true }) {
-                state.kept_scan = Some(scan.clone());
+            is_whole = scan.check_whole().is_ok();
+            seen.scans.push((camera, scan));
+            if !is_whole {
+                break;
             }
-            scan.check_whole()?;
-            scans.push((camera, scan));
         }
-        Ok((scans, delay))
+        let is_glass = settings.sensors[job.cameras.start].sensor.sense() == Sense::Infrared;
+        for camera in settings.fused_with(job.cameras.start).filter(|camera| is_glass || !job.cameras.contains(camera))
+        {
+            seen.samples.push((camera, self.sample(camera)?));
+        }
+        let state = &mut *lock(&self.state);
+        // Most infrared cameras have a filter against the projector's light, and then no later try can succeed.
+        state.lacks_picture = job.purpose == Purpose::FirstStart && is_glass && !is_whole;
+        state.kept_scan = (job.purpose == Purpose::Requested { is_kept: true }).then(|| seen.clone());
+        Ok((seen, delay))
     }
 
     pub(super) fn scan_stripes(&self, job: &Job, scanner: Scanner) -> Result<(Scan, Duration)> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use tabletide_calibration::patterns::Scan;
+use tabletide_calibration::patterns::ScanRecording;
 use tabletide_config::Config;
 
 use super::procedure::Procedure;
@@ -31,7 +31,7 @@ pub(super) struct State {
     pub has_own_cameras: bool,
     /// Asking a camera for a picture restarts it, so one that has shown no patterns is not asked again unprompted.
     pub lacks_picture: bool,
-    pub kept_scan: Option<Scan>,
+    pub kept_scan: Option<ScanRecording>,
     pub recalibrations: u64,
     pub recalibrated_at: Option<Instant>,
     jobs_started: u64,

@@ -77,7 +77,9 @@ pub(super) fn run(worker: &SensorWorker, index: usize, shutdown: &Shutdown, conf
         let has_lost_box = detector.misses >= CHECKS_TO_LOSE_BOX;
         let warning = match detector.moved_mm {
             _ if has_lost_box => LOST_BOX.into(),
-            Some(mm) => format!("the camera has moved by about {mm:.0} mm: calibrate it again"),
+            Some(mm) => format!(
+                "the camera has moved by about {mm:.0} mm: calibrate it again, unless the table does so by itself"
+            ),
             None => lock(&worker.counters().notice).clone(),
         };
         worker.set_warning(&warning);

@@ -69,6 +69,13 @@ async function socketClass() {
   }
 }
 
+/** The launcher names the stream to a page in a global variable, and to Node in the environment. @returns {string} */
+function defaultUrl() {
+  return (
+    Reflect.get(globalThis, "TABLETIDE_URL") || Reflect.get(globalThis, "process")?.env?.TABLETIDE_URL || DEFAULT_URL
+  );
+}
+
 /**
  * The status and the first line of an HTTP answer in Node.
  * @param {AsyncIterable<unknown> & { statusCode: number }} answer
@@ -228,8 +235,11 @@ export class Client {
   /** @type {Map<number, string>} The sensor of each touch that is down. */
   #sensors = new Map();
 
-  /** @param {string | URL} [url] @param {Options} [options] */
-  constructor(url = DEFAULT_URL, options = {}) {
+  /**
+   * @param {string | URL} [url] The default is the stream that the launcher has named, or else DEFAULT_URL.
+   * @param {Options} [options]
+   */
+  constructor(url = defaultUrl(), options = {}) {
     if (!/^wss?:\/\/[^/]/.test(`${url}`)) throw new TypeError(`"${url}" is not a stream's URL, such as ${DEFAULT_URL}`);
     this.#url = new URL(url);
     this.#options = options;

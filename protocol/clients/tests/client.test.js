@@ -7,6 +7,9 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, State } from "tabletide";
+import { distanceTo } from "tabletide/geometry";
+import { Gestures } from "tabletide/gestures";
+import { Projector } from "tabletide/projector";
 
 const golden = (name) => JSON.parse(readFileSync(`${process.env.GOLDEN}/${name}.json`));
 
@@ -107,4 +110,17 @@ test("the end of a replay is no failure", async (context) => {
     received.filter((it) => it.lost),
     [{ lost: "the recording has ended" }],
   );
+});
+
+test("the helpers give what those of the other clients give", () => {
+  const { frame, touches, pixels, window } = golden("../helpers");
+  for (const [point, distance] of frame.distances) assert.equal(distanceTo(frame, point), distance);
+  const gestures = new Gestures();
+  for (const [phase, id, position, kind] of touches) {
+    assert.equal(gestures.read({ touches: { events: [{ phase, id, position }] } })[0]?.kind ?? null, kind);
+  }
+  for (const { clip_from_table, point, pixel } of pixels) {
+    const projector = new Projector({ size_mm: [1000, 750], clip_from_table }, window);
+    assert.deepEqual(projector.pixelOf(point, point[2]).map(Math.round), pixel);
+  }
 });

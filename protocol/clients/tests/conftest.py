@@ -1,16 +1,22 @@
 """Fixtures: a real daemon, and both clients, packaged and installed away from their sources."""
 
+import asyncio
+import contextlib
 import shlex
 import shutil
+import ssl
 import subprocess
 import sys
+import threading
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from program import PROGRAM
 
 CLIENTS = Path(__file__).parents[1]
 ROOT = CLIENTS.parents[1]
+GOLDEN_FOLDER = ROOT / "protocol/tests/golden"
 GLASS = ROOT / "tools/tests/samples/glass"
 TOKEN = "a-long-enough-(token)/for=a-test"
 
@@ -48,6 +54,66 @@ def node_project(tmp_path_factory):
         run("sh", "-c", f"{command} --no-audit", cwd=folder)
     shutil.copy(CLIENTS / "tests/client.test.js", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def csharp(tmp_path_factory):
+    """The command that runs a method of the C# tests."""
+    folder = tmp_path_factory.mktemp("dotnet")
+    run(
+        "dotnet",
+        "build",
+        "--disable-build-servers",
+        "-c",
+        "Release",
+        "--artifacts-path",
+        folder,
+        CLIENTS / "csharp/Tests~",
+    )
+    return ["dotnet", folder / "bin/Tests/release/Tests.dll"]
+
+
+@pytest.fixture
+def tls_proxy(tmp_path):
+    """A function that puts TLS in front of a URL, and returns the new URL and the certificate that it needs trusted."""
+    authority, key, certificate = (tmp_path / name for name in ("authority.pem", "key.pem", "certificate.pem"))
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1"]
+    run(*make, "-subj", "/CN=Test", "-keyout", tmp_path / "authority.key", "-out", authority)
+    signed = ["-CA", authority, "-CAkey", tmp_path / "authority.key", "-addext", "basicConstraints=CA:false"]
+    run(
+        *make,
+        *signed,
+        "-subj",
+        "/CN=Table",
+        "-addext",
+        "subjectAltName=IP:127.0.0.1",
+        "-keyout",
+        key,
+        "-out",
+        certificate,
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+
+    async def copy(reader, writer):
+        with contextlib.suppress(OSError), contextlib.closing(writer):
+            while data := await reader.read(1 << 16):
+                writer.write(data)
+                await writer.drain()
+
+    def start(url):
+        async def relay(reader, writer):
+            inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
+            await asyncio.gather(copy(reader, inner_writer), copy(inner_reader, writer))
+
+        server = asyncio.run_coroutine_threadsafe(
+            asyncio.start_server(relay, "127.0.0.1", 0, ssl=context), loop
+        ).result()
+        return f"wss://127.0.0.1:{server.sockets[0].getsockname()[1]}", authority
+
+    return start
 
 
 @pytest.fixture

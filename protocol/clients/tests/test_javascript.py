@@ -12,7 +12,7 @@ from program import PROGRAM
 def test_the_tarball_works_in_node(node_project, locked):
     environment = {**os.environ, "TABLETIDE": str(PROGRAM), "GOLDEN": str(ROOT / "protocol/tests/golden")}
     environment |= {"LOCKED": str(locked), "TABLETIDE_TOKEN": TOKEN, "RECORDING": str(GLASS)}
-    assert "pass 6" in run("node", "--test", "client.test.js", cwd=node_project, env=environment)
+    assert "pass 7" in run("node", "--test", "client.test.js", cwd=node_project, env=environment)
     assert (node_project / "node_modules/tabletide/types/tabletide.d.ts").exists()
 
 

@@ -2,9 +2,11 @@
 
 import json
 import os
+import runpy
 import signal
 import sys
 import time
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import jsonschema
@@ -29,7 +31,8 @@ def until(client, condition):
 
 def test_the_golden_messages_fit_the_schemas_and_the_types_and_add_up(tabletide):
     for name, message in GOLDEN.items():
-        schema = json.loads((ROOT / f"protocol/{'request' if name == 'steer' else 'message'}.schema.json").read_text())
+        kind = "request" if name in ("steer", "project") else "message"
+        schema = json.loads((ROOT / f"protocol/{kind}.schema.json").read_text())
         jsonschema.validate(message, schema)
         assert not jsonschema.Draft202012Validator(schema).is_valid({key: {} for key in message})
     state = tabletide.State()
@@ -45,6 +48,41 @@ def test_the_golden_messages_fit_the_schemas_and_the_types_and_add_up(tabletide)
     assert (sand.height_at((82.5, -50)), sand.slope_at((81.25, 1.25))) == (8.75, (6, 2.5))
     state.apply("table", GOLDEN["table"]["table"])
     assert state.heights is None
+
+
+def test_the_helpers_give_what_those_of_the_other_clients_give(tabletide):
+    cases = json.loads((ROOT / "protocol/tests/helpers.json").read_text())
+    for point, distance in cases["frame"]["distances"]:
+        assert tabletide.distance_to(cases["frame"], point) == pytest.approx(distance)
+    gestures = tabletide.Gestures()
+    for phase, finger, position, kind in cases["touches"]:
+        touch = {"phase": phase, "id": finger, "position": position, "kind": "finger", "held": False}
+        assert [it.kind for it in gestures.read([("touches", {"events": [touch]})])] == ([kind] if kind else [])
+    for case in cases["pixels"]:
+        projector = tabletide.Projector({"size_mm": [1000, 750], **case}, cases["window"])
+        assert projector.pixel_of(case["point"], case["point"][2]) == pytest.approx(case["pixel"], abs=1e-6)
+    state = tabletide.State()
+    for name in ("hello", "heights"):
+        state.apply(name, GOLDEN[name][name])
+    vertices, uvs, triangles = tabletide.sand_mesh(state.table, state.heights)
+    assert (
+        np.allclose(vertices[:, 2], [state.heights.height_at(it) for it in vertices], atol=1e-3)
+        and vertices[:, 2].any()
+    )
+    (ax, ay), (bx, by) = ((uvs[triangles[:, corner]] - uvs[triangles[:, 0]]).T for corner in (1, 2))
+    assert (ax * by - ay * bx).sum() == pytest.approx(2, rel=1e-4)
+
+
+def test_touchdesigners_callbacks_hand_over_the_heights_with_their_rows_upward(tabletide, daemon, monkeypatch):
+    monkeypatch.setenv("TABLETIDE_URL", daemon("serve", "simulator")[1])
+    callbacks = runpy.run_path(str(CLIENTS / "python/examples/touchdesigner.py"))
+    textures = []
+    with callbacks["client"] as client:
+        until(client, lambda _: client.state.heights)
+        callbacks["onCook"](SimpleNamespace(copyNumpyArray=textures.append))
+        (texture,) = textures
+        assert texture.dtype == np.float32 and texture.flags.c_contiguous and (texture[..., 3] == 1).all()
+        assert np.array_equal(texture[::-1, :, 0], client.state.heights.mm) and np.ptp(texture[..., 0]) > 100
 
 
 def test_it_holds_the_heights_that_export_writes(tabletide, daemon, tmp_path):
@@ -124,11 +162,3 @@ def watch(site, path, url, shown):
 def test_the_examples_draw_a_table_that_changes(site, daemon, name):
     url = daemon("replay", ROOT / "recordings/digging.mcap", "--loop")[1]
     assert watch(site, CLIENTS / f"python/examples/{name}.py", url, "client.is_connected") == "True"
-
-
-@pytest.mark.parametrize("source", [("serve", "simulator"), ("replay", ROOT / "recordings/digging.mcap", "--loop")])
-def test_the_tutorials_marble_rolls(site, daemon, tmp_path, source):
-    code = (ROOT / "docs/tutorial.md").read_text().split("```python\n")[1].split("```")[0]
-    (tmp_path / "marble.py").write_text(code)
-    assert len(code.splitlines()) <= 52
-    assert 0 < float(watch(site, tmp_path / "marble.py", daemon(*source)[1], "marble.distance_to(size / 2)")) < 2000

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
+use tungstenite::stream::MaybeTlsStream;
 use tungstenite::{Error, Message as Frame, WebSocket};
 
 use crate::{Format, Message, Request};
@@ -14,7 +15,9 @@ const PING_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
 pub(super) struct Connection {
-    socket: WebSocket<TcpStream>,
+    socket: WebSocket<MaybeTlsStream<TcpStream>>,
+    /// The connection under the socket.
+    stream: TcpStream,
     /// The parts so far of a message that has more.
     unfinished: Option<Message>,
     last_received: Instant,
@@ -22,9 +25,9 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(socket: WebSocket<TcpStream>) -> io::Result<Self> {
-        socket.get_ref().set_nonblocking(true)?;
-        Ok(Self { socket, unfinished: None, last_received: Instant::now(), ping_sent: None })
+    pub(super) fn new(socket: WebSocket<MaybeTlsStream<TcpStream>>, stream: TcpStream) -> io::Result<Self> {
+        stream.set_nonblocking(true)?;
+        Ok(Self { socket, stream, unfinished: None, last_received: Instant::now(), ping_sent: None })
     }
 
     /// The next whole message, if it has arrived.
@@ -60,7 +63,7 @@ impl Connection {
 
     /// Sleeps until there is something to read, the time is up, or a ping is due.
     pub(super) fn await_bytes(&mut self, timeout: Duration) -> io::Result<()> {
-        let stream = self.socket.get_ref();
+        let stream = &self.stream;
         stream.set_read_timeout(Some(timeout.min(PING_AFTER)))?;
         stream.set_nonblocking(false)?;
         // If the socket has failed, the next read says how.

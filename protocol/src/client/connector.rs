@@ -46,7 +46,12 @@ impl Target {
     pub(super) fn new(url: &str, token: Option<String>) -> Result<Self, BadUrl> {
         let bad = || BadUrl(format!("{url:?} is not a stream's URL, such as {}", crate::DEFAULT_URL));
         let given: Uri = url.parse().map_err(|_| bad())?;
-        let (Some("ws"), Some(authority)) = (given.scheme_str(), given.authority()) else { return Err(bad()) };
+        let (Some(scheme @ ("ws" | "wss")), Some(authority)) = (given.scheme_str(), given.authority()) else {
+            return Err(bad());
+        };
+        if scheme == "wss" && !cfg!(feature = "tls") {
+            return Err(BadUrl("a wss:// URL needs the feature `tls` of tabletide-protocol".into()));
+        }
         if authority.port().is_none() && !authority.as_str().ends_with(authority.host()) {
             return Err(bad());
         }
@@ -54,8 +59,12 @@ impl Target {
         let query = given.query().map(|query| format!("?{query}")).unwrap_or_default();
         let authorization = token.filter(|token| !token.trim().is_empty()).map(|token| bearer(token.trim()));
         Ok(Self {
-            uri: format!("ws://{authority}{path}{query}").parse().map_err(|_| bad())?,
-            address: format!("{}:{}", authority.host(), authority.port_u16().unwrap_or(80)),
+            uri: format!("{scheme}://{authority}{path}{query}").parse().map_err(|_| bad())?,
+            address: format!(
+                "{}:{}",
+                authority.host(),
+                authority.port_u16().unwrap_or(if scheme == "wss" { 443 } else { 80 })
+            ),
             authorization: authorization.transpose()?,
         })
     }
@@ -89,8 +98,16 @@ impl Target {
             .max_write_buffer_size(MAX_UNSENT_BYTES)
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
-        match tungstenite::client::client_with_config(request, stream, Some(config)) {
-            Ok((socket, _)) => Ok(Connection::new(socket)?),
+        #[cfg(feature = "tls")]
+        let handshake = tungstenite::client_tls_with_config(request, stream.try_clone()?, Some(config), None);
+        #[cfg(not(feature = "tls"))]
+        let handshake = tungstenite::client::client_with_config(
+            request,
+            tungstenite::stream::MaybeTlsStream::Plain(stream.try_clone()?),
+            Some(config),
+        );
+        match handshake {
+            Ok((socket, _)) => Ok(Connection::new(socket, stream)?),
             Err(HandshakeError::Failure(tungstenite::Error::Http(answer))) => {
                 let reason = String::from_utf8_lossy(answer.body().as_deref().unwrap_or_default());
                 Err(Refusal(format!("{} {}", answer.status(), reason.lines().next().unwrap_or_default())).into())

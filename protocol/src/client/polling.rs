@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::connector::{BadUrl, ConnectError, Target};
+use super::launcher::Heartbeat;
 use crate::{Message, Phase, Request, State};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
@@ -29,9 +30,9 @@ pub enum Event {
 /// Follows a daemon's stream, keeps the current [`State`], and reconnects by itself.
 ///
 /// ```no_run
-/// use tabletide_protocol::{Client, DEFAULT_URL};
+/// use tabletide_protocol::{Client, default_url};
 ///
-/// let mut client = Client::connect(DEFAULT_URL)?;
+/// let mut client = Client::connect(&default_url())?;
 /// loop {
 ///     client.poll();
 ///     if let Some(sand) = client.state().heights() {
@@ -50,6 +51,7 @@ pub struct Client {
     state: State,
     /// The last reason that was reported, so that a retry that fails in the same way is not reported again.
     last_error: Option<String>,
+    heartbeat: Heartbeat,
 }
 
 #[derive(Debug)]
@@ -61,11 +63,12 @@ enum Link {
 impl Client {
     /// Starts to connect, and returns at once. If the environment has `TABLETIDE_TOKEN`, that is sent as the token.
     ///
-    /// The URL's query chooses the streams. A URL without a path, such as `ws://table:7878`, means `/v1/stream`.
+    /// The URL's query chooses the streams. A URL without a path, such as `ws://table:7878`, means `/v1/stream`. For
+    /// `wss://`, the server's certificate must be one that the system trusts, or that the file `SSL_CERT_FILE` holds.
     pub fn connect(url: &str) -> Result<Self, BadUrl> {
         let target = Target::new(url, std::env::var("TABLETIDE_TOKEN").ok())?;
         let link = Link::Connecting(target.connect_after(Duration::ZERO));
-        Ok(Self { target, link, state: State::default(), last_error: None })
+        Ok(Self { target, link, state: State::default(), last_error: None, heartbeat: Heartbeat::new() })
     }
 
     /// Applies the messages that have arrived to the state, and returns the events. It never blocks, so a game can call
@@ -79,6 +82,7 @@ impl Client {
         let start = Instant::now();
         let mut events = Vec::new();
         loop {
+            self.heartbeat.beat();
             if let Err(reason) = self.receive(timeout.saturating_sub(start.elapsed()), &mut events) {
                 self.handle_loss(reason, &mut events);
             }

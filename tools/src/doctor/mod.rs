@@ -34,7 +34,7 @@ pub struct DoctorArgs {
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
     /// Ask this daemon, instead of the one at the config's address. A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = tabletide_game::stream_url)]
+    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url)]
     connect: Option<String>,
 }
 

@@ -24,6 +24,9 @@ pub(super) fn depth(scene: &Scene, Camera { image_px, fps, noise_mm }: Camera) -
         seed: scene.seed,
         ..Default::default()
     })?;
+    if let Some(land) = &scene.land {
+        sandbox.sand.reshape(|point, _| land.height_at(point.into()));
+    }
     let settings = DepthSettings { corners: Some(DepthCorners::new(sandbox.corners_mm())?), ..Default::default() };
     let capture = move |time_s| {
         for steer in scene.steers(time_s) {

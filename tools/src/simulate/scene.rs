@@ -4,15 +4,18 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use tabletide_files::{Given, TomlFile, counts, number, numbers};
 use tabletide_input::MAX_IMAGE_SIDE;
-use tabletide_protocol::{MAX_GRID_SIDE, Point, Pose, Steer};
+use tabletide_protocol::{MAX_GRID_SIDE, Pose, Steer};
 use tabletide_sensing::TableSettings;
-use tabletide_simulator::{GlassSetup, HANDS, SandboxSetup};
+use tabletide_simulator::{GlassSetup, HANDS, Projector, SandboxSetup};
 use toml::Spanned;
 
 use super::actors::{Hand, Move, Object};
+use super::land::{HillKeys, Land, SandKeys};
+use super::position::on_table;
 
 const MAX_SECONDS: f32 = 3600.0;
 const TIME_S: RangeInclusive<f32> = 0.0..=MAX_SECONDS;
@@ -35,6 +38,7 @@ pub struct Scene {
     pub depth: Option<Camera>,
     pub infrared: Option<Camera>,
     pub touch: Option<Tracker>,
+    pub land: Option<Land>,
     hands: Vec<Hand>,
     objects: Vec<Object>,
 }
@@ -62,6 +66,10 @@ struct Keys {
     depth: Option<CameraKeys>,
     infrared: Option<CameraKeys>,
     touch: Option<TrackerKeys>,
+    projector: Option<ProjectorKeys>,
+    sand: Option<SandKeys>,
+    #[serde(default)]
+    hill: Vec<HillKeys>,
     #[serde(default)]
     hand: Vec<HandKeys>,
     #[serde(default)]
@@ -88,6 +96,12 @@ struct CameraKeys {
 struct TrackerKeys {
     fps: Given<f32>,
     restarts_s: Given<Vec<f32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "one [projector] section")]
+struct ProjectorKeys {
+    position_mm: Given<Vec<f32>>,
 }
 
 #[derive(Deserialize)]
@@ -137,11 +151,15 @@ impl Scene {
             file.check_if_given("table.size_mm", &keys.table.size_mm, |pair| numbers(pair, 300.0..=4000.0))?;
         let grid = file.check_if_given("table.grid", &keys.table.grid, |pair| counts(pair, 1..=MAX_GRID_SIDE))?;
         let size_mm = size_mm.unwrap_or(sandbox.size_mm);
+        let land = Land::read(file, path.parent().unwrap_or(path), keys.sand, &keys.hill, size_mm.into())?;
+        ensure!(land.is_none() || keys.depth.is_some(), "{name}: no camera sees the sand\n  add a line with [depth]");
+        let clip_from_table = keys.projector.map(|keys| keys.matrix(file, size_mm.into())).transpose()?;
         Ok(Self {
+            land,
             seconds: file.check("seconds", &keys.seconds, |&seconds| number(seconds, 0.01..=MAX_SECONDS))?,
             seed: keys.seed.unwrap_or(sandbox.seed),
             size_mm,
-            table: TableSettings { size_mm: Some(size_mm), grid, ..TableSettings::default() },
+            table: TableSettings { size_mm: Some(size_mm), grid, clip_from_table, ..TableSettings::default() },
             depth: keys.depth.map(|keys| keys.camera(file, sandbox.image_px)).transpose()?,
             infrared: keys.infrared.map(|keys| keys.camera(file, GlassSetup::default().image_px)).transpose()?,
             touch: keys.touch.map(|keys| keys.tracker(file)).transpose()?,
@@ -180,6 +198,21 @@ impl TrackerKeys {
             times_s.iter().map(|&at_s| number(at_s, TIME_S)).collect()
         })?;
         Ok(Tracker { fps: fps(file, &self.fps)?, restarts_s: restarts_s.unwrap_or_default() })
+    }
+}
+
+impl ProjectorKeys {
+    fn matrix(&self, file: &TomlFile, size_mm: Vec2) -> Result<[[f32; 4]; 4]> {
+        let eye = file.check_if_given("position_mm", &self.position_mm, |given| {
+            let eye = Vec3::from(numbers(given, -20_000.0..=20_000.0)?);
+            let lowest_mm = (size_mm.max_element() / 2.0).max(eye.truncate().distance(size_mm / 2.0)).max(500.0);
+            ensure!(
+                eye.z >= lowest_mm,
+                "from there it would only graze the sand\n  hang it {lowest_mm:.0} mm high, or more"
+            );
+            Ok(eye)
+        })?;
+        Ok(Projector::at(eye.unwrap_or(Projector::usual_place(size_mm)), size_mm).clip_from_table())
     }
 }
 
@@ -227,9 +260,4 @@ impl ObjectKeys {
 
 fn fps(file: &TomlFile, given: &Given<f32>) -> Result<f32> {
     Ok(file.number_if_given("fps", given, 1.0..=240.0)?.unwrap_or(30.0))
-}
-
-fn on_table(pair: &[f32], [width, height]: [f32; 2]) -> Result<Point> {
-    let [x, y] = numbers(pair, f32::MIN..=f32::MAX)?;
-    Ok([number(x, 0.0..=width)?, number(y, 0.0..=height)?])
 }

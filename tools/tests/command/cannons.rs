@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use tabletide_kit_core::Game;
 use tabletide_protocol::{Client, Pose, Steer};
-use tabletide_rules::Game;
 use tabletide_rules::cannons::{Cannon, Cannons};
 
 use crate::harness::*;

@@ -5,7 +5,7 @@ use std::net::UdpSocket;
 use std::process::Command;
 
 use glam::Vec2;
-use tabletide_rules::Board;
+use tabletide_kit_core::Board;
 use tabletide_rules::orbit::{Control, Zone};
 
 use crate::harness::*;

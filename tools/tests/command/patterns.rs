@@ -108,6 +108,25 @@ fn without_a_window_the_corners_follow_the_walls_after_a_knock() {
 }
 
 #[test]
+fn a_recording_replays_alike_with_two_cameras_and_on_glass_of_another_size() {
+    for (config, size) in [
+        ("[[depth]]\nsource = 'simulator:uncalibrated'\n".repeat(2), "× 750"),
+        (UNCALIBRATED_GLASS.into(), "1200 × 900"),
+    ] {
+        let served = TestDaemon::start("", |_, folder| {
+            std::fs::write(folder.join("table.toml"), format!("table.size_mm = [1200, 900]\n{config}")).unwrap();
+        });
+        let _window = PatternWindow::for_simulator(&served, "");
+        let dir = TestFolder::new();
+        let live = succeed(&mut dir.command(&format!("calibrate --patterns --record @scan --connect {}", served.url)));
+        let replayed = succeed(&mut dir.command("calibrate @scan --patterns --out @replayed.toml"));
+        assert!(live.contains(size) && live.starts_with(replayed.lines().next().unwrap()), "{live}{replayed}");
+        dir.write("other.toml", "[depth]\n");
+        assert!(fail(&mut dir.command("calibrate @scan --patterns --out @other.toml")).contains("other sensors"));
+    }
+}
+
+#[test]
 fn of_two_cameras_the_one_that_was_knocked_is_placed_again_and_the_other_stays() {
     let dir = TestFolder::new();
     dir.write("table.toml", "[[depth]]\nsource = 'simulator:uncalibrated'\n".repeat(2));
@@ -119,7 +138,8 @@ fn of_two_cameras_the_one_that_was_knocked_is_placed_again_and_the_other_stays()
             turn(&mut knocked["depth"][camera][key], Quat::from_rotation_x(0.08));
         }
         let mut served = restarted_with(&knocked);
-        served.until(|message| format!("{message:?}").contains("from the box's walls"));
+        let notice = format!("has moved “{}”. The table has calibrated", ["depth", "depth2"][camera]);
+        served.until(|message| format!("{message:?}").contains(&notice));
         let [before, after] =
             [&good, &saved(&served)].map(|all| [0, 1].map(|it| corners(&all["depth"][it]["corners_mm"])));
         assert!(before[camera].iter().zip(after[camera]).all(|(a, b)| a.distance(b) < 10.0), "{before:?} {after:?}");
@@ -151,6 +171,9 @@ fn a_glass_exhibit_calibrates_itself_with_no_false_touch_and_mends_a_knock_to_th
             std::fs::write(folder.join("table.toml"), knocked.to_string()).unwrap();
             std::fs::write(folder.join(name), png::encode_infrared(&InfraredImage::Eight(background.clone()))).unwrap();
         });
+        if camera_shift_px > 0 {
+            served.await_status(SourceState::Live, "the camera has moved");
+        }
         let _window = PatternWindow::for_simulator(&served, "");
         served.await_status(SourceState::Live, "has calibrated itself again");
         assert!(miss_px(&saved(&served)) < 2.0);

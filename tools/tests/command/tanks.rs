@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
+use tabletide_kit_core::{Game, Input};
 use tabletide_protocol::{Client, Message, Pose, Request, Steer};
+use tabletide_rules::Side;
 use tabletide_rules::tanks::{Event, MineState, Phase, Tanks, Tuning};
-use tabletide_rules::{Game, Input, Side};
 
 use crate::harness::*;
 

@@ -1,9 +1,9 @@
 //! The bases that each side defends.
 
 use glam::Vec2;
+use tabletide_kit_core::{Board, STEP_S};
 
 use super::{Event, Side, Tuning};
-use crate::{Board, STEP_S};
 
 /// At this many points or fewer, a base flashes.
 const CRITICAL_HEALTH: u32 = 2;

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use glam::{FloatExt, Vec2};
+use tabletide_kit_core::{RngExt, STEP_S};
 
 use super::collision::{Ball, CollisionWorld};
 use super::{Base, Cannon, Holder, PowerUp, Shot, Surface, Tuning};
-use crate::{RngExt, STEP_S};
 
 const TURN_RAD_S: f32 = 2.4;
 const MAX_AIM_RAD: f32 = 1.35;

@@ -1,9 +1,9 @@
 //! A cannon charges while it is held, and fires when it is let go.
 
 use glam::Vec2;
+use tabletide_kit_core::{Board, STEP_S};
 
 use super::{Event, Side, Tuning};
-use crate::{Board, STEP_S};
 
 /// Who is holding a cannon.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

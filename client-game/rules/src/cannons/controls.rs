@@ -1,11 +1,11 @@
 //! Lets people work the cannons, with fingers or with sticks.
 
 use glam::Vec2;
+use tabletide_kit_core::{Board, Input, PLAYERS, STEP_S, Stick, is_new_press};
 use tabletide_protocol::{Phase, State, Touch, TouchKind};
 
 use super::collision::CollisionWorld;
 use super::{Cannon, Holder, Side};
-use crate::{Board, Input, PLAYERS, STEP_S, Stick, is_new_press};
 
 /// A touch this close to a cannon's centre takes it.
 const REACH: f32 = Cannon::RADIUS + 22.0;

@@ -20,7 +20,6 @@ use glam::Vec2;
 use tabletide_protocol::State;
 
 use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S};
-use crate::{Board, Game, Input, PLAYERS, STEP_S};
 pub use crate::{PlayedBy, Side};
 pub use base::Base;
 use bot::{Bot, Situation};
@@ -32,6 +31,7 @@ pub use event::{Event, Surface};
 pub use power_up::PowerUp;
 pub use power_up_kind::PowerUpKind;
 pub use shot::Shot;
+use tabletide_kit_core::{Board, Game, Input, PLAYERS, STEP_S};
 pub use team::Team;
 pub use tuning::Tuning;
 

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit_core::{Board, RngExt, STEP_S};
 
 use super::collision::{Ball, CollisionWorld};
 use super::{PowerUpKind, Shot, Side, Tuning};
-use crate::{Board, RngExt, STEP_S};
 
 /// Power-ups keep this far from each end, which is clear of the cannons, and from the long walls.
 const MARGIN: Vec2 = vec2(290.0, 60.0);

@@ -1,10 +1,10 @@
 //! One shot, from the muzzle until it fades.
 
 use glam::{FloatExt, Vec2};
+use tabletide_kit_core::STEP_S;
 
 use super::collision::{Ball, CollisionWorld, Contact, Trapped};
 use super::{Side, Surface, Tuning};
-use crate::STEP_S;
 
 /// The top speed of a shot, however hard it is slapped.
 const MAX_SPEED: f32 = 2600.0;

@@ -1,7 +1,9 @@
 //! One side of Cannons.
 
+use tabletide_kit_core::STEP_S;
+
 use super::Tuning;
-use crate::{PlayedBy, STEP_S};
+use crate::PlayedBy;
 
 /// Who plays a side, and what its power-ups still give it.
 #[derive(Debug, Clone, Copy)]

@@ -1,6 +1,6 @@
 //! The settings of Cannons. Lengths are in board space. A shot's power runs from 0, for a tap, to 1.
 
-crate::tuning::tuning! {
+tabletide_kit_core::tuning! {
     /// The health of the left and the right base. The rear one has twice as much.
     base_health: u32 = 20 in 1..=1000000,
     /// A hold this long gives full power.

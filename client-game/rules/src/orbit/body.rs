@@ -1,8 +1,7 @@
 //! A moving disc, which is the physical body of everything in Orbit.
 
 use glam::Vec2;
-
-use crate::STEP_S;
+use tabletide_kit_core::STEP_S;
 
 /// At this speed a body crosses less than the smallest body's width in a step, so none tunnels through another.
 const TOP_SPEED: f32 = 1100.0;

@@ -1,10 +1,10 @@
 //! A pilot that circles, dodges, and shoots at foes before it shoots at people.
 
 use glam::Vec2;
+use tabletide_kit_core::STEP_S;
 
 use super::ship::{ShipControls, Trigger};
 use super::{Body, Orbit};
-use crate::STEP_S;
 
 const RANGE: f32 = 340.0;
 const DODGE_DISTANCE: f32 = 85.0;

@@ -1,10 +1,10 @@
 //! What hits what, and who gets the points.
 
 use glam::Vec2;
+use tabletide_kit_core::STEP_S;
 
 use super::targets::{Target, Targets};
 use super::{Body, Event, FoeKind, Orbit, PILOTS, Phase, Shot, Victim};
-use crate::STEP_S;
 
 const SHIP_POINTS: u32 = 150;
 

@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
+use tabletide_kit_core::STEP_S;
 
 use super::foe::FoeStats;
 use super::{Event, Foe, FoeKind, Orbit, Shot};
-use crate::STEP_S;
 
 const MAX_FOES: usize = 160;
 const SHOT_SPEED: f32 = 190.0;

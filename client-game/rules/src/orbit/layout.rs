@@ -1,9 +1,9 @@
 //! The field, the ten zones around it, and the four corners.
 
 use glam::{Affine2, Vec2, vec2};
+use tabletide_kit_core::{Board, PLAYERS, Seat};
 
 use super::body::{Body, Contact};
-use crate::{Board, PLAYERS, Seat};
 
 /// How far the zones reach in from the table's edge.
 pub const RIM: f32 = 78.0;

@@ -22,9 +22,10 @@ mod touches;
 mod tuning;
 mod waves;
 
+use tabletide_kit_core::{Board, Game, Input, STEP_S};
 use tabletide_protocol::State;
 
-use crate::{Board, Game, Input, PlayedBy, STEP_S};
+use crate::PlayedBy;
 pub use body::{ARRIVAL_S, Body};
 pub use event::{Event, Victim};
 pub use foe::{Foe, FoeKind};

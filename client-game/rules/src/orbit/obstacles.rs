@@ -1,11 +1,11 @@
 //! Hands, strikers and the field's walls, off which everything bounces.
 
 use glam::Vec2;
+use tabletide_kit_core::Board;
 use tabletide_protocol::State;
 
 use super::body::Contact;
 use super::{Body, Event, Field, TrackedTouches};
-use crate::Board;
 use crate::solids::{Edge, EdgeGrid, Outlines, Owner};
 
 const BOUNCE: f32 = 0.9;

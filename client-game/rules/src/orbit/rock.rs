@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::Vec2;
+use tabletide_kit_core::RngExt;
 
 use super::{ARRIVAL_S, Body};
-use crate::RngExt;
 
 /// The radius and the points of each size. A rock splits into two of the next size.
 const SIZES: [(f32, u32); 3] = [(33.0, 20), (20.0, 30), (11.5, 50)];

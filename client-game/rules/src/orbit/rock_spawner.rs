@@ -1,7 +1,8 @@
 //! Keeps the field stocked with rocks.
 
+use tabletide_kit_core::{RngExt, STEP_S};
+
 use super::{Orbit, Rock};
-use crate::{RngExt, STEP_S};
 
 const SPAWN_EVERY_S: f32 = 2.0;
 

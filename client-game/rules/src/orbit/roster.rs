@@ -1,10 +1,11 @@
 //! Who is playing: people come and go as they like, and bots make up the numbers.
 
 use glam::Vec2;
+use tabletide_kit_core::{Input, STEP_S};
 
 use super::ship::{ShipControls, Trigger};
 use super::{Control, Event, Orbit, PILOTS, Pilot, Ship, TouchRole, ZONES, Zone};
-use crate::{Input, PlayedBy, STEP_S};
+use crate::PlayedBy;
 
 const LAUNCH_ORBIT: f32 = 245.0;
 /// Bots take the zones in this order, which spreads them round the table.

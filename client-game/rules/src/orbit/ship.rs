@@ -1,9 +1,9 @@
 //! A ship, and what it is told to do.
 
 use glam::Vec2;
+use tabletide_kit_core::STEP_S;
 
 use super::{Body, Shot, Tuning};
-use crate::STEP_S;
 
 const TURN_RAD_S: f32 = 9.0;
 /// How quickly its engine brings it to its top speed.

@@ -1,11 +1,12 @@
 //! The state of a game of Orbit.
 
 use fastrand::Rng;
+use tabletide_kit_core::Board;
 
 use super::obstacles::Obstacles;
 use super::targets::Targets;
 use super::{Field, Foe, PILOTS, Phase, Pilot, Rock, Ship, Shot, Suns, TrackedTouches, Tuning};
-use crate::{Board, PlayedBy};
+use crate::PlayedBy;
 
 const MAX_SHOTS: usize = 2048;
 

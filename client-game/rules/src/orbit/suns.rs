@@ -1,9 +1,9 @@
 //! The sun in the middle, and the one that a player can light.
 
 use glam::Vec2;
+use tabletide_kit_core::STEP_S;
 
 use super::{Body, Event, Tuning};
-use crate::STEP_S;
 
 /// The gravitational constant times the first sun's mass. An orbit halfway out takes about ten seconds.
 const PULL: f32 = 1.7e6;

@@ -1,11 +1,11 @@
 //! Tracks what each touch controls. That is decided where the touch comes down, and stays the same wherever it goes.
 
 use glam::Vec2;
+use tabletide_kit_core::{Board, STEP_S};
 use tabletide_protocol::{Phase, State, Touch, TouchKind};
 
 use super::ship::{ShipControls, Trigger};
 use super::{Body, Control, Event, Tuning, ZONES, Zone};
-use crate::{Board, STEP_S};
 
 /// A touch that has moved or turned less than this is only trembling.
 const DEAD_BAND: f32 = 3.0;

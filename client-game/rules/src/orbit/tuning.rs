@@ -1,6 +1,6 @@
 //! The settings of Orbit. Lengths are in board space.
 
-crate::tuning::tuning! {
+tabletide_kit_core::tuning! {
     gravity: f32 = 1.0 in 0..=4,
     speed_mm_s: f32 = 230.0 in 50..=600,
     shot_speed_mm_s: f32 = 560.0 in 100..=900,

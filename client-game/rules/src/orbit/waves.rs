@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
+use tabletide_kit_core::{RngExt, STEP_S};
 
 use super::FoeKind::{Drifter, Gunner, Hive, Seeker, Wasp};
 use super::{Event, Foe, FoeKind, Orbit, Phase};
-use crate::{RngExt, STEP_S};
 
 /// Each wave's packs, which come one after another, with their sizes for three ships.
 const WAVES: [&[(FoeKind, f32)]; 5] = [

@@ -1,11 +1,12 @@
 //! The sandbox's sand, with its sea, its water and the landscape that is being copied.
 
 use glam::{Affine2, Vec2};
+use tabletide_kit_core::STEP_S;
 use tabletide_protocol::State;
 
 use super::weather::Weather;
 use super::{Cloud, Goal, Landscape, Physics, Tuning, Water, relief};
-use crate::{Ground, STEP_S};
+use crate::Ground;
 
 /// The water takes this many steps each time the sand is read. It can cross a quarter of a cell in one, so this sets
 /// its top speed.

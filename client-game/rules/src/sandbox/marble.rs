@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 use rapier2d::prelude::*;
+use tabletide_kit_core::{RngExt, STEP_S};
 use tabletide_protocol::{HeightMap, Point};
 
 use super::{Event, Tuning};
 use crate::arena::Arena;
-use crate::{RngExt, STEP_S};
 
 const RADIUS_MM: std::ops::Range<f32> = 8.0..11.0;
 /// Sand brakes a marble by a share of its speed, and by a constant, which brings it to rest on a slight slope.

@@ -17,13 +17,13 @@ use rapier2d::prelude::Vector;
 use tabletide_protocol::State;
 
 use crate::arena::Arena;
-use crate::{Game, Input};
 pub use event::Event;
 pub use land::{Land, PHYSICS};
 pub use landscape::{Goal, Landscape};
 pub use marble::Marble;
 pub use relief::relief;
 use spawner::MarbleSpawner;
+use tabletide_kit_core::{Game, Input};
 pub use tuning::Tuning;
 pub use water::{Physics, Water};
 pub use weather::Cloud;

@@ -1,6 +1,6 @@
 //! The settings of the sandbox.
 
-crate::tuning::tuning! {
+tabletide_kit_core::tuning! {
     /// Beyond this many marbles, the oldest fade away.
     most_marbles: u32 = 160 in 1..=1000,
     /// The default is a third of what a real marble feels, so that the eye can follow it.

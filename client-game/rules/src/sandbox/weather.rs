@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use glam::Vec2;
+use tabletide_kit_core::{RngExt, STEP_S};
 use tabletide_protocol::{Shape, State};
 
 use super::{Tuning, Water};
-use crate::{Ground, RngExt, STEP_S};
+use crate::Ground;
 
 /// A hand that moves faster than this is reaching for something, and makes no rain.
 const PASSING_MM_S: f32 = 150.0;

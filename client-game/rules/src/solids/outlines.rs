@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use glam::{DVec2, Vec2};
+use tabletide_kit_core::{Board, polygons};
 use tabletide_protocol::{Ring, Shape, ring};
 
 use super::edge::{Edge, Owner};
-use crate::{Board, polygons};
 
 /// Elongation runs from 0 for a disc to 1 for a line. Above this, the direction of a body's longer axis can be trusted.
 const MIN_ELONGATION: f64 = 0.4;

@@ -1,10 +1,11 @@
 //! Driving, firing and collecting.
 
 use glam::Vec2;
+use tabletide_kit_core::{STEP_S, Stick};
 
 use super::bot::Situation;
 use super::{Event, Impact, PowerUp, Shell, Tank, Tanks};
-use crate::{PlayedBy, STEP_S, Side, Stick};
+use crate::{PlayedBy, Side};
 
 const RAPID_RELOAD: f32 = 0.45;
 const MAX_POWER_UPS: usize = 2;

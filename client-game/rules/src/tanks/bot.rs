@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use glam::Vec2;
+use tabletide_kit_core::{RngExt, STEP_S, Stick};
 
 use super::power_up::travel_cost;
 use super::{Impact, PowerUp, Shell, Stance, Tank, Terrain, Tuning};
-use crate::{RngExt, STEP_S, Stick};
 
 const THINKS_S: std::ops::Range<f32> = 0.35..0.7;
 const PLACES_TRIED: usize = 14;

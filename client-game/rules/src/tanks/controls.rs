@@ -1,9 +1,10 @@
 //! One player's stick and buttons, whether real or drawn on the table.
 
 use glam::Vec2;
+use tabletide_kit_core::{Board, Input, Stick};
 use tabletide_protocol::{Phase, Touch};
 
-use crate::{Board, Input, Side, Stick};
+use crate::Side;
 
 /// A touch this far outside a drawn control still takes it.
 const SLACK: f32 = 16.0;
@@ -56,7 +57,7 @@ impl Controls {
     /// Returns whether the touch has come down on the button.
     fn touch(&mut self, touch: &Touch, side: Side, board: &Board) -> bool {
         let [from_stick, from_button] = Self::places(side, board).map(|centre| board.point(touch.position) - centre);
-        let is_new = crate::is_new_press(touch);
+        let is_new = tabletide_kit_core::is_new_press(touch);
         let steers = self.steering.is_some_and(|(id, _)| id == touch.id);
         if matches!(touch.phase, Phase::Up | Phase::Cancel) {
             self.steering.take_if(|_| steers);

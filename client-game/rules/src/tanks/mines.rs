@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit_core::{Board, RngExt, STEP_S};
 use tabletide_protocol::{HeightMap, Point, Shape, State, ring};
 
 use super::controls::Controls;
 use super::{Event, Tuning};
-use crate::{Board, RngExt, STEP_S, Side};
+use crate::Side;
 
 /// There is this much sand under a mine, so that nobody scrapes the floor.
 const BEDDING_MM: f32 = 15.0;

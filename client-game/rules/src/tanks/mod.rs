@@ -17,10 +17,11 @@ mod terrain;
 mod tuning;
 mod walls;
 
+use tabletide_kit_core::{Board, Game, Input, STEP_S};
 use tabletide_protocol::{ShapeKind, State};
 
 use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S};
-use crate::{Board, Game, Input, PlayedBy, STEP_S, Side};
+use crate::{PlayedBy, Side};
 pub use controls::Controls;
 pub use event::Event;
 pub use mines::{Mine, MineState};

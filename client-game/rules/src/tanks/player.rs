@@ -1,7 +1,9 @@
 //! Who drives a tank.
 
+use tabletide_kit_core::STEP_S;
+
 use super::{Controls, Tuning};
-use crate::{PlayedBy, STEP_S};
+use crate::PlayedBy;
 
 #[derive(Debug, Clone)]
 pub struct Player {

@@ -1,9 +1,10 @@
 //! A shell's arc.
 
 use glam::{Vec2, Vec3};
+use tabletide_kit_core::STEP_S;
 
 use super::{Stance, Tank, Terrain, Tuning};
-use crate::{STEP_S, Side};
+use crate::Side;
 
 const GRAVITY: f32 = 300.0;
 /// The barrel's elevation above the tank's own deck.

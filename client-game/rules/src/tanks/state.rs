@@ -1,10 +1,11 @@
 //! The state of a match of Tanks.
 
 use fastrand::Rng;
+use tabletide_kit_core::Board;
 
 use super::bot::Bot;
 use super::{Mine, Phase, Player, PowerUp, Shell, Tank, Terrain, Tuning};
-use crate::{Board, PlayedBy, Side};
+use crate::{PlayedBy, Side};
 
 pub struct Tanks {
     pub board: Board,

@@ -1,9 +1,10 @@
 //! A tank, and how it rides the ground.
 
 use glam::{Vec2, Vec3};
+use tabletide_kit_core::{Board, STEP_S};
 
 use super::{Terrain, Tuning};
-use crate::{Board, Ground, STEP_S, Side};
+use crate::{Ground, Side};
 
 const TURN_RAD_S: f32 = 2.4;
 /// A stick that is tilted less only turns the tank.

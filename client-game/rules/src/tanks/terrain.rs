@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit_core::{Board, RngExt, STEP_S};
 use tabletide_protocol::HeightMap;
 
 use super::Event;
 use super::walls::Walls;
-use crate::{Board, Ground, RngExt, STEP_S};
+use crate::Ground;
 
 /// The water stands below the sand's mean by this share of its mean deviation, so that every world has some.
 const WATER_DEVIATIONS: f32 = 1.15;

@@ -1,6 +1,6 @@
 //! The settings of Tanks. Lengths are in board space, except for the depth of a mine.
 
-crate::tuning::tuning! {
+tabletide_kit_core::tuning! {
     health: u32 = 100 in 1..=1000000,
     /// The damage of a shell that hits. One that lands close by does half as much.
     hit_damage: u32 = 8 in 0..=1000000,

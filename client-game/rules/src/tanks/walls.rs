@@ -1,9 +1,10 @@
 //! Toys on the table, which stop tanks and shells. Arms do not, because players reach over the field to their controls.
 
 use glam::Vec2;
+use tabletide_kit_core::{Board, STEP_S, polygons};
 use tabletide_protocol::{Point, Ring, ShapeKind, State, ring};
 
-use crate::{Board, Ground, STEP_S, polygons};
+use crate::Ground;
 
 /// A toy that appears on top of a tank pushes it out at this speed, so that the tank does not jump.
 const PUSH_MM_S: f32 = 400.0;

@@ -13,7 +13,7 @@ pub(crate) use model::leading_seats;
 pub use model::{Finality, Model, Player, Refusal, SearchBudget};
 pub use save::LoadError;
 
-crate::tuning::tuning! {
+tabletide_kit_core::tuning! {
     /// The least time that the computer takes for a move, so that people can follow it.
     pace_s: f32 = 0.8 in 0..=10,
 }

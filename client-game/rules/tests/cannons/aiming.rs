@@ -1,9 +1,9 @@
 //! Aiming, charging and firing, with fingers and with sticks.
 
 use glam::{Vec2, vec2};
+use tabletide_kit_core::{Game, Stick};
 use tabletide_protocol::{Phase, Touch, TouchKind};
 use tabletide_rules::cannons::{Cannons, Event, Side};
-use tabletide_rules::{Game, Stick};
 
 use super::rig::*;
 

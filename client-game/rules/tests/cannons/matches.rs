@@ -1,9 +1,10 @@
 //! Bases, winning, bots, and whole matches.
 
 use glam::vec2;
+use tabletide_kit_core::{Game, practise};
 use tabletide_protocol::{Phase, Touch};
+use tabletide_rules::END_GUARD_S;
 use tabletide_rules::cannons::{Cannons, Event, PlayedBy, Side, Surface, Tuning};
-use tabletide_rules::{END_GUARD_S, Game, practise};
 
 use super::rig::*;
 

@@ -1,8 +1,8 @@
 //! The rig for Cannons, and outlines to put on its table.
 
 use glam::{Affine2, Vec2, vec2};
+use tabletide_kit_core::Game;
 use tabletide_protocol::{Message, Phase, Ring, Shape, Table, Touch};
-use tabletide_rules::Game;
 use tabletide_rules::cannons::{Cannons, Event, Shot, Side, Surface, Tuning};
 
 use crate::game_rig::GameRig;

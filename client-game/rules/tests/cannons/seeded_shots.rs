@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit_core::{RngExt, STEP_S};
 use tabletide_protocol::{Shape, ring};
 use tabletide_rules::cannons::{Event, Shot, Side, Surface, Tuning};
-use tabletide_rules::{RngExt, STEP_S};
 
 use super::rig::*;
 

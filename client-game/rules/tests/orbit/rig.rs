@@ -1,9 +1,10 @@
 //! An empty field, and fingers for its zones.
 
 use glam::Vec2;
+use tabletide_kit_core::Game;
 use tabletide_protocol::{Phase, Touch, TouchKind};
+use tabletide_rules::PlayedBy;
 use tabletide_rules::orbit::{Body, Control, Event, Orbit, Ship, Tuning, Victim, Zone};
-use tabletide_rules::{Game, PlayedBy};
 
 use crate::game_rig::GameRig;
 

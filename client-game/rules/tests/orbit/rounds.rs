@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::vec2;
+use tabletide_kit_core::{Game, RngExt, practise};
 use tabletide_protocol::Phase::{Cancel, Down, Move, Up};
 use tabletide_rules::orbit::{Control, Event, Orbit, Phase, Tuning};
-use tabletide_rules::{Game, RngExt, practise};
 
 use super::rig::*;
 use crate::game_rig::{GameRig, SIZE};

@@ -1,8 +1,8 @@
 //! Marbles on sand and among hands.
 
 use glam::Vec2;
+use tabletide_kit_core::practise;
 use tabletide_protocol::{Phase, Point, Ring, Shape, Touch, ring};
-use tabletide_rules::practise;
 use tabletide_rules::sandbox::{Event, Marble, Sandbox};
 
 use super::sandbox;

@@ -5,7 +5,7 @@ mod marbles;
 mod rain;
 mod water;
 
-use tabletide_rules::Game;
+use tabletide_kit_core::Game;
 use tabletide_rules::sandbox::Sandbox;
 
 fn sandbox() -> Sandbox {

@@ -1,8 +1,8 @@
 //! Rain, draining and the sea's level.
 
 use glam::{Vec2, vec2};
+use tabletide_kit_core::Game;
 use tabletide_protocol::Shape;
-use tabletide_rules::Game;
 use tabletide_rules::sandbox::{Sandbox, Tuning};
 
 use super::sandbox;

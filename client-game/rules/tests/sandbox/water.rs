@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit_core::RngExt;
+use tabletide_rules::Ground;
 use tabletide_rules::sandbox::{PHYSICS, Physics, Water};
-use tabletide_rules::{Ground, RngExt};
 
 use crate::game_rig::{SIZE, bell, dunes};
 

@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit_core::RngExt;
 use tabletide_protocol::{Phase as TouchPhase, Touch};
+use tabletide_rules::Side;
 use tabletide_rules::tanks::{Controls, Event, Tank, Tuning};
-use tabletide_rules::{RngExt, Side};
 
 use super::rig::*;
 use crate::game_rig::{SIZE, dunes};

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit_core::{Game, practise};
 use tabletide_rules::tanks::{Phase, Tanks, Tuning};
-use tabletide_rules::{END_GUARD_S, Game, PlayedBy, Side, practise};
+use tabletide_rules::{END_GUARD_S, PlayedBy, Side};
 
 use super::rig::*;
 use crate::game_rig::{bell, dunes};

@@ -1,8 +1,9 @@
 //! The rig for Tanks.
 
 use glam::Vec2;
+use tabletide_kit_core::{Game, STEP_S, Stick};
+use tabletide_rules::Side;
 use tabletide_rules::tanks::{Event, Phase, Tank, Tanks, Tuning};
-use tabletide_rules::{Game, STEP_S, Side, Stick};
 
 use crate::game_rig::SIZE;
 

@@ -1,8 +1,9 @@
 //! How shells fly, and what they hit.
 
 use glam::{Vec2, vec2};
+use tabletide_kit_core::STEP_S;
+use tabletide_rules::Side;
 use tabletide_rules::tanks::{Phase, Tuning};
-use tabletide_rules::{STEP_S, Side};
 
 use super::rig::*;
 use crate::game_rig::bell;

@@ -1,9 +1,10 @@
 //! A toy on the table is a wall, and an arm is not.
 
 use glam::{Vec2, vec2};
+use tabletide_kit_core::Game;
 use tabletide_protocol::{Shape, ShapeKind};
+use tabletide_rules::Side;
 use tabletide_rules::tanks::{Phase, Tank, Tanks, Tuning};
-use tabletide_rules::{Game, Side};
 
 use super::rig::*;
 use crate::game_rig::{SIZE, flat_shape};

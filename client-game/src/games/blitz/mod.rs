@@ -1,11 +1,10 @@
 //! Blitz. Its scripts draw it, so this is only its tile.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{CORNERS, Canvas, Colour, GameInfo, Primitive, THUMBNAIL_SIZE};
 use tabletide_rules::blitz::Blitz;
 use tabletide_rules::turns::Model;
 
-use crate::canvas::{CORNERS, Canvas, Colour, Primitive};
-use crate::interface::{GameInfo, THUMBNAIL_SIZE};
 use crate::tabletop::{self, BoardGame, PARTY, PhoneUse};
 
 impl BoardGame for Blitz {

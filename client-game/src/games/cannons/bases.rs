@@ -1,10 +1,10 @@
 //! A base shows its health in its colour, its length of bar and a number.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, TextStyle, clock_s};
 use tabletide_rules::cannons::{Base, PowerUpKind};
 
 use super::power_ups;
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle, clock_s};
 use crate::games::sides::{FLAME, STEEL};
 
 const GREEN: Colour = Colour::hex(0x2fe673);
@@ -59,7 +59,7 @@ pub(super) fn draw(canvas: &mut Canvas, base: &Base, shield_s: f32) {
 
 #[cfg(test)]
 mod tests {
-    use tabletide_rules::Game;
+    use tabletide_kit::Game;
     use tabletide_rules::cannons::Cannons;
 
     use super::*;

@@ -1,15 +1,15 @@
 //! The fire, sparks and smoke of a fight.
 
 use glam::Vec2;
-use tabletide_rules::RngExt;
+use tabletide_kit::{
+    Burst, Colour,
+    ParticleKind::{Fire, Smoke, Spark},
+    Particles, RngExt, ViewContext,
+};
 use tabletide_rules::cannons::{Cannons, Event, Surface};
 
 use super::power_ups;
-use crate::canvas::Colour;
 use crate::games::sides::{FLAME, YELLOW, side_colour};
-use crate::interface::ViewContext;
-use crate::particles::Kind::{Fire, Smoke, Spark};
-use crate::particles::{Burst, Particles};
 
 const SOOT: Colour = Colour::hex(0x4a4450);
 /// A bounce with less force makes no sparks and no sound.

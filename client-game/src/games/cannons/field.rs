@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use glam::Vec2;
+use tabletide_kit::{Canvas, Shader};
 use tabletide_rules::cannons::{Event, PowerUpKind};
 
-use crate::canvas::{Canvas, Shader};
 use crate::games::sides::FLAME;
 
 const FLASH_FADES_PER_S: f32 = 2.5;
@@ -16,7 +16,7 @@ pub(super) struct Field {
 
 impl Field {
     pub fn new() -> Result<Self> {
-        Ok(Self { shader: Shader::new(include_str!("field.frag"), None)?, flash: 0.0 })
+        Ok(Self { shader: Shader::new(include_str!("field.frag"))?, flash: 0.0 })
     }
 
     pub fn react(&mut self, event: &Event) {

@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, TextStyle, clock_s};
 use tabletide_rules::cannons::{Cannon, Cannons, Holder, PlayedBy, PowerUpKind};
 
 use super::power_ups;
-use crate::canvas::{Canvas, Colour, Primitive, RibbonNode, TextStyle, clock_s};
 use crate::games::sides::{STEEL, YELLOW, side_colour};
 
 const RECOIL_S: f32 = 0.3;

@@ -1,9 +1,9 @@
 //! The words on the field. Each side gets its own, the right way up.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, TextStyle};
 use tabletide_rules::cannons::{Cannons, PlayedBy, Side};
 
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
 use crate::games::sides::{STEEL, side_colour};
 
 const COUNTDOWN_S: f32 = 9.0;

@@ -14,14 +14,13 @@ use anyhow::Result;
 use tabletide_rules::cannons::Cannons;
 
 use super::fireworks::Fireworks;
-use super::{hands, sides};
-use crate::canvas::{Canvas, Colour, Primitive};
-use crate::connection::Connection;
-use crate::input::{MouseMode, Role};
-use crate::interface::{GameInfo, Hint, Requirement, View, ViewContext};
-use crate::session::Session;
+use super::sides;
 use field::Field;
 use sand::Sand;
+use tabletide_kit::{
+    Canvas, Colour, Connection, GameInfo, Hint, MouseMode, Primitive, Requirement, Role, Session, View, ViewContext,
+    hands,
+};
 
 pub(super) struct CannonsView {
     field: Field,
@@ -48,6 +47,7 @@ impl View for CannonsView {
             (&[Role::Second], "other cannon"),
         ],
         tools: &[],
+        has_bots: true,
     };
 
     fn new((): &()) -> Result<Self> {

@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
+use tabletide_kit::{Canvas, Colour, Primitive};
 use tabletide_rules::cannons::{PowerUp, PowerUpKind};
 
-use crate::canvas::{Canvas, Colour, Primitive};
 use crate::games::sides::{STEEL, YELLOW};
 
 pub(super) fn kind_colour(kind: PowerUpKind) -> Colour {

@@ -2,10 +2,8 @@
 
 use anyhow::Result;
 use glam::{USizeVec2, Vec2};
-use macroquad::texture::{FilterMode, Texture2D};
+use tabletide_kit::{Canvas, Colour, Shader, Texture};
 use tabletide_rules::cannons::{SandWalls, samples};
-
-use crate::canvas::{Canvas, Colour, Shader};
 
 const SAMPLES: USizeVec2 = SandWalls::SAMPLES;
 /// The texels along each side of the texture. `sand.frag` has the same number.
@@ -18,7 +16,7 @@ const SHADOW: usize = 3;
 
 pub(super) struct Sand {
     shader: Shader,
-    texture: Texture2D,
+    texture: Texture,
     texels: Vec<[u8; 4]>,
     /// The first sample of each tile that is near a wall.
     tiles: Vec<USizeVec2>,
@@ -28,9 +26,9 @@ pub(super) struct Sand {
 impl Sand {
     pub fn new() -> Result<Self> {
         let texels = vec![[0; 4]; TEXELS * TEXELS];
-        let texture = Texture2D::from_rgba8(TEXELS as u16, TEXELS as u16, texels.as_flattened());
-        texture.set_filter(FilterMode::Nearest);
-        let shader = Shader::new(include_str!("sand.frag"), Some(&texture))?;
+        let texture = Texture::of_rgba([TEXELS; 2], texels.as_flattened()).nearest();
+        let mut shader = Shader::new(include_str!("sand.frag"))?;
+        shader.bind_texture(&texture);
         let tiles = Vec::with_capacity(TEXELS * TEXELS / TILE / TILE);
         Ok(Self { shader, texture, texels, tiles, surveys: 0 })
     }
@@ -64,7 +62,7 @@ impl Sand {
             let [along_x, along_y] = (128.5 + 64.0 * slope).to_array().map(|part| part as u8);
             self.texels[sample.y * TEXELS + sample.x] = [high, low, along_x, along_y];
         }
-        self.texture.update_from_bytes(TEXELS as u32, TEXELS as u32, self.texels.as_flattened());
+        self.texture.update(self.texels.as_flattened());
 
         let is_near_wall = |tile: &USizeVec2| {
             let first = tile.saturating_sub(USizeVec2::splat(SHADOW));

@@ -1,11 +1,13 @@
 //! What each event sounds like.
 
 use glam::FloatExt;
+use tabletide_kit::{
+    FANFARE, SoundEffect, SynthParams,
+    Wave::{Noise, Saw, Sine},
+};
 use tabletide_rules::cannons::{Event, PowerUpKind, Surface};
 
 use super::effects::MIN_FORCE;
-use crate::sound::Wave::{Noise, Saw, Sine};
-use crate::sound::{FANFARE, SoundEffect, SynthParams};
 
 const DEFAULT: SynthParams = SynthParams::DEFAULT;
 const SHOT: SynthParams =

@@ -1,12 +1,11 @@
 //! The tile of Cannons: shots from both sides, and a hand that turns them back.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, THUMBNAIL_SIZE, clock_s};
 use tabletide_rules::cannons::Side;
 
 use super::guns;
-use crate::canvas::{Canvas, Colour, Primitive, clock_s};
 use crate::games::sides::{STEEL, side_colour};
-use crate::interface::THUMBNAIL_SIZE;
 
 const SKIN: Colour = Colour::hex(0xffe9c2);
 /// Each finger's root and tip.

@@ -1,11 +1,10 @@
 //! Hearts. Its scripts draw it, so this is only its tile.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, GameInfo, Primitive, THUMBNAIL_SIZE, TextStyle};
 use tabletide_rules::hearts::Hearts;
 use tabletide_rules::turns::Model;
 
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
-use crate::interface::{GameInfo, THUMBNAIL_SIZE};
 use crate::tabletop::{self, BoardGame, PARTY, PhoneUse};
 
 impl BoardGame for Hearts {

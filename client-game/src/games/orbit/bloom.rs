@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use glam::Vec2;
-
-use crate::canvas::{Canvas, Colour, Layer, Shader};
+use tabletide_kit::{Canvas, Colour, Layer, Shader};
 
 /// For each blur: how many times smaller its layer is than the screen, and the offset of its samples, in pixels of the
 /// layer before.
@@ -20,7 +19,7 @@ pub(super) struct Bloom {
 
 impl Bloom {
     pub fn new() -> Result<Self> {
-        Ok(Self { shader: Shader::new(include_str!("bloom.frag"), None)?, layers: Default::default() })
+        Ok(Self { shader: Shader::new(include_str!("bloom.frag"))?, layers: Default::default() })
     }
 
     /// `read` and `lit` are rectangles, each a centre and a size. `read` must reach well beyond `lit`, because a layer

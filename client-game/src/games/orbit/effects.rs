@@ -1,23 +1,20 @@
 //! Exhaust, sparks and blasts, and the ripples that they send through the grid.
 
 use glam::Vec2;
-use tabletide_rules::RngExt;
+use tabletide_kit::{Burst, Colour, ParticleKind, RngExt, ViewContext};
 use tabletide_rules::orbit::{Event, FoeKind, Orbit, Phase, Victim};
 
 use super::grid::Grid;
 use super::liveries::{HOSTILE, livery};
 use super::objects::STONE;
 use super::sky::SUN_COLOURS;
-use crate::canvas::Colour;
-use crate::interface::ViewContext;
-use crate::particles::{Burst, Kind};
 
-const EXHAUST: Burst = Burst::of(Kind::Glint, 1, 170.0, 1.1, 3.0).cone(0.22);
+const EXHAUST: Burst = Burst::of(ParticleKind::Glint, 1, 170.0, 1.1, 3.0).cone(0.22);
 const EXHAUST_PER_S: f32 = 190.0;
 /// A ship that coasts leaves a faint trace of its orbit.
-const WAKE: Burst = Burst { variation: 0.1, ..Burst::of(Kind::Glint, 1, 0.0, 1.6, 2.4) };
+const WAKE: Burst = Burst { variation: 0.1, ..Burst::of(ParticleKind::Glint, 1, 0.0, 1.6, 2.4) };
 const WAKE_PER_S: f32 = 40.0;
-const WIND: Burst = Burst::of(Kind::Glint, 1, 230.0, 1.3, 2.0).cone(0.1);
+const WIND: Burst = Burst::of(ParticleKind::Glint, 1, 230.0, 1.3, 2.0).cone(0.1);
 const WIND_PER_S: f32 = 70.0;
 const CHEERS_PER_S: f32 = 2.5;
 
@@ -42,10 +39,10 @@ impl Effects<'_> {
             }
             Event::Glanced { pilot, position, direction } => {
                 let colour = pilot.map_or(Colour::WHITE, |pilot| livery(pilot).colour);
-                self.emit(Burst::of(Kind::Glint, 9, 220.0, 0.5, 2.4).cone(1.2), position, direction, colour);
+                self.emit(Burst::of(ParticleKind::Glint, 9, 220.0, 0.5, 2.4).cone(1.2), position, direction, colour);
             }
             Event::Launched { pilot, position } | Event::Left { pilot, position: Some(position) } => {
-                let ring = Burst { variation: 0.1, ..Burst::of(Kind::Glint, 70, 150.0, 0.8, 2.6) };
+                let ring = Burst { variation: 0.1, ..Burst::of(ParticleKind::Glint, 70, 150.0, 0.8, 2.6) };
                 self.emit(ring, position, Vec2::X, livery(pilot).colour);
                 self.grid.ripple(position, 8.0, livery(pilot).colour);
             }
@@ -90,17 +87,19 @@ impl Effects<'_> {
     fn explode(&mut self, position: Vec2, size: f32, colour: Colour) {
         let count = 110.0 * size * size.sqrt();
         let speed = 330.0 * size.sqrt();
-        let shell =
-            Burst { variation: 0.25, ..Burst::of(Kind::Glint, (0.5 * count) as u32, speed, 1.0 + 0.3 * size, 2.8) };
+        let shell = Burst {
+            variation: 0.25,
+            ..Burst::of(ParticleKind::Glint, (0.5 * count) as u32, speed, 1.0 + 0.3 * size, 2.8)
+        };
         self.emit(shell, position, Vec2::X, colour);
         self.emit(
-            Burst::of(Kind::Glint, count as u32, speed, 1.3 + 0.3 * size, 2.6),
+            Burst::of(ParticleKind::Glint, count as u32, speed, 1.3 + 0.3 * size, 2.6),
             position,
             Vec2::X,
             colour.mix(Colour::WHITE, 0.3),
         );
         self.context.particles.emit(Burst::blast(62.0 * size, 0.5), position, Vec2::X, colour.additive(0.5));
-        let flash = Burst { variation: 0.0, ..Burst::of(Kind::Smoke, 1, 0.0, 0.3, 19.0 * size) };
+        let flash = Burst { variation: 0.0, ..Burst::of(ParticleKind::Smoke, 1, 0.0, 0.3, 19.0 * size) };
         self.context.particles.emit(flash, position, Vec2::X, colour.mix(Colour::WHITE, 0.25).additive(0.55));
         self.grid.ripple(position, 13.0 * size, colour);
     }

@@ -1,8 +1,9 @@
 //! What is written on the field: points, the wave, the winner, and the police's scolding.
 
 use glam::{Affine2, Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, Seat, TextStyle};
+use tabletide_rules::PlayedBy;
 use tabletide_rules::orbit::{Event, Orbit, Phase, RIM, SWARM_COOLDOWN_S, WAVES_IN_ROUND, Zone};
-use tabletide_rules::{PlayedBy, Seat};
 
 use super::icons;
 use super::liveries::{HOSTILE, livery};
@@ -10,7 +11,6 @@ use super::neon::NIGHT;
 use super::objects::POLICE_BLUE;
 use super::police::MicrophoneState;
 use super::zones::MUTED;
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
 use crate::games::sides::YELLOW;
 
 const POPUP_DURATION_S: f32 = 0.9;

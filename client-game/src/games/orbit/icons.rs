@@ -3,9 +3,9 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive};
 
 use super::neon::star;
-use crate::canvas::{Canvas, Colour, Primitive};
 
 fn bars(canvas: &mut Canvas, ends: impl IntoIterator<Item = [Vec2; 2]>, width: f32, colour: Colour) {
     for [from, to] in ends {

@@ -1,9 +1,8 @@
 //! What tells the pilots apart: a colour, and for those who cannot tell colours, a hull.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::Colour;
 use tabletide_rules::orbit::PILOTS;
-
-use crate::canvas::Colour;
 
 /// No pilot is red.
 pub(super) const HOSTILE: Colour = Colour::hex(0xff2f45);

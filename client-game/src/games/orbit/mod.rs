@@ -8,6 +8,7 @@ mod icons;
 mod liveries;
 mod neon;
 mod objects;
+mod options;
 mod police;
 mod quality;
 mod sky;
@@ -21,21 +22,19 @@ use std::f32::consts::PI;
 use anyhow::Result;
 use tabletide_rules::orbit::{Orbit, RIM};
 
-use super::hands;
-use crate::canvas::{Canvas, Colour};
-use crate::connection::Connection;
-use crate::input::{MouseMode, Role};
-use crate::interface::{Activity, GameInfo, Hint, Requirement, View, ViewContext};
-use crate::session::Session;
-use crate::settings::{OrbitOptions, Quality};
 use bloom::Bloom;
 use effects::Effects;
 use grid::Grid;
 use hud::Hud;
+pub(crate) use options::{OrbitOptions, Quality};
 use police::ProfanityListener;
 use quality::AdaptiveQuality;
 use sky::Sky;
 use sounds::Music;
+use tabletide_kit::{
+    Activity, Canvas, Colour, Connection, GameInfo, Hint, MouseMode, Requirement, Role, Session, View, ViewContext,
+    hands,
+};
 
 pub(super) struct OrbitView {
     options: OrbitOptions,
@@ -69,6 +68,7 @@ impl View for OrbitView {
             (&[Role::Second], "second sun"),
         ],
         tools: &[],
+        has_bots: true,
     };
 
     fn new(options: &OrbitOptions) -> Result<Self> {

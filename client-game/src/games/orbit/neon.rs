@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
-
-use crate::canvas::{Canvas, Colour, Primitive};
+use tabletide_kit::{Canvas, Colour, Primitive};
 
 pub(super) const NIGHT: Colour = Colour::hex(0x05060f);
 const MAX_CORNERS: usize = 16;

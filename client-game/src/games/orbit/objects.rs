@@ -4,12 +4,12 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, RngExt};
+use tabletide_rules::PlayedBy;
 use tabletide_rules::orbit::{ARRIVAL_S, Foe, FoeKind, Orbit, Rock, Ship, Shot, TrackedTouch, Zone};
-use tabletide_rules::{PlayedBy, RngExt};
 
 use super::liveries::{HOSTILE, Livery, livery};
 use super::neon::{NIGHT, polygon, star, stroke};
-use crate::canvas::{Canvas, Colour, Primitive, RibbonNode};
 
 pub(super) const STONE: Colour = Colour::hex(0x93a3c8);
 pub(super) const POLICE_BLUE: Colour = Colour::hex(0x3d6bff);

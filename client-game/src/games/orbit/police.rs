@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use tabletide_kit::Microphone;
 use tabletide_police::{BLOCK_SAMPLES, Recogniser, SAMPLE_RATE, loudness};
 
-use crate::settings::OrbitOptions;
-use crate::sound::Microphone;
+use super::options::OrbitOptions;
 
 const RETRY_AFTER: Duration = Duration::from_secs(5);
 /// This loudness fills the meter. The full scale is 32,768.

@@ -1,6 +1,6 @@
 //! What each quality costs, and how the quality steps down by itself on a slow GPU.
 
-use crate::settings::Quality;
+use super::options::Quality;
 
 /// A frame that takes longer is slow.
 const SLOW_S: f32 = 1.0 / 45.0;

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use glam::{Vec2, Vec4, vec2, vec4};
+use tabletide_kit::{Canvas, Colour, Layer, Shader};
 use tabletide_rules::orbit::{ARRIVAL_S, Body, Orbit};
 
-use crate::canvas::{Canvas, Colour, Layer, Shader};
-use crate::settings::Quality;
+use super::options::Quality;
 
 pub(super) const SUN_COLOURS: [Colour; 2] = [Colour::hex(0xff9a24), Colour::hex(0x3fa4ff)];
 const SHADOW_DEPTH: f32 = 0.85;
@@ -26,10 +26,10 @@ impl Sky {
     pub fn new() -> Result<Self> {
         Ok(Self {
             light: Layer::default(),
-            rays: Shader::opaque(include_str!("rays.frag"), &[])?,
+            rays: Shader::opaque(include_str!("rays.frag"))?,
             shadow: Shader::dimming(include_str!("shadow.frag"))?,
-            colours: Shader::opaque(include_str!("sky.frag"), &[])?,
-            sun: Shader::new(include_str!("sun.frag"), None)?,
+            colours: Shader::opaque(include_str!("sky.frag"))?,
+            sun: Shader::new(include_str!("sun.frag"))?,
         })
     }
 

@@ -1,12 +1,13 @@
 //! What each event sounds like, and how intense the music is.
 
+use tabletide_kit::{
+    FANFARE, SoundEffect, SynthParams, ViewContext,
+    Wave::{Noise, Saw, Sine},
+};
 use tabletide_rules::PlayedBy;
 use tabletide_rules::orbit::{Event, FoeKind, Orbit, Victim};
 
 use super::soundtrack::SOUNDTRACK;
-use crate::interface::ViewContext;
-use crate::sound::Wave::{Noise, Saw, Sine};
-use crate::sound::{FANFARE, SoundEffect, SynthParams};
 
 const DEFAULT: SynthParams = SynthParams::DEFAULT;
 const ZAP: SynthParams =

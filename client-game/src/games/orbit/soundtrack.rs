@@ -1,8 +1,9 @@
 //! Sixteen bars in D minor. An empty field has only the chords and a bell; a full fight has drums and the tune.
 
-use crate::sound::SynthParams;
-use crate::sound::Wave::{Noise, Saw, Sine, Square};
-use crate::sound::sequencer::{REST, Song, Track};
+use tabletide_kit::{
+    REST, Song, SynthParams, Track,
+    Wave::{Noise, Saw, Sine, Square},
+};
 
 const DEFAULT: SynthParams = SynthParams::DEFAULT;
 const D3_HZ: f32 = 146.83;
@@ -163,7 +164,7 @@ pub(super) static SOUNDTRACK: Song = Song {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sound::sequencer::{Sequencer, TICKS_IN_BAR};
+    use tabletide_kit::TICKS_IN_BAR;
 
     #[test]
     fn every_track_fits_the_bars_so_that_none_drifts() {
@@ -176,8 +177,7 @@ mod tests {
     #[test]
     fn the_music_gets_louder_with_the_intensity_and_never_clips() {
         let powers = [0.0, 0.35, 1.0].map(|intensity| {
-            let mut sequencer = Sequencer::new(&SOUNDTRACK);
-            let samples = Vec::from_iter((0..8 * 48_000).map(|_| sequencer.next_frame(intensity).left));
+            let samples = Vec::from_iter(SOUNDTRACK.samples(intensity).take(8 * 48_000).map(|[left, _]| left));
             assert!(samples.iter().all(|sample| sample.abs() < 0.9));
             samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32
         });

@@ -3,13 +3,12 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, THUMBNAIL_SIZE, clock_s};
 
 use super::liveries::livery;
 use super::neon::star;
 use super::objects::draw_hull;
 use super::sky::SUN_COLOURS;
-use crate::canvas::{Canvas, Colour, Primitive, RibbonNode, clock_s};
-use crate::interface::THUMBNAIL_SIZE;
 
 const ORBIT: Vec2 = vec2(80.0, 38.0);
 

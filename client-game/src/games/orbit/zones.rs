@@ -3,16 +3,16 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, Seat, TextStyle, clock_s};
+use tabletide_rules::PlayedBy;
 use tabletide_rules::orbit::{
     Control, Orbit, PILOTS, Phase, RIM, TouchRole, TrackedTouch, WAVES_IN_ROUND, ZONES, Zone,
 };
-use tabletide_rules::{PlayedBy, Seat};
 
 use super::icons;
 use super::liveries::{HOSTILE, livery};
 use super::neon::NIGHT;
 use super::objects::draw_hull;
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle, clock_s};
 use crate::games::sides::YELLOW;
 
 pub(super) const MUTED: Colour = Colour::hex(0x9fb0d8);

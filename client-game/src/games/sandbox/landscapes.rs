@@ -10,7 +10,8 @@ use tabletide_protocol::HeightMap;
 use tabletide_rules::Ground;
 use tabletide_rules::sandbox::Landscape;
 
-use crate::settings::{SandboxOptions, display_name};
+use super::options::SandboxOptions;
+use super::palette::display_name;
 
 /// Visitors can save, and must not be able to fill the disk.
 const MAX_SAVED: usize = 99;

@@ -3,12 +3,11 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, Vec3, vec2};
+use tabletide_kit::{Board, Canvas, Colour, Primitive, Seat, TextStyle};
 use tabletide_rules::sandbox::Goal;
-use tabletide_rules::{Board, Seat};
 
 use super::map_mode::{ColourRamp, MapMode, aspect_colour};
 use super::terrain::Terrain;
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
 
 const CARD: Vec2 = vec2(236.0, 92.0);
 const PANEL: Colour = Colour::hex(0x0a1222);

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use crate::settings::Palette;
+use super::palette::Palette;
 
 /// Slopes are in hundredths: 70 is 35 degrees, at which dry sand slides.
 const SLOPE: &[(i16, u32)] = &[(0, 0xf6f3c9), (18, 0xf7cf5a), (36, 0xef8a3c), (58, 0xc73a5e), (84, 0x4d1a70)];

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use glam::{Quat, Vec2, Vec3};
+use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, Shader};
 use tabletide_rules::sandbox::{Marble, Sandbox};
-
-use crate::canvas::{Canvas, Colour, Primitive, RibbonNode, Shader};
 
 pub(super) const COLOURS: [u32; 7] = [0xff3b5c, 0xff9f1c, 0xffe14d, 0xb455ff, 0xff6ad5, 0x22e0ff, 0x4361ff];
 const SHADOW: Colour = Colour::hex(0x000514);
@@ -35,7 +34,7 @@ fn marble_colour(marble: &Marble) -> Colour {
 
 impl Marbles {
     pub fn new() -> Result<Self> {
-        Ok(Self { shader: Shader::new(include_str!("marble.frag"), None)?, sprites: Vec::new() })
+        Ok(Self { shader: Shader::new(include_str!("marble.frag"))?, sprites: Vec::new() })
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, game: &Sandbox, between_steps: f32, elapsed_s: f32) {

@@ -4,6 +4,8 @@ mod landscapes;
 mod legend;
 mod map_mode;
 mod marbles;
+mod options;
+mod palette;
 mod rain;
 mod terrain;
 mod thumbnail;
@@ -15,17 +17,15 @@ use glam::FloatExt;
 use tabletide_protocol::{Point, Sense, State};
 use tabletide_rules::sandbox::{Event, Sandbox};
 
-use super::hands;
-use crate::canvas::{Canvas, Colour, Primitive};
-use crate::connection::Connection;
-use crate::input::MouseMode;
-use crate::interface::{GameInfo, Hint, Requirement, View, ViewContext};
-use crate::session::Session;
-use crate::settings::SandboxOptions;
-use crate::sound::{SoundEffect, SynthParams, Wave};
 pub(crate) use landscapes::read_landscape;
 use marbles::Marbles;
+pub(crate) use options::SandboxOptions;
+pub(crate) use palette::Palette;
 use rain::Rain;
+use tabletide_kit::{
+    Canvas, Colour, Connection, GameInfo, Hint, MouseMode, Primitive, Requirement, Session, SoundEffect, SynthParams,
+    View, ViewContext, Wave, hands,
+};
 use terrain::Terrain;
 use toolbox::{TOOLS, Toolbox};
 
@@ -62,6 +62,7 @@ impl View for SandboxView {
         hints,
         stick: &[],
         tools: &TOOLS,
+        has_bots: true,
     };
 
     fn new(options: &SandboxOptions) -> Result<Self> {

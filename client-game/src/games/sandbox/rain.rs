@@ -3,12 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, vec2};
-use tabletide_rules::RngExt;
+use tabletide_kit::{Canvas, Colour, Primitive, RngExt, SoundEffect, SynthParams, ViewContext, Wave, clock_s};
 use tabletide_rules::sandbox::{Cloud, Land};
-
-use crate::canvas::{Canvas, Colour, Primitive, clock_s};
-use crate::interface::ViewContext;
-use crate::sound::{SoundEffect, SynthParams, Wave};
 
 const MAX_SPECKS: usize = 400;
 const PLACES_TRIED_PER_S: f32 = 9000.0;

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 use glam::{Vec3, vec2, vec3};
+use tabletide_kit::{Canvas, Colour, DataTexture, Primitive, Shader};
 use tabletide_rules::Ground;
 use tabletide_rules::sandbox::{Sandbox, relief};
 
 use super::map_mode::{ColourRamp, MapMode, aspect_colour};
+use super::palette::Palette;
 use super::water::{ShoreWaves, paint_water};
-use crate::canvas::{Canvas, Colour, DataTexture, Primitive, Shader};
 use crate::games::sunlight::Sunlight;
-use crate::settings::Palette;
 
 /// The greatest distance to a contour that is stored, in cells.
 const CONTOUR_REACH: f32 = 2.5;
@@ -49,7 +49,7 @@ impl Terrain {
         Ok(Self {
             slope_ramp: ColourRamp::of_slope(),
             excess_ramp: ColourRamp::of_excess(),
-            shader: Shader::opaque(include_str!("terrain.frag"), &["Second"])?,
+            shader: Shader::opaque(include_str!("terrain.frag"))?,
             map: DataTexture::linear(),
             contour_strengths: DataTexture::nearest(),
             sunlight: Sunlight::default(),

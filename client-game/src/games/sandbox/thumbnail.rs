@@ -3,11 +3,10 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, THUMBNAIL_SIZE, clock_s};
 use tabletide_protocol::Point;
 
 use super::marbles::COLOURS;
-use crate::canvas::{Canvas, Colour, Primitive, clock_s};
-use crate::interface::THUMBNAIL_SIZE;
 
 const TERRACES: [u32; 8] = [0x1b7cbd, 0x4fc6d2, 0xf2e0a8, 0x8fc461, 0x3d944f, 0xe8a84d, 0xb35c3d, 0xf7faff];
 

@@ -1,12 +1,12 @@
 //! The sandbox's tools, and what visitors have chosen with them.
 
-use macroquad::input::KeyCode;
+use tabletide_kit::{KeyCode, Tool};
 use tabletide_protocol::State;
 use tabletide_rules::sandbox::Land;
 
 use super::map_mode::MapMode;
-use crate::interface::Tool;
-use crate::settings::{Palette, SandboxOptions};
+use super::options::SandboxOptions;
+use super::palette::Palette;
 
 const NOTICE_S: f32 = 3.0;
 
@@ -131,8 +131,9 @@ impl Toolbox {
 
 #[test]
 fn only_a_tool_that_would_destroy_something_asks() {
+    use tabletide_kit::Game;
+    use tabletide_rules::Ground;
     use tabletide_rules::sandbox::Sandbox;
-    use tabletide_rules::{Game, Ground};
 
     let mut land = Sandbox::new(1, false, Default::default()).land;
     let asking = |land: &Land| {

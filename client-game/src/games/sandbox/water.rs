@@ -1,10 +1,9 @@
 //! What moves on the map in every frame: the surf of the sea, and the rain's water.
 
 use glam::{Vec2, Vec3, vec2, vec3};
+use tabletide_kit::{DataTexture, clock_s};
 use tabletide_rules::Ground;
 use tabletide_rules::sandbox::Water;
-
-use crate::canvas::{DataTexture, clock_s};
 
 const SURF_MM: f32 = 16.0;
 /// Water that is this deep has half of its full colour.

@@ -1,10 +1,10 @@
 //! The stick and the button that are drawn on the table, for players who have no real ones.
 
 use glam::Vec2;
+use tabletide_kit::{Canvas, Colour, Game, Primitive, TextStyle};
 use tabletide_rules::tanks::{Controls, Phase, Tanks};
-use tabletide_rules::{Game, PlayedBy, Side};
+use tabletide_rules::{PlayedBy, Side};
 
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
 use crate::games::sides::{STEEL, side_colour};
 
 pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side) {

@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 
 use glam::vec2;
+use tabletide_kit::{Canvas, Colour, Primitive};
 use tabletide_rules::tanks::{Event, Phase, Tanks};
-
-use crate::canvas::{Canvas, Colour, Primitive};
 
 const MAX_DECALS: usize = 640;
 const TREADS_APART: f32 = 8.0;

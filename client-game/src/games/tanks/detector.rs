@@ -3,16 +3,14 @@
 use std::f32::consts::TAU;
 
 use glam::{FloatExt, Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, SoundEffect, TextStyle, ViewContext, clock_s};
 use tabletide_protocol::State;
 use tabletide_rules::Side;
 use tabletide_rules::tanks::{Mine, MineState, Phase, Tanks};
 
 use super::colours::{ALARM, SHADE};
 use super::sounds;
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle, clock_s};
 use crate::games::sides::{STEEL, YELLOW, result_opacity};
-use crate::interface::ViewContext;
-use crate::sound::SoundEffect;
 
 const NIGHT: Colour = Colour::hex(0x7d8cc4);
 const SAFE: Colour = Colour::hex(0x6dffb0);

@@ -1,15 +1,15 @@
 //! The fire, dust and spray of a battle.
 
 use glam::{Vec2, vec4};
-use tabletide_rules::RngExt;
+use tabletide_kit::{
+    Burst, Colour,
+    ParticleKind::{Fire, Smoke, Spark},
+    Particles, RngExt, ViewContext,
+};
 use tabletide_rules::tanks::{Event, Phase, Tanks};
 
 use super::power_ups;
-use crate::canvas::Colour;
 use crate::games::sides::{FLAME, YELLOW};
-use crate::interface::ViewContext;
-use crate::particles::Kind::{Fire, Smoke, Spark};
-use crate::particles::{Burst, Particles};
 
 /// This colour is half opaque and half additive, because an additive one would vanish on bright ground.
 const BLAZE: Colour = Colour(vec4(0.62, 0.36, 0.1, 0.3));

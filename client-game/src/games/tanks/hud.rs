@@ -1,12 +1,12 @@
 //! Health, timers and what to do next. Each side gets its own, the right way up.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Game, Primitive, TextStyle};
 use tabletide_rules::tanks::{Event, MineState, Phase, Tanks, WARNING_S};
-use tabletide_rules::{Game, PlayedBy, Side};
+use tabletide_rules::{PlayedBy, Side};
 
 use super::colours::ALARM;
 use super::controls;
-use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
 use crate::games::sides::{STEEL, YELLOW, side_colour};
 
 const MUTED: Colour = Colour::hex(0xc5d0e0);

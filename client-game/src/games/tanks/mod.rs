@@ -20,17 +20,16 @@ use tabletide_rules::tanks::{Phase, Tanks};
 use tabletide_rules::{PlayedBy, Side};
 
 use super::fireworks::Fireworks;
-use super::{hands, sides};
-use crate::canvas::{BackgroundCache, Canvas, Colour};
-use crate::connection::Connection;
-use crate::input::{MouseMode, Role};
-use crate::interface::{GameInfo, Hint, Requirement, View, ViewContext};
-use crate::session::Session;
+use super::sides;
 use decals::Decals;
 use detector::Detector;
 use hud::Hud;
 use scenery::Scenery;
 use sounds::Engines;
+use tabletide_kit::{
+    BackgroundCache, Canvas, Colour, Connection, GameInfo, Hint, MouseMode, Requirement, Role, Session, View,
+    ViewContext, hands,
+};
 
 pub(super) struct TanksView {
     background: BackgroundCache,
@@ -57,6 +56,7 @@ impl View for TanksView {
         hints,
         stick: &[(&[Role::Up, Role::Left, Role::Down, Role::Right], "drive"), (&[Role::Action], "start, fire, disarm")],
         tools: &[],
+        has_bots: true,
     };
 
     fn new((): &()) -> Result<Self> {

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Vec2, ivec2, vec2};
-
-use crate::canvas::DataTexture;
+use tabletide_kit::DataTexture;
 
 const TEXELS: usize = 512;
 const MAX_GRID_SIZE: i32 = 256;

@@ -1,10 +1,10 @@
 //! Each kind of power-up has a colour, and a sign that reads from any side.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive};
 use tabletide_rules::tanks::{PowerUp, PowerUpKind};
 
 use super::colours::SHADE;
-use crate::canvas::{Canvas, Colour, Primitive};
 use crate::games::sides::{STEEL, YELLOW};
 
 const FADE_IN_S: f32 = 0.3;

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use glam::{Vec2, Vec4};
+use tabletide_kit::{Canvas, Colour, DataTexture, Shader, clock_s};
 use tabletide_rules::tanks::Terrain;
 
 use super::patterns;
-use crate::canvas::{Canvas, Colour, DataTexture, Shader, clock_s};
 use crate::games::sunlight::Sunlight;
 
 /// The greatest distance from the shore that is stored.
@@ -26,8 +26,8 @@ pub(super) struct Scenery {
 
 impl Scenery {
     pub fn new() -> Result<Self> {
-        let shader = Shader::opaque(include_str!("ground.frag"), &["Second"])?;
-        let tree_shader = Shader::new(include_str!("tree.frag"), None)?;
+        let shader = Shader::opaque(include_str!("ground.frag"))?;
+        let tree_shader = Shader::new(include_str!("tree.frag"))?;
         Ok(Self {
             shader,
             tree_shader,

@@ -1,11 +1,11 @@
 //! Shells, whose shadows show how high they are, and the arc on which a player's next one would fly.
 
 use glam::{Vec2, Vec3};
+use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, STEP_S};
+use tabletide_rules::Side;
 use tabletide_rules::tanks::{Impact, Phase, Shell, Tanks};
-use tabletide_rules::{STEP_S, Side};
 
 use super::colours::SHADE;
-use crate::canvas::{Canvas, Colour, Primitive, RibbonNode};
 use crate::games::sides::{YELLOW, side_colour};
 use crate::games::sunlight::SHADOW_OFFSET;
 

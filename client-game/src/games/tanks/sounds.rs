@@ -1,10 +1,10 @@
 //! What each event sounds like, and the engines.
 
+use tabletide_kit::{
+    FANFARE, SoundEffect, SynthParams, ViewContext,
+    Wave::{Noise, Saw, Sine},
+};
 use tabletide_rules::tanks::{Event, Phase, Tanks};
-
-use crate::interface::ViewContext;
-use crate::sound::Wave::{Noise, Saw, Sine};
-use crate::sound::{FANFARE, SoundEffect, SynthParams};
 
 const DEFAULT: SynthParams = SynthParams::DEFAULT;
 const BOOM: SynthParams = SynthParams {

@@ -1,15 +1,14 @@
 //! The tile of Tanks: two of them, lobbing shells over a hill.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive, THUMBNAIL_SIZE, clock_s};
 use tabletide_rules::Side;
 use tabletide_rules::tanks::Stance;
 
 use super::colours::SHADE;
 use super::shells;
 use super::vehicles::{TankSprite, draw_tank};
-use crate::canvas::{Canvas, Colour, Primitive, clock_s};
 use crate::games::sides::side_colour;
-use crate::interface::THUMBNAIL_SIZE;
 
 const HILL: [u32; 4] = [0x7ba243, 0xa3a551, 0x9a8a72, 0xf0f5fa];
 const TREES: [Vec2; 6] =

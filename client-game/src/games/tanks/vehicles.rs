@@ -3,11 +3,11 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Affine2, Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, Primitive};
 use tabletide_rules::tanks::{DROP_HEIGHT, Phase, PowerUpKind, Stance, Tank, Tanks};
 
 use super::colours::SHADE;
 use super::power_ups;
-use crate::canvas::{Canvas, Colour, Primitive};
 use crate::games::sides::{STEEL, side_colour};
 use crate::games::sunlight::{SHADOW_OFFSET, SUN};
 

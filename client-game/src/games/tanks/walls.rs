@@ -1,9 +1,8 @@
 //! The toys on the table, drawn as concrete walls.
 
 use glam::{Affine2, Vec2};
+use tabletide_kit::{Canvas, Colour};
 use tabletide_rules::tanks::Walls;
-
-use crate::canvas::{Canvas, Colour};
 
 const SHADOW_OFFSET: Vec2 = Vec2::splat(7.0);
 

@@ -1,11 +1,10 @@
 //! Temple Raid. Its scripts draw it, so this is only its tile.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, GameInfo, Primitive, THUMBNAIL_SIZE, clock_s};
 use tabletide_rules::temple_raid::TempleRaid;
 use tabletide_rules::turns::Model;
 
-use crate::canvas::{Canvas, Colour, Primitive, clock_s};
-use crate::interface::{GameInfo, THUMBNAIL_SIZE};
 use crate::tabletop::{self, BoardGame, PARTY, PhoneUse};
 
 impl BoardGame for TempleRaid {

@@ -1,11 +1,10 @@
 //! Trade Routes. Its scripts draw it, so this is only its tile.
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Canvas, Colour, GameInfo, Primitive, THUMBNAIL_SIZE};
 use tabletide_rules::trade_routes::TradeRoutes;
 use tabletide_rules::turns::Model;
 
-use crate::canvas::{Canvas, Colour, Primitive};
-use crate::interface::{GameInfo, THUMBNAIL_SIZE};
 use crate::tabletop::{self, BoardGame, PhoneUse};
 
 impl BoardGame for TradeRoutes {

@@ -7,9 +7,9 @@ mod state;
 
 use std::ops::ControlFlow;
 
+use tabletide_kit::{Board, Game, Input, STEP_S};
 use tabletide_protocol::State;
 use tabletide_rules::turns::Tuning;
-use tabletide_rules::{Board, Game, Input, STEP_S};
 
 use super::BoardGame;
 use super::blinds::Blind;
@@ -19,7 +19,7 @@ use super::panels::Panels;
 use super::phone_seats::PauseState;
 use super::scene::Scene;
 use super::taps::{Tap, Taps};
-use crate::settings::TabletopOptions;
+use crate::tabletop::options::TabletopOptions;
 pub(crate) use state::Host;
 
 const WARNING_S: f32 = 20.0;

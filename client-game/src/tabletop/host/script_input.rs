@@ -5,8 +5,8 @@ use rhai::serde::to_dynamic;
 use rhai::{Array, Dynamic, Map};
 use serde::Serialize;
 use serde_json::json;
+use tabletide_kit::STEP_S;
 use tabletide_protocol::State;
-use tabletide_rules::STEP_S;
 use tabletide_rules::turns::Refusal;
 
 use super::state::{Host, ShownRefusal};

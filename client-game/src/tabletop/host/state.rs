@@ -2,13 +2,13 @@
 
 use glam::Affine2;
 use rhai::Dynamic;
-use tabletide_rules::Board;
+use tabletide_kit::Board;
 use tabletide_rules::turns::{Refusal, Tuning};
 
-use crate::settings::TabletopOptions;
 use crate::tabletop::BoardGame;
 use crate::tabletop::blinds::Blind;
 use crate::tabletop::controller::MatchController;
+use crate::tabletop::options::TabletopOptions;
 use crate::tabletop::panels::Panels;
 use crate::tabletop::phone_seats::{PauseState, PhoneSeats};
 use crate::tabletop::scene::Scene;

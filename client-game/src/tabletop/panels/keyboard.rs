@@ -2,8 +2,7 @@
 
 use glam::{Vec2, vec2};
 use tabletide_browser::{Key, Tab};
-
-use crate::canvas::Primitive;
+use tabletide_kit::Primitive;
 
 /// A key is wider for each time that it is repeated.
 const ROWS: [&str; 5] = ["1234567890", "qwertyuiop", "asdfghjkl'", "⇧zxcvbnm⌫⌫", "@-.    ,↵↵"];

@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
-use macroquad::input::mouse_wheel;
-use macroquad::texture::Texture2D;
 use tabletide_browser::{Frame, Tab};
+use tabletide_kit::{Canvas, Colour, Primitive, Shader, TextStyle, Texture, mouse_wheel};
 
 use super::panel::{KNOB_RADIUS, Panel, PanelPart};
 use super::plain_text::Paragraph;
 use super::{Panels, keyboard};
-use crate::canvas::{Canvas, Colour, Primitive, Shader, TextStyle};
 
 const FRAME: Colour = Colour::hex(0x1d2633);
 const PAPER: Colour = Colour::hex(0xfbf3dd);
@@ -22,7 +20,7 @@ const PIXELS_PER_NOTCH: f32 = 90.0;
 pub(crate) struct PanelPainter {
     shader: Shader,
     /// The textures of the pages that were on the screen in the last frame.
-    textures: Vec<(Arc<Frame>, Texture2D)>,
+    textures: Vec<(Arc<Frame>, Texture)>,
     mouse: Vec2,
 }
 
@@ -34,7 +32,7 @@ impl PanelPainter {
     /// Passes on what a finger cannot do: hovering, and turning the wheel.
     pub fn follow_mouse(&mut self, panels: &Panels, mouse: Vec2) {
         let has_moved = std::mem::replace(&mut self.mouse, mouse) != mouse;
-        let notches = mouse_wheel().1.clamp(-1.0, 1.0);
+        let notches = mouse_wheel();
         let under = panels.all.iter().rev().find_map(|panel| Some((panel, panel.part_at(mouse)?)));
         if let Some((panel, PanelPart::Page)) =
             under.filter(|(panel, _)| panel.fingers.is_empty() && (has_moved || notches != 0.0))
@@ -54,7 +52,7 @@ impl PanelPainter {
                 };
                 let known =
                     earlier.iter().find(|(known, _)| Arc::ptr_eq(known, &frame)).map(|(_, texture)| texture.clone());
-                let texture = known.unwrap_or_else(|| Texture2D::from_rgba8(frame.size[0], frame.size[1], &frame.rgba));
+                let texture = known.unwrap_or_else(|| Texture::of_rgba(frame.size.map(usize::from), &frame.rgba));
                 canvas.image(&mut self.shader, &texture, panel.spec.size);
                 self.textures.push((frame, texture));
             });

@@ -3,14 +3,13 @@
 use glam::{Vec2, vec2};
 use rhai::Dynamic;
 use tabletide_browser::{PointerPhase, Tab};
+use tabletide_kit::{MOUSE_TOUCH, Primitive};
 use tabletide_phones::Phones;
 use tabletide_protocol::{Phase, Touch};
 
 use super::gesture::Gesture;
 use super::keyboard::{self, KeyCap};
 use super::plain_text;
-use crate::canvas::Primitive;
-use crate::input::MOUSE;
 use crate::tabletop::figure::{Page, PanelSpec, Pose};
 
 /// A projector of 1080 rows has about this many pixels to a unit, and a seat's panel then has a phone's width.
@@ -154,7 +153,7 @@ impl Panel {
         };
         match (part, &mut self.tab) {
             (PanelPart::Page, _) if stroke == PointerPhase::Move && point == earlier => {}
-            (PanelPart::Page, Some(tab)) if touch.id == MOUSE => tab.drag(stroke, pixel),
+            (PanelPart::Page, Some(tab)) if touch.id == MOUSE_TOUCH => tab.drag(stroke, pixel),
             (PanelPart::Page, Some(tab)) => tab.touch(touch.id, stroke, pixel),
             (PanelPart::Key(cap), Some(tab)) if stroke == PointerPhase::Down => {
                 keyboard::press(cap, &mut self.is_shifted, tab)

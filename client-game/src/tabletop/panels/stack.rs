@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use glam::Vec2;
 use rhai::Dynamic;
 use tabletide_browser::{Browser, Site};
+use tabletide_kit::CORNERS;
 use tabletide_phones::Phones;
 use tabletide_protocol::Touch;
 
 use super::panel::{Finger, PIXELS_PER_UNIT, Panel};
-use crate::canvas::CORNERS;
-use crate::settings::TabletopOptions;
 use crate::tabletop::figure::{Page, PanelSpec};
+use crate::tabletop::options::TabletopOptions;
 use crate::tabletop::picture::{PanelRequest, Picture};
 
 const MAX_PANELS: usize = 10;
@@ -86,7 +86,7 @@ impl Panels {
     /// Returns `Break` if the touch belongs to a panel. If the touch has closed the panel, `Break` holds the panel's
     /// `on_close`.
     pub fn handle_touch(&mut self, touch: &Touch, point: Vec2, table_size: Vec2) -> ControlFlow<Option<Dynamic>> {
-        if tabletide_rules::is_new_press(touch) {
+        if tabletide_kit::is_new_press(touch) {
             let topmost =
                 self.all.iter().enumerate().rev().find_map(|(index, panel)| Some((index, panel.part_at(point)?)));
             if let Some((index, part)) = topmost {

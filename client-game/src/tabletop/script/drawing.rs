@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use glam::{Vec2, vec2};
 use rhai::{Array, Dynamic, Engine, FnPtr, INT, ImmutableString};
+use tabletide_kit::TextStyle;
 
 use super::Command;
 use super::values::{ScriptResult, gather, number, parse_colour};
-use crate::canvas::TextStyle;
 use crate::tabletop::figure::{Content, Figure, Geometry, Piece};
 
 const MAX_POINTS: usize = 1000;

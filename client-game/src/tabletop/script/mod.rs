@@ -19,11 +19,11 @@ use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FnPtr, FuncArgs, 
 use super::figure::Figure;
 use super::picture::Picture;
 use super::sounds::NAMED_SOUNDS;
-use crate::sound::SynthParams;
 use budget::Budget;
 pub(super) use commands::Command;
 pub(super) use folder::Folder;
 pub(super) use sources::Sources;
+use tabletide_kit::SynthParams;
 use values::{ScriptResult, gather};
 
 pub(super) type Enums = &'static [(&'static str, &'static [&'static str])];

@@ -2,8 +2,7 @@
 
 use glam::{Vec2, vec2};
 use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, ImmutableString, Map};
-
-use crate::canvas::Colour;
+use tabletide_kit::Colour;
 
 pub(super) type ScriptResult<T> = Result<T, Box<EvalAltResult>>;
 

@@ -11,18 +11,18 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use glam::{Vec2, vec2};
+use tabletide_kit::{Game, Input, STEP_S};
 use tabletide_phones::Phones;
 use tabletide_protocol::{Phase, State, Touch};
 use tabletide_rules::trade_routes::TradeRoutes;
 use tabletide_rules::turns::{Model, Tuning};
-use tabletide_rules::{Game, Input, STEP_S};
 use tempfile::TempDir;
 
 use super::BoardGame;
 use super::figure::{Geometry, Pose};
 use super::host::Host;
 use super::picture::Sprite;
-use crate::settings::TabletopOptions;
+use crate::tabletop::options::TabletopOptions;
 
 const PERSON_AT_THE_TOP: Vec2 = vec2(118.0, -327.0);
 const START: Vec2 = vec2(0.0, 128.0);

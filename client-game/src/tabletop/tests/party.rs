@@ -38,7 +38,7 @@ pub(super) fn shows_cards(fixture: &Fixture<Hearts>) -> bool {
 
 /// Lays a shape on the table, and returns whether the cards show after a second.
 pub(super) fn lay_shape(fixture: &mut Fixture<Hearts>, place: Vec2, still_s: f32) -> bool {
-    let outline = crate::canvas::CORNERS.map(|corner| (vec2(500.0, 375.0) + place + 40.0 * corner).into()).into();
+    let outline = tabletide_kit::CORNERS.map(|corner| (vec2(500.0, 375.0) + place + 40.0 * corner).into()).into();
     let shapes = vec![Shape { id: 1, outline, still_s, ..Shape::default() }];
     let sensor = "infrared".into();
     fixture.table.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor, shapes }));

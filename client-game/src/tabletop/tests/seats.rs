@@ -1,11 +1,11 @@
 //! Seats that are taken in mid-play, and matches that are resumed.
 
+use tabletide_kit::View;
 use tabletide_rules::blitz::Blitz;
 use tabletide_rules::hearts::Hearts;
 
 use super::party::{fixture, hearts};
 use super::*;
-use crate::interface::View;
 use crate::tabletop::Tabletop;
 
 /// Zoë has a phone and has answered. Ada had a panel, and has not.

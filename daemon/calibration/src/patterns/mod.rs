@@ -5,12 +5,14 @@
 
 mod fit;
 mod marks;
+mod recording;
 mod scan;
 mod sequencer;
 mod stripes;
 
 pub use fit::{Confirmed, TooFlat, fit_glass_to, fit_projector, has_heap, median_miss_mm, upright};
 pub use marks::Marks;
+pub use recording::ScanRecording;
 pub use scan::Scan;
 pub use sequencer::Sequencer;
 pub use stripes::stripes;

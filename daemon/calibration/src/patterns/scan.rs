@@ -1,10 +1,7 @@
 //! The camera's images of the patterns, and the places in the projector's picture that they show.
 
-use std::io::{self, Read, Write};
-
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
-use tabletide_input::pipe::{PipeError, Reader, Record, Writer};
 use tabletide_input::{DepthImage, Image};
 use tabletide_sensing::median;
 
@@ -36,8 +33,12 @@ impl Scan {
         median_depth(&Vec::from_iter(&self.depths))
     }
 
-    /// Fails if the stripes were given up, because the camera saw none.
+    /// Fails if the stripes were given up, because the camera saw none, or no more.
     pub fn check_whole(&self) -> Result<()> {
+        ensure!(
+            !(3..2 * PAIRS).contains(&self.pictures.len()),
+            "the picture stopped changing halfway\n  check that the game's window is running, and that nothing covers it or the table"
+        );
         ensure!(
             self.pictures.len() == 2 * PAIRS,
             "the camera does not see the patterns\n  switch the projector on, put the game's window on it, and dim the room"
@@ -101,41 +102,5 @@ impl Scan {
         let differences: [i16; PAIRS] = std::array::from_fn(|pair| self.difference(pair, pixel));
         let clear = differences.iter().filter(|difference| difference.abs() >= MIN_CONTRAST_LEVELS).count();
         (clear > PAIRS / 2).then(|| decode(&differences))
-    }
-
-    /// Writes the records of the capture pipe.
-    pub fn write(&self, output: impl Write) -> io::Result<()> {
-        let mut pipe = Writer::new(output)?;
-        for (index, picture) in self.pictures.iter().enumerate() {
-            if let Some(depth) = self.depths.get(index) {
-                pipe.write(&Record::Depth(depth.clone()))?;
-            }
-            pipe.write(&Record::Visible(picture.clone()))?;
-        }
-        Ok(())
-    }
-
-    pub fn read(input: impl Read) -> Result<Self> {
-        let mut input = io::BufReader::new(input);
-        let mut pipe = Reader::new(&mut input);
-        let mut scan = Self::default();
-        while !io::BufRead::fill_buf(pipe.input())?.is_empty() {
-            match pipe.read() {
-                Ok(Record::Depth(depth)) => scan.depths.push(depth),
-                Ok(Record::Visible(picture)) => scan.pictures.push(picture),
-                Ok(_) => {}
-                Err(PipeError::Io(error)) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                    anyhow::bail!("it is cut short")
-                }
-                Err(_) => {
-                    anyhow::bail!("it is not a recording of patterns\n  make one with `calibrate --patterns --record`")
-                }
-            }
-            ensure!(
-                scan.pictures.len().max(scan.depths.len()) <= 2 * PAIRS,
-                "it has more images than there are patterns"
-            );
-        }
-        Ok(scan)
     }
 }

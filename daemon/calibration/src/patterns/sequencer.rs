@@ -10,6 +10,10 @@ use tabletide_protocol::Pattern;
 const MAX_DELAY_US: u64 = 2_000_000;
 /// A pattern that is too fine for the camera never seems to arrive. It is waited for this much longer than the delay.
 const PATIENCE_US: u64 = 1_000_000;
+/// So many of the first patterns have stripes that any camera resolves. If the inverse of one does not arrive in this time,
+/// the picture has stopped changing.
+const COARSE_PATTERNS: usize = 20;
+const MAX_STALL_US: u64 = 8_000_000;
 /// The picture in which a pattern first shows may also hold part of the one before.
 const SETTLING_US: u64 = 50_000;
 /// This is well above a colour camera's noise.
@@ -27,6 +31,7 @@ pub struct Sequencer {
     previous: Option<Image<u8>>,
     shown_us: u64,
     arrived_us: Option<u64>,
+    has_stalled: bool,
     /// For each picture during the second pattern: its time since that was shown, and the share of it that has changed.
     inversion: Vec<(u64, f32)>,
 }
@@ -34,12 +39,22 @@ pub struct Sequencer {
 impl Sequencer {
     /// The first pattern is shown at `now_us`.
     pub fn new(patterns: Vec<Pattern>, now_us: u64) -> Self {
-        Self { patterns, seen: 0, previous: None, shown_us: now_us, arrived_us: None, inversion: Vec::new() }
+        Self {
+            patterns,
+            seen: 0,
+            previous: None,
+            shown_us: now_us,
+            arrived_us: None,
+            has_stalled: false,
+            inversion: Vec::new(),
+        }
     }
 
-    /// What to show. It is `None` at the end, or once it is clear that the camera sees none of it.
+    /// What to show. It is `None` at the end, or once it is clear that the camera sees none of it, or no more.
     pub fn pattern(&self) -> Option<&Pattern> {
-        self.patterns.get(self.seen).filter(|_| self.seen < 2 || self.inverted_share() >= MIN_CHANGED_SHARE)
+        self.patterns
+            .get(self.seen)
+            .filter(|_| !self.has_stalled && (self.seen < 2 || self.inverted_share() >= MIN_CHANGED_SHARE))
     }
 
     pub fn progress(&self) -> f32 {
@@ -64,6 +79,10 @@ impl Sequencer {
         let is_seen = match self.arrived_us {
             _ if self.seen < 2 => waited_us >= MAX_DELAY_US,
             Some(arrived_us) => now_us >= arrived_us + SETTLING_US,
+            None if self.seen < COARSE_PATTERNS && self.seen % 2 == 1 => {
+                self.has_stalled = waited_us >= MAX_STALL_US;
+                false
+            }
             None => waited_us >= self.delay_us() + PATIENCE_US,
         };
         if is_seen {

@@ -62,11 +62,14 @@ fn a_knock_shifts_the_glass_and_neither_things_nor_daylight_do() {
     let then = EdgeMap::of(&glass.capture());
     glass.marks = (1..6).map(|index| Mark::disc([160.0 * index as f32, 130.0 * index as f32], 70.0)).collect();
     glass.daylight = 40.0;
-    let InfraredImage::Eight(mut image) = glass.capture() else { panic!() };
+    let InfraredImage::Eight(image) = glass.capture() else { panic!() };
     assert_eq!(then.shift_to(&EdgeMap::of(&InfraredImage::Eight(image.clone()))), Some(0.0));
-    image.pixels_mut().rotate_right(8 + 5 * 640);
-    let shift_px = 640.0 * then.shift_to(&EdgeMap::of(&InfraredImage::Eight(image))).unwrap();
-    assert!((6.0..14.0).contains(&shift_px), "{shift_px}");
+    for (across, down) in [(8, 5), (9, 0), (0, 9)] {
+        let mut moved = image.clone();
+        moved.pixels_mut().rotate_right(across + down * 640);
+        let shift_px = 640.0 * then.shift_to(&EdgeMap::of(&InfraredImage::Eight(moved))).unwrap();
+        assert!((6.0..14.0).contains(&shift_px), "{across} {down}: {shift_px}");
+    }
 }
 
 #[test]

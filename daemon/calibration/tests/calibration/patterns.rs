@@ -7,7 +7,7 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use tabletide_calibration::patterns::*;
 use tabletide_calibration::{Projection, find_sandbox};
-use tabletide_input::{Image, Lens};
+use tabletide_input::{Image, Lens, Reading};
 use tabletide_protocol::{Pattern, Pose, Steer};
 use tabletide_sensing::DepthCorners;
 use tabletide_simulator::*;
@@ -143,12 +143,21 @@ fn a_projector_that_is_off_and_patterns_that_are_misread_are_refused_also_in_a_r
     misread.pictures.swap(4, 6);
     room.projector = room.projector.turned([FRAC_PI_2, 0.0, 0.0]);
     let (dark, _) = room.scan(stripes(false));
-    for (scan, words) in [(dark, "does not see the patterns"), (misread, "misread")] {
+    let mut room = Room::random(3);
+    let mut stalling = stripes(false);
+    let last = stalling[6].clone();
+    stalling[7..].fill(last);
+    let (frozen, _) = room.scan(stalling);
+    for (scan, words) in [(frozen, "stopped changing"), (dark, "does not see the patterns"), (misread, "misread")] {
         let mut file = Vec::new();
-        scan.write(&mut file).unwrap();
-        assert!(Scan::read(&file[..file.len() - 1]).is_err_and(|error| error.to_string().contains("cut short")));
-        let replayed = Scan::read(&file[..]).unwrap();
-        assert!(replayed == scan);
+        let samples = vec![(1, vec![Reading::Depth(room.sandbox.capture())])];
+        let recording = ScanRecording { settings: "[depth]\n\n".into(), scans: vec![(0, scan)], samples };
+        recording.write(&mut file).unwrap();
+        assert!(
+            ScanRecording::read(&file[..file.len() - 1]).is_err_and(|error| error.to_string().contains("cut short"))
+        );
+        assert!(ScanRecording::read(&file[..]).unwrap() == recording);
+        let replayed = &recording.scans[0].1;
         let found = find_sandbox(&replayed.depth().unwrap()).unwrap();
         let fit = replayed.sightings().and_then(|sightings| fit_projector(&sightings, &found.corners, found.size_mm));
         assert!(

@@ -88,7 +88,10 @@ export class State {
 }
 /** Follows a daemon's stream, keeps the current `state`, and reconnects by itself. */
 export class Client {
-    /** @param {string | URL} [url] @param {Options} [options] */
+    /**
+     * @param {string | URL} [url] The default is the stream that the launcher has named, or else DEFAULT_URL.
+     * @param {Options} [options]
+     */
     constructor(url?: string | URL, options?: Options);
     state: State;
     isConnected: boolean;

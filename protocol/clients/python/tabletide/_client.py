@@ -5,6 +5,7 @@ import json
 import os
 import queue
 import threading
+import time
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -12,6 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
+from ._launcher import HEARTBEAT_S, Heartbeat
 from ._state import State, all_ended
 
 DEFAULT_URL = "ws://127.0.0.1:7878/v1/stream"
@@ -34,12 +36,13 @@ class Event(NamedTuple):
 class Client:
     """Follows a daemon's stream, keeps the current `state`, and reconnects by itself.
 
-    The default token is TABLETIDE_TOKEN from the environment.
+    The default URL and token are TABLETIDE_URL and TABLETIDE_TOKEN from the environment, which the launcher sets.
     """
 
-    def __init__(self, url: str = DEFAULT_URL, *, token: str | None = None) -> None:
+    def __init__(self, url: str | None = None, *, token: str | None = None) -> None:
+        url = url or os.environ.get("TABLETIDE_URL") or DEFAULT_URL
         parts = urlsplit(url)
-        if parts.scheme != "ws" or not parts.hostname or parts.port == 0:
+        if parts.scheme not in ("ws", "wss") or not parts.hostname or parts.port == 0:
             raise ValueError(f"{url!r} is not a stream's URL, such as {DEFAULT_URL}")
         query = urlencode(dict(parse_qsl(parts.query)) | {"format": "json"}, safe=",")
         self._url = parts._replace(path=parts.path.rstrip("/") or "/v1/stream", query=query).geturl()
@@ -52,6 +55,7 @@ class Client:
         self._events: queue.Queue[Event] = queue.Queue(_MAX_QUEUED_EVENTS)
         self._socket: Connection | None = None
         self._closed = threading.Event()
+        self._heartbeat = Heartbeat()
         threading.Thread(target=self._follow, name="tabletide", daemon=True).start()
 
     def poll(self) -> list[Event]:
@@ -60,6 +64,15 @@ class Client:
 
     def wait(self, timeout_s: float | None = None) -> list[Event]:
         """Like `poll`, but waits up to `timeout_s` for the first event. With None it waits for ever."""
+        deadline = time.monotonic() + (float("inf") if timeout_s is None else timeout_s)
+        while True:
+            self._heartbeat.beat()
+            left_s = max(deadline - time.monotonic(), 0)
+            events = self._take(min(left_s, HEARTBEAT_S))
+            if events or left_s <= HEARTBEAT_S or self._closed.is_set():
+                return events
+
+    def _take(self, timeout_s: float) -> list[Event]:
         events: list[Event] = []
         with contextlib.suppress(queue.Empty):
             while len(events) < _MAX_QUEUED_EVENTS and not self._closed.is_set():

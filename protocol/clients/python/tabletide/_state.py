@@ -23,6 +23,19 @@ class HeightMap:
         line = cells[0] * (1 - down) + cells[-1] * down
         return float(line[0] * (1 - across) + line[-1] * across)
 
+    def heights_at(self, x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Like `height_at`, for whole arrays of coordinates."""
+        rows, columns = self.mm.shape
+        across, left = np.modf(np.clip(x / self.size_mm[0] * columns - 0.5, 0, columns - 1))
+        down, top = np.modf(np.clip(y / self.size_mm[1] * rows - 0.5, 0, rows - 1))
+        first = (top * columns + left).astype(np.intp)
+        right = across > 0
+        cells = self.mm.ravel()
+        upper, lower = (
+            cells[at] * (1 - across) + cells[at + right] * across for at in (first, first + columns * (down > 0))
+        )
+        return np.asarray(upper * (1 - down) + lower * down)
+
     def slope_at(self, point: Point) -> tuple[float, float]:
         """How much the sand rises for each millimetre along x, and along y."""
         x = point[0]

@@ -4,10 +4,10 @@
 //! the shots in between are swept up.
 
 use glam::{Affine2, Mat2, Vec2};
+use tabletide_kit_core::{Board, STEP_S};
 use tabletide_protocol::State;
 
 use crate::solids::{Body, EdgeGrid, Outlines};
-use crate::{Board, STEP_S};
 
 /// An outline that has not changed for longer was lying still.
 const MAX_FRAME_S: f32 = 0.07;

@@ -1,9 +1,9 @@
 //! The sand that stands high enough to stop a shot.
 
 use glam::{USizeVec2, Vec2};
+use tabletide_kit_core::Board;
 use tabletide_protocol::HeightMap;
 
-use crate::Board;
 use crate::solids::{Edge, EdgeGrid, Owner};
 
 /// On a board of the usual size, samples are 8 units apart. No wall of sand is thinner than that.

@@ -2,11 +2,11 @@
 //! through them at any speed.
 
 use glam::Vec2;
+use tabletide_kit_core::Board;
 use tabletide_protocol::State;
 
 use super::hands::Hands;
 use super::sand::SandWalls;
-use crate::Board;
 use crate::cannons::{Base, Cannon, Surface, Tuning};
 use crate::solids::{Edge, EdgeGrid, Owner};
 

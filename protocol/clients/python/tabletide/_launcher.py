@@ -1,0 +1,28 @@
+"""What a game hears from the launcher that has started it, and tells it."""
+
+import contextlib
+import os
+import socket
+import time
+
+HEARTBEAT_S = 1.0
+
+
+def window_size(default: tuple[int, int] = (1000, 750)) -> tuple[int, int]:
+    """The size in pixels that the launcher will give the game's window, or the default if none has started the game."""
+    width, _, height = os.environ.get("TABLETIDE_SIZE", "").partition("x")
+    return (int(width), int(height)) if width.isdecimal() and height.isdecimal() else default
+
+
+class Heartbeat:
+    """Tells the launcher that the game has not hung."""
+
+    def __init__(self) -> None:
+        self._host, _, self._port = os.environ.get("TABLETIDE_LAUNCHER", "").rpartition(":")
+        self._due = 0.0
+
+    def beat(self) -> None:
+        if self._port.isdecimal() and time.monotonic() >= self._due:
+            self._due = time.monotonic() + HEARTBEAT_S
+            with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as sender:
+                sender.sendto(b"alive", (self._host, int(self._port)))
