@@ -1,5 +1,6 @@
 //! Listens for a game's heartbeat, and decides when it has hung.
 
+use std::collections::VecDeque;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
@@ -10,12 +11,14 @@ const START_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_TICK: Duration = Duration::from_secs(1);
 /// A flood of datagrams must not hold up a frame.
 const MAX_DATAGRAMS: usize = 64;
+const MAX_CLIENTS: usize = 8;
 
 pub(crate) struct Liveness {
     socket: UdpSocket,
     pub address: SocketAddr,
     pub has_own_menu: bool,
-    has_beaten: bool,
+    /// Where the latest heartbeats have come from.
+    clients: VecDeque<SocketAddr>,
     silence: Duration,
     without_window: Duration,
     checked_at: Instant,
@@ -29,11 +32,19 @@ impl Liveness {
             address: socket.local_addr()?,
             socket,
             has_own_menu: false,
-            has_beaten: false,
+            clients: VecDeque::new(),
             silence: Duration::ZERO,
             without_window: Duration::ZERO,
             checked_at: Instant::now(),
         })
+    }
+
+    /// Has the game's clients connect afresh when they run again, so that the touches on the pause menu never reach the game.
+    pub fn announce_pause(&self) {
+        for client in &self.clients {
+            // A client that has gone needs no word.
+            let _ = self.socket.send_to(b"paused", client);
+        }
     }
 
     /// Is called in each frame in which the game runs. A game that has never sent a heartbeat is not expected to.
@@ -43,15 +54,17 @@ impl Liveness {
         self.without_window = if has_window { Duration::ZERO } else { self.without_window + tick };
         let mut bytes = [0; 8];
         for _ in 0..MAX_DATAGRAMS {
-            let Ok(length) = self.socket.recv(&mut bytes) else { break };
+            let Ok((length, client)) = self.socket.recv_from(&mut bytes) else { break };
             if bytes[..length] == *b"menu" {
                 self.has_own_menu = true;
             } else {
-                self.has_beaten = true;
+                self.clients.retain(|&known| known != client);
+                self.clients.truncate(MAX_CLIENTS - 1);
+                self.clients.push_front(client);
                 self.silence = Duration::ZERO;
             }
         }
-        if self.has_beaten && self.silence > HEARTBEAT_TIMEOUT {
+        if !self.clients.is_empty() && self.silence > HEARTBEAT_TIMEOUT {
             return Err("It has hung, and was stopped");
         }
         if self.without_window > START_TIMEOUT { Err("It has opened no window, and was stopped") } else { Ok(()) }

@@ -28,7 +28,7 @@ pub struct RunningGame {
     window: GameWindow,
     layout: Layout,
     liveness: Liveness,
-    _page: Option<(PageServer, Profile)>,
+    page: Option<(PageServer, Profile)>,
 }
 
 impl RunningGame {
@@ -39,7 +39,7 @@ impl RunningGame {
         command.stdout(std::io::stderr());
         let processes = ProcessGroup::start(&mut command).context("It cannot be started")?;
         let window = GameWindow::embed(processes.id());
-        Ok(Self { processes, window, layout: Layout::default(), liveness, _page: page })
+        Ok(Self { processes, window, layout: Layout::default(), liveness, page })
     }
 
     /// How the game has ended, if it has. An error is a sentence for the players. Call this in each frame that is not paused.
@@ -54,15 +54,26 @@ impl RunningGame {
 
     /// A paused game is hidden, and its processes stand still.
     pub fn set_paused(&mut self, is_paused: bool) {
-        if self.layout.is_hidden != is_paused {
-            self.processes.set_frozen(is_paused);
-            self.set_layout(Layout { is_hidden: is_paused, ..self.layout.clone() });
+        if self.layout.is_hidden == is_paused {
+            return;
+        }
+        self.processes.set_frozen(is_paused);
+        self.set_layout(Layout { is_hidden: is_paused, ..self.layout.clone() });
+        match &self.page {
+            _ if !is_paused => {}
+            Some((server, _)) => server.close_streams(),
+            None => self.liveness.announce_pause(),
         }
     }
 
     /// Lets the launcher's window show through the game's.
     pub fn set_holes(&mut self, holes: Vec<Hole>) {
         self.set_layout(Layout { holes, ..self.layout });
+    }
+
+    /// Sends the mouse's events to the launcher's window, unless the game has its own menu.
+    pub fn set_mouse_taken(&mut self, is_taken: bool) {
+        self.set_layout(Layout { takes_mouse: is_taken && !self.has_own_menu(), ..self.layout.clone() });
     }
 
     pub fn has_window(&self) -> bool {

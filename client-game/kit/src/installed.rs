@@ -8,7 +8,7 @@ use tabletide_protocol::State;
 
 use crate::canvas::{Canvas, Colour, TextStyle, Texture, screen_size};
 use crate::catalog::{Entry, Installed};
-use crate::connection::Connection;
+use crate::connection::{Connection, simulated};
 use crate::flags::Flags;
 use crate::input::MouseMode;
 use crate::interface::{Activity, GameInfo, GameStatus, Requirement, ViewContext};
@@ -84,7 +84,7 @@ impl GameRunner for ProgramRunner {
     }
 
     fn mouse(&self) -> MouseMode {
-        MouseMode::Pointer
+        if self.game.as_ref().is_ok_and(RunningGame::has_own_menu) { MouseMode::Pointer } else { MouseMode::Hand }
     }
 
     fn game_status(&self) -> GameStatus {
@@ -110,8 +110,12 @@ impl GameRunner for ProgramRunner {
         Some(self)
     }
 
-    // The program reads the table by itself, and is frozen while it is not played.
-    fn advance(&mut self, _: f32, _: &State, _: &Input) {}
+    /// The program reads the table by itself. On the simulator, this window needs the mouse to steer a hand for it.
+    fn advance(&mut self, _: f32, table: &State, _: &Input) {
+        if let Ok(game) = &mut self.game {
+            game.set_mouse_taken(simulated(table).is_some());
+        }
+    }
 }
 
 impl OtherProgram for ProgramRunner {

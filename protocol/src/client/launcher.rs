@@ -30,6 +30,11 @@ impl Heartbeat {
         Self { socket: socket(), sent_at: None }
     }
 
+    /// Whether the launcher has frozen the game since the last call.
+    pub fn was_paused(&self) -> bool {
+        self.socket.as_ref().is_some_and(|socket| socket.recv(&mut [0; 8]).is_ok())
+    }
+
     pub fn beat(&mut self) {
         if let Some(socket) = &self.socket
             && self.sent_at.is_none_or(|then| then.elapsed() >= HEARTBEAT_INTERVAL)
@@ -44,5 +49,6 @@ impl Heartbeat {
 fn socket() -> Option<UdpSocket> {
     let address: SocketAddr = std::env::var("TABLETIDE_LAUNCHER").ok()?.parse().ok()?;
     let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).ok()?;
+    socket.set_nonblocking(true).ok()?;
     socket.connect(address).ok().map(|()| socket)
 }

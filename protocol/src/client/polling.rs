@@ -83,6 +83,10 @@ impl Client {
         let mut events = Vec::new();
         loop {
             self.heartbeat.beat();
+            // The touches that have piled up during a pause were meant for the pause menu.
+            if self.heartbeat.was_paused() {
+                self.start_afresh(Duration::ZERO, &mut events);
+            }
             if let Err(reason) = self.receive(timeout.saturating_sub(start.elapsed()), &mut events) {
                 self.handle_loss(reason, &mut events);
             }
@@ -115,7 +119,7 @@ impl Client {
             Link::Connecting(answer) => match answer.recv_timeout(timeout) {
                 Ok(Ok(connection)) => self.link = Link::Open(Box::new(connection)),
                 // A replay exits when it has ended, so a failure to connect is then no error.
-                Ok(Err(error)) if self.state.has_ended() && !error.is_refusal => self.reconnect(),
+                Ok(Err(error)) if self.state.has_ended() && !error.is_refusal => self.start_afresh(RETRY_PAUSE, events),
                 Ok(Err(error)) => return Err(error.reason),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err("cannot start a thread to connect".into()),
@@ -139,16 +143,16 @@ impl Client {
     fn handle_loss(&mut self, reason: String, events: &mut Vec<Event>) {
         let is_end = matches!(self.link, Link::Open(_)) && self.state.has_ended();
         let reason = if is_end { "the recording has ended".into() } else { reason };
-        events.extend(self.state.touches_as(Phase::Cancel).map(Event::Message));
-        self.state.forget_daemon();
-        self.reconnect();
+        self.start_afresh(RETRY_PAUSE, events);
         if self.last_error.as_ref() != Some(&reason) {
             self.last_error = Some(reason.clone());
             events.push(Event::Lost(reason));
         }
     }
 
-    fn reconnect(&mut self) {
-        self.link = Link::Connecting(self.target.connect_after(RETRY_PAUSE));
+    fn start_afresh(&mut self, pause: Duration, events: &mut Vec<Event>) {
+        events.extend(self.state.touches_as(Phase::Cancel).map(Event::Message));
+        self.state.forget_daemon();
+        self.link = Link::Connecting(self.target.connect_after(pause));
     }
 }

@@ -14,6 +14,7 @@ mod harness;
 #[cfg(target_os = "linux")]
 mod kernel;
 mod live;
+mod new;
 mod orbit;
 mod patterns;
 mod projector;

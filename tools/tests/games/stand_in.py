@@ -13,9 +13,11 @@ import tabletide
 helper = subprocess.Popen(["sleep", "600"])
 pygame.display.set_mode((320, 200), pygame.RESIZABLE)
 client = tabletide.Client()
+gestures = tabletide.Gestures()
 order = Path("order")
 while not order.exists():
-    client.poll()
+    with open("taps", "a") as taps:
+        taps.writelines(f"{round(it.start[0], -2):.0f}\n" for it in gestures.read(client.poll()) if it.kind == "tap")
     keys = [event.unicode for event in pygame.event.get() if event.type == pygame.KEYDOWN]
     if client.is_connected and not Path("started").exists():
         Path("starting").write_text(json.dumps([os.getpid(), helper.pid]))

@@ -1,13 +1,17 @@
 """Other people's games in the launcher."""
 
+import itertools
 import json
 import os
 import signal
+import socket
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from conftest import PROGRAM, wait_until
+from tracker import bundle, free_address, osc
 
 GREEN = (0, 200, 0)
 # The launcher's second tile, and the pause menu's buttons, at the bottom seat.
@@ -98,6 +102,45 @@ def test_a_player_pauses_it_and_leaves_it_and_it_gets_the_keys(table, manager):
         launcher.line_with(screen)
         launcher.line_with("frames/s")
     await_end(processes, folder)
+
+
+def test_a_click_is_a_tap_of_the_simulators_hand(table):
+    table.serve("serve", "simulator")
+    folder = install(table)
+    table.play("green", *settings(table))
+    await_game(table, folder)
+    wait_until(lambda: table.act("mousemove 700 500 click 1 sleep 2") or "700" in (folder / "taps").read_text())
+
+
+def test_taps_during_a_pause_never_reach_the_game(table):
+    address = free_address()
+    (table.folder / "table.toml").write_text(
+        f"table.size_mm = [1000, 750]\ntouch.sources = ['udp://127.0.0.1:{address[1]}']"
+    )
+    table.serve("serve", "--config", table.folder / "table.toml")
+    folder = install(table)
+    launcher = table.play("green", *settings(table))
+    await_game(table, folder)
+
+    def tap(finger, x, y):
+        with socket.socket(type=socket.SOCK_DGRAM) as tracker:
+            tracker.bind(own_address)
+            down = [osc("alive", finger), osc("set", finger, x / 1000, y / 750, 0.0, 0.0, 0.0)]
+            for frame, messages in enumerate([down, [osc("alive")]], 2 * finger):
+                tracker.sendto(bundle(*messages, osc("fseq", frame)), address)
+                time.sleep(0.2)
+
+    own_address = free_address()
+    tap(1, 100, 100)
+    wait_until(lambda: (folder / "taps").read_text())
+    table.act("key Escape")
+    launcher.line_with("Paused")
+    tap(2, 200, 100)
+    tap(3, 500, 303)
+    launcher.line_with("Playing")
+    fingers = itertools.count(4)
+    wait_until(lambda: tap(next(fingers), 900, 100) or "900" in (folder / "taps").read_text())
+    assert set((folder / "taps").read_text().split()) == {"100", "900"}
 
 
 def test_an_exhibit_runs_it_calibrates_over_it_and_starts_it_again_with_the_launcher(table):

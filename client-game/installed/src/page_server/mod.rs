@@ -20,8 +20,10 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use constant_time_eq::constant_time_eq;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use tokio::sync::oneshot;
+use tokio::sync::{Notify, oneshot};
 use tower_http::services::ServeDir;
+
+use relay::Relay;
 
 /// A game that is one file with everything in it can be this large.
 const MAX_PAGE_BYTES: usize = 256 << 20;
@@ -32,6 +34,7 @@ pub(crate) struct PageServer {
     /// This address can be opened once. It gives the browser a cookie, which every other request needs. Other users of
     /// the computer can see it in the browser's command line, but by then it is used up.
     pub entrance: String,
+    closing: Arc<Notify>,
     _stop: oneshot::Sender<()>,
 }
 
@@ -60,10 +63,10 @@ impl PageServer {
         });
         let entrance = format!("{}{}", site.origin, site.entrance_path);
         let socket = Arc::new(UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?);
-        let url = url.to_owned();
-        let stream = async move |uri: Uri, upgrade: WebSocketUpgrade| {
-            relay::accept(upgrade, &url, uri.query().unwrap_or_default())
-        };
+        let closing = Arc::new(Notify::new());
+        let relay = Relay { url: url.into(), closing: closing.clone() };
+        let stream =
+            async move |uri: Uri, upgrade: WebSocketUpgrade| relay.accept(upgrade, uri.query().unwrap_or_default());
         let routes = Router::new()
             .route("/v1/stream", get(stream))
             .route("/.tabletide/launcher.js", get(([(CONTENT_TYPE, "text/javascript")], include_str!("launcher.js"))))
@@ -73,7 +76,12 @@ impl PageServer {
         let (stop, stopped) = oneshot::channel();
         runtime.spawn(axum::serve(listener, routes).into_future());
         std::thread::spawn(move || runtime.block_on(stopped));
-        Ok(Self { address, entrance, _stop: stop })
+        Ok(Self { address, entrance, closing, _stop: stop })
+    }
+
+    /// The page connects again by itself, and so misses what happens until then.
+    pub fn close_streams(&self) {
+        self.closing.notify_waiters();
     }
 }
 

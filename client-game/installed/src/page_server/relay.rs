@@ -3,22 +3,38 @@
 //! The daemon lets in only the pages that its config lists, and a page has no safe place for the token. So the launcher
 //! connects in its place.
 
+use std::sync::Arc;
+
 use axum::extract::WebSocketUpgrade;
 use axum::extract::ws::{Message as Frame, WebSocket};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tabletide_protocol::{AsyncClient, Event, Format, Message, Refused, Request};
+use tokio::sync::Notify;
 
 const MAX_REQUEST_BYTES: usize = 64 << 10;
 
-pub(super) fn accept(upgrade: WebSocketUpgrade, url: &str, query: &str) -> Response {
-    let (json, others): (Vec<_>, Vec<_>) = query.split('&').partition(|&pair| pair == "format=json");
-    let format = if json.is_empty() { Format::Bincode } else { Format::Json };
-    match AsyncClient::connect(&format!("{url}?{}", others.join("&"))) {
-        Ok(daemon) => upgrade
-            .max_message_size(MAX_REQUEST_BYTES)
-            .on_upgrade(async move |page| _ = relay(page, daemon, format).await),
-        Err(error) => (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
+#[derive(Clone)]
+pub(super) struct Relay {
+    pub url: String,
+    /// Ends the streams that are open.
+    pub closing: Arc<Notify>,
+}
+
+impl Relay {
+    pub fn accept(self, upgrade: WebSocketUpgrade, query: &str) -> Response {
+        let (json, others): (Vec<_>, Vec<_>) = query.split('&').partition(|&pair| pair == "format=json");
+        let format = if json.is_empty() { Format::Bincode } else { Format::Json };
+        let daemon = match AsyncClient::connect(&format!("{}?{}", self.url, others.join("&"))) {
+            Ok(daemon) => daemon,
+            Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
+        };
+        upgrade.max_message_size(MAX_REQUEST_BYTES).on_upgrade(async move |page| {
+            tokio::select! {
+                _ = relay(page, daemon, format) => {}
+                () = self.closing.notified() => {}
+            }
+        })
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) struct Layout {
     pub holes: Vec<Hole>,
     /// Whether Esc goes to the launcher.
     pub takes_escape: bool,
+    pub takes_mouse: bool,
 }
 
 #[derive(Default)]

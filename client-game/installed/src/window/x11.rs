@@ -99,6 +99,8 @@ impl Embedder {
         let x = &self.x;
         let whole = Vec::from_iter((!layout.is_hidden).then_some(Rectangle { x: 0, y: 0, width, height }));
         let holes = Vec::from_iter(layout.holes.iter().flat_map(|&hole| rows(hole, size)));
+        let for_mouse = if layout.takes_mouse { &[][..] } else { &whole };
+        x.shape_rectangles(SO::SET, SK::INPUT, ClipOrdering::UNSORTED, game, 0, 0, for_mouse)?;
         for (operation, rectangles) in [(SO::SET, whole), (SO::SUBTRACT, holes)] {
             x.shape_rectangles(operation, SK::BOUNDING, ClipOrdering::UNSORTED, game, 0, 0, &rectangles)?;
         }

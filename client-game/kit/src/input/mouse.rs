@@ -13,6 +13,8 @@ use crate::connection::Connection;
 const IDLE_S: f64 = 8.0;
 /// A hand that is held still is steered this often, to keep it there.
 const RESEND_S: f64 = 0.5;
+/// A click is shorter than the simulator's hand takes to touch the table.
+const MIN_POINT_S: f64 = 1.0;
 /// The id of the mouse's touch. The daemon's ids stay below 2^53, so none can be the same.
 pub const MOUSE_TOUCH: u64 = u64::MAX;
 
@@ -29,6 +31,8 @@ pub enum MouseMode {
     Block,
     /// A flat hand, for playing along with bots.
     FlatHand,
+    /// A hand that points with the left button, digs with the right, and piles with the middle one. It is no finger itself.
+    Hand,
 }
 
 #[derive(Default)]
@@ -44,6 +48,7 @@ pub(crate) struct Mouse {
     /// The last request, and when it was sent.
     steered: Option<(Steer, f64)>,
     is_touching: bool,
+    clicked_at_s: Option<f64>,
 }
 
 /// How far the mouse's wheel has turned in this frame, from -1 to 1.
@@ -65,9 +70,11 @@ impl Mouse {
         let sense = connection.simulated();
         let is_left = is_pressed(MouseButton::Left);
         let is_right = is_pressed(MouseButton::Right);
-        let is_pointing = mode == MouseMode::Sculpt && (is_held(KeyCode::Space) || is_pressed(MouseButton::Middle));
+        let is_middle = is_pressed(MouseButton::Middle);
+        let is_pointing = mode == MouseMode::Sculpt && (is_held(KeyCode::Space) || is_middle);
+        self.clicked_at_s = self.has_clicked.then(get_time).or(self.clicked_at_s).filter(|_| mode == MouseMode::Hand);
         let is_raised = mode == MouseMode::Sculpt && is_held(KeyCode::R);
-        if self.has_moved || is_left || is_right || is_pointing || is_raised {
+        if self.has_moved || is_left || is_right || is_middle || is_pointing || is_raised {
             self.used_at_s = Some(get_time());
         }
         let is_awake = self.used_at_s.is_some_and(|at| get_time() - at < IDLE_S);
@@ -77,6 +84,10 @@ impl Mouse {
         let can_dig = matches!(mode, MouseMode::Sculpt | MouseMode::Dig) && sense == Some(Sense::Depth);
         let pose = if is_away {
             Pose::Away
+        } else if mode == MouseMode::Hand {
+            let has_just_clicked = self.clicked_at_s.is_some_and(|at| get_time() - at < MIN_POINT_S);
+            let poses = [(is_left || has_just_clicked, Pose::Point), (is_right, Pose::Dig), (is_middle, Pose::Pile)];
+            poses.into_iter().find(|(is_held, _)| *is_held).map_or(Pose::Away, |(_, pose)| pose)
         } else if is_raised || (mode == MouseMode::Block && !is_right) {
             Pose::Hover
         } else if is_pointing {
@@ -95,7 +106,7 @@ impl Mouse {
         {
             connection.client.send(&Request::Steer(steer));
         }
-        let is_finger = sense.is_none() || mode != MouseMode::Sculpt;
+        let is_finger = sense.is_none() || !matches!(mode, MouseMode::Sculpt | MouseMode::Hand);
         self.touch(position, is_finger && is_left && (self.is_touching || self.position.is_some()))
     }
 

@@ -13,6 +13,8 @@ namespace Tabletide
 
         readonly Inbox inbox = new();
         readonly Connection connection;
+        /// <summary>Whether all that comes before the next loss of the connection is to be skipped.</summary>
+        bool isStale;
 
         /// <summary>The table as of the last Poll.</summary>
         public readonly TableState State = new();
@@ -43,10 +45,18 @@ namespace Tabletide
         {
             Launcher.Beat();
             State.TouchEvents.Clear();
+            // The touches that have piled up during a pause were meant for the pause menu.
+            if (Launcher.WasPaused() && IsConnected)
+            {
+                isStale = true;
+                connection.Abort();
+                State.ForgetDaemon();
+            }
             if (inbox.Take() is not { } batch) return;
             foreach (var (start, length, lostReason) in batch.Entries)
             {
-                if (lostReason != null) Lose(State.HasEnded ? "the recording has ended" : lostReason);
+                if (isStale) isStale = lostReason == null;
+                else if (lostReason != null) Lose(State.HasEnded ? "the recording has ended" : lostReason);
                 else Apply(batch.Bytes.AsSpan(start, length));
             }
         }

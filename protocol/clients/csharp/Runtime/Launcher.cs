@@ -13,6 +13,7 @@ namespace Tabletide
         const int HeartbeatMs = 1000;
 
         static readonly byte[] Alive = Encoding.ASCII.GetBytes("alive");
+        static readonly byte[] Answer = new byte[8];
         static readonly Socket? Socket = Open();
         static readonly Stopwatch SinceBeat = new();
 
@@ -39,6 +40,9 @@ namespace Tabletide
             SinceBeat.Restart();
             Send(Alive);
         }
+
+        /// <summary>Whether the launcher has frozen the game since the last call.</summary>
+        internal static bool WasPaused() => Socket?.Available > 0 && Socket.Receive(Answer, 0, Answer.Length, SocketFlags.None, out _) > 0;
 
         /// <summary>It fails only if the launcher has gone, and then the game is ended anyway.</summary>
         static void Send(byte[] bytes) => Socket?.Send(bytes, 0, bytes.Length, SocketFlags.None, out _);

@@ -56,6 +56,7 @@ class Client:
         self._socket: Connection | None = None
         self._closed = threading.Event()
         self._heartbeat = Heartbeat()
+        self._is_stale = False
         threading.Thread(target=self._follow, name="tabletide", daemon=True).start()
 
     def poll(self) -> list[Event]:
@@ -66,7 +67,10 @@ class Client:
         """Like `poll`, but waits up to `timeout_s` for the first event. With None it waits for ever."""
         deadline = time.monotonic() + (float("inf") if timeout_s is None else timeout_s)
         while True:
-            self._heartbeat.beat()
+            if self._heartbeat.beat() and (socket := self._socket):
+                # The touches that have piled up during a pause were meant for the pause menu.
+                self._is_stale = True
+                socket.close()
             left_s = max(deadline - time.monotonic(), 0)
             events = self._take(min(left_s, HEARTBEAT_S))
             if events or left_s <= HEARTBEAT_S or self._closed.is_set():
@@ -77,8 +81,11 @@ class Client:
         with contextlib.suppress(queue.Empty):
             while len(events) < _MAX_QUEUED_EVENTS and not self._closed.is_set():
                 event = self._events.get(timeout=0 if events else timeout_s)
-                if event.kind == "lost":
+                if event.kind == "lost" or self._is_stale:
                     events += [Event("touches", body) for body in self.state._forget_daemon()]
+                if self._is_stale:
+                    self._is_stale = event.kind != "lost"
+                    continue
                 self.is_connected = event.kind != "lost"
                 self.state.apply(*event)
                 events.append(event)

@@ -18,11 +18,18 @@ class Heartbeat:
     """Tells the launcher that the game has not hung."""
 
     def __init__(self) -> None:
-        self._host, _, self._port = os.environ.get("TABLETIDE_LAUNCHER", "").rpartition(":")
+        host, _, port = os.environ.get("TABLETIDE_LAUNCHER", "").rpartition(":")
         self._due = 0.0
+        self._socket = socket.socket(type=socket.SOCK_DGRAM) if port.isdecimal() else None
+        if self._socket:
+            self._socket.setblocking(False)
+            self._socket.connect((host, int(port)))
 
-    def beat(self) -> None:
-        if self._port.isdecimal() and time.monotonic() >= self._due:
-            self._due = time.monotonic() + HEARTBEAT_S
-            with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as sender:
-                sender.sendto(b"alive", (self._host, int(self._port)))
+    def beat(self) -> bool:
+        """Returns whether the launcher has frozen the game since the last call."""
+        with contextlib.suppress(OSError):
+            if self._socket and time.monotonic() >= self._due:
+                self._due = time.monotonic() + HEARTBEAT_S
+                self._socket.send(b"alive")
+            return bool(self._socket and self._socket.recv(8))
+        return False
