@@ -47,6 +47,7 @@ public static class Tests
         JsonElement Json(string name) => JsonDocument.Parse(File.ReadAllText($"{folder}/{name}.json")).RootElement.GetProperty(name);
         var state = Golden(folder, "hello", "status", "heights", "kinds", "shapes", "touches", "contours", "refused", "guide-disc", "pattern");
         Check(state.Table.SizeMm == new Vector2(1000, 750) && state.Table.Grid == (400, 300));
+        Check(state.Table.ClipFromTable is { M14: -1, M22: -0.25f, M24: 1 } && state.Table.FloorMm == -150);
         Check(state.Heights.Cells[32] == -125 && state.Heights.HeightAt(new(82.5f, -50)) == 8.75f);
         Check(Vector2.Distance(state.Heights.SlopeAt(new(81.25f, 1.25f)), new(6, 2.5f)) < 1e-3);
         Check(state.Sources.Select(it => $"{it.Name} {it.Senses} {it.State} {it.IsSteerable} {it.Text}").ElementAt(1) == "infrared Infrared Lost False as it says");
@@ -64,7 +65,7 @@ public static class Tests
         Check(state.Touches.Single() is { Id: 9, Phase: Phase.Move });
 
         state.Apply(File.ReadAllBytes($"{folder}/table.bin"));
-        Check(state.Heights == null && state.Table.ClipFromTable?.M24 == Json("table").GetProperty("clip_from_table")[1][3].GetSingle());
+        Check(state.Heights == null && state.Table.ClipFromTable == null);
         Check(Client.SteerRequest(1, new(250, 300), Pose.Pile, 1.5f).SequenceEqual(File.ReadAllBytes($"{folder}/steer.bin")));
     }
 
