@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgGroup;
 use tabletide_daemon::{CalibrationRequest, Change, calibrate_file, calibrate_file_from_scan, undo_in_file};
 use tabletide_files::read_small_text;
-use tabletide_protocol::DEFAULT_URL;
+use tabletide_protocol::default_url;
 
 use crate::remote::Remote;
 
@@ -27,7 +27,7 @@ pub struct CalibrateArgs {
     #[arg(long, visible_alias = "config", value_name = "FILE")]
     out: Option<PathBuf>,
     /// The daemon. A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value = DEFAULT_URL, conflicts_with = "out")]
+    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value_t = default_url(), conflicts_with = "out")]
     connect: String,
     /// The sensor for --patterns, --place, --mirror, --rotate and --touch [default: the first that suits]
     #[arg(long, value_name = "NAME")]

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tabletide_config::Config;
-use tabletide_protocol::DEFAULT_URL;
+use tabletide_protocol::default_url;
 use tabletide_recording::{Destination, Recording};
 use tungstenite::handshake::HandshakeError;
 use tungstenite::http::StatusCode;
@@ -36,7 +36,7 @@ pub struct RecordArgs {
     #[arg(long, value_name = "N", value_parser = tabletide_kit::seconds)]
     seconds: Option<Duration>,
     /// The daemon's stream. A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value = DEFAULT_URL)]
+    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value_t = default_url())]
     connect: String,
     /// Replace the file if it is a recording already
     #[arg(long)]

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use tabletide_protocol::{Client, DEFAULT_URL, Event, Format, Message, State};
+use tabletide_protocol::{Client, Event, Format, Message, State, default_url};
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
@@ -13,7 +13,7 @@ const REPORT_EVERY: Duration = Duration::from_secs(1);
 pub struct WatchArgs {
     /// The daemon's stream. Its query chooses what is sent, as in ws://127.0.0.1:7878?streams=touches.
     /// A token is taken from TABLETIDE_TOKEN
-    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value = DEFAULT_URL)]
+    #[arg(long, value_name = "URL", value_parser = tabletide_kit::stream_url, default_value_t = default_url())]
     connect: String,
     /// Print one line of rates each second, instead of the messages
     #[arg(long)]

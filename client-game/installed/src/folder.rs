@@ -16,7 +16,7 @@ pub const PICTURE_SIZE: [u32; 2] = [420, 224];
 const CORNER_RADIUS_PX: f32 = 24.0;
 const INTERVAL: Duration = Duration::from_secs(1);
 
-/// One folder that has a manifest.
+/// One game's folder.
 #[derive(Clone)]
 pub struct Listing {
     /// The folder's name.
@@ -48,17 +48,29 @@ pub fn watch(folders: Vec<PathBuf>) -> Receiver<Vec<Listing>> {
     receiver
 }
 
+/// Each game's folder, by the game's name.
+pub fn find_games(folders: &[PathBuf]) -> BTreeMap<String, PathBuf> {
+    let paths = folders.iter().rev().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let games = paths.filter(|path| path.join(FILE_NAME).exists() || misplaced_manifest(path).is_some());
+    games.filter_map(|path| Some((path.file_name()?.to_string_lossy().into_owned(), path))).collect()
+}
+
 fn list(folders: &[PathBuf], known: &[Listing]) -> Vec<Listing> {
-    let entries = folders.iter().rev().flat_map(std::fs::read_dir).flatten().flatten();
-    let games = entries.filter(|entry| entry.path().join(FILE_NAME).exists());
-    let games =
-        BTreeMap::from_iter(games.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path())));
     let listing = |(name, folder): (String, PathBuf)| {
-        let manifest = Manifest::read(&folder).map_err(|error| format!("{error:#}"));
+        let manifest = match misplaced_manifest(&folder) {
+            Some(path) => Err(format!("its manifest must be {FILE_NAME} in the game's own folder, and not {path:?}")),
+            None => Manifest::read(&folder).map_err(|error| format!("{error:#}")),
+        };
         let old = known.iter().find(|old| old.is(&name, &manifest));
         old.cloned().unwrap_or_else(|| Listing::new(name, manifest, &folder))
     };
-    games.into_iter().map(listing).collect()
+    find_games(folders).into_iter().map(listing).collect()
+}
+
+/// What an editor or an unpacked archive has made of a missing manifest. Other folders need not be games at all.
+fn misplaced_manifest(folder: &Path) -> Option<PathBuf> {
+    let usual = ["Game.toml".into(), "game.toml.txt".into(), Path::new(folder.file_name()?).join(FILE_NAME)];
+    usual.into_iter().find(|path| !folder.join(FILE_NAME).exists() && folder.join(path).exists())
 }
 
 impl Listing {
@@ -115,4 +127,6 @@ fn games_appear_change_and_go_and_a_bad_one_spoils_no_other() {
     assert!(picture[..4] == [0; 4] && picture[4 * 210] > 190 && picture.len() == 4 * 420 * 224);
     std::fs::remove_file(games.path().join("bad").join(FILE_NAME)).unwrap();
     assert!(changes.recv().unwrap().iter().map(|listing| &listing.name).eq(["good"]));
+    install("bad/bad", "name = 'Unpacked'\ncommand = 'sh'");
+    assert!(changes.recv().unwrap()[0].manifest.as_ref().is_err_and(|problem| problem.contains("bad/game.toml")));
 }

@@ -8,7 +8,7 @@ mod process_group;
 mod running;
 mod window;
 
-pub use folder::{Listing, PICTURE_SIZE, watch};
+pub use folder::{Listing, PICTURE_SIZE, find_games, watch};
 pub use manifest::{Manifest, Need};
 pub use running::{Environment, RunningGame};
 pub use window::Hole;

@@ -57,6 +57,8 @@ impl Liveness {
             let Ok((length, client)) = self.socket.recv_from(&mut bytes) else { break };
             if bytes[..length] == *b"menu" {
                 self.has_own_menu = true;
+            } else if bytes[..length] == *b"crashed" {
+                return Err("It has crashed (an error in its page)");
             } else {
                 self.clients.retain(|&known| known != client);
                 self.clients.truncate(MAX_CLIENTS - 1);

@@ -106,7 +106,8 @@ impl Launcher {
 
     fn check_name(&self, name: &str, settings: &Settings) {
         let installed = self.watch_installed.map(|_| settings.installed_names()).unwrap_or_default();
-        let names = Vec::from_iter(self.names().map(String::from).chain(installed));
+        let others = installed.into_iter().filter(|other| self.names().all(|own| own != other));
+        let names = Vec::from_iter(self.names().map(String::from).chain(others));
         if !names.iter().any(|known| known == name) {
             let message = format!("there is no game {name:?}\n  choose one of {}\n", names.join(", "));
             clap::Error::raw(clap::error::ErrorKind::InvalidValue, message).exit();

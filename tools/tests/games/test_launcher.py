@@ -28,6 +28,13 @@ def install(table, name="green"):
     return folder
 
 
+def install_page(table, script):
+    folder = table.games / "page"
+    folder.mkdir()
+    (folder / "game.toml").write_text("name = 'Page'\npage = 'index.html'")
+    (folder / "index.html").write_text(f"<!doctype html><body style='background: #00c800'>{script}")
+
+
 def settings(table, text="idle_s = 1000"):
     (table.folder / "games.toml").write_text(f"games = ['cannons']\n{text}")
     return "--settings", table.folder / "games.toml"
@@ -164,20 +171,34 @@ def test_an_exhibit_runs_it_calibrates_over_it_and_starts_it_again_with_the_laun
 
 def test_a_page_that_hangs_or_closes_itself_gives_way_to_the_launcher(table):
     table.serve("serve", "simulator")
-    folder = table.games / "page"
-    folder.mkdir()
-    (folder / "game.toml").write_text("name = 'Page'\npage = 'index.html'")
     keys = "onkeydown = ({ key }) => { while (key === 'h'); close(); }"
-    (folder / "index.html").write_text(f"<!doctype html><body style='background: #00c800'><script>{keys}</script>")
+    # It goes on drawing after its error, which is therefore no crash.
+    install_page(table, f"<script>{keys}; (function draw() {{ requestAnimationFrame(draw); }})(); missing();</script>")
     launcher = table.play("page", *settings(table))
     for key, ending in [("h", "It has hung"), ("q", "Launcher")]:
         wait_until(lambda: table.mask(GREEN).mean() > 0.95)
-        # Its first heartbeat comes within a second.
         while not launcher.lines.empty():
             launcher.line_with()
         for _ in range(3):
             launcher.line_with("frames/s")
+        assert not table.mask(GREEN)[PAUSE_SIGN[::-1]]
         table.act(f"key {key}")
         launcher.line_with(ending)
         wait_until(lambda: table.mask(GREEN).mean() < 0.01)
         table.act(TILE)
+
+
+@pytest.mark.parametrize(
+    "script, lines",
+    [
+        ("<script>\nlet x = = 1</script>", ["index.html:2: Uncaught SyntaxError", "It has crashed"]),
+        ("<script type=module src=gmae.js></script>", ["gmae.js, or something that it imports", "It has crashed"]),
+        ("<script>while (true);</script>", ["It has hung"]),
+    ],
+)
+def test_a_page_that_cannot_start_says_why_and_gives_way_to_the_launcher(table, script, lines):
+    table.serve("serve", "simulator")
+    install_page(table, script)
+    launcher = table.play("page", *settings(table))
+    for line in [*lines, "Launcher"]:
+        launcher.line_with(line)

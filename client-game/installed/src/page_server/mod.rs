@@ -7,7 +7,7 @@ mod tests;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::Result;
 use axum::Router;
@@ -27,6 +27,9 @@ use relay::Relay;
 
 /// A game that is one file with everything in it can be this large.
 const MAX_PAGE_BYTES: usize = 256 << 20;
+/// A page can fail in every frame, so only its first errors are logged, and only the start of each.
+const MAX_ERRORS: usize = 20;
+const MAX_ERROR_CHARS: usize = 400;
 
 /// It stops when this is dropped.
 pub(crate) struct PageServer {
@@ -67,10 +70,23 @@ impl PageServer {
         let relay = Relay { url: url.into(), closing: closing.clone() };
         let stream =
             async move |uri: Uri, upgrade: WebSocketUpgrade| relay.accept(upgrade, uri.query().unwrap_or_default());
+        let pass_on = |word: &'static [u8]| {
+            let socket = socket.clone();
+            post(async move || _ = socket.send_to(word, heartbeat))
+        };
+        let errors = Arc::new(AtomicUsize::new(0));
+        let log_error = async move |text: String| {
+            if errors.fetch_add(1, Ordering::Relaxed) < MAX_ERRORS {
+                let start = String::from_iter(text.chars().take(MAX_ERROR_CHARS));
+                eprintln!("warning: in the game's page: {}", start.replace(char::is_control, " "));
+            }
+        };
         let routes = Router::new()
             .route("/v1/stream", get(stream))
             .route("/.tabletide/launcher.js", get(([(CONTENT_TYPE, "text/javascript")], include_str!("launcher.js"))))
-            .route("/.tabletide/alive", post(async move || _ = socket.send_to(b"alive", heartbeat)))
+            .route("/.tabletide/alive", pass_on(b"alive"))
+            .route("/.tabletide/crashed", pass_on(b"crashed"))
+            .route("/.tabletide/error", post(log_error))
             .fallback_service(ServeDir::new(root))
             .layer(middleware::from_fn_with_state(site, guard));
         let (stop, stopped) = oneshot::channel();
@@ -99,7 +115,6 @@ async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> R
     with_script(next.run(request).await, &site.script_tag).await
 }
 
-/// A browser takes a script after the end of a page as a part of it.
 async fn with_script(response: Response, tag: &str) -> Response {
     let is_page = response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"));
     if !is_page || response.status() != StatusCode::OK {
@@ -110,7 +125,16 @@ async fn with_script(response: Response, tag: &str) -> Response {
         return StatusCode::INTERNAL_SERVER_ERROR.into_response();
     };
     head.headers.remove(CONTENT_LENGTH);
-    Response::from_parts(head, Body::from([&page, tag.as_bytes()].concat()))
+    let (before, after) = page.split_at(script_offset(&page));
+    Response::from_parts(head, Body::from([before, tag.as_bytes(), after].concat()))
+}
+
+/// The script must run before the page's own, but a byte order mark and a doctype count only if they come first.
+fn script_offset(page: &[u8]) -> usize {
+    const DOCTYPE: &[u8] = b"<!doctype";
+    let start = page.windows(DOCTYPE.len()).take(4096).position(|bytes| bytes.eq_ignore_ascii_case(DOCTYPE));
+    let doctype_end = start.and_then(|start| Some(start + 1 + page[start..].iter().position(|&byte| byte == b'>')?));
+    doctype_end.unwrap_or(page.iter().take_while(|byte| !byte.is_ascii()).count())
 }
 
 fn secret() -> Result<String> {

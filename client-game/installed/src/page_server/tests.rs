@@ -7,7 +7,7 @@ fn only_the_first_to_use_the_entrance_gets_the_page_and_nothing_outside_its_fold
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("game");
     std::fs::create_dir(&root).unwrap();
-    std::fs::write(root.join("my page.html"), "<p>Hello").unwrap();
+    std::fs::write(root.join("my page.html"), "\u{feff}<!DOCTYPE html><p>Hello").unwrap();
     std::fs::write(folder.path().join("secret"), "secret").unwrap();
     let heartbeat = UdpSocket::bind("127.0.0.1:0").unwrap();
     let daemon = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -25,7 +25,12 @@ fn only_the_first_to_use_the_entrance_gets_the_page_and_nothing_outside_its_fold
         agent.get(format!("{origin}{path}")).header("cookie", cookie).header("origin", from).call().unwrap()
     };
     let text = get(page, cookie, &origin).body_mut().read_to_string().unwrap();
-    assert!(text.starts_with("<p>Hello<script") && text.contains("0.50"), "{text}");
+    assert!(
+        text.starts_with("\u{feff}<!DOCTYPE html><script")
+            && text.ends_with("</script><p>Hello")
+            && text.contains("0.50"),
+        "{text}"
+    );
     assert_eq!(agent.get(&server.entrance).call().unwrap().status(), 403);
     for (path, cookie, from, status) in [
         (page, "tabletide=guess", &*origin, 403),

@@ -88,7 +88,8 @@ impl Embedder {
             x.set_input_focus(InputFocus::PARENT, to, x11rb::CURRENT_TIME)?;
         }
         let wanted = Some((game, [outer.width, outer.height], layout.clone()));
-        if self.shaped != wanted {
+        // Chromium takes the shape off its window once that is shown.
+        if self.shaped != wanted || !x.shape_query_extents(game)?.reply()?.bounding_shaped {
             self.shape(game, [outer.width, outer.height], layout)?;
             self.shaped = wanted;
         }

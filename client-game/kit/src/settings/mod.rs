@@ -33,6 +33,7 @@ pub struct Settings {
     pub(crate) speaker: String,
     /// The games that the launcher offers first, by their names. Any other installed games follow them.
     pub(crate) games: Vec<String>,
+    #[cfg_attr(not(feature = "installed-games"), allow(dead_code))]
     pub(crate) game_folders: Vec<PathBuf>,
     pub(crate) monitor: Option<String>,
     /// Bots start to play once nobody has played for this long.
@@ -138,11 +139,12 @@ impl Settings {
         self.options.get_mut(&TypeId::of::<O>()).and_then(|options| options.downcast_mut()).expect(NO_OWNER)
     }
 
-    /// The names of the folders with a manifest that the games folders hold just now.
+    /// The names of the games that the games folders hold just now.
     pub(crate) fn installed_names(&self) -> Vec<String> {
-        let entries = self.game_folders.iter().flat_map(std::fs::read_dir).flatten().flatten();
-        let games = entries.filter(|entry| entry.path().join("game.toml").exists());
-        games.map(|entry| entry.file_name().to_string_lossy().into()).collect()
+        cfg_select! {
+            feature = "installed-games" => tabletide_installed::find_games(&self.game_folders).into_keys().collect(),
+            _ => Vec::new(),
+        }
     }
 }
 
