@@ -16,6 +16,7 @@ mod gestures;
 mod height_map;
 mod message;
 mod parts;
+mod predictor;
 mod projector;
 mod request;
 pub mod ring;
@@ -37,6 +38,7 @@ pub use message::{
     Contours, Guide, Hand, Heights, Hello, KindOfShape, Kinds, Message, Pattern, Phase, Point, Polygon, Refused, Ring,
     Sense, Shape, ShapeKind, Shapes, Sign, Source, SourceState, Status, Table, Tile, Touch, TouchKind, Touches,
 };
+pub use predictor::Predictor;
 pub use projector::{Projector, SandMesh};
 pub use request::{Pose, Request, Steer};
 pub use state::State;

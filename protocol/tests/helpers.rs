@@ -57,3 +57,25 @@ fn the_mesh_covers_the_table_and_lies_on_the_sand() {
     assert!(mesh.vertices.iter().all(|&[x, y, height]| height == state.heights().unwrap().height_at([x, y])));
     assert!(mesh.vertices.iter().any(|vertex| vertex[2] > 1.0) && mesh.vertices.last() == Some(&[1000.0, 750.0, 0.0]));
 }
+
+#[test]
+fn what_moves_is_predicted_and_what_rests_or_has_fallen_silent_is_not() {
+    let mut predictor = Predictor::default();
+    for (elapsed_s, id, x, speed, spin, corner, touch_x) in
+        case::<Vec<(f32, u64, f32, f32, f32, Point, f32)>>("/predictions")
+    {
+        let outline = vec![[x, 0.0], [x + 100.0, 0.0], [x + 100.0, 100.0], [x, 100.0]];
+        let velocity = [speed, 0.0];
+        let shapes = vec![Shape { id, contacts: vec![outline.clone()], outline, velocity, spin, ..Shape::default() }];
+        let events = vec![Touch { velocity, ..Touch::finger(id, [x, 0.0]) }];
+        let mut state = State::default();
+        state.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));
+        state.apply(&Message::Touches(Touches { frame: 0, time_us: 0, more: false, sensor: "it".into(), events }));
+        predictor.update(&state, elapsed_s);
+        let [shape] = predictor.shapes() else { panic!("{predictor:?}") };
+        let found = [shape.outline[0], shape.contacts[0][0], predictor.touches()[0].position];
+        assert_eq!(found.map(|point| point.map(|mm| (mm * 10.0).round() / 10.0)), [corner, corner, [touch_x, 0.0]]);
+    }
+    predictor.update(&State::default(), 0.02);
+    assert!(predictor.shapes().is_empty() && predictor.touches().is_empty());
+}

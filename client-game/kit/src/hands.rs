@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tabletide_kit_core::polygons;
-use tabletide_protocol::{Ring, State};
+use tabletide_protocol::{Predictor, Ring, Shape, State, Touch};
 
 use crate::canvas::{Canvas, Colour, Primitive, clock_s};
 
@@ -12,20 +12,30 @@ const TOUCH_RADIUS_MM: f32 = 15.0;
 
 /// Draws the shapes and the touches. The canvas must be in table space.
 pub fn draw(canvas: &mut Canvas, table: &State) {
-    draw_shapes(canvas, table);
+    draw_shapes(canvas, table.shapes());
+    draw_touches(canvas, table.touches());
+}
+
+/// Like [`draw`], but where the hands will be when the picture is shown.
+pub fn draw_predicted(canvas: &mut Canvas, predictor: &Predictor) {
+    draw_shapes(canvas, predictor.shapes());
+    draw_touches(canvas, predictor.touches());
+}
+
+fn draw_touches<'a>(canvas: &mut Canvas, touches: impl IntoIterator<Item = &'a Touch>) {
     let pulse = 1.0 + 0.12 * (clock_s() * 9.0).sin();
-    for touch in table.touches() {
+    for touch in touches {
         canvas.draw(Primitive::disc(touch.position.into(), TOUCH_RADIUS_MM * pulse).outlined(2.0), Colour::WHITE);
         canvas.draw(Primitive::disc(touch.position.into(), 4.0), Colour::WHITE);
     }
 }
 
 /// Draws only the shapes.
-pub fn draw_shapes(canvas: &mut Canvas, table: &State) {
+pub fn draw_shapes<'a>(canvas: &mut Canvas, shapes: impl IntoIterator<Item = &'a Shape>) {
     let stroke = |canvas: &mut Canvas, ring: &Ring, width_mm: f32, colour: Colour| {
         canvas.line(ring.iter().copied().map(Vec2::from), true, width_mm, colour);
     };
-    for shape in table.shapes() {
+    for shape in shapes {
         canvas.fill(&shape.outline, &shape.holes, SHADOW.faded(0.34));
         for ring in std::iter::once(&shape.outline).chain(&shape.holes) {
             stroke(canvas, ring, 1.2, Colour::WHITE.faded(0.3));

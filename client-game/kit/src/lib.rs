@@ -53,6 +53,7 @@
 //! | To | See |
 //! | --- | --- |
 //! | Read the sand, the shapes and the touches | [`protocol::State`], [`Input`], [`protocol::Gestures`] |
+//! | Know where a moving hand will be when the picture is shown | [`protocol::Predictor`] |
 //! | Bounce off hands | [`Ball`], or [`protocol::convex_parts`] for a physics engine |
 //! | Draw | [`Canvas`], [`Primitive`], [`Colour`], [`TextStyle`], [`Texture`], [`hands`] |
 //! | Draw with shaders of your own | [`Shader`], [`DataTexture`], [`Layer`], [`MeshShader`] |

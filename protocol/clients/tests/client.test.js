@@ -9,6 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client, State } from "tabletide";
 import { distanceTo } from "tabletide/geometry";
 import { Gestures } from "tabletide/gestures";
+import { Predictor } from "tabletide/predictor";
 import { Projector } from "tabletide/projector";
 
 const golden = (name) => JSON.parse(readFileSync(`${process.env.GOLDEN}/${name}.json`));
@@ -113,11 +114,25 @@ test("the end of a replay is no failure", async (context) => {
 });
 
 test("the helpers give what those of the other clients give", () => {
-  const { frame, touches, pixels, window } = golden("../helpers");
+  const { frame, touches, predictions, pixels, window } = golden("../helpers");
   for (const [point, distance] of frame.distances) assert.equal(distanceTo(frame, point), distance);
   const gestures = new Gestures();
   for (const [phase, id, position, kind] of touches) {
     assert.equal(gestures.read({ touches: { events: [{ phase, id, position }] } })[0]?.kind ?? null, kind);
+  }
+  const predictor = new Predictor();
+  for (const [elapsedS, id, x, speed, spin, corner, touchX] of predictions) {
+    const outline = [0, 1, 2, 3].map((at) => [x + 100 * (at === 1 || at === 2), 100 * (at > 1)]);
+    const moving = { id, velocity: [speed, 0] };
+    const state = new State();
+    state.apply({ shapes: { shapes: [{ ...moving, outline, holes: [], contacts: [outline], hand: null, spin }] } });
+    state.apply({ touches: { events: [{ ...moving, phase: "move", position: [x, 0] }] } });
+    predictor.update(state, elapsedS);
+    const found = [predictor.shapes[0].outline[0], predictor.shapes[0].contacts[0][0], predictor.touches[0].position];
+    assert.deepEqual(
+      found.flat().map((mm) => +mm.toFixed(1)),
+      [...corner, ...corner, touchX, 0],
+    );
   }
   for (const { clip_from_table, point, pixel } of pixels) {
     const projector = new Projector({ size_mm: [1000, 750], clip_from_table }, window);

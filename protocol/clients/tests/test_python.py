@@ -58,6 +58,17 @@ def test_the_helpers_give_what_those_of_the_other_clients_give(tabletide):
     for phase, finger, position, kind in cases["touches"]:
         touch = {"phase": phase, "id": finger, "position": position, "kind": "finger", "held": False}
         assert [it.kind for it in gestures.read([("touches", {"events": [touch]})])] == ([kind] if kind else [])
+    predictor = tabletide.Predictor()
+    for elapsed_s, number, x, speed, spin, corner, touch_x in cases["predictions"]:
+        outline = [[x, 0], [x + 100, 0], [x + 100, 100], [x, 100]]
+        moving = {"id": number, "velocity": [speed, 0]}
+        shape = {**moving, "outline": outline, "holes": [], "contacts": [outline], "hand": None, "spin": spin}
+        state = tabletide.State()
+        state.apply("shapes", {"sensor": "it", "shapes": [shape]})
+        state.apply("touches", {"sensor": "it", "events": [{**moving, "phase": "move", "position": [x, 0]}]})
+        predictor.update(state, elapsed_s)
+        assert predictor.shapes[0]["outline"][0] == predictor.shapes[0]["contacts"][0][0] == pytest.approx(corner)
+        assert predictor.touches[0]["position"] == pytest.approx([touch_x, 0])
     for case in cases["pixels"]:
         projector = tabletide.Projector({"size_mm": [1000, 750], **case}, cases["window"])
         assert projector.pixel_of(case["point"], case["point"][2]) == pytest.approx(case["pixel"], abs=1e-6)

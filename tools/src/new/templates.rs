@@ -60,6 +60,7 @@ impl Language {
                     "_gestures.py",
                     "_launcher.py",
                     "_messages.py",
+                    "_predictor.py",
                     "_projector.py",
                     "_state.py",
                     "_warp.py",
@@ -86,6 +87,7 @@ impl Language {
                     "protocol/clients/js",
                     "geometry.js",
                     "gestures.js",
+                    "predictor.js",
                     "projector.js",
                     "tabletide.js"
                 ),
@@ -118,6 +120,7 @@ impl Language {
                     "Launcher.cs",
                     "MessageReader.cs",
                     "Messages.cs",
+                    "Predictor.cs",
                     "Projector.cs",
                     "ReusedList.cs",
                     "SandMesh.cs",

@@ -17,7 +17,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
 use glam::Vec2;
-use tabletide_protocol::State;
+use tabletide_protocol::{Predictor, State};
 
 use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S};
 pub use crate::{PlayedBy, Side};
@@ -144,6 +144,11 @@ impl Cannons {
 
     pub fn launch(&mut self, shot: Shot) {
         push_shot(&mut self.shots, shot);
+    }
+
+    /// The hands and the touches, where the shots meet them.
+    pub fn predictor(&self) -> &Predictor {
+        &self.world.predictor
     }
 
     pub fn sand_walls(&self) -> &SandWalls {

@@ -17,6 +17,8 @@ tabletide_kit_core::tuning! {
     shot_life_s: f32 = 4.0 in 1..=600,
     /// The share of its speed that a shot keeps in a bounce.
     bounce: f32 = 0.9 in 0.1..=1,
+    /// The delay of the camera and the projector. Moving hands are predicted this far ahead.
+    delay_s: f32 = 0.08 in 0..=0.2,
     /// Sand this far above its mean is a wall.
     wall_height_mm: f32 = 30.0 in 5..=1000,
     /// The mean time between power-ups.

@@ -80,6 +80,21 @@ fn a_moving_hand_bats_a_shot_even_if_it_jumps_over_it_between_frames() {
 }
 
 #[test]
+fn a_shot_meets_a_sweeping_hand_where_it_is_and_not_where_the_camera_last_saw_it() {
+    for (delay_s, is_blocked) in [(0.08, true), (0.0, false)] {
+        let mut rig = Rig::tuned(Tuning { delay_s, ..quiet() });
+        // The shot and the real hand reach the middle together, after 0.2 s. The camera's hand is 80 mm behind.
+        rig.launch(MIDDLE - Vec2::X * 400.0, Vec2::X * 2000.0);
+        for frame in 0..9 {
+            let seen = MIDDLE + Vec2::Y * 1000.0 * (frame as f32 / 30.0 - 0.28);
+            rig.show(vec![moving(Vec2::Y * 1000.0, flat_shape(7, circle(seen, 35.0)))]);
+            rig.run(1.0 / 30.0);
+        }
+        assert_eq!(rig.bounces().contains(&Surface::Shape(7)), is_blocked);
+    }
+}
+
+#[test]
 fn a_hand_that_only_changes_its_shape_moves_no_shot() {
     let mut rig = Rig::new();
     // A finger that stays, on a palm that grows to the right.

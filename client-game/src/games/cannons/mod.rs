@@ -81,7 +81,12 @@ impl View for CannonsView {
             self.sand.draw(canvas, game.sand_walls(), game.board.size);
             hud::draw_sides(canvas, game, sees_hands(connection));
         });
-        hands::draw(canvas, connection.table());
+        // A paused game predicts nothing, and its hands would stand still.
+        if context.elapsed_s > 0.0 {
+            hands::draw_predicted(canvas, game.predictor());
+        } else {
+            hands::draw(canvas, connection.table());
+        }
         canvas.within(game.board.table_from_board, |canvas| {
             for power_up in &game.power_ups {
                 power_ups::draw(canvas, power_up);

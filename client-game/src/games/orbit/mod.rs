@@ -116,8 +116,9 @@ impl View for OrbitView {
             self.sky.draw_light(canvas, game, quality, self.time_s);
             self.grid.draw(canvas, game, quality);
             context.particles.draw(canvas);
-            canvas
-                .within(game.board.table_from_board.inverse(), |canvas| hands::draw_shapes(canvas, connection.table()));
+            canvas.within(game.board.table_from_board.inverse(), |canvas| {
+                hands::draw_shapes(canvas, connection.table().shapes())
+            });
             objects::draw_hazards(canvas, game, between_steps);
             if quality == Quality::High {
                 self.bloom.draw(canvas, [game.field.centre, game.board.size], [game.field.centre, game.field.size]);

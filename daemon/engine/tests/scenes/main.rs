@@ -11,6 +11,7 @@ mod instruction_sets;
 mod kinect;
 mod play;
 mod polygons;
+mod prediction;
 mod rig;
 mod rings;
 mod sand;

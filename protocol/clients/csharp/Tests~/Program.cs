@@ -99,6 +99,17 @@ public static class Tests
             var touch = new Touch { Phase = Enum.Parse<Phase>(each[0].GetString(), true), Id = each[1].GetUInt64(), Position = Point(each[2]) };
             Check(gestures.Update(touch)?.Kind.ToString().ToLower() == each[3].GetString());
         }
+        var predictor = new Predictor();
+        foreach (var each in cases.GetProperty("predictions").EnumerateArray())
+        {
+            var (id, x, velocity) = (each[1].GetUInt64(), each[2].GetSingle(), new Vector2(each[3].GetSingle(), 0));
+            var moving = new TableState();
+            moving.Shapes.Add(new Shape { Id = id, Velocity = velocity, Spin = each[4].GetSingle(), Outline = { new(x, 0), new(x + 100, 0), new(x + 100, 100), new(x, 100) } });
+            moving.Touches.Add(new Touch { Id = id, Velocity = velocity, Position = new(x, 0) });
+            predictor.Update(moving, each[0].GetSingle());
+            Check(Vector2.Distance(predictor.Shapes[0].Outline[0], Point(each[5])) < 0.01);
+            Check(Vector2.Distance(predictor.Touches[0].Position, new(each[6].GetSingle(), 0)) < 0.01);
+        }
         foreach (var each in cases.GetProperty("pixels").EnumerateArray())
         {
             var m = each.GetProperty("clip_from_table").Deserialize<float[][]>()?.SelectMany(row => row).ToArray();
@@ -162,7 +173,7 @@ public static class Tests
     public static void ASteadyFrameMakesNoGarbageOnAnyThread(string url)
     {
         using var client = new Client(url);
-        var (mesh, parts, gestures) = (new SandMesh(), new ConvexParts(), new Gestures());
+        var (mesh, parts, gestures, predictor) = (new SandMesh(), new ConvexParts(), new Gestures(), new Predictor());
         var clock = Stopwatch.StartNew();
         for (int cleanFrames = 0; cleanFrames < 20;)
         {
@@ -171,6 +182,7 @@ public static class Tests
             Thread.Sleep(16);
             client.Poll();
             mesh.Update(client.State);
+            predictor.Update(client.State, 0.016f);
             foreach (var touch in client.State.TouchEvents) gestures.Update(touch);
             foreach (var shape in client.State.Shapes) parts.Cut(shape.Contacts);
             if (GC.GetTotalAllocatedBytes(true) != before) cleanFrames = 0;

@@ -8,6 +8,7 @@ from ._geometry import convex_parts, distance_to, nearest_edge
 from ._gestures import Gesture, Gestures
 from ._launcher import window_size
 from ._messages import Hand, Point, Polygon, Ring, Shape, Source, Table, Touch
+from ._predictor import Predictor
 from ._projector import Projector, SandMesh, sand_mesh
 from ._state import HeightMap, State
 from ._warp import Warp
@@ -22,6 +23,7 @@ __all__ = [
     "HeightMap",
     "Point",
     "Polygon",
+    "Predictor",
     "Projector",
     "Ring",
     "SandMesh",

@@ -1,11 +1,11 @@
-//! Real hands and objects, and how they got from the camera's last frame to this one.
+//! Real hands and objects, and how they got from the last step to this one.
 //!
-//! A finger can move three times its own width between frames. So each body is paired with the one that it was, and
-//! the shots in between are swept up.
+//! A finger can move three times its own width between a camera's frames. So each body is paired with the one that it
+//! was, and the shots in between are swept up.
 
 use glam::{Affine2, Mat2, Vec2};
 use tabletide_kit_core::{Board, STEP_S};
-use tabletide_protocol::State;
+use tabletide_protocol::Shape;
 
 use crate::solids::{Body, EdgeGrid, Outlines};
 
@@ -29,16 +29,16 @@ pub(super) struct Motion {
 pub(super) struct Hands {
     pub now: Outlines,
     pub grid: EdgeGrid,
-    /// This is empty except in the step in which a new frame has arrived.
+    /// This is empty except in a step in which an outline has changed.
     pub motions: Vec<Motion>,
     earlier: Outlines,
     frame_s: f32,
 }
 
 impl Hands {
-    pub fn follow(&mut self, table: &State, board: &Board) {
+    pub fn follow(&mut self, shapes: &[Shape], board: &Board) {
         std::mem::swap(&mut self.now, &mut self.earlier);
-        self.now.read(table.shapes(), board);
+        self.now.read(shapes.iter(), board);
         self.motions.clear();
         self.frame_s = (self.frame_s + STEP_S).min(MAX_FRAME_S);
         if self.now.edges != self.earlier.edges {

@@ -18,7 +18,7 @@ const ESCAPE_DIRECTIONS: u32 = 16;
 pub struct Trapped;
 
 impl CollisionWorld {
-    /// Where a hand has pushed the ball, if one has moved across it since the camera's last frame.
+    /// Where a hand has pushed the ball, if one has moved across it since the last step.
     pub fn pushed_by_hand(&self, ball: Ball) -> Result<Option<Contact>, Trapped> {
         let pushed = self.hands.motions.iter().find_map(|motion| {
             // Seen from the hand, it is the ball that has moved.

@@ -2,8 +2,8 @@
 //! through them at any speed.
 
 use glam::Vec2;
-use tabletide_kit_core::Board;
-use tabletide_protocol::State;
+use tabletide_kit_core::{Board, STEP_S};
+use tabletide_protocol::{Predictor, State};
 
 use super::hands::Hands;
 use super::sand::SandWalls;
@@ -36,6 +36,7 @@ pub(crate) struct Contact {
 #[derive(Default)]
 pub(crate) struct CollisionWorld {
     pub sand: SandWalls,
+    pub predictor: Predictor,
     pub(super) hands: Hands,
     /// Walls, cannons and bases.
     fixtures: EdgeGrid,
@@ -53,7 +54,9 @@ impl CollisionWorld {
         if self.steps.is_multiple_of(STEPS_PER_SAND_READ) {
             self.sand.read(table.heights(), board, tuning.wall_height_mm);
         }
-        self.hands.follow(table, board);
+        self.predictor.ahead_s = tuning.delay_s;
+        self.predictor.update(table, STEP_S);
+        self.hands.follow(self.predictor.shapes(), board);
         self.steps += 1;
     }
 
