@@ -13,7 +13,9 @@ const ACCELERATION_LAG_S: f32 = 0.02;
 /// No hand accelerates faster. A larger jump in a velocity comes from shapes that have merged.
 const MAX_ACCELERATION_MM_S2: f32 = 15_000.0;
 /// Below the first speed nothing is moved, so that a resting hand does not tremble. The second gets the whole prediction.
-const SPEEDS_MM_S: [f32; 2] = [20.0, 100.0];
+const SPEEDS_MM_S: [f32; 2] = [100.0, 200.0];
+/// A shape that has been still for this long rests, even if its velocity jumps because a finger was missed.
+const RESTING_S: f32 = 0.3;
 /// The time between two reports counts as lying within these bounds.
 const INTERVALS_S: [f32; 2] = [0.016, 0.1];
 /// A tracker falls silent when a finger stops. So a thing that has missed this many reports has stopped.
@@ -62,7 +64,7 @@ impl Predictor {
             copy_shape(shape, predicted);
             let corner = shape.outline.first().copied().unwrap_or_default();
             let motion = follow(&mut self.shape_motions, shape.id, corner, shape.velocity, elapsed_s);
-            if let Some((shift, seconds)) = motion.predict(self.ahead_s) {
+            if let Some((shift, seconds)) = motion.predict(self.ahead_s).filter(|_| shape.still_s < RESTING_S) {
                 move_shape(predicted, shift, shape.spin * seconds);
             }
         }

@@ -61,12 +61,13 @@ fn the_mesh_covers_the_table_and_lies_on_the_sand() {
 #[test]
 fn what_moves_is_predicted_and_what_rests_or_has_fallen_silent_is_not() {
     let mut predictor = Predictor::default();
-    for (elapsed_s, id, x, speed, spin, corner, touch_x) in
-        case::<Vec<(f32, u64, f32, f32, f32, Point, f32)>>("/predictions")
+    for (elapsed_s, id, x, speed, spin, corner, touch_x, still_s) in
+        case::<Vec<(f32, u64, f32, f32, f32, Point, f32, f32)>>("/predictions")
     {
         let outline = vec![[x, 0.0], [x + 100.0, 0.0], [x + 100.0, 100.0], [x, 100.0]];
         let velocity = [speed, 0.0];
-        let shapes = vec![Shape { id, contacts: vec![outline.clone()], outline, velocity, spin, ..Shape::default() }];
+        let shapes =
+            vec![Shape { id, contacts: vec![outline.clone()], outline, velocity, spin, still_s, ..Shape::default() }];
         let events = vec![Touch { velocity, ..Touch::finger(id, [x, 0.0]) }];
         let mut state = State::default();
         state.apply(&Message::Shapes(Shapes { frame: 0, time_us: 0, more: false, sensor: "it".into(), shapes }));

@@ -14,7 +14,9 @@ const ACCELERATION_LAG_S = 0.02;
 /** No hand accelerates faster. A larger jump in a velocity comes from shapes that have merged. */
 const MAX_ACCELERATION_MM_S2 = 15000;
 /** Below the first speed nothing is moved, so that a resting hand does not tremble. The second gets all of it. */
-const [SLOW_MM_S, FAST_MM_S] = [20, 100];
+const [SLOW_MM_S, FAST_MM_S] = [100, 200];
+/** A shape that has been still for this long rests, even if its velocity jumps because a finger was missed. */
+const RESTING_S = 0.3;
 /** The time between two reports counts as lying within these bounds. */
 const [MIN_INTERVAL_S, MAX_INTERVAL_S] = [0.016, 0.1];
 /** A tracker falls silent when a finger stops. So a thing that has missed this many reports has stopped. */
@@ -123,7 +125,7 @@ export class Predictor {
     };
     this.shapes = state.shapes.map((shape) => {
       const { shift, seconds } = advance(`shape ${shape.id}`, shape.outline[0], shape.velocity);
-      return seconds ? movedShape(shape, shift, seconds) : shape;
+      return seconds && shape.still_s < RESTING_S ? movedShape(shape, shift, seconds) : shape;
     });
     this.touches = state.touches.map((touch) => {
       const { shift } = advance(`touch ${touch.id}`, touch.position, touch.velocity);

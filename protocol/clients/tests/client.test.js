@@ -121,9 +121,9 @@ test("the helpers give what those of the other clients give", () => {
     assert.equal(gestures.read({ touches: { events: [{ phase, id, position }] } })[0]?.kind ?? null, kind);
   }
   const predictor = new Predictor();
-  for (const [elapsedS, id, x, speed, spin, corner, touchX] of predictions) {
+  for (const [elapsedS, id, x, speed, spin, corner, touchX, still_s] of predictions) {
     const outline = [0, 1, 2, 3].map((at) => [x + 100 * (at === 1 || at === 2), 100 * (at > 1)]);
-    const moving = { id, velocity: [speed, 0] };
+    const moving = { id, velocity: [speed, 0], still_s };
     const state = new State();
     state.apply({ shapes: { shapes: [{ ...moving, outline, holes: [], contacts: [outline], hand: null, spin }] } });
     state.apply({ touches: { events: [{ ...moving, phase: "move", position: [x, 0] }] } });

@@ -59,12 +59,12 @@ def test_the_helpers_give_what_those_of_the_other_clients_give(tabletide):
         touch = {"phase": phase, "id": finger, "position": position, "kind": "finger", "held": False}
         assert [it.kind for it in gestures.read([("touches", {"events": [touch]})])] == ([kind] if kind else [])
     predictor = tabletide.Predictor()
-    for elapsed_s, number, x, speed, spin, corner, touch_x in cases["predictions"]:
+    for elapsed_s, number, x, speed, spin, corner, touch_x, still_s in cases["predictions"]:
         outline = [[x, 0], [x + 100, 0], [x + 100, 100], [x, 100]]
         moving = {"id": number, "velocity": [speed, 0]}
         shape = {**moving, "outline": outline, "holes": [], "contacts": [outline], "hand": None, "spin": spin}
         state = tabletide.State()
-        state.apply("shapes", {"sensor": "it", "shapes": [shape]})
+        state.apply("shapes", {"sensor": "it", "shapes": [{**shape, "still_s": still_s}]})
         state.apply("touches", {"sensor": "it", "events": [{**moving, "phase": "move", "position": [x, 0]}]})
         predictor.update(state, elapsed_s)
         assert predictor.shapes[0]["outline"][0] == predictor.shapes[0]["contacts"][0][0] == pytest.approx(corner)

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use tabletide_protocol::{Shape, Touch, ring};
-use tabletide_rules::cannons::{Event, Surface};
+use tabletide_rules::cannons::{Event, Surface, Tuning};
 
 use super::rig::*;
 
@@ -64,7 +64,8 @@ fn a_ring_catches_a_shot_and_carries_it_along() {
         hoop.contacts.push(circle(centre, 50.0).into_iter().rev().collect());
         rig.show(vec![hoop]);
         rig.run(1.0 / 30.0);
-        assert!(rig.shot().position.distance(centre) < 45.0, "{frame}");
+        let predicted = ring::centroid(&rig.game.predictor().shapes()[0].outline);
+        assert!(rig.shot().position.distance(predicted.into()) < 45.0, "{frame}");
     }
 }
 

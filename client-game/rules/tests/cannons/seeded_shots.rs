@@ -10,8 +10,10 @@ use super::rig::*;
 
 const SHOTS_PER_SCENE: usize = 20;
 
-fn rig() -> Rig {
-    Rig::tuned(Tuning { base_health: 1_000_000, ..quiet() })
+/// A third of the scenes are played without prediction.
+fn rig(seed: u64) -> Rig {
+    let delay_s = if seed.is_multiple_of(3) { 0.0 } else { quiet().delay_s };
+    Rig::tuned(Tuning { delay_s, base_health: 1_000_000, ..quiet() })
 }
 
 fn launch(rig: &mut Rig, position: Vec2, direction: Vec2, random: &mut Rng) {
@@ -25,11 +27,17 @@ fn crushed(rig: &Rig) -> usize {
 }
 
 #[track_caller]
-fn assert_none_is_stuck(rig: &Rig, shapes: &[Shape], seed: u64) {
+fn assert_none_is_stuck(rig: &Rig, seed: u64) {
+    let shapes = rig.game.predictor().shapes();
     for (shot, shape) in rig.game.shots().iter().flat_map(|shot| shapes.iter().map(move |shape| (shot, shape))) {
         let gap = shot.position.distance(ring::nearest(&shape.outline, shot.position.into()).into());
         assert!(!ring::contains(&shape.outline, shot.position.into()) && gap > shot.radius - 0.1, "{seed} {shot:?}");
     }
+}
+
+fn shots_past<'a>(rig: &'a Rig, bar: &Shape) -> impl Iterator<Item = &'a Shot> {
+    let [top, bottom] = [bar.outline[1], bar.outline[2]].map(Vec2::from);
+    rig.game.shots().iter().filter(move |shot| (shot.position - top).perp_dot(bottom - top) > 0.0)
 }
 
 /// The bar reaches from wall to wall, so a shot on its right has gone through it.
@@ -38,7 +46,7 @@ fn none_goes_through_a_bar_and_none_sticks_in_it() {
     let mut met = 0;
     let mut lost = 0;
     for seed in 0..10_000 / SHOTS_PER_SCENE as u64 {
-        let mut rig = rig();
+        let mut rig = rig(seed);
         let mut random = Rng::with_seed(seed);
         let [is_moving, is_turning, is_sudden] = [[1, 3], [2, 3], [4, 4]].map(|kinds| kinds.contains(&(seed % 5)));
         let width = if random.bool() { 1.0 } else { random.within(2.0..60.0) };
@@ -51,28 +59,24 @@ fn none_goes_through_a_bar_and_none_sticks_in_it() {
             let position = vec2(random.within(380.0..560.0), random.within(150.0..600.0));
             launch(&mut rig, position, Vec2::from_angle(random.within(-0.7..0.7)), &mut random);
         }
-        let mut shapes = Vec::new();
-        let mut centre = Vec2::ZERO;
-        let mut across = Vec2::X;
         let mut already_past = Vec::new();
         for step in 0..24 {
             if step >= first_step && (step - first_step) % steps_per_frame == 0 {
                 let seconds = step as f32 * STEP_S;
-                centre = vec2(640.0, 375.0) + velocity * seconds;
-                across = Vec2::from_angle(slant + spin * seconds);
-                let bar = flat_shape(7, rectangle(centre, vec2(width, 1200.0), across.to_angle()));
+                let centre = vec2(640.0, 375.0) + velocity * seconds;
+                let bar = flat_shape(7, rectangle(centre, vec2(width, 1200.0), slant + spin * seconds));
+                if step == first_step {
+                    already_past = shots_past(&rig, &bar).map(|shot| shot.power).collect();
+                }
                 // For odd seeds the sensor does not report the bar's speed.
-                shapes = vec![if seed % 2 == 0 { Shape { spin, ..moving(velocity, bar) } } else { bar }];
-                rig.show(shapes.clone());
-            }
-            let is_past = |shot: &&Shot| (shot.position - centre).dot(across) > width / 2.0;
-            if step == first_step {
-                already_past = rig.game.shots().iter().filter(is_past).map(|shot| shot.power).collect();
+                rig.show(vec![if seed % 2 == 0 { Shape { spin, ..moving(velocity, bar) } } else { bar }]);
             }
             rig.step();
-            let through = rig.game.shots().iter().filter(is_past).find(|shot| !already_past.contains(&shot.power));
-            assert!(step < first_step || through.is_none(), "{seed} {step} {through:?}");
-            assert_none_is_stuck(&rig, &shapes, seed);
+            for bar in rig.game.predictor().shapes() {
+                let through = shots_past(&rig, bar).find(|shot| !already_past.contains(&shot.power));
+                assert!(through.is_none(), "{seed} {step} {through:?}");
+            }
+            assert_none_is_stuck(&rig, seed);
         }
         met += rig.bounces().iter().filter(|&&off| off == Surface::Shape(7)).count();
         lost += crushed(&rig);
@@ -84,7 +88,7 @@ fn none_goes_through_a_bar_and_none_sticks_in_it() {
 fn none_sticks_among_hands_that_land_wave_and_lift() {
     let mut lost = 0;
     for seed in 0..100 {
-        let mut rig = rig();
+        let mut rig = rig(seed);
         let mut random = Rng::with_seed(seed);
         for _ in 0..SHOTS_PER_SCENE {
             launch(
@@ -106,10 +110,10 @@ fn none_sticks_among_hands_that_land_wave_and_lift() {
                     shapes.push(moving(velocity, flat_shape(id, hand(*centre, *angle))));
                 }
             }
-            rig.show(shapes.clone());
+            rig.show(shapes);
             for _ in 0..4 {
                 rig.step();
-                assert_none_is_stuck(&rig, &shapes, seed);
+                assert_none_is_stuck(&rig, seed);
             }
         }
         lost += crushed(&rig);

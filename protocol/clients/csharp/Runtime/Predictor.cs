@@ -15,7 +15,9 @@ namespace Tabletide
         /// <summary>No hand accelerates faster. A larger jump in a velocity comes from shapes that have merged.</summary>
         const float MaxAccelerationMmS2 = 15000;
         /// <summary>Below the first speed nothing is moved, so that a resting hand does not tremble. The second gets all of it.</summary>
-        const float SlowMmS = 20, FastMmS = 100;
+        const float SlowMmS = 100, FastMmS = 200;
+        /// <summary>A shape that has been still for this long rests, even if its velocity jumps because a finger was missed.</summary>
+        const float RestingS = 0.3f;
         /// <summary>The time between two reports counts as lying within these bounds.</summary>
         const float MinIntervalS = 0.016f, MaxIntervalS = 0.1f;
         /// <summary>A tracker falls silent when a finger stops. So a thing that has missed this many reports has stopped.</summary>
@@ -48,7 +50,8 @@ namespace Tabletide
             foreach (var shape in state.Shapes)
             {
                 var corner = shape.Outline.Count > 0 ? shape.Outline[0] : default;
-                var (shift, seconds) = Predict(Follow((true, shape.Id), corner, shape.Velocity, elapsedS));
+                var motion = Follow((true, shape.Id), corner, shape.Velocity, elapsedS);
+                var (shift, seconds) = shape.StillS < RestingS ? Predict(motion) : default;
                 Move(shape, shift, shape.Spin * seconds, Shapes.Add());
             }
             Touches.Clear();

@@ -104,7 +104,8 @@ public static class Tests
         {
             var (id, x, velocity) = (each[1].GetUInt64(), each[2].GetSingle(), new Vector2(each[3].GetSingle(), 0));
             var moving = new TableState();
-            moving.Shapes.Add(new Shape { Id = id, Velocity = velocity, Spin = each[4].GetSingle(), Outline = { new(x, 0), new(x + 100, 0), new(x + 100, 100), new(x, 100) } });
+            moving.Shapes.Add(new Shape { Id = id, Velocity = velocity, Spin = each[4].GetSingle(), StillS = each[7].GetSingle(),
+                Outline = { new(x, 0), new(x + 100, 0), new(x + 100, 100), new(x, 100) } });
             moving.Touches.Add(new Touch { Id = id, Velocity = velocity, Position = new(x, 0) });
             predictor.Update(moving, each[0].GetSingle());
             Check(Vector2.Distance(predictor.Shapes[0].Outline[0], Point(each[5])) < 0.01);

@@ -13,7 +13,9 @@ _ACCELERATION_LAG_S = 0.02
 # No hand accelerates faster. A larger jump in a velocity comes from shapes that have merged.
 _MAX_ACCELERATION_MM_S2 = 15_000
 # Below the first speed nothing is moved, so that a resting hand does not tremble. The second gets the whole prediction.
-_SLOW_MM_S, _FAST_MM_S = 20, 100
+_SLOW_MM_S, _FAST_MM_S = 100, 200
+# A shape that has been still for this long rests, even if its velocity jumps because a finger was missed.
+_RESTING_S = 0.3
 # The time between two reports counts as lying within these bounds.
 _MIN_INTERVAL_S, _MAX_INTERVAL_S = 0.016, 0.1
 # A tracker falls silent when a finger stops. So a thing that has missed this many reports has stopped.
@@ -100,7 +102,9 @@ class Predictor:
         self.shapes, self.touches = [], []
         for shape in state.shapes:
             shift, seconds = predict(("shape", shape["id"]), shape["outline"][0], shape["velocity"])
-            self.shapes.append(_moved_shape(shape, shift, seconds) if seconds else shape)
+            self.shapes.append(
+                _moved_shape(shape, shift, seconds) if seconds and shape["still_s"] < _RESTING_S else shape
+            )
         for touch in state.touches:
             point = (
                 complex(*touch["position"]) + predict(("touch", touch["id"]), touch["position"], touch["velocity"])[0]

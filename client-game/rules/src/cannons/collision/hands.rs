@@ -5,7 +5,7 @@
 
 use glam::{Affine2, Mat2, Vec2};
 use tabletide_kit_core::{Board, STEP_S};
-use tabletide_protocol::Shape;
+use tabletide_protocol::{Predictor, State};
 
 use crate::solids::{Body, EdgeGrid, Outlines};
 
@@ -22,7 +22,8 @@ const FIT_TOLERANCE: f32 = 5.0;
 pub(super) struct Motion {
     pub body: usize,
     pub now_from_earlier: Affine2,
-    earlier_body: usize,
+    /// `None` for a body that has just landed.
+    earlier_body: Option<usize>,
 }
 
 #[derive(Default)]
@@ -32,19 +33,25 @@ pub(super) struct Hands {
     /// This is empty except in a step in which an outline has changed.
     pub motions: Vec<Motion>,
     earlier: Outlines,
+    /// The same bodies as `now`, where the camera has seen them.
+    seen: Outlines,
     frame_s: f32,
 }
 
 impl Hands {
-    pub fn follow(&mut self, shapes: &[Shape], board: &Board) {
+    pub fn follow(&mut self, table: &State, predictor: &Predictor, board: &Board) {
         std::mem::swap(&mut self.now, &mut self.earlier);
-        self.now.read(shapes.iter(), board);
+        self.now.read(predictor.shapes().iter(), board);
         self.motions.clear();
         self.frame_s = (self.frame_s + STEP_S).min(MAX_FRAME_S);
         if self.now.edges != self.earlier.edges {
             self.grid.fill(board.size, self.now.edges.iter().copied());
+            self.seen.read(table.shapes(), board);
             for body in 0..self.now.bodies.len() {
-                self.find_motions(body);
+                match self.earlier_body(body) {
+                    Some(earlier_body) => self.add_motions(body, earlier_body),
+                    None => self.add_landing(body),
+                }
             }
             self.frame_s = 0.0;
         }
@@ -54,27 +61,39 @@ impl Hands {
     /// and this tells that from real motion.
     pub fn explains(&self, motion: &Motion, on_outline: Vec2) -> bool {
         let before = motion.now_from_earlier.inverse().transform_point2(on_outline);
-        self.earlier
-            .edges_of(&self.earlier.bodies[motion.earlier_body])
-            .iter()
-            .any(|edge| edge.distance(before) < FIT_TOLERANCE)
+        motion.earlier_body.is_none_or(|body| {
+            self.earlier.edges_of(&self.earlier.bodies[body]).iter().any(|edge| edge.distance(before) < FIT_TOLERANCE)
+        })
     }
 
-    fn find_motions(&mut self, body: usize) {
-        let new = &self.now.bodies[body];
-        let Some(earlier_body) = nearest(&self.earlier.bodies, |old| self.prediction_error(old, new)) else { return };
+    fn earlier_body(&self, body: usize) -> Option<usize> {
+        let earlier_body = nearest(&self.earlier.bodies, |old| self.prediction_error(old, &self.now.bodies[body]))?;
         let old = &self.earlier.bodies[earlier_body];
         // A fingertip that has just landed has not come from its neighbour.
-        if nearest(&self.now.bodies, |new| self.prediction_error(old, new)) != Some(body) {
-            return;
+        (nearest(&self.now.bodies, |new| self.prediction_error(old, new)) == Some(body)).then_some(earlier_body)
+    }
+
+    /// A hand that lands in full swing has swept from where it was seen to where it is predicted.
+    fn add_landing(&mut self, body: usize) {
+        let Some(seen) = self.seen.bodies.get(body) else { return };
+        let [old, new] = [self.seen.edges_of(seen)[0], self.now.edges_of(&self.now.bodies[body])[0]];
+        if old != new {
+            let turn = Mat2::from_angle((old.from - seen.centre).angle_to(new.from - self.now.bodies[body].centre));
+            let now_from_earlier = Affine2::from_mat2_translation(turn, new.from - turn * old.from);
+            self.motions.push(Motion { body, now_from_earlier, earlier_body: None });
         }
+    }
+
+    fn add_motions(&mut self, body: usize, earlier_body: usize) {
+        let new = &self.now.bodies[body];
+        let old = &self.earlier.bodies[earlier_body];
         let measured = old.double_axis.zip(new.double_axis).map(|(old, new)| old.angle_to(new) / 2.0);
         let turn = measured.unwrap_or(new.spin * self.frame_s);
         let mut add_motion = |turn: f32| {
             let rotation = Mat2::from_angle(turn);
             let now_from_earlier = Affine2::from_mat2_translation(rotation, new.centre - rotation * old.centre);
             if now_from_earlier != Affine2::IDENTITY {
-                self.motions.push(Motion { body, now_from_earlier, earlier_body });
+                self.motions.push(Motion { body, now_from_earlier, earlier_body: Some(earlier_body) });
             }
         };
         add_motion(turn);

@@ -56,7 +56,7 @@ impl CollisionWorld {
         }
         self.predictor.ahead_s = tuning.delay_s;
         self.predictor.update(table, STEP_S);
-        self.hands.follow(self.predictor.shapes(), board);
+        self.hands.follow(table, &self.predictor, board);
         self.steps += 1;
     }
 
