@@ -19,7 +19,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use constant_time_eq::constant_time_eq;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::sync::{Notify, oneshot};
 use tower_http::services::ServeDir;
 
@@ -27,6 +27,8 @@ use relay::Relay;
 
 /// A game that is one file with everything in it can be this large.
 const MAX_PAGE_BYTES: usize = 256 << 20;
+/// Dots stay, so that a page's errors name its file as it is written.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.');
 /// A page can fail in every frame, so only its first errors are logged, and only the start of each.
 const MAX_ERRORS: usize = 20;
 const MAX_ERROR_CHARS: usize = 400;
@@ -61,7 +63,7 @@ impl PageServer {
             entrance_path: format!("/.tabletide/{}", secret()?),
             has_been_entered: AtomicBool::new(false),
             cookie: format!("tabletide={}", secret()?),
-            page_path: format!("/{}", utf8_percent_encode(file, NON_ALPHANUMERIC)),
+            page_path: format!("/{}", utf8_percent_encode(file, ESCAPED)),
             script_tag: format!(r#"<script src="/.tabletide/launcher.js" data-volume="{volume:.2}"></script>"#),
         });
         let entrance = format!("{}{}", site.origin, site.entrance_path);

@@ -24,7 +24,7 @@ const INTERVAL: Duration = Duration::from_millis(60);
 const ROUNDS_TO_APPEAR: u32 = 100;
 const RECENT_MS: u32 = 1000;
 const ESCAPE: Keysym = 0xff1b;
-/// Without a window manager, the keyboard's focus is one of these: nowhere, or wherever the mouse is.
+/// Without a window manager, the keyboard's focus is on the root, or is one of these: nowhere, or wherever the mouse is.
 const NO_FOCUS: [Window; 2] = [0, 1];
 
 struct Embedder {
@@ -84,7 +84,7 @@ impl Embedder {
         }
         let [from, to] = if layout.is_hidden { [game, self.launcher] } else { [self.launcher, game] };
         let focus = x.get_input_focus()?.reply()?.focus;
-        if focus == from || NO_FOCUS.contains(&focus) {
+        if focus == from || focus == outer.root || NO_FOCUS.contains(&focus) {
             x.set_input_focus(InputFocus::PARENT, to, x11rb::CURRENT_TIME)?;
         }
         let wanted = Some((game, [outer.width, outer.height], layout.clone()));
