@@ -1,5 +1,7 @@
 //! Every instruction set that this processor has must give the messages that plain code gives, bit for bit.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -35,7 +37,10 @@ fn assert_all_agree(sensor: Sensor, grid: [u32; 2], readings: impl Iterator<Item
     assert!(plain.iter().any(|message| matches!(message, Message::Shapes(all) if !all.shapes.is_empty())));
     for level in vector_levels() {
         assert!(bits(&messages(level)) == bits(&plain), "{level:?}");
+        println!("agrees: {level:?}");
     }
+    // .ci/arm compares these between processors.
+    println!("digest: {:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(bits(&plain)));
 }
 
 proptest! {
