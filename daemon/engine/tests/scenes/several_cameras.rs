@@ -161,6 +161,27 @@ fn two_cameras_that_disagree_a_little_give_one_height_map_with_no_seam() {
 }
 
 #[test]
+fn a_camera_that_begins_to_read_deeper_is_matched_again_over_all_of_its_part() {
+    let mut table = LongTable::calibrated(0);
+    table.run(50);
+    for _ in 0..110 {
+        for camera in 0..2 {
+            table.scenes[camera].step(1.0 / 30.0);
+            let mut depth = table.scenes[camera].capture();
+            for reading in depth.image.pixels_mut().iter_mut().filter(|reading| camera == 1 && **reading > 0) {
+                *reading += 6;
+            }
+            table.feed(camera, Reading::Depth(depth));
+        }
+        table.time_us += 33_333;
+    }
+    for y in (30..=570).step_by(30) {
+        let error_mm = (0..40).map(|step| table.error_at([1000.0 + 10.0 * step as f32, y as f32])).sum::<f32>() / 40.0;
+        assert!(error_mm.abs() < 3.0, "{y}: {error_mm}");
+    }
+}
+
+#[test]
 fn an_arm_keeps_its_id_and_its_hand_across_the_seam_and_its_finger_drags_one_touch() {
     for (seed, heading, pose) in [
         (0, UP, Pose::Hover),

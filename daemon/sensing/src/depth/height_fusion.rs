@@ -8,6 +8,9 @@ use crate::vector::LANES;
 
 /// The offsets are estimated once in this many frames, and more often at the start.
 const ESTIMATE_EVERY: u64 = 32;
+/// Recomputing the whole map takes several frames' time. So once the map has settled, a new offset is applied to one of this
+/// many bands of rows in each frame.
+const BANDS: usize = 16;
 /// The last heights of a camera that is lost count for this much, so they stay only where no other camera sees.
 const LOST_WEIGHT: f32 = 1e-6;
 
@@ -18,13 +21,21 @@ pub(super) struct HeightFusion {
     pub offsets: Vec<Offset>,
     /// The squares in which some camera's heights have changed.
     stale: Raster<bool>,
+    /// How many bands have yet to get the latest offsets.
+    bands_left: usize,
     frames: u64,
 }
 
 impl HeightFusion {
     pub fn new(size: Xy, cameras: usize) -> Self {
         let stale = Raster::new(size.map(|side| side.div_ceil(LANES)), true);
-        Self { heights: Raster::new(size, 0.0), offsets: vec![Offset::default(); cameras], stale, frames: 0 }
+        Self {
+            heights: Raster::new(size, 0.0),
+            offsets: vec![Offset::default(); cameras],
+            stale,
+            bands_left: 0,
+            frames: 0,
+        }
     }
 
     pub fn invalidate(&mut self, changed: &[Area]) {
@@ -40,7 +51,16 @@ impl HeightFusion {
         self.frames += 1;
         let is_due = self.frames.is_power_of_two() || self.frames.is_multiple_of(ESTIMATE_EVERY);
         if is_due && height_offsets::estimate(&mut self.offsets, views, size) {
-            self.stale.cells.fill(true);
+            if self.frames < ESTIMATE_EVERY {
+                self.stale.cells.fill(true);
+            } else {
+                self.bands_left = BANDS;
+            }
+        }
+        if let Some(band) = self.bands_left.checked_sub(1) {
+            let [top, bottom] = [band, band + 1].map(|edge| edge * self.stale.height / BANDS);
+            self.stale.mark(Area { columns: 0..self.stale.width, rows: top..bottom });
+            self.bands_left = band;
         }
         let mut seeing = Vec::new();
         let mut weighted = Vec::new();
