@@ -32,8 +32,10 @@ def tabletide(command: str, recording: Path, *more: str | Path) -> bytes:
     return subprocess.check_output([TABLETIDE, command, recording, "--config", recording / "table.toml", *more])
 
 
-def engine_ms(recording: Path) -> float:
-    return float(json.loads(tabletide("bench", recording, "--json"))["median_ms"])
+def engine_ms(recording: Path) -> list[float]:
+    """The median frame, the 99th percentile, and one plain pass over a frame's bytes."""
+    report = json.loads(tabletide("bench", recording, "--json"))
+    return [report[key] for key in ("median_ms", "p99_ms", "pass_ms")]
 
 
 def peer_ms(peer: Callable[[Any], Any], frames: Iterable[Any]) -> float:
@@ -47,11 +49,12 @@ def peer_ms(peer: Callable[[Any], Any], frames: Iterable[Any]) -> float:
 
 def compare(job: str, recording: Path, peers: dict[str, Callable[[], float]]) -> None:
     """Times the engine and its peers in turn, so that a busy machine slows all alike."""
-    times = np.array([[engine_ms(recording), *(peer() for peer in peers.values())] for _ in range(ROUNDS)])
-    for name, theirs in zip(peers, times.T[1:], strict=True):
-        ours = np.median(times[:, 0])
-        ratio = np.median(theirs / times[:, 0])
-        print(f"{job}: {ours:.2f} ms; {name} {np.median(theirs):.2f} ms; {ratio:.1f} times faster")
+    rounds = [[*engine_ms(recording), *(peer() for peer in peers.values())] for _ in range(ROUNDS)]
+    ours, slowest, plain_pass, *others = np.array(rounds).T
+    print(f"{job}: {np.median(ours):.2f} ms; a plain pass {np.median(plain_pass):.3f} ms")
+    print(f"  the 99th percentile takes {np.median(slowest / ours):.1f} times as long")
+    for name, theirs in zip(peers, others, strict=True):
+        print(f"  {name} takes {np.median(theirs):.2f} ms, which is {np.median(theirs / ours):.1f} times as long")
 
 
 def compare_on_sand(recording: Path, frames: list[Image]) -> None:

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use serde_json::json;
 use tabletide_engine::Entry;
 
 use crate::playthrough::ends_frame;
@@ -35,6 +36,7 @@ impl BenchArgs {
         let (keyframe, mut entries) = entries(&recording, "timing")?;
         let mut playback = recording.playback(&keyframe);
         let mut times_ms = Vec::new();
+        let mut passes_ms = Vec::new();
         let mut frame_ms = 0.0;
         while let batch @ [_, ..] = &load_batch(&mut entries)?[..] {
             for entry in batch {
@@ -48,21 +50,36 @@ impl BenchArgs {
                     }
                 }
             }
+            passes_ms.extend(batch.iter().filter_map(plain_pass_ms));
         }
         let frames = times_ms.len();
         let first_ms = *times_ms.first().context("the recording has no frames")?;
-        times_ms.sort_by(f64::total_cmp);
-        let [median_ms, p99_ms] = [0.5, 0.99].map(|share| times_ms[(frames as f64 * share).ceil() as usize - 1]);
+        let [median_ms, p99_ms] = [0.5, 0.99].map(|share| quantile(&mut times_ms, share));
+        let pass_ms = quantile(&mut passes_ms, 0.5);
         let report = if self.json {
-            serde_json::json!({ "frames": frames, "median_ms": median_ms, "p99_ms": p99_ms, "first_ms": first_ms })
+            json!({ "frames": frames, "median_ms": median_ms, "p99_ms": p99_ms, "first_ms": first_ms, "pass_ms": pass_ms })
                 .to_string()
         } else {
             format!(
-                "{frames} frame(s): median {median_ms:.3} ms, 99th percentile {p99_ms:.3} ms, first frame {first_ms:.1} ms"
+                "{frames} frame(s): median {median_ms:.3} ms, 99th percentile {p99_ms:.3} ms, first frame {first_ms:.1} ms; \
+                 a plain pass over one input takes {pass_ms:.3} ms"
             )
         };
         Ok(writeln!(std::io::stdout(), "{report}")?)
     }
+}
+
+/// The least time in which all of a frame can be read. Comparing it with itself does that with the widest vectors.
+fn plain_pass_ms(entry: &Entry) -> Option<f64> {
+    let Entry::Input { input, .. } = entry else { return None };
+    let start = Instant::now();
+    black_box(*black_box(&input.reading) == input.reading);
+    input.reading.is_frame().then_some(start.elapsed().as_secs_f64() * 1e3)
+}
+
+fn quantile(times_ms: &mut [f64], share: f64) -> f64 {
+    times_ms.sort_by(f64::total_cmp);
+    times_ms[(times_ms.len() as f64 * share).ceil() as usize - 1]
 }
 
 /// Returns an empty batch at the end of the recording.
