@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import subprocess
 import tomllib
 import urllib.request
@@ -55,6 +56,24 @@ class Table:
                 yield map(json.loads, watch.stdout)
             finally:
                 watch.kill()
+
+    @contextlib.contextmanager
+    def window(self):
+        """Shows the launcher on a virtual screen. The simulator's camera sees what that draws."""
+        with contextlib.ExitStack() as processes:
+
+            def start(command, **options):
+                process = processes.enter_context(
+                    subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
+                )
+                processes.callback(process.terminate)
+                return process
+
+            display = start(["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24"]).stdout.readline().strip()
+            environment = os.environ | {"DISPLAY": f":{display}", "XDG_DATA_HOME": str(self.file.parent)}
+            launcher = start([PROGRAM, "play", "--events", "--connect", self.stream], env=environment)
+            next(line for line in launcher.stdout if "frames/s" in line)
+            yield
 
     def saved(self):
         return tomllib.loads(self.file.read_text())

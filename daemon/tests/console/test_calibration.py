@@ -74,13 +74,11 @@ def test_one_button_calibrates_with_patterns(serve, page):
     table = serve(UNCALIBRATED)
     page.goto(table.url + "#calibrate")
     press(page, "Calibrate with patterns", "draws the patterns")
-    with table.watch("guides,patterns") as messages:
-        next(messages)
+    with table.window():
         page.get_by_role("button", name="Calibrate with patterns").click()
         expect(page.locator("#round-text")).to_contain_text("calibrating itself")
         expect(page.locator("#skip")).to_be_hidden()
-        next(message for message in messages if "pattern" in message and not message["pattern"]["cells"])
-    expect(page.locator("#outcome")).to_contain_text("The table is calibrated, with an error of 0.")
+        expect(page.locator("#outcome")).to_contain_text("The table is calibrated, with an error of 0.")
     expect(page.locator("#projector-state")).to_have_text("Follows the hills")
 
 
