@@ -33,8 +33,6 @@ pub(super) struct Hands {
     /// This is empty except in a step in which an outline has changed.
     pub motions: Vec<Motion>,
     earlier: Outlines,
-    /// The same bodies as `now`, where the camera has seen them.
-    seen: Outlines,
     frame_s: f32,
 }
 
@@ -46,11 +44,11 @@ impl Hands {
         self.frame_s = (self.frame_s + STEP_S).min(MAX_FRAME_S);
         if self.now.edges != self.earlier.edges {
             self.grid.fill(board.size, self.now.edges.iter().copied());
-            self.seen.read(table.shapes(), board);
+            let mut seen = None;
             for body in 0..self.now.bodies.len() {
                 match self.earlier_body(body) {
                     Some(earlier_body) => self.add_motions(body, earlier_body),
-                    None => self.add_landing(body),
+                    None => self.add_landing(body, seen.get_or_insert_with(|| read_seen(table, board))),
                 }
             }
             self.frame_s = 0.0;
@@ -74,9 +72,9 @@ impl Hands {
     }
 
     /// A hand that lands in full swing has swept from where it was seen to where it is predicted.
-    fn add_landing(&mut self, body: usize) {
-        let Some(seen) = self.seen.bodies.get(body) else { return };
-        let [old, new] = [self.seen.edges_of(seen)[0], self.now.edges_of(&self.now.bodies[body])[0]];
+    fn add_landing(&mut self, body: usize, outlines: &Outlines) {
+        let Some(seen) = outlines.bodies.get(body) else { return };
+        let [old, new] = [outlines.edges_of(seen)[0], self.now.edges_of(&self.now.bodies[body])[0]];
         if old != new {
             let turn = Mat2::from_angle((old.from - seen.centre).angle_to(new.from - self.now.bodies[body].centre));
             let now_from_earlier = Affine2::from_mat2_translation(turn, new.from - turn * old.from);
@@ -109,6 +107,13 @@ impl Hands {
         let distance = is_alike.then(|| new.centre.distance(old.centre + new.velocity * self.frame_s))?;
         (distance < MAX_PREDICTION_ERROR).then_some(distance)
     }
+}
+
+/// The same bodies as the predicted ones, where the camera has seen them. Only a landing needs these.
+fn read_seen(table: &State, board: &Board) -> Outlines {
+    let mut seen = Outlines::default();
+    seen.read(table.shapes(), board);
+    seen
 }
 
 fn nearest(bodies: &[Body], distance: impl Fn(&Body) -> Option<f32>) -> Option<usize> {
