@@ -1,4 +1,4 @@
-//! From a frame's or a packet's arrival to a Rust client holding the result, beside bare sockets in the same run.
+//! From a frame's or a packet's arrival to a Rust client holding the result, beside a bare relay in the same run.
 
 #[path = "../tests/rigs/tracker.rs"]
 mod tracker;
@@ -16,6 +16,7 @@ use tabletide_input::{Input, Reading};
 use tabletide_protocol::{Client, Event, Message};
 use tabletide_simulator::{Glass, GlassSetup, Sandbox, SandboxSetup};
 
+const CLIENTS: [usize; 2] = [1, 64];
 const INPUTS: usize = 600;
 /// Clients connect and the sand settles during these.
 const WARM_UP: usize = 90;
@@ -25,24 +26,48 @@ const TABLE: &str = "[server]\nlisten = '127.0.0.1:0'\n[table]\nsize_mm = [1000,
 /// When each input was handed over.
 type Arrivals = Arc<Mutex<Vec<Instant>>>;
 
+/// For each input, the delay of each client.
+type Delays = Vec<Vec<Duration>>;
+
+/// With words as arguments, it measures only those inputs.
 fn main() -> Result<()> {
-    let sand = sandbox()?;
-    let glass = glass()?;
-    println!("input     clients  median ms  99th percentile ms  ratio to bare sockets");
-    for clients in [1, 64] {
-        let bare = report("bare", clients, bare_sockets(clients)?, None);
-        report("depth", clients, images(&sand.0, sand.1.clone(), clients)?, Some(bare));
-        report("infrared", clients, images(&glass.0, glass.1.clone(), clients)?, Some(bare));
-        report("touch", clients, touches(clients)?, Some(bare));
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let is_wanted = |input: &str| words.is_empty() || words.iter().any(|word| word == input);
+    println!("Latency in ms       first client served    last client served   p99 beside a bare relay");
+    println!("input     clients     median      p99       median      p99        first     last");
+    let mut bare_ms = Vec::new();
+    for clients in CLIENTS {
+        bare_ms.push(report("bare", clients, &bare_relay(clients)?, None));
+    }
+    for (input, scene) in [("depth", sandbox as fn() -> _), ("infrared", glass)] {
+        if is_wanted(input) {
+            let (config, frames) = scene()?;
+            for (clients, &bare_ms) in CLIENTS.into_iter().zip(&bare_ms) {
+                report(input, clients, &images(&config, frames.clone(), clients)?, Some(bare_ms));
+            }
+        }
+    }
+    for (clients, &bare_ms) in CLIENTS.into_iter().zip(&bare_ms).filter(|_| is_wanted("touch")) {
+        report("touch", clients, &touches(clients)?, Some(bare_ms));
     }
     Ok(())
 }
 
-fn report(input: &str, clients: usize, mut delays: Vec<Duration>, bare_ms: Option<f64>) -> f64 {
-    delays.sort();
-    let [median, worst] = [50, 99].map(|percent| delays[delays.len() * percent / 100].as_secs_f64() * 1e3);
-    println!("{input:9} {clients:7} {median:10.2} {worst:19.2} {:22.1}", worst / bare_ms.unwrap_or(worst));
-    worst
+/// Returns the 99th percentiles of the first and of the last client.
+fn report(input: &str, clients: usize, delays: &Delays, bare_ms: Option<[f64; 2]>) -> [f64; 2] {
+    let percentiles_ms = |mut delays: Vec<&Duration>| {
+        delays.sort();
+        [50, 99].map(|percent| delays[delays.len() * percent / 100].as_secs_f64() * 1e3)
+    };
+    let [first, first_p99] = percentiles_ms(delays.iter().filter_map(|each| each.iter().min()).collect());
+    let [last, last_p99] = percentiles_ms(delays.iter().filter_map(|each| each.iter().max()).collect());
+    let [bare_first, bare_last] = bare_ms.unwrap_or([first_p99, last_p99]);
+    println!(
+        "{input:9} {clients:7} {first:10.2} {first_p99:8.2} {last:12.2} {last_p99:8.2} {:12.1} {:8.1}",
+        first_p99 / bare_first,
+        last_p99 / bare_last
+    );
+    [first_p99, last_p99]
 }
 
 /// The rest of a config, and frames in which hands play all the time.
@@ -79,7 +104,7 @@ fn pace(arrivals: &Arrivals) {
     arrivals.lock().expect("no thread panics").push(Instant::now());
 }
 
-fn images(rest: &str, frames: Vec<Reading>, clients: usize) -> Result<Vec<Duration>> {
+fn images(rest: &str, frames: Vec<Reading>, clients: usize) -> Result<Delays> {
     let arrivals = Arrivals::default();
     let mut frames = Some(frames);
     let daemon = Daemon::start_with(config(rest)?, None, |_, _| {
@@ -102,7 +127,7 @@ fn images(rest: &str, frames: Vec<Reading>, clients: usize) -> Result<Vec<Durati
     })
 }
 
-fn touches(clients: usize) -> Result<Vec<Duration>> {
+fn touches(clients: usize) -> Result<Delays> {
     let address = UdpSocket::bind("127.0.0.1:0")?.local_addr()?;
     let arrivals = Arrivals::default();
     let daemon = Daemon::start(config(&format!("[touch]\nsources = ['udp://{address}']"))?)?;
@@ -129,7 +154,7 @@ fn listen(
     clients: usize,
     arrivals: &Arrivals,
     input_of: fn(&Message) -> Option<usize>,
-) -> Result<Vec<Duration>> {
+) -> Result<Delays> {
     let _stalled = (clients > 1).then(|| Client::connect(&daemon.url())).transpose()?;
     let follow = move |mut client: Client| {
         let mut held: Vec<(usize, Instant)> = Vec::new();
@@ -145,8 +170,8 @@ fn listen(
     Ok(delays(readers.into_iter().map(|client| thread::spawn(move || follow(client))).collect(), arrivals))
 }
 
-/// One thread writes 500 bytes to each of as many TCP sockets, and a thread reads each: what this machine can do.
-fn bare_sockets(clients: usize) -> Result<Vec<Duration>> {
+/// What this machine can do: a thread passes 500 bytes from UDP to as many TCP sockets, and a thread reads each.
+fn bare_relay(clients: usize) -> Result<Delays> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let arrivals = Arrivals::default();
     let mut writers = Vec::new();
@@ -155,22 +180,36 @@ fn bare_sockets(clients: usize) -> Result<Vec<Duration>> {
         let mut reader = TcpStream::connect(listener.local_addr()?)?;
         let held = move |input| reader.read_exact(&mut [0; 500]).ok().map(|()| (input, Instant::now()));
         readers.push(thread::spawn(move || (0..INPUTS).filter_map(held).collect()));
-        writers.push(listener.accept()?.0);
-    }
-    for writer in &writers {
+        let (writer, _) = listener.accept()?;
         writer.set_nodelay(true)?;
+        writers.push(writer);
     }
+    let relay = UdpSocket::bind("127.0.0.1:0")?;
+    let address = relay.local_addr()?;
+    thread::spawn(move || -> Result<()> {
+        let mut packet = [0; 500];
+        for _ in 0..INPUTS {
+            relay.recv(&mut packet)?;
+            for writer in &mut writers {
+                writer.write_all(&packet)?;
+            }
+        }
+        Ok(())
+    });
+    let socket = UdpSocket::bind("127.0.0.1:0")?;
     for _ in 0..INPUTS {
         pace(&arrivals);
-        for writer in &mut writers {
-            writer.write_all(&[0; 500])?;
-        }
+        socket.send_to(&[0; 500], address)?;
     }
     Ok(delays(readers, &arrivals))
 }
 
-fn delays(readers: Vec<thread::JoinHandle<Vec<(usize, Instant)>>>, arrivals: &Arrivals) -> Vec<Duration> {
+fn delays(readers: Vec<thread::JoinHandle<Vec<(usize, Instant)>>>, arrivals: &Arrivals) -> Delays {
     let held: Vec<_> = readers.into_iter().flat_map(|reader| reader.join().expect("no thread panics")).collect();
     let arrivals = arrivals.lock().expect("no thread panics");
-    held.into_iter().filter(|&(input, _)| input >= WARM_UP).map(|(input, at)| at - arrivals[input]).collect()
+    let mut delays = vec![Vec::new(); INPUTS];
+    for (input, at) in held {
+        delays[input].push(at - arrivals[input]);
+    }
+    delays.split_off(WARM_UP)
 }

@@ -20,7 +20,10 @@ fn rates(mut process: Process, unit: &str, count: usize) -> Result<[f32; 2]> {
     Ok([*rates.get(count / 2).context("a window closed early")?, rates[0]])
 }
 
+/// With words as arguments, it measures only those games.
 fn main() -> Result<()> {
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let games = ["sandbox", "tanks", "orbit"].into_iter().filter(|game| words.is_empty() || words.iter().any(|word| word == game));
     let display = VirtualDisplay::open(&[("table.toml", TABLE), ("scene.toml", SCENE), ("games.toml", GAMES)])?;
     let recorded = display.tabletide("simulate scene.toml --out scene.mcap").output()?;
     ensure!(recorded.status.success(), "the scene was not recorded");
@@ -30,7 +33,7 @@ fn main() -> Result<()> {
     println!("{:20} {:6.0}", "glxgears", gears[0]);
     for (source, words) in [("replay", "replay scene.mcap --loop"), ("simulator", "serve --config table.toml")] {
         let (_daemon, url) = display.serve(words)?;
-        for game in ["sandbox", "tanks", "orbit"] {
+        for game in games.clone() {
             let game_process = Process::start(&mut display.bots(game, "games.toml", &url))?;
             let [median, slowest] = rates(game_process, " frames/s", SECONDS)?;
             println!("{game:8}{source:12} {median:6.0} {slowest:8.0} {:11.1} times as long", gears[0] / median);
