@@ -1,8 +1,12 @@
 //! The codec of the pipe from a capture process to the daemon. docs/pipe.md describes it for other programs.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, IoSlice, Read, Take, Write};
 
-use crate::{BadImage, DepthImage, Image, InfraredImage, Lens};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+use crate::{BadImage, DepthImage, Image, InfraredImage, Lens, check_size};
+
+const _: () = assert!(cfg!(target_endian = "little"), "pixels cross the pipe as they lie in memory");
 
 /// The version changes only if an old reader could not get by with skipping what is new.
 const VERSION: u32 = 1;
@@ -43,26 +47,26 @@ pub enum PipeError {
 }
 
 pub struct Reader<R> {
-    input: R,
+    /// Its buffer is small, so that nearly all pixels are read straight into their image.
+    input: BufReader<R>,
     is_greeted: bool,
-    payload: Vec<u8>,
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
-        Self { input, is_greeted: false, payload: Vec::new() }
+        Self { input: BufReader::new(input), is_greeted: false }
     }
 
     pub fn input(&mut self) -> &mut R {
-        &mut self.input
+        self.input.get_mut()
     }
 
     /// Reads the next record. The end of the pipe is an `UnexpectedEof`, since a camera's stream never ends by itself.
     pub fn read(&mut self) -> Result<Record, PipeError> {
-        let tag = self.fill_payload()?;
-        let mut fields = Fields(&self.payload);
-        Ok(match &tag {
-            GREETING => match u32::from_le_bytes(fields.next()?) {
+        let (tag, length) = self.read_header()?;
+        let mut payload = Payload((&mut self.input).take(length.into()));
+        let record = match &tag {
+            GREETING => match u32::from_le_bytes(payload.field()?) {
                 VERSION => {
                     self.is_greeted = true;
                     Record::Unknown
@@ -70,67 +74,90 @@ impl<R: Read> Reader<R> {
                 other => return Err(PipeError::Version(other)),
             },
             b"DPTH" => {
-                let size = fields.size()?;
-                let [fx, fy, cx, cy] = fields.floats()?;
-                let lens = Lens { fx, fy, cx, cy, distortion: fields.floats()? };
-                let [unit_mm] = fields.floats()?;
-                Record::Depth(DepthImage::new(Image::from_rows(size, 0, fields.0, u16::from_le_bytes)?, lens, unit_mm)?)
+                let size = payload.size()?;
+                let [fx, fy, cx, cy] = payload.floats()?;
+                let lens = Lens { fx, fy, cx, cy, distortion: payload.floats()? };
+                let [unit_mm] = payload.floats()?;
+                Record::Depth(DepthImage::new(payload.pixels(size)?, lens, unit_mm)?)
             }
-            b"IR08" => Record::Infrared(InfraredImage::Eight(fields.image(u8::from_le_bytes)?)),
-            b"IR16" => Record::Infrared(InfraredImage::Sixteen(fields.image(u16::from_le_bytes)?)),
-            b"VI08" => Record::Visible(fields.image(u8::from_le_bytes)?),
-            b"NOTE" => Record::Note(String::from_utf8_lossy(fields.0).into()),
-            b"WAIT" => Record::Wait(String::from_utf8_lossy(fields.0).into()),
-            b"SERL" => Record::Serial(String::from_utf8_lossy(fields.0).into()),
+            b"IR08" => Record::Infrared(InfraredImage::Eight(payload.image()?)),
+            b"IR16" => Record::Infrared(InfraredImage::Sixteen(payload.image()?)),
+            b"VI08" => Record::Visible(payload.image()?),
+            b"NOTE" => Record::Note(payload.text()?),
+            b"WAIT" => Record::Wait(payload.text()?),
+            b"SERL" => Record::Serial(payload.text()?),
             _ => Record::Unknown,
-        })
+        };
+        payload.skip_rest()?;
+        Ok(record)
     }
 
-    fn fill_payload(&mut self) -> Result<[u8; 4], PipeError> {
-        let mut header = [0; 8];
-        self.input.read_exact(&mut header)?;
-        let mut fields = Fields(&header);
-        let tag: [u8; 4] = fields.next()?;
-        let length: u32 = u32::from_le_bytes(fields.next()?);
+    /// The record's tag, and the length of its payload.
+    fn read_header(&mut self) -> Result<([u8; 4], u32), PipeError> {
+        let mut header = [[0; 4]; 2];
+        self.input.read_exact(header.as_flattened_mut())?;
+        let [tag, length] = header;
         let is_tag = tag.iter().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
         if !is_tag || !(self.is_greeted || tag == *GREETING) {
-            return Err(PipeError::NotARecord(header));
+            return Err(PipeError::NotARecord(bytemuck::cast(header)));
         }
-        if length > MAX_RECORD_BYTES {
-            return Err(PipeError::TooLarge(length));
+        match u32::from_le_bytes(length) {
+            length @ 0..=MAX_RECORD_BYTES => Ok((tag, length)),
+            length => Err(PipeError::TooLarge(length)),
         }
-        self.payload.clear();
-        if (&mut self.input).take(length.into()).read_to_end(&mut self.payload)? < length as usize {
-            return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
-        }
-        Ok(tag)
     }
 }
 
-/// The part of a payload that has not been read yet.
-struct Fields<'a>(&'a [u8]);
+/// The part of a record that has not been read yet.
+struct Payload<R>(Take<R>);
 
-impl Fields<'_> {
-    fn next(&mut self) -> Result<[u8; 4], PipeError> {
-        let (field, rest) = self.0.split_first_chunk().ok_or(PipeError::CutShort)?;
-        self.0 = rest;
-        Ok(*field)
+impl<R: Read> Payload<R> {
+    fn field(&mut self) -> Result<[u8; 4], PipeError> {
+        let mut field = [0; 4];
+        if self.0.limit() < field.len() as u64 {
+            return Err(PipeError::CutShort);
+        }
+        self.0.read_exact(&mut field)?;
+        Ok(field)
     }
 
     fn size(&mut self) -> Result<[usize; 2], PipeError> {
-        Ok([self.next()?, self.next()?].map(|side| u32::from_le_bytes(side) as usize))
+        Ok([self.field()?, self.field()?].map(|side| u32::from_le_bytes(side) as usize))
     }
 
     fn floats<const N: usize>(&mut self) -> Result<[f32; N], PipeError> {
         let mut floats = [0.0; N];
         for float in &mut floats {
-            *float = f32::from_le_bytes(self.next()?);
+            *float = f32::from_le_bytes(self.field()?);
         }
         Ok(floats)
     }
 
-    fn image<T: Copy + Default, const N: usize>(mut self, pixel: fn([u8; N]) -> T) -> Result<Image<T>, PipeError> {
-        Ok(Image::from_rows(self.size()?, 0, self.0, pixel)?)
+    fn image<T: Pod + Default>(&mut self) -> Result<Image<T>, PipeError> {
+        let size = self.size()?;
+        self.pixels(size)
+    }
+
+    fn pixels<T: Pod + Default>(&mut self, size: [usize; 2]) -> Result<Image<T>, PipeError> {
+        check_size(size)?;
+        let bytes = self.0.limit() as usize;
+        if bytes < size[0] * size[1] * size_of::<T>() {
+            return Err(BadImage::CutShort { bytes, size }.into());
+        }
+        let mut image = Image::new(size)?;
+        self.0.read_exact(cast_slice_mut(image.pixels_mut()))?;
+        Ok(image)
+    }
+
+    fn text(&mut self) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        self.0.read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into())
+    }
+
+    fn skip_rest(mut self) -> io::Result<()> {
+        io::copy(&mut self.0, &mut io::sink())?;
+        if self.0.limit() > 0 { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
     }
 }
 
@@ -144,18 +171,14 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
-        let size = |size: [usize; 2]| size.map(|side| (side as u32).to_le_bytes()).concat();
-        let bytes =
-            |image: &Image<u16>| image.pixels().iter().flat_map(|pixel| pixel.to_le_bytes()).collect::<Vec<_>>();
         match record {
             Record::Depth(DepthImage { image, lens, unit_mm }) => {
-                let numbers = [lens.fx, lens.fy, lens.cx, lens.cy].into_iter().chain(lens.distortion).chain([*unit_mm]);
-                let numbers: Vec<u8> = numbers.flat_map(f32::to_le_bytes).collect();
-                self.put(b"DPTH", &[&size(image.size()), &numbers, &bytes(image)])
+                let numbers = [&[lens.fx, lens.fy, lens.cx, lens.cy][..], &lens.distortion, &[*unit_mm]].concat();
+                self.put_image(b"DPTH", image, &numbers)
             }
-            Record::Infrared(InfraredImage::Eight(image)) => self.put(b"IR08", &[&size(image.size()), image.pixels()]),
-            Record::Infrared(InfraredImage::Sixteen(image)) => self.put(b"IR16", &[&size(image.size()), &bytes(image)]),
-            Record::Visible(image) => self.put(b"VI08", &[&size(image.size()), image.pixels()]),
+            Record::Infrared(InfraredImage::Eight(image)) => self.put_image(b"IR08", image, &[]),
+            Record::Infrared(InfraredImage::Sixteen(image)) => self.put_image(b"IR16", image, &[]),
+            Record::Visible(image) => self.put_image(b"VI08", image, &[]),
             Record::Note(text) => self.put(b"NOTE", &[text.as_bytes()]),
             Record::Wait(text) => self.put(b"WAIT", &[text.as_bytes()]),
             Record::Serial(text) => self.put(b"SERL", &[text.as_bytes()]),
@@ -163,12 +186,23 @@ impl<W: Write> Writer<W> {
         }
     }
 
+    fn put_image<T: Pod>(&mut self, tag: &[u8; 4], image: &Image<T>, numbers: &[f32]) -> io::Result<()> {
+        let size = image.size().map(|side| side as u32);
+        self.put(tag, &[cast_slice(&size), cast_slice(numbers), cast_slice(image.pixels())])
+    }
+
+    /// A record is written in one call. A reader that the header had woken would spin until the pixels are in the pipe.
     fn put(&mut self, tag: &[u8; 4], parts: &[&[u8]]) -> io::Result<()> {
         let length = parts.iter().map(|part| part.len() as u32).sum::<u32>().to_le_bytes();
-        self.0.write_all(tag)?;
-        self.0.write_all(&length)?;
-        for part in parts {
-            self.0.write_all(part)?;
+        let mut slices = Vec::from_iter([&tag[..], &length].iter().chain(parts).map(|part| IoSlice::new(part)));
+        let mut unwritten = &mut slices[..];
+        while !unwritten.is_empty() {
+            match self.0.write_vectored(unwritten) {
+                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+                Ok(written) => IoSlice::advance_slices(&mut unwritten, written),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
         }
         self.0.flush()
     }

@@ -5,8 +5,7 @@ use std::io::{BufRead, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use png::{BitDepth, ColorType, DecodingError, Transformations};
-use zlib_rs::{DeflateConfig, Strategy};
+use png::{BitDepth, ColorType, DecodingError, DeflateCompression, Filter, Transformations};
 
 use crate::{Image, InfraredImage, check_size};
 
@@ -89,52 +88,27 @@ pub fn read_infrared(path: &Path) -> Result<InfraredImage> {
 
 pub fn encode_infrared(image: &InfraredImage) -> Vec<u8> {
     match image {
-        InfraredImage::Eight(image) => encode::<1>(image.size(), image.pixels()),
+        InfraredImage::Eight(image) => encode(image.size(), BitDepth::Eight, image.pixels()),
         InfraredImage::Sixteen(image) => encode_sixteen_bit(image),
     }
 }
 
 pub fn encode_sixteen_bit(image: &Image<u16>) -> Vec<u8> {
     let samples: Vec<[u8; 2]> = image.pixels().iter().map(|pixel| pixel.to_be_bytes()).collect();
-    encode::<2>(image.size(), samples.as_flattened())
+    encode(image.size(), BitDepth::Sixteen, samples.as_flattened())
 }
 
-/// A camera's noise has no repeats for deflate to find. Huffman coding alone, which the `png` crate does not offer, is
-/// both smaller and several times faster.
-fn encode<const BYTES: usize>([width, height]: [usize; 2], samples: &[u8]) -> Vec<u8> {
-    const PAETH: u8 = 4;
-    let line = width * BYTES;
-    let black = vec![0; width * BYTES];
-    let mut filtered = Vec::with_capacity((line + 1) * height);
-    for (row, above) in samples.chunks_exact(line).zip([&black[..]].into_iter().chain(samples.chunks_exact(line))) {
-        filtered.push(PAETH);
-        filtered.extend(row.iter().zip(above).take(BYTES).map(|(byte, &up)| byte.wrapping_sub(up)));
-        let own = row[BYTES..].iter().zip(row);
-        let upper = above[BYTES..].iter().zip(above);
-        filtered
-            .extend(own.zip(upper).map(|((byte, &left), (&up, &corner))| byte.wrapping_sub(paeth(left, up, corner))));
-    }
-    let mut room = vec![0; zlib_rs::compress_bound(filtered.len())];
-    let huffman_only = DeflateConfig { strategy: Strategy::HuffmanOnly, ..DeflateConfig::default() };
-    let (compressed, _) = zlib_rs::compress_slice(&mut room, &filtered, huffman_only);
-
-    let mut png = Vec::with_capacity(compressed.len() + 100);
+/// A camera's noise has no repeats for deflate to find, so the mode that looks for none loses little.
+fn encode([width, height]: [usize; 2], bits: BitDepth, samples: &[u8]) -> Vec<u8> {
+    let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
-    encoder.set_depth(if BYTES == 1 { BitDepth::Eight } else { BitDepth::Sixteen });
-    let written = encoder.write_header().and_then(|mut writer| writer.write_chunk(png::chunk::IDAT, compressed));
+    encoder.set_depth(bits);
+    encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
+    encoder.set_filter(Filter::Paeth);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
     written.expect("an image has a valid size, and memory takes every write");
+    png.shrink_to_fit();
     png
-}
-
-/// PNG's Paeth predictor: the neighbour that is nearest to the plane through all three.
-fn paeth(left: u8, up: u8, corner: u8) -> u8 {
-    let from_left = i16::from(up) - i16::from(corner);
-    let from_up = i16::from(left) - i16::from(corner);
-    let from_corner = (from_left + from_up).abs();
-    let from_left = from_left.abs();
-    let from_up = from_up.abs();
-    let other = if from_up <= from_corner { up } else { corner };
-    if from_left <= from_up.min(from_corner) { left } else { other }
 }
 
 /// Whether a file ends as a whole PNG does, which takes no decoding.
