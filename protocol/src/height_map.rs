@@ -57,6 +57,7 @@ impl HeightMap {
 
     /// The height at a point in millimetres, interpolated between cells. Outside the table it is the height at the
     /// nearest edge.
+    #[inline]
     pub fn height_at(&self, [x, y]: Point) -> f32 {
         let between = |at: f32, size: f32, cells: usize| {
             let at = (at / size * cells as f32 - 0.5).clamp(0.0, (cells - 1) as f32);

@@ -7,6 +7,7 @@ use tabletide_input::{InfraredImage, Reading};
 
 use crate::statistics::golden_ratio_position;
 use crate::tracking::seconds_between;
+use crate::vector::prefetch;
 
 /// The sample of an image is this many runs of `RUN_PX` pixels.
 const RUNS: usize = 32;
@@ -70,9 +71,12 @@ impl ImageCheck {
 
     fn take_sample<T: Copy + Into<u16>>(&mut self, pixels: &[T]) {
         let Some(last_start) = pixels.len().checked_sub(RUN_PX) else { return };
-        for run in 0..RUNS {
-            let start = golden_ratio_position(run, last_start);
-            self.sample.extend(pixels[start..][..RUN_PX].iter().map(|&pixel| pixel.into()));
+        let runs: [&[T]; RUNS] = std::array::from_fn(|run| &pixels[golden_ratio_position(run, last_start)..][..RUN_PX]);
+        for run in runs {
+            prefetch(run);
+        }
+        for run in runs {
+            self.sample.extend(run.iter().map(|&pixel| pixel.into()));
         }
     }
 

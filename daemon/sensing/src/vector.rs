@@ -90,10 +90,15 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Packs eight flags, each 0 or 1, into the bits of a byte.
+/// A bit for each of up to 64 values, which is set where the test holds.
 #[inline(always)]
-pub(crate) fn pack(flags: [u8; 8]) -> u8 {
-    (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+pub(crate) fn bits_of<T: Copy>(values: &[T], test: impl Fn(T) -> bool) -> u64 {
+    let mut flags = [0; 64];
+    for (flag, &value) in flags.iter_mut().zip(values) {
+        *flag = u8::from(test(value));
+    }
+    let pack = |eight: [u8; 8]| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    u64::from_le_bytes(std::array::from_fn(|byte| pack(flags.as_chunks().0[byte])))
 }
 
 /// Loads memory into the cache ahead of its use. A new image is in no cache, and waiting for it costs more than the

@@ -227,3 +227,14 @@ fn a_blurred_shape_keeps_its_id_if_it_fades_only_for_a_moment() {
     });
     assert!(ids[0] == ids[1] && ids[1] < ids[2], "{ids:?}");
 }
+
+#[test]
+fn the_noise_does_not_make_the_outline_of_an_arm_in_the_air_ragged() {
+    let mut rig = Rig::settled_glass();
+    rig.watch(1.5, |rig, _| rig.scene.hands.hold(steer(0, Pose::Point, [400.0, 340.0], 0.1)));
+    rig.watch(1.0, |rig, _| {
+        rig.scene.hands.hold(steer(0, Pose::Point, [400.0, 340.0], 0.1));
+        let vertices = rig.only_shape().outline.len();
+        assert!(vertices < 80, "{vertices}");
+    });
+}

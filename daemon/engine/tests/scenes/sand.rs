@@ -183,3 +183,20 @@ fn a_change_sends_only_the_tiles_that_it_touches() {
     }
     assert!((1..whole / 5).contains(&rig.tiles_sent), "{} of {whole}", rig.tiles_sent);
 }
+
+#[test]
+fn the_first_frames_noise_is_taken_out_soon_but_not_all_in_one_frame() {
+    let mut rig = Rig::sandbox(SandboxSetup::default());
+    rig.frame();
+    let first = rig.state.heights().unwrap().cells().to_vec();
+    let changed_share = |before: &[i16], now: &[i16]| {
+        before.iter().zip(now).filter(|(before, now)| before != now).count() as f32 / now.len() as f32
+    };
+    let mut last = first.clone();
+    rig.watch(0.3, |rig, _| {
+        let now = rig.state.heights().unwrap().cells();
+        assert!(changed_share(&last, now) < 0.5, "{}", changed_share(&last, now));
+        last = now.to_vec();
+    });
+    assert!(changed_share(&first, &last) > 0.9, "{}", changed_share(&first, &last));
+}

@@ -147,9 +147,13 @@ fn measure_end(points: impl Iterator<Item = Vec3>, guess: Vec2, direction: Vec2,
     let raised: Vec<&Vec3> = points.iter().filter(is_raised).filter(is_at_end).collect();
     // A flying pixel hangs by itself between the finger and the sand.
     let reach = Vec3::new(1.5 * pixel_mm, 1.5 * pixel_mm, MAX_RADIUS_MM / 2.0);
-    let has_neighbours =
-        |point: &&Vec3| raised.iter().filter(|other| (**other - **point).abs().cmplt(reach).all()).nth(2).is_some();
-    let finger: Vec<&Vec3> = raised.iter().copied().filter(has_neighbours).collect();
+    let has_neighbours = |&(index, &point): &(usize, &&Vec3)| {
+        // The points come row by row, so the search ends sooner if it starts from this one.
+        let (before, after) = raised.split_at(index);
+        let is_near = |other: &&&Vec3| (***other - *point).abs().cmplt(reach).all();
+        after.iter().chain(before.iter().rev()).filter(is_near).nth(2).is_some()
+    };
+    let finger: Vec<&Vec3> = raised.iter().enumerate().filter(has_neighbours).map(|(_, &point)| point).collect();
 
     let end_mm = finger.iter().map(|point| point.x).reduce(f32::max)?;
     let tip = || finger.iter().filter(|point| point.x > end_mm - MAX_RADIUS_MM);

@@ -76,7 +76,9 @@ impl HeightGrid {
     /// The cell at shares of the table's width and height.
     #[inline]
     pub fn cell_at(&self, shares: Vec2) -> Xy {
-        [0, 1].map(|axis| ((shares[axis] * self.size[axis] as f32) as usize).min(self.size[axis] - 1))
+        let cell =
+            |share: f32, side: usize| fast_clamp(share * side as i32 as f32, 0.0, (side - 1) as i32 as f32) as i32;
+        [cell(shares.x, self.size[0]) as usize, cell(shares.y, self.size[1]) as usize]
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use super::sandbox::EDGE_ERROR_MM;
 use super::table_pose::TablePose;
 use crate::error::SensingError;
 use crate::raster::{Area, Raster, Xy};
-use crate::vector::{lane_indices, load_as_f32, vectorised};
+use crate::vector::{LANES, lane_indices, load_as_f32, set_bits, vectorised};
 
 /// The region covers arms up to this height, or up to `MAX_ARM_HEIGHT_SHARE` of the camera's height if that is lower.
 const MAX_ARM_HEIGHT_MM: f32 = 600.0;
@@ -245,11 +245,18 @@ impl Roi {
             .map(|step| Vec2::from(lens.ray((pixel + step).to_array())) - Vec2::from(lens.ray(pixel.to_array())));
         let reach_px = (radius_mm / centre.z * lens.fx) as usize + 1;
         let window = Area::at(pixel.to_array().map(|part| part as usize)).grown(reach_px, image.size());
-        let mut points = Vec::new();
-        for [x, y] in window.positions().filter(|&[x, y]| image.row(y)[x] > 0) {
-            let ray = ray + per_px[0] * (x as f32 - pixel.x) + per_px[1] * (y as f32 - pixel.y);
-            points.push(self.pose.point_from_camera(ray.extend(1.0) * f32::from(image.row(y)[x]) * self.unit_mm));
-        }
+        let mut points = Vec::with_capacity(window.columns.len() * window.rows.len());
+        vectorised!(simd => for y in window.rows {
+            for (index, readings) in image.row(y)[window.columns.clone()].chunks(LANES).enumerate() {
+                let depth = f32x8::from_fn(simd, |lane| readings.get(lane).map_or(0.0, |&it| it.into())) * self.unit_mm;
+                let across = lane_indices(simd) + ((window.columns.start + index * LANES) as f32 - pixel.x);
+                let first = ray + per_px[1] * (y as f32 - pixel.y);
+                let in_camera = [(across * per_px[0].x + first.x) * depth, (across * per_px[0].y + first.y) * depth, depth];
+                let [xs, ys, heights] = self.pose.table_from_camera(in_camera);
+                let lanes = set_bits(depth.simd_gt(0.0).to_bitmask());
+                points.extend(lanes.map(|lane| Vec3::new(xs[lane], ys[lane], heights[lane])));
+            }
+        });
         points
     }
 

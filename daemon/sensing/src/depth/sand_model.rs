@@ -286,6 +286,9 @@ impl SandModel {
     #[inline(always)]
     fn learn<S: Simd>(&mut self, simd: S, roi: &Roi, image: &Image<u16>) {
         self.measure_noise(simd, roi, image);
+        for block in self.stable.begin_frame() {
+            self.offer_mean(simd, block);
+        }
         for y in 0..self.cusum.height {
             for (group, cusum) in self.cusum.row_mut(y).iter_mut().enumerate() {
                 if cusum.pending != [0.0; LANES] {
@@ -391,6 +394,13 @@ impl SandModel {
     #[inline(always)]
     fn apply_mean<S: Simd>(&mut self, simd: S, roi: &Roi, block: Xy, age: f32) {
         self.rebase(simd, roi, block, age);
+        self.offer_mean(simd, block);
+    }
+
+    #[inline(always)]
+    fn offer_mean<S: Simd>(&mut self, simd: S, block: Xy) {
+        let (group, lane) = lane_of(block);
+        let age = self.cusum[group].age[lane];
         let noise = self.pixel_noise(block);
         self.stable.update_if_better(simd, block, &self.means[block].depth, 1.0 / self.drift.gain, age, noise);
         if age > 0.0 && noise > self.noise.rough_limit() * age.sqrt() {

@@ -98,7 +98,7 @@ impl Smoothing {
                         .fold(false, |is_new, (cell, new)| is_new | (std::mem::replace(cell, new) != new)),
                 };
                 if is_new {
-                    self.changed.insert_cell([start + index * LANES, y]);
+                    self.changed.insert_cells([start + index * LANES, y], LANES);
                 }
             }
         }

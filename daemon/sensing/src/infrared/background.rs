@@ -8,9 +8,9 @@ use super::daylight::{Daylight, LightChange};
 use super::grey_image::GreyImage;
 use super::table_mapping::TableMapping;
 use super::units::{BLOCK_SIDE, CLIPPED, STEPS_PER_LEVEL};
-use crate::raster::{Area, Raster, Xy, any, runs};
+use crate::raster::{Area, Raster, Xy, runs};
 use crate::settings::Objects;
-use crate::vector::{fast_clamp, prefetch, round_to_int, vectorised};
+use crate::vector::{bits_of, fast_clamp, prefetch, round_to_int, set_bits, vectorised};
 
 /// The rows of blocks are divided into this many bands, and one band learns in each frame.
 const BANDS: usize = 32;
@@ -132,6 +132,12 @@ impl BackgroundModel {
         (0..self.now.width).map(move |x| [x, y]).filter(is_free).map(|block| self.now[block] - self.empty[block])
     }
 
+    /// The standard deviation of a block's mean, which is about that of a blurred pixel too.
+    #[inline(always)]
+    pub fn noise(&self) -> f32 {
+        self.daylight.noise
+    }
+
     pub fn typical_level(&self) -> f32 {
         self.daylight.typical_level
     }
@@ -175,9 +181,9 @@ impl BackgroundModel {
         }
         dilate(&self.differs, &mut self.is_active);
         self.active.clear();
-        for y in (0..self.is_active.height).filter(|&y| any(self.is_active.row(y))) {
-            for run in runs(self.is_active.row(y)) {
-                self.active.extend(run.map(|x| [x, y]));
+        for y in 0..self.is_active.height {
+            for (word, flags) in self.is_active.row(y).chunks(64).enumerate() {
+                self.active.extend(set_bits(bits_of(flags, |is_active| is_active)).map(|x| [64 * word + x, y]));
             }
         }
     }
@@ -377,15 +383,17 @@ fn pair_sums<S: Simd>(simd: S, upper: &[u8], lower: &[u8]) -> u16x16<S> {
 /// Sets the blocks that are set in `narrow`, and their neighbours.
 #[inline(always)]
 fn dilate(narrow: &Raster<bool>, wide: &mut Raster<bool>) {
-    wide.cells.fill(false);
-    let width = narrow.width;
-    for y in (0..narrow.height).filter(|&y| any(narrow.row(y))) {
-        for row in y.saturating_sub(1)..(y + 2).min(narrow.height) {
-            for (to, from) in [(0, 0), (0, 1), (1, 0)] {
-                for (wide, narrow) in wide.row_mut(row)[to..].iter_mut().zip(&narrow.row(y)[from..width]) {
-                    *wide |= narrow;
-                }
-            }
-        }
+    let mut column_has_any = vec![false; narrow.width + 2];
+    for y in 0..narrow.height {
+        let rows = [y.saturating_sub(1), y, (y + 1).min(narrow.height - 1)];
+        any_of_three(rows.map(|y| narrow.row(y)), &mut column_has_any[1..]);
+        any_of_three([0, 1, 2].map(|x| &column_has_any[x..]), wide.row_mut(y));
+    }
+}
+
+#[inline(always)]
+fn any_of_three([first, second, third]: [&[bool]; 3], results: &mut [bool]) {
+    for (result, ((first, second), third)) in results.iter_mut().zip(first.iter().zip(second).zip(third)) {
+        *result = first | second | third;
     }
 }

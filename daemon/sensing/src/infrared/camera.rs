@@ -183,41 +183,27 @@ impl Stages {
 
     /// The outlines of the foreground and of the stationary objects, largest first.
     fn find_shapes(&mut self) -> (Vec<Shape>, Vec<EdgeQuality>) {
-        let mut shapes = self.trace_outlines();
-        let links = fragments::find_links(&shapes, &self.pieces);
-        if !links.is_empty() {
-            let radius_px = (LINK_RADIUS_MM / self.mapping.pixel_mm).max(1.0) as usize;
-            for [from, to] in links.into_iter().map(|link| link.map(|end| self.mapping.image_from_table(end))) {
-                self.foreground.draw_link(from, to, radius_px);
-            }
-            shapes = self.trace_outlines();
-        }
-        shapes.extend(self.stationary.shapes.iter().cloned());
-        shapes.sort_by_cached_key(|(shape, _)| std::cmp::Reverse(ring::area(&shape.outline).to_bits()));
-        shapes.into_iter().take(MAX_REGIONS).unzip()
-    }
-
-    #[inline(never)]
-    fn trace_outlines(&mut self) -> Vec<(Shape, EdgeQuality)> {
         let Self { mapping, background, foreground, tracer, simplifier, .. } = self;
-        let regions = vectorised!(tracer.trace(
-            foreground.mask(),
-            foreground.rows(),
-            #[inline(always)]
-            |inside, outside| foreground.above_threshold(inside, outside),
-            #[inline(always)]
-            |at| mapping.table_from_image(at),
-            MIN_SHAPE_AREA
-        ));
-        let shape = |mut region: Region| {
-            let edges = EdgeQuality::of(region.outline, foreground, background, mapping)?;
+        let mut regions = trace_regions(tracer, foreground, background, mapping);
+        let links = fragments::find_links(&regions, &self.pieces);
+        if !links.is_empty() {
+            let radius_px = (LINK_RADIUS_MM / mapping.pixel_mm).max(1.0) as usize;
+            for [from, to] in links.into_iter().map(|link| link.map(|end| mapping.image_from_table(end))) {
+                foreground.draw_link(from, to, radius_px);
+            }
+            regions = trace_regions(tracer, foreground, background, mapping);
+        }
+        let mut shapes = self.stationary.shapes.clone();
+        for (mut region, mut edges) in regions {
+            edges.find_sharp_segments(region.outline, foreground, background, mapping);
             // Nothing shows against the reflection of a lamp, but the object has no hole there.
             region.holes.retain(|hole| !background.is_glare(mapping.image_from_table(ring::centroid(hole).into())));
             let tolerance_px = if edges.is_in_focus() { TOLERANCE_PX } else { SOFT_TOLERANCE_PX };
             let polygon = simplifier.simplify(&region, tolerance_px * mapping.pixel_mm, MAX_VERTICES / 2);
-            Some((Shape { outline: polygon.outline, holes: polygon.holes, ..Shape::default() }, edges))
-        };
-        regions.into_iter().filter_map(shape).collect()
+            shapes.push((Shape { outline: polygon.outline, holes: polygon.holes, ..Shape::default() }, edges));
+        }
+        shapes.sort_by_cached_key(|(shape, _)| std::cmp::Reverse(ring::area(&shape.outline).to_bits()));
+        shapes.into_iter().take(MAX_REGIONS).unzip()
     }
 
     /// Removes the ghosts, smears and patches of light from an observation, and takes them into the background.
@@ -236,4 +222,25 @@ impl Stages {
             self.background.absorb(grey, seeds, &spared);
         }
     }
+}
+
+/// The foreground's regions that are strong and wide enough to be something, largest first.
+#[inline(never)]
+fn trace_regions<'a>(
+    tracer: &'a mut Tracer,
+    foreground: &Foreground,
+    background: &BackgroundModel,
+    mapping: &TableMapping,
+) -> Vec<(Region<'a>, EdgeQuality)> {
+    let regions = vectorised!(tracer.trace(
+        foreground.mask(),
+        foreground.rows(),
+        #[inline(always)]
+        |inside, outside| foreground.above_threshold(inside, outside),
+        #[inline(always)]
+        |at| mapping.table_from_image(at),
+        MIN_SHAPE_AREA
+    ));
+    let judged = |region| EdgeQuality::of(&region, foreground, background, mapping).map(|edges| (region, edges));
+    regions.into_iter().filter_map(judged).collect()
 }

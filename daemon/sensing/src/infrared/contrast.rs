@@ -63,7 +63,7 @@ pub(super) fn measure<S: Simd>(simd: S, grey: GreyImage, background: &Background
         half.store_array(out);
     }
     let peak = halves[0].max(halves[1]).reduce_max();
-    let mean = ((halves[0] >> 6) + (halves[1] >> 6)).reduce_sum();
+    let mean = (((halves[0] + 32) >> 6) + ((halves[1] + 32) >> 6)).reduce_sum();
     BlockContrast {
         contrast,
         peak: f32::from(peak.max(0)) / f32::from(STEPS_PER_LEVEL),

@@ -8,13 +8,15 @@ use super::focus::{EdgeSample, SharpSegments, gradient_at};
 use super::foreground::Foreground;
 use super::table_mapping::TableMapping;
 use super::units::BLOCK_SIDE;
-use crate::outline::bounds;
+use crate::outline::{Region, bounds};
 use crate::raster::Xy;
 
 /// An outline is judged at up to this many of its points.
 const SAMPLES: usize = 16;
 /// A thinner shape is dropped. The seam between the table and its frame shows as a sliver whenever the light changes.
 const MIN_WIDTH_PX: f32 = 2.5;
+/// Two points of a traced outline are no farther apart than this, even where perspective stretches the pixels.
+const MAX_STEP_PX: f32 = 4.0;
 /// A smear is fainter than this share of the table's own light.
 const SMEAR_SHARE: f32 = 0.2;
 /// A faint shape that has been still for this long is a smear.
@@ -40,13 +42,16 @@ pub(super) struct EdgeQuality {
 impl EdgeQuality {
     /// `None` if the outline is too weak or too thin to be anything.
     pub fn of(
-        outline: &[Point],
+        &Region { outline, area_mm2, .. }: &Region,
         foreground: &Foreground,
         background: &BackgroundModel,
         mapping: &TableMapping,
     ) -> Option<Self> {
-        let length_mm: f32 = ring::edges(outline).map(|(from, to)| Vec2::from(from).distance(to.into())).sum();
-        if 2.0 * ring::area(outline) < MIN_WIDTH_PX * mapping.pixel_mm * length_mm {
+        let is_thin = |length_mm: f32| 2.0 * area_mm2 < MIN_WIDTH_PX * mapping.pixel_mm * length_mm;
+        // Most outlines are wide enough even if their points were as far apart as they can be.
+        if is_thin(outline.len() as f32 * MAX_STEP_PX * mapping.pixel_mm)
+            && is_thin(ring::edges(outline).map(|(from, to)| Vec2::from(from).distance(to.into())).sum())
+        {
             return None;
         }
         let empty = |at: Xy| background.pixels[at] * background.sign;
@@ -69,11 +74,26 @@ impl EdgeQuality {
         let (low, high) = bounds(outline);
         let reaches_edge = low.min(mapping.size_mm - high).min_element() < MIN_WIDTH_PX * mapping.pixel_mm;
         let is_ghost = in_background / samples > 0.6;
-        let mut edges = Self { sharp_share, segments: SharpSegments::default(), is_faint, reaches_edge, is_ghost };
-        if has_contrast && sharp_share > 0.0 && sharp_share < WHOLLY_SHARP {
-            edges.segments = SharpSegments::of(outline, edges.is_in_focus(), foreground, background, mapping);
+        has_contrast.then_some(Self {
+            sharp_share,
+            segments: SharpSegments::default(),
+            is_faint,
+            reaches_edge,
+            is_ghost,
+        })
+    }
+
+    /// Fills in `segments`, if the outline that was judged is sharp in some parts only.
+    pub fn find_sharp_segments(
+        &mut self,
+        outline: &[Point],
+        foreground: &Foreground,
+        background: &BackgroundModel,
+        mapping: &TableMapping,
+    ) {
+        if self.sharp_share > 0.0 && !self.is_wholly_sharp() {
+            self.segments = SharpSegments::of(outline, self.is_in_focus(), foreground, background, mapping);
         }
-        has_contrast.then_some(edges)
     }
 
     /// Whether most of the outline is sharp.

@@ -6,17 +6,18 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8};
+use fearless_simd::{f32x4, f32x8, i16x16};
 use glam::Vec2;
 
 use super::background::BackgroundModel;
 use super::contrast::{self, BlockContrast, Contrast};
 use super::grey_image::GreyImage;
+use super::ramp::ramp;
 use super::table_mapping::TableMapping;
 use super::units::{BLOCK_SIDE, STEPS_PER_LEVEL};
 use crate::outline::Mask;
 use crate::raster::{Area, Raster, Xy};
-use crate::vector::{clamp_lanes, fast_clamp, lane_indices, load_as_f32, round_to_int, round_to_ints, vectorised};
+use crate::vector::{clamp_lanes, fast_clamp, load_as_f32, round_to_int, round_to_ints, vectorised};
 
 /// A strong object raises the threshold over about this distance, which cuts the haze of an arm off its hand.
 const THRESHOLD_DECAY_MM: f32 = 90.0;
@@ -29,6 +30,8 @@ const FLOOR_SHARE: f32 = 0.5;
 const FAINT_SHARE: f32 = 0.33;
 /// The share grows with the contrast at this rate, and reaches a half at five times the minimum contrast.
 const SHARE_PER_CONTRAST: f32 = 0.1;
+/// A block is smooth if no pixel is more than this many standard deviations from a ramp through the means around it.
+const SMOOTH_DEVIATIONS: f32 = 4.0;
 
 pub(super) struct Foreground {
     /// The blocks that have enough contrast to hold foreground, in reading order.
@@ -37,8 +40,9 @@ pub(super) struct Foreground {
     index: Raster<u32>,
     /// The blurred contrast of each active block. The first entry is all zeros, and stands for every other block.
     blocks: Vec<Contrast>,
-    /// Each block's highest contrast, in grey levels.
+    /// Each block's highest and mean contrast, in grey levels.
     peaks: Raster<f32>,
+    means: Raster<f32>,
     /// The strongest contrast near each block's top left corner, in grey levels.
     strengths: Raster<f32>,
     /// The threshold at each block's top left corner, in fixed-point steps. It is interpolated in between.
@@ -60,6 +64,7 @@ impl Foreground {
             index: Raster::new(size, 0),
             blocks: Vec::new(),
             peaks: Raster::new(size, 0.0),
+            means: Raster::new(size, 0.0),
             strengths: corners.clone(),
             thresholds: corners,
             active: Vec::new(),
@@ -176,7 +181,7 @@ impl Foreground {
         self.active.extend(&background.active);
         vectorised!(simd => self.subtract_background(simd, grey, background));
         vectorised!(simd => self.set_thresholds(simd, background));
-        vectorised!(simd => self.binarise(simd, mapping));
+        vectorised!(simd => self.binarise(simd, background, mapping));
     }
 
     fn clear(&mut self) {
@@ -186,6 +191,7 @@ impl Foreground {
         for block in self.active.drain(..) {
             self.index[block] = 0;
             self.peaks[block] = 0.0;
+            self.means[block] = 0.0;
             self.occupied[block] = false;
         }
         self.strengths.cells.fill(0.0);
@@ -204,6 +210,7 @@ impl Foreground {
             let BlockContrast { contrast, peak, mean } = contrast::measure(simd, grey, background, block);
             self.index[block] = self.blocks.len() as u32;
             self.peaks[block] = peak;
+            self.means[block] = mean;
             self.blocks.push(contrast);
             if peak > FLOOR_SHARE * background.min_contrast(block) {
                 self.candidates.push(block);
@@ -246,29 +253,63 @@ impl Foreground {
         [corners[0], corners[1], corners[self.thresholds.width], corners[self.thresholds.width + 1]]
     }
 
+    /// The mean contrast of the four blocks around each of a block's corners, in fixed-point steps.
+    #[inline(always)]
+    fn corner_means(&self, [x, y]: Xy) -> [f32; 4] {
+        let [left, right] = [x.saturating_sub(1), (x + 1).min(self.means.width - 1)];
+        let pairs = |y: usize| {
+            let row = self.means.row(y);
+            Vec2::new(row[left] + row[x], row[x] + row[right]) * (f32::from(STEPS_PER_LEVEL) / 4.0)
+        };
+        let top = pairs(y.saturating_sub(1)) + pairs(y);
+        let bottom = pairs(y) + pairs((y + 1).min(self.means.height - 1));
+        [top.x, top.y, bottom.x, bottom.y]
+    }
+
     /// Sets the mask where the contrast is above the threshold.
     #[inline(always)]
-    fn binarise<S: Simd>(&mut self, simd: S, mapping: &TableMapping) {
-        let across =
-            ((lane_indices(simd) + 0.5) / BLOCK_SIDE as f32).combine((lane_indices(simd) + 0.5) / BLOCK_SIDE as f32);
-        let down = f32x8::splat(simd, 0.5).combine(f32x8::splat(simd, 1.5)) / BLOCK_SIDE as f32;
+    fn binarise<S: Simd>(&mut self, simd: S, background: &BackgroundModel, mapping: &TableMapping) {
+        let max_ripple = (SMOOTH_DEVIATIONS * background.noise() * f32::from(STEPS_PER_LEVEL)) as i16;
         for &block in &self.candidates {
-            let [top_left, top_right, bottom_left, bottom_right] = self.corner_thresholds(block);
-            let mut bits = 0;
-            let top = across * (top_right - top_left) + top_left;
-            let bottom = across * (bottom_right - bottom_left) + bottom_left;
-            let mut threshold = top + (bottom - top) * down;
-            let two_rows = (bottom - top) * (2.0 / BLOCK_SIDE as f32);
-            for (quarter, contrast) in self.blocks[self.index[block] as usize].as_chunks::<2>().0.iter().enumerate() {
-                let contrast = load_as_f32(simd, &contrast[0]).combine(load_as_f32(simd, &contrast[1]));
-                bits |= contrast.simd_gt(threshold).to_bitmask() << (2 * BLOCK_SIDE * quarter);
-                threshold += two_rows;
+            let index = self.index[block] as usize;
+            let thresholds = ramp(simd, self.corner_thresholds(block));
+            let mut bits = bits_above(&self.blocks[index], thresholds);
+            // On the gentle slope of an arm in the air, the noise would make the edge ragged, and scatter specks.
+            if bits != 0 && bits != u64::MAX {
+                let smooth = ramp(simd, self.corner_means(block));
+                if replace_if_near(&mut self.blocks[index], smooth, max_ripple) {
+                    bits = bits_above(&self.blocks[index], thresholds);
+                }
             }
             bits &= mapping.on_table[block];
-            for (y, byte) in bits.to_le_bytes().into_iter().enumerate() {
-                self.mask.row_mut(block[1] * BLOCK_SIDE + y)[block[0]] = byte;
-            }
+            self.mask.set_block(block, bits);
             self.occupied[block] = bits != 0;
         }
     }
+}
+
+#[inline(always)]
+fn bits_above<S: Simd>(contrast: &Contrast, thresholds: [i16x16<S>; 4]) -> u64 {
+    let mut bits = 0;
+    for (quarter, (steps, threshold)) in contrast.as_flattened().as_chunks().0.iter().zip(thresholds).enumerate() {
+        bits |= i16x16::load_array_ref(threshold.simd, steps).simd_gt(threshold).to_bitmask() << (16 * quarter);
+    }
+    bits
+}
+
+/// Returns whether no pixel was more than `within` from its replacement.
+#[inline(always)]
+fn replace_if_near<S: Simd>(contrast: &mut Contrast, replacement: [i16x16<S>; 4], within: i16) -> bool {
+    let simd = replacement[0].simd;
+    let quarters = contrast.as_flattened_mut().as_chunks_mut().0;
+    let mut farthest = i16x16::splat(simd, 0);
+    for (steps, new) in quarters.iter().zip(replacement) {
+        // Halves, so that the difference fits.
+        farthest = farthest.max(((i16x16::load_array_ref(simd, steps) >> 1) - (new >> 1)).abs());
+    }
+    let is_near = farthest.simd_gt(within / 2).all_false();
+    for (steps, new) in quarters.iter_mut().zip(replacement).filter(|_| is_near) {
+        new.store_array(steps);
+    }
+    is_near
 }

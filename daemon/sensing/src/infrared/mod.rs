@@ -21,6 +21,7 @@ mod fusion;
 mod grey_image;
 mod observation;
 mod pieces;
+mod ramp;
 mod sensor;
 mod stationary;
 mod table_mapping;

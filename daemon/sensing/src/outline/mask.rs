@@ -1,7 +1,7 @@
 //! A binary image with one bit for each pixel, so that empty pixels are skipped 64 at a time.
 
 use crate::raster::Xy;
-use crate::vector::pack;
+use crate::vector::bits_of;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mask {
@@ -27,6 +27,13 @@ impl Mask {
         y as isize * (self.bytes_per_row * 8) as isize + x as isize
     }
 
+    /// The pixel that has this bit index.
+    #[inline(always)]
+    pub fn pixel_of(&self, bit: u32) -> Xy {
+        let bits_per_row = self.bytes_per_row as u32 * 8;
+        [(bit % bits_per_row) as usize, (bit / bits_per_row) as usize]
+    }
+
     /// Whether the pixel with this bit index is set. The pixels just outside the mask read as clear.
     #[inline(always)]
     pub fn has(&self, bit: isize) -> bool {
@@ -44,16 +51,19 @@ impl Mask {
         &mut self.bytes[y * self.bytes_per_row..][..self.bytes_per_row]
     }
 
+    /// Sets a block of 8 × 8 pixels, from their bits row by row.
+    #[inline(always)]
+    pub fn set_block(&mut self, [x, y]: Xy, bits: u64) {
+        let bytes = &mut self.bytes[8 * y * self.bytes_per_row + x..][..=7 * self.bytes_per_row];
+        for (row, byte) in bits.to_le_bytes().into_iter().enumerate() {
+            bytes[row * self.bytes_per_row] = byte;
+        }
+    }
+
     #[inline(always)]
     pub fn set_row<T: Copy>(&mut self, y: usize, values: &[T], is_set: impl Fn(T) -> bool) {
         for (word, values) in self.row_mut(y).chunks_exact_mut(8).zip(values.chunks(64)) {
-            let mut flags = [0; 64];
-            for (flag, &value) in flags.iter_mut().zip(values) {
-                *flag = u8::from(is_set(value));
-            }
-            for (byte, flags) in word.iter_mut().zip(flags.as_chunks().0) {
-                *byte = pack(*flags);
-            }
+            word.copy_from_slice(&bits_of(values, &is_set).to_le_bytes());
         }
     }
 }

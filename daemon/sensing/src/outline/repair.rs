@@ -41,7 +41,8 @@ fn is_simple(Polygon { outline, holes }: &Polygon) -> bool {
     };
     rings().map(Vec::len).sum::<usize>() <= MAX_VERTICES
         && rings().all(|points| ring::area(points).abs() >= MIN_AREA_MM2)
-        && crossing_edges(rings().flat_map(|points| ring::edges(points).map(<[Point; 2]>::from))).is_empty()
+        && crossing_edges(&Vec::from_iter(rings().flat_map(|points| ring::edges(points).map(<[Point; 2]>::from))))
+            .is_empty()
         && holes.iter().enumerate().all(lies_free)
 }
 

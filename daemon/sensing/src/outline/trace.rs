@@ -1,5 +1,6 @@
 //! Marching squares: follows each edge of a mask, placing it between pixels where a field passes through zero.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::{IVec2, Vec2};
@@ -14,6 +15,8 @@ use crate::vector::fast_clamp;
 const CLEARANCE_PX: f32 = 0.05;
 
 const ROWS_PER_CELL: usize = 16;
+/// The sides of a pixel, clockwise from the right.
+const OUTWARD: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 /// Outlines and holes that are smaller than this are left out.
 #[derive(Debug, Clone, Copy)]
@@ -26,6 +29,7 @@ pub(crate) struct MinArea {
 #[derive(Debug)]
 pub(crate) struct Region<'a> {
     pub outline: &'a [Point],
+    pub area_mm2: f32,
     /// The holes, largest first.
     pub holes: Vec<&'a [Point]>,
 }
@@ -38,6 +42,16 @@ struct TracedRing {
     outline: usize,
 }
 
+/// One side of a pixel that lies on a ring.
+#[derive(Debug, Clone, Copy)]
+struct Step {
+    /// The pixel's bit index in the mask.
+    bit: u32,
+    side: u8,
+    /// Two set pixels meet only at their corners, just ahead.
+    is_saddle: bool,
+}
+
 #[derive(Debug)]
 pub(crate) struct Tracer {
     /// For the gap to the left of each pixel: 1 + the index of the ring that passes through it, or 0. The scan clears
@@ -45,6 +59,7 @@ pub(crate) struct Tracer {
     passed_by: Raster<[u32; ROWS_PER_CELL]>,
     rings: Vec<TracedRing>,
     points: Vec<Point>,
+    steps: Vec<Step>,
     is_sparse: bool,
 }
 
@@ -54,6 +69,7 @@ impl Tracer {
             passed_by: Raster::new([width + 1, height.div_ceil(ROWS_PER_CELL)], [0; ROWS_PER_CELL]),
             rings: Vec::new(),
             points: Vec::new(),
+            steps: Vec::new(),
             is_sparse: false,
         }
     }
@@ -89,7 +105,8 @@ impl Tracer {
                     gaps &= gaps - 1;
                     if *self.passed_by([x, y]) == 0 {
                         let start = self.points.len();
-                        self.follow(mask, [x, y], entering, &field);
+                        self.walk(mask, [x, y], entering);
+                        self.place_points(mask, &field);
                         // From above, an outline is first met on the way in, and a hole on the way out.
                         let outline = if entering { self.rings.len() } else { outline_to_the_left };
                         self.finish_ring(start, outline, &table_from_raster, min_area);
@@ -107,49 +124,54 @@ impl Tracer {
         &mut self.passed_by[[x, y / ROWS_PER_CELL]][y % ROWS_PER_CELL]
     }
 
-    /// Walks once round the ring that passes to the left of a pixel, and appends its points.
-    #[inline(always)]
-    fn follow(&mut self, mask: &Mask, [x, y]: Xy, entering: bool, field: &impl Fn(Xy, Xy) -> [f32; 2]) {
-        const OUTWARD: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+    /// Walks once round the ring that passes to the left of a pixel. Its turns cannot be predicted, so they are no
+    /// branches.
+    #[inline(never)]
+    fn walk(&mut self, mask: &Mask, [x, y]: Xy, entering: bool) {
         let strides = OUTWARD.map(|step| mask.stride(step.into()));
-        let [width, height] = mask.size();
-        let mut inside = IVec2::new(x as i32 - i32::from(!entering), y as i32);
+        let mut bit = mask.stride([x as i32 - i32::from(!entering), y as i32]);
         let mut side = 2 * usize::from(entering);
-        let mut bit = mask.stride(inside.into());
-        let mut can_skip = false;
-        let ring = self.rings.len() as u32 + 1;
-        let start = (bit, side);
-        let at = |pixel: IVec2| [pixel.x as usize, pixel.y as usize];
+        let start = 4 * bit + side as isize;
+        self.steps.clear();
         loop {
-            let outward = side % 4;
-            let ahead = (side + 1) % 4;
-            let outside = inside + OUTWARD[outward];
-            let next = bit + strides[ahead];
+            let next = bit + strides[(side + 1) % 4];
+            let diagonal = next + strides[side];
             let goes_on = mask.has(next);
-            let widens = mask.has(next + strides[outward]);
+            let widens = mask.has(diagonal);
+            self.steps.push(Step { bit: bit as u32, side: side as u8, is_saddle: widens & !goes_on });
+            bit = select_unpredictable(goes_on, select_unpredictable(widens, diagonal, next), bit);
+            side = (side + 5 - usize::from(goes_on) - usize::from(goes_on & widens)) % 4;
+            if 4 * bit + side as isize == start {
+                return;
+            }
+        }
+    }
+
+    /// Marks the gaps that the last walk has passed, and appends its points.
+    #[inline(always)]
+    fn place_points(&mut self, mask: &Mask, field: &impl Fn(Xy, Xy) -> [f32; 2]) {
+        let [width, height] = mask.size();
+        let ring = self.rings.len() as u32 + 1;
+        let at = |pixel: IVec2| [pixel.x as usize, pixel.y as usize];
+        let mut can_skip = false;
+        for &Step { bit, side, is_saddle } in &self.steps {
+            let [x, y] = mask.pixel_of(bit);
+            let passed_by = &mut self.passed_by[[x + usize::from(side == 0), y / ROWS_PER_CELL]][y % ROWS_PER_CELL];
+            *passed_by = select_unpredictable(side % 2 == 0, ring, *passed_by);
             // A point is never skipped in a saddle, because the short cut could cross the saddle's other edge.
-            let is_saddle = widens & !goes_on;
             if !can_skip | is_saddle {
+                let inside = IVec2::new(x as i32, y as i32);
+                let outward = OUTWARD[usize::from(side % 4)];
+                let outside = inside + outward;
                 let share = if (outside.x as usize) < width && (outside.y as usize) < height {
                     let [here, there] = field(at(inside), at(outside));
                     fast_clamp(here / (here - there), CLEARANCE_PX, 1.0 - CLEARANCE_PX)
                 } else {
                     0.5
                 };
-                self.points.push((inside.as_vec2() + OUTWARD[outward].as_vec2() * share).to_array());
+                self.points.push((inside.as_vec2() + outward.as_vec2() * share).to_array());
             }
             can_skip = self.is_sparse & !can_skip & !is_saddle;
-            if outward % 2 == 0 {
-                *self.passed_by([inside.x.max(outside.x) as usize, inside.y as usize]) = ring;
-            }
-            (inside, bit, side) = match (goes_on, widens) {
-                (false, _) => (inside, bit, ahead),
-                (true, true) => (outside + OUTWARD[ahead], next + strides[outward], (side + 3) % 4),
-                (true, false) => (inside + OUTWARD[ahead], next, side),
-            };
-            if (bit, side) == start {
-                return;
-            }
         }
     }
 
@@ -183,7 +205,11 @@ impl Tracer {
             let outline = self.rings[index].outline;
             if outline == index && regions.len() < MAX_REGIONS {
                 outlines.push(index);
-                regions.push(Region { outline: points(index), holes: Vec::new() });
+                regions.push(Region {
+                    outline: points(index),
+                    area_mm2: self.rings[index].area_mm2,
+                    holes: Vec::new(),
+                });
             } else if let Some(region) = outlines.iter().position(|&known| known == outline) {
                 regions[region].holes.push(points(index));
             }
