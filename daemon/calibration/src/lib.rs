@@ -5,6 +5,7 @@ mod corners;
 mod disc;
 mod fit;
 mod glass;
+mod landmarks;
 mod median;
 mod objects;
 pub mod patterns;
@@ -23,6 +24,7 @@ pub use corners::{
 pub use disc::find_disc;
 pub use fit::Fit;
 pub use glass::{GlassCalibration, fit_glass, guessed_lens};
+pub use landmarks::Landmarks;
 pub use median::{median_depth, median_image};
 pub use objects::{Object, find_objects};
 pub use projection::{Projection, Sighting};

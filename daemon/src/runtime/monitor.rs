@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use tabletide_calibration::{EdgeMap, depth_shift_mm, find_sandbox};
+use tabletide_calibration::{EdgeMap, Landmarks, depth_shift_mm, find_sandbox};
 use tabletide_config::{Config, References};
 use tabletide_input::{InfraredImage, Reading, one_line};
 use tabletide_protocol::{Sense, ring};
@@ -19,8 +19,10 @@ use crate::threads::Shutdown;
 
 const SAMPLE_INTERVAL: Duration = Duration::from_secs(1);
 const FRAMES_PER_SAMPLE: usize = 3;
-/// Finding the sandbox costs as much as dozens of frames, so only every fifth sample is checked for a movement.
+/// Only every fifth sample is checked for a movement.
 const SAMPLES_PER_CHECK: u64 = 5;
+/// Finding the sandbox costs as much as a hundred frames. While its landmarks stay, that is done about once a minute.
+const MAX_QUICK_CHECKS: u32 = 12;
 /// This is less than a degree, from a metre away. People at the table make the walls seem to move by up to half of it.
 const MOVED_MM: f32 = 12.0;
 /// So many checks in a row must agree, since a person can stand in the way for a moment.
@@ -44,6 +46,8 @@ struct MovementDetector {
     sensor: Sensor,
     references: References,
     baseline: Option<Baseline>,
+    /// What the camera saw when the walls were last found, and how many checks have relied on that since.
+    landmarks: Option<(Landmarks, u32)>,
     moved_mm: Option<f32>,
     /// How many checks in a row have disagreed with `moved_mm`. Meanwhile every sample is checked.
     disagreements: u32,
@@ -113,12 +117,30 @@ impl MovementDetector {
             Sense::Depth => references.walls.map(Baseline::Walls),
             _ => config.background(index).map(EdgeMap::of).map(Baseline::Glass),
         };
-        Self { sensor, references, baseline, moved_mm: None, disagreements: 0, misses: 0, misplaced: 0 }
+        Self {
+            sensor,
+            references,
+            baseline,
+            landmarks: None,
+            moved_mm: None,
+            disagreements: 0,
+            misses: 0,
+            misplaced: 0,
+        }
     }
 
     fn check(&mut self, frames: &[Reading], width_mm: f32) {
-        let walls = || Some(Baseline::Walls(find_sandbox(&images::median_depth(frames)?).ok()?.corners));
-        let seen = walls().or_else(|| Some(Baseline::Glass(EdgeMap::of(&images::median_infrared(frames)?))));
+        if let Some((landmarks, quick_checks)) = self.landmarks.take()
+            && quick_checks < MAX_QUICK_CHECKS
+            && matches!(frames.last(), Some(Reading::Depth(depth)) if landmarks.are_in_place(depth))
+        {
+            self.landmarks = Some((landmarks, quick_checks + 1));
+            return;
+        }
+        let depth = images::median_depth(frames);
+        let walls = depth.as_ref().and_then(|depth| find_sandbox(depth).ok()).map(|found| found.corners);
+        let glass = || Some(Baseline::Glass(EdgeMap::of(&images::median_infrared(frames)?)));
+        let seen = walls.map(Baseline::Walls).or_else(glass);
         let shift_mm = match (&self.baseline, &seen) {
             (Some(Baseline::Walls(then)), Some(Baseline::Walls(now))) => depth_shift_mm(then, now),
             (Some(Baseline::Glass(then)), Some(Baseline::Glass(now))) => {
@@ -135,6 +157,9 @@ impl MovementDetector {
         if self.disagreements >= CHECKS_TO_AGREE {
             self.moved_mm = shift_mm.filter(|&mm| mm > MOVED_MM);
             self.disagreements = 0;
+        }
+        if self.disagreements == 0 && self.misses == 0 {
+            self.landmarks = walls.zip(depth).map(|(walls, depth)| (Landmarks::around(&walls, &depth), 0));
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use tabletide_calibration::*;
 use tabletide_input::{DepthImage, Image};
 use tabletide_sensing::DepthCorners;
-use tabletide_simulator::{Capsule, DepthNoise, Sandbox, SandboxSetup};
+use tabletide_simulator::{Capsule, DepthMethod, DepthNoise, Sandbox, SandboxSetup};
 
 use crate::capture_median;
 
@@ -111,4 +111,28 @@ fn a_knock_moves_the_walls_and_neither_digging_nor_people_do() {
     }
     let shift_mm = depth_shift_mm(&then, &walls(0.02, 2, Vec::new())).unwrap();
     assert!((15.0..27.0).contains(&shift_mm), "{shift_mm}");
+}
+
+#[test]
+fn landmarks_stay_in_place_while_people_dig_but_not_after_the_least_knock_that_is_reported() {
+    let methods = [DepthMethod::Stereo, DepthMethod::StructuredLight { step_mm: 3.0 }, DepthMethod::TimeOfFlight];
+    for method in methods {
+        let sandbox = |seed, knock_rad: Vec3| {
+            let askew_rad = (vec3(-0.035, -0.05, 0.025) + knock_rad).into();
+            Sandbox::new(SandboxSetup { seed, askew_rad, method, ..Default::default() }).unwrap()
+        };
+        let mut unmoved = sandbox(1, Vec3::ZERO);
+        let landmarks = Landmarks::around(&truth(&unmoved), &capture_median(&mut unmoved, 3));
+        unmoved.sand.reshape(|[x, _], mm| mm + 0.08 * (x - 500.0));
+        unmoved.props = people().split_off(2);
+        assert!(landmarks.are_in_place(&unmoved.capture()), "{method:?}");
+
+        // Each moves a corner by 12 mm.
+        for knock_rad in [0.012 * Vec3::X, 0.012 * Vec3::Y, 0.019 * Vec3::Z].into_iter().flat_map(|it| [it, -it]) {
+            assert!(!landmarks.are_in_place(&sandbox(1, knock_rad).capture()), "{method:?}, {knock_rad}");
+        }
+        let mut covered = unmoved.capture();
+        covered.image.pixels_mut().fill(0);
+        assert!(!landmarks.are_in_place(&covered));
+    }
 }
