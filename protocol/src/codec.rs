@@ -3,10 +3,13 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Message, Request};
+use crate::{Heights, Message, Request, Tile};
 
 /// Stops a damaged length from reserving a huge buffer. bincode counts the size of the decoded value.
 const DECODED_LIMIT_BYTES: usize = 1 << 20;
+
+/// The index of [`Message::Heights`] among the variants, with which its bincode begins.
+const HEIGHTS_VARIANT: u32 = 3;
 
 /// How messages are written on the socket.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -60,8 +63,31 @@ impl Message {
     /// Decodes one WebSocket frame from the daemon. If the result [`has_more`](Self::has_more), it is only a part of a
     /// message.
     pub fn decode(bytes: &[u8], format: Format) -> Result<Self, DecodeError> {
-        format.decode(bytes)
+        let heights = (format == Format::Bincode).then(|| decode_heights(bytes)).flatten();
+        heights.map_or_else(|| format.decode(bytes), |heights| Ok(Self::Heights(heights)))
     }
+}
+
+/// Nearly all of a stream is the cells of tiles, which serde would decode one at a time. `None` for any other message,
+/// and for one that is damaged.
+fn decode_heights(mut bytes: &[u8]) -> Option<Heights> {
+    let (HEIGHTS_VARIANT, frame, time_us, more, count) = take::<(u32, u64, u64, bool, u64)>(&mut bytes)? else {
+        return None;
+    };
+    let mut tiles = Vec::new();
+    for _ in 0..count {
+        let (column, row, columns, rows, length): (_, _, _, _, usize) = take(&mut bytes)?;
+        let cells = bytes.split_off(..length.checked_mul(size_of::<i16>())?)?;
+        let cells = cells.as_chunks().0.iter().map(|&cell| i16::from_le_bytes(cell)).collect();
+        tiles.push(Tile { column, row, columns, rows, cells });
+    }
+    bytes.is_empty().then_some(Heights { frame, time_us, more, tiles })
+}
+
+fn take<T: bincode::Decode<()>>(bytes: &mut &[u8]) -> Option<T> {
+    let (value, used) = bincode::decode_from_slice(bytes, bincode_config()).ok()?;
+    *bytes = &bytes[used..];
+    Some(value)
 }
 
 impl Request {
@@ -73,5 +99,24 @@ impl Request {
     /// Decodes one WebSocket frame from a client.
     pub fn decode(bytes: &[u8], format: Format) -> Result<Self, DecodeError> {
         format.decode(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn heights_are_decoded_as_serde_decodes_them_whichever_byte_is_damaged_or_last() {
+        let tile = |column| Tile { column, row: 2, columns: 3, rows: 1, cells: vec![-300, 0, 7] };
+        let heights = Heights { frame: 5, time_us: 9, more: true, tiles: vec![tile(0), tile(32)] };
+        let whole = Message::Heights(heights.clone()).encode(Format::Bincode);
+        assert_eq!(decode_heights(&whole), Some(heights));
+        for at in 0..whole.len() {
+            let with = |byte| [&whole[..at], &[byte], &whole[at + 1..]].concat();
+            for bytes in [whole[..at].to_vec(), with(0), with(1), with(0xff)] {
+                assert_eq!(Message::decode(&bytes, Format::Bincode), Format::Bincode.decode(&bytes));
+            }
+        }
     }
 }

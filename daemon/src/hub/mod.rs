@@ -3,8 +3,10 @@
 //! A slow client gets the newest state instead of a backlog; see outbox.rs. server/session.rs drops one that is too slow.
 
 mod contours;
+mod dispatch;
 mod outbox;
 mod packet;
+mod socket;
 mod state;
 mod subscriber;
 mod subscription;
@@ -21,8 +23,10 @@ use tokio::sync::watch;
 
 use crate::lock::lock;
 use crate::overview::ClientView;
+use dispatch::Dispatch;
 use outbox::is_shared_heights;
 pub(crate) use packet::{Packet, frame};
+pub(crate) use socket::ClientSocket;
 pub(crate) use state::Peer;
 use state::{Client, Shared};
 pub(crate) use subscriber::Subscriber;
@@ -66,6 +70,10 @@ impl Hub {
                 Update::Status(sensor, status) => state.publish_status(sensor, status),
             }
         }
+        // Only a client's task tells an observer that it has been served.
+        let dispatch = Dispatch::plan(&mut state, self.shared.observer.get().is_none());
+        drop(state);
+        dispatch.carry_out();
     }
 
     /// Heights are large, so they are encoded now, on the camera's worker, where no touch waits behind them.

@@ -73,12 +73,23 @@ impl Outbox {
         }
     }
 
-    /// Takes everything except the heights.
-    pub fn take(&mut self) -> Vec<Arc<Packet>> {
-        [&mut self.notices, &mut self.kinds, &mut self.shapes, &mut self.touches]
-            .into_iter()
-            .flat_map(|it| it.drain(..))
-            .collect()
+    /// Whether [`Self::take_packets`] would leave no heights behind, and no reason to close the client.
+    pub fn has_only_packets(&self) -> bool {
+        !self.has_overflowed && !matches!(self.heights, OwedHeights::Tiles(_))
+    }
+
+    /// Takes everything except the tiles of missed heights, oldest first.
+    pub fn take_packets(&mut self) -> Vec<Arc<Packet>> {
+        let mut packets = Vec::new();
+        if let OwedHeights::Latest(packet) = &self.heights {
+            packets.push(packet.clone());
+            self.heights = OwedHeights::Nothing;
+        }
+        for owed in [&mut self.notices, &mut self.kinds, &mut self.shapes, &mut self.touches] {
+            packets.append(owed);
+        }
+        packets.sort_by_key(|packet| packet.time_us());
+        packets
     }
 
     fn put_heights(&mut self, packet: &Arc<Packet>, map: Option<&HeightMap>) {

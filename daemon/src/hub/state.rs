@@ -12,6 +12,7 @@ use tokio::sync::Notify;
 use super::contours::ContourTrace;
 use super::outbox::{Outbox, OwedHeights};
 use super::packet::Packet;
+use super::socket::SharedSocket;
 use super::subscription::Subscription;
 use super::transfer::Transfer;
 
@@ -44,6 +45,8 @@ pub(super) struct Client {
     pub subscription: Subscription,
     pub outbox: Outbox,
     pub signals: Arc<Signals>,
+    /// `None` until its WebSocket is open.
+    pub socket: Option<SharedSocket>,
     /// `None` for a part of the daemon itself, which does not count as a client.
     pub peer: Option<Peer>,
     /// Whether its outbox holds anything.
@@ -99,7 +102,10 @@ impl HubState {
         signals.has_changes.notify_one();
         let id = self.next_client_id;
         self.next_client_id += 1;
-        self.clients.insert(id, Client { subscription, outbox, signals, peer, is_owed: true, is_being_served: false });
+        self.clients.insert(
+            id,
+            Client { subscription, outbox, signals, socket: None, peer, is_owed: true, is_being_served: false },
+        );
         id
     }
 
@@ -126,8 +132,9 @@ impl HubState {
                     continue;
                 }
                 *is_owed = true;
-                let signal = if outbox.has_overflowed { &signals.has_overflowed } else { &signals.has_changes };
-                signal.notify_one();
+                if outbox.has_overflowed {
+                    signals.has_overflowed.notify_one();
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ use tabletide_protocol::{Heights, Message, Refused, Tile};
 
 use super::outbox::OwedHeights;
 use super::packet::Packet;
+use super::socket::SharedSocket;
 use super::state::{HubState, Shared, Signals};
 use super::subscription::Subscription;
 use super::transfer::Transfer;
@@ -44,6 +45,11 @@ impl Subscriber {
         Self { shared, id, subscription: client.subscription, signals: client.signals.clone() }
     }
 
+    /// Lets the hub write to the client by itself, while the client keeps up.
+    pub fn share_socket(&self, socket: SharedSocket) {
+        lock(&self.shared.state).clients.entry(self.id).and_modify(|client| client.socket = Some(socket));
+    }
+
     /// Returns when there may be something to take.
     pub async fn changed(&self) {
         self.signals.has_changes.notified().await;
@@ -61,18 +67,12 @@ impl Subscriber {
         client.is_being_served = true;
         let outbox = &mut client.outbox;
         let (frame, time_us) = state.sand_as_of;
-        let mut packets = Vec::new();
+        let packets = outbox.take_packets();
         let mut transfer = None;
-        match std::mem::take(&mut outbox.heights) {
-            OwedHeights::Nothing => {}
-            OwedHeights::Latest(packet) => packets.push(packet),
-            OwedHeights::Tiles(owed) => {
-                outbox.transfer = Some(Transfer::new(owed));
-                transfer = Some(Heights { frame, time_us, more: false, tiles: Vec::new() });
-            }
+        if let OwedHeights::Tiles(owed) = std::mem::take(&mut outbox.heights) {
+            outbox.transfer = Some(Transfer::new(owed));
+            transfer = Some(Heights { frame, time_us, more: false, tiles: Vec::new() });
         }
-        packets.extend(outbox.take());
-        packets.sort_by_key(|packet| packet.time_us());
         let contours_at_mm =
             self.subscription.contours_at_mm.filter(|_| std::mem::take(&mut outbox.has_stale_contours));
         Delivery { packets, transfer, contours_at_mm }

@@ -11,12 +11,13 @@ use axum::extract::ws::{CloseFrame, Message as Frame, WebSocket, close_code};
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use tabletide_protocol::{Format, Heights, MAX_MESSAGE_BYTES, Message, Request};
+use tokio::sync::Mutex;
 use tokio::time::error::Elapsed;
 use tokio::time::timeout;
 
 use super::requests;
 use super::state::ServerState;
-use crate::hub::{self, Hub, Packet, Subscriber};
+use crate::hub::{self, ClientSocket, Hub, Packet, Subscriber};
 
 /// A client that takes nothing for this long is closed. It then has as long again to read why.
 const SLOW_CLIENT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -35,24 +36,28 @@ enum Ending {
 }
 
 pub(super) async fn run(socket: WebSocket, subscriber: Subscriber, server: Arc<ServerState>) {
-    let (mut sink, mut stream) = socket.split();
+    let (sink, mut stream) = socket.split();
+    let socket = ClientSocket::shared(sink, subscriber.subscription.format);
+    subscriber.share_socket(socket.clone());
     let write_timeout = if server.waits_for_slow_clients { Duration::MAX } else { SLOW_CLIENT_TIMEOUT };
     let ending = tokio::select! {
         biased;
         () = subscriber.overflowed() => Ending::Dropped(close_code::AGAIN, "too slow: 4,096 touch events were waiting"),
-        Err(ending) = write(Sender { sink: &mut sink, format: subscriber.subscription.format, write_timeout }, &subscriber, &server.hub) => ending,
+        Err(ending) = write(&socket, write_timeout, &subscriber, &server.hub) => ending,
         ending = read(&mut stream, &subscriber, &server) => ending,
         _ = server.hub.closed() => Ending::Stopping,
     };
+    let mut socket = socket.lock().await;
+    let sink = socket.sink();
     match ending {
         Ending::Left => _ = timeout(SLOW_CLIENT_TIMEOUT, sink.close()).await,
-        Ending::Stopping => close_socket(&mut sink, &mut stream, close_code::AWAY, "it is stopping").await,
+        Ending::Stopping => close_socket(sink, &mut stream, close_code::AWAY, "it is stopping").await,
         Ending::Dropped(code, reason) => {
             drop(subscriber);
             if let Some(count) = server.counters.dropped_clients.increment() {
                 tracing::warn!("dropped a client: {reason} ({count} so far)");
             }
-            close_socket(&mut sink, &mut stream, code, reason).await;
+            close_socket(sink, &mut stream, code, reason).await;
         }
     }
 }
@@ -68,10 +73,18 @@ pub(super) async fn close_socket(sink: &mut Sink, stream: &mut SplitStream<WebSo
     let _ = timeout(SLOW_CLIENT_TIMEOUT, handshake).await;
 }
 
-async fn write(mut sink: Sender<'_>, subscriber: &Subscriber, hub: &Arc<Hub>) -> Result<Infallible, Ending> {
+async fn write(
+    socket: &Mutex<ClientSocket>,
+    write_timeout: Duration,
+    subscriber: &Subscriber,
+    hub: &Arc<Hub>,
+) -> Result<Infallible, Ending> {
     let mut sent_contours = None::<Arc<Packet>>;
     loop {
         subscriber.changed().await;
+        let mut sink = Sender { socket: &mut *socket.lock().await, write_timeout };
+        // What the hub could not send at once goes first, while the outbox skips to the newest state.
+        sink.flush().await?;
         let delivery = subscriber.take();
         let (earlier, later) = delivery.around_transfer();
         if let Some(heights) = delivery.transfer.clone() {
@@ -103,19 +116,21 @@ async fn on_blocking_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send +
 }
 
 struct Sender<'a> {
-    sink: &'a mut Sink,
-    format: Format,
+    socket: &'a mut ClientSocket,
     write_timeout: Duration,
 }
 
 impl Sender<'_> {
     async fn send(&mut self, packets: &[Arc<Packet>]) -> Result<(), Ending> {
-        for packet in packets {
-            for frame in packet.frames(self.format) {
-                drop_if_slow(timeout(self.write_timeout, self.sink.feed(frame.clone())).await)?;
-            }
+        self.socket.queue(packets);
+        self.flush().await
+    }
+
+    async fn flush(&mut self) -> Result<(), Ending> {
+        while !self.socket.is_flushed() {
+            drop_if_slow(timeout(self.write_timeout, self.socket.advance()).await)?;
         }
-        drop_if_slow(timeout(self.write_timeout, self.sink.flush()).await)
+        Ok(())
     }
 
     /// Each part is cut and encoded only when the client has taken the one before.
@@ -123,10 +138,11 @@ impl Sender<'_> {
         loop {
             // One more than fits, so that the last part is known to be the last.
             heights.tiles.extend(subscriber.next_tiles(MAX_TILES_PER_PART + 1 - heights.tiles.len()));
-            let format = self.format;
+            let format = self.socket.format;
             let (part, rest) = on_blocking_thread(move || first_part(heights, format)).await?;
             heights = rest;
-            drop_if_slow(timeout(self.write_timeout, self.sink.send(part)).await)?;
+            self.socket.queue_frame(part);
+            self.flush().await?;
             if heights.tiles.is_empty() {
                 return Ok(());
             }

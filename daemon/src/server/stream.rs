@@ -45,7 +45,8 @@ pub(super) async fn upgrade(
     upgrade
         .protocols(server.access.subprotocols())
         .read_buffer_size(1 << 10)
-        .write_buffer_size(16 << 10)
+        // A frame's messages nearly always fit, and then wake the client only once.
+        .write_buffer_size(48 << 10)
         .max_message_size(MAX_REQUEST_BYTES)
         .max_frame_size(MAX_REQUEST_BYTES)
         .on_upgrade(move |socket| session::run(socket, subscriber, server))

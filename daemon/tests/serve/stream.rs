@@ -188,3 +188,37 @@ fn the_daemons_socket_keeps_no_backlog_for_a_client_that_has_paused() {
     let stale = std::iter::repeat_with(|| read(&mut paused)).take_while(|message| !is_last(message)).count();
     assert!(stale < MOVES / 4, "{stale}");
 }
+
+#[test]
+fn a_client_that_stops_in_the_middle_of_a_frame_later_has_the_same_sand_as_one_that_kept_up() {
+    let daemon = start(SANDBOX, "");
+    let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
+    socket.set_recv_buffer_size(4096).unwrap();
+    socket.set_read_timeout(Some(TIMEOUT)).unwrap();
+    socket.connect(&address(&daemon).parse::<std::net::SocketAddr>().unwrap().into()).unwrap();
+    let (mut fitful, _) = tungstenite::client(format!("{}?format=json", daemon.url()), socket.into()).unwrap();
+    let mut steady = open_socket(&daemon, "", &[]).unwrap();
+    let [mut fitful_state, mut steady_state] = [State::default(), State::default()];
+    let next_frame = |socket: &mut Socket, state: &mut State| loop {
+        let message = read(socket);
+        state.apply(&message);
+        if let Message::Shapes(shapes) = message {
+            break shapes.frame;
+        }
+    };
+    for pose in [Pose::Dig, Pose::Away, Pose::Pile, Pose::Away] {
+        let mut frames = [0; 2];
+        for _ in 0..20 {
+            steady.send(Frame::binary(steer(pose).encode(Format::Bincode))).unwrap();
+            frames[0] = next_frame(&mut steady, &mut steady_state);
+        }
+        while frames[0] != frames[1] {
+            if frames[1] < frames[0] {
+                frames[1] = next_frame(&mut fitful, &mut fitful_state);
+            } else {
+                frames[0] = next_frame(&mut steady, &mut steady_state);
+            }
+        }
+        assert!(steady_state.heights().is_some() && fitful_state.heights() == steady_state.heights(), "{pose:?}");
+    }
+}
