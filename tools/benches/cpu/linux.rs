@@ -15,10 +15,10 @@ use tabletide_simulator::{Sandbox, SandboxSetup};
 
 const PERIOD: Duration = Duration::from_micros(33_333);
 const LOOP_FRAMES: usize = 60;
-/// The sand settles during these.
-const WARM_UP_FRAMES: u32 = 120;
-/// These take in two of the monitor's checks of the camera's position.
-const FRAMES: u32 = 330;
+/// The sand settles during these, and the monitor finds the box.
+const WARM_UP_FRAMES: u32 = 200;
+/// More than a minute, because the monitor looks for the box again so often.
+const FRAMES: u32 = 2100;
 
 /// The simulator is slow, so its frames are made beforehand, and played to and fro. Each is then copied out of a buffer,
 /// as a vendor's frame is.
@@ -74,7 +74,8 @@ fn bare_pipe() -> Result<f64> {
     let mut camera = Command::new(std::env::current_exe()?);
     camera.args(["camera", "idle"]).current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut camera = camera.spawn()?;
-    let mut cat = Command::new("cat").stdin(camera.stdout.take().context("no output")?).stdout(Stdio::null()).spawn()?;
+    let mut cat =
+        Command::new("cat").stdin(camera.stdout.take().context("no output")?).stdout(Stdio::null()).spawn()?;
     while camera_id(folder.path()).is_err() {
         ensure!(camera.try_wait()?.is_none(), "the camera has ended");
         std::thread::sleep(PERIOD);
@@ -96,7 +97,10 @@ fn daemon(scene: &str, flags: &str) -> Result<(f64, BTreeMap<String, f64>)> {
     let corners = Sandbox::new(SandboxSetup::default())?.corners_mm();
     let source = format!("exec:exec {:?} camera {scene}", std::env::current_exe()?);
     let table = "table = { size_mm = [1000, 750], grid = [400, 300] }";
-    fs::write(folder.path().join("table.toml"), format!("{table}\n[depth]\nsource = {source:?}\ncorners_mm = {corners:?}"))?;
+    fs::write(
+        folder.path().join("table.toml"),
+        format!("{table}\n[depth]\nsource = {source:?}\ncorners_mm = {corners:?}"),
+    )?;
     let mut serve = Command::new(env!("CARGO_BIN_EXE_tabletide"));
     serve.args(format!("serve --as-child --listen 127.0.0.1:0 --config table.toml {flags}").split_whitespace());
     let mut daemon = serve.current_dir(&folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;

@@ -23,7 +23,9 @@ fn rates(mut process: Process, unit: &str, count: usize) -> Result<[f32; 2]> {
 /// With words as arguments, it measures only those games.
 fn main() -> Result<()> {
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
-    let games = ["sandbox", "tanks", "orbit"].into_iter().filter(|game| words.is_empty() || words.iter().any(|word| word == game));
+    let games = ["sandbox", "tanks", "orbit"]
+        .into_iter()
+        .filter(|game| words.is_empty() || words.iter().any(|word| word == game));
     let display = VirtualDisplay::open(&[("table.toml", TABLE), ("scene.toml", SCENE), ("games.toml", GAMES)])?;
     let recorded = display.tabletide("simulate scene.toml --out scene.mcap").output()?;
     ensure!(recorded.status.success(), "the scene was not recorded");
