@@ -108,7 +108,7 @@ fn the_chosen_sound_device_is_used_once_it_has_come() {
     std::fs::write(&alsa, "pcm.default { type null }").unwrap();
     std::fs::write(&settings, "speaker = 'projector'").unwrap();
     let game = Process::start(game(&display, folder.path()).arg("--settings").arg(settings), Command::stderr);
-    game.wait_for_line("there is no sound, because ALSA cannot open its device \"projector\"");
+    game.wait_for_line("there is no sound, because the device \"projector\" cannot be opened");
     std::fs::write(&alsa, format!("pcm.projector {{ type file; file {sound:?}; slave.pcm {{ type null }} }}")).unwrap();
     wait_until(|| sound.metadata().is_ok_and(|file| file.len() > 0));
 }

@@ -38,7 +38,6 @@ mod network;
 
 // The commands.
 mod calibrate_offline;
-#[cfg(target_os = "linux")]
 mod devices;
 mod reload;
 mod replay;
@@ -48,12 +47,10 @@ pub use calibrate_offline::{calibrate_file, calibrate_file_from_scan};
 pub use calibrator::{CalibrationRequest, Change, undo_in_file};
 pub use config_file::{load_config, load_config_for_recording};
 pub use daemon::Daemon;
-#[cfg(target_os = "linux")]
 pub use devices::DevicesArgs;
 pub use overview::{ConfigView, Overview, SensorView};
 pub use replay::{Progress, Replay, ReplayCommand, ReplayOptions};
 pub use runtime::NoiseEstimator;
 pub use serve::{ServeArgs, listen_address};
 pub use sources::{Feed, Source};
-#[cfg(target_os = "linux")]
 pub use tabletide_capture::run_if_asked as run_if_capture_process;

@@ -2,7 +2,6 @@ use clap::Parser;
 use tabletide_daemon::ServeArgs;
 
 fn main() -> std::process::ExitCode {
-    #[cfg(target_os = "linux")]
     if let Some(status) = tabletide_daemon::run_if_capture_process() {
         return status;
     }

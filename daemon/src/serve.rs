@@ -71,7 +71,6 @@ impl ServeArgs {
         if let Some(input) = &self.input {
             sources::use_input(&mut config, input)?;
         }
-        #[cfg(target_os = "linux")]
         if self.config.is_none() && self.input.is_none() {
             sources::use_only_camera(&mut config)?;
         }
@@ -114,6 +113,7 @@ impl ServeArgs {
 }
 
 /// Does nothing unless systemd started the daemon.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 fn notify_systemd(state: &str) {
     #[cfg(target_os = "linux")]
     if let Err(error) = sd_notify::notify(&[sd_notify::NotifyState::Custom(state)]) {

@@ -44,7 +44,6 @@ enum Command {
     Calibrate(calibrate::CalibrateArgs),
     Doctor(doctor::DoctorArgs),
     Watch(watch::WatchArgs),
-    #[cfg(target_os = "linux")]
     Devices(tabletide_daemon::DevicesArgs),
     Record(record::RecordArgs),
     Replay(replay::ReplayArgs),
@@ -60,15 +59,15 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    #[cfg(target_os = "linux")]
     if let Some(status) = tabletide_daemon::run_if_capture_process() {
         return status;
     }
     tabletide_files::block_file_size_signal();
-    let error = match run(Arguments::parse().command.unwrap_or(Command::Demo(demo::DemoArgs::default()))) {
-        Ok(status) => return status,
-        Err(error) => error,
-    };
+    let error =
+        match run(Arguments::parse_from(wild::args_os()).command.unwrap_or(Command::Demo(demo::DemoArgs::default()))) {
+            Ok(status) => return status,
+            Err(error) => error,
+        };
     // The reader of a pipe, such as `head`, has all that it wants.
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
@@ -102,7 +101,6 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Doctor(doctor) => return doctor.run(),
         Command::Manuals(manuals) => manuals.run(Arguments::command())?,
         Command::Watch(watch) => watch.run()?,
-        #[cfg(target_os = "linux")]
         Command::Devices(devices) => devices.run()?,
         Command::Record(record) => record.run()?,
         Command::Replay(replay) => replay.run()?,

@@ -18,14 +18,16 @@ const KIOSK_FLAGS: &str = "--kiosk --ozone-platform=x11 --autoplay-policy=no-use
     --disable-features=Translate --disable-pinch --noerrdialogs --log-level=3";
 
 pub(crate) fn chromium(program: &Path, sites: &[Site]) -> Result<(Command, Profile)> {
-    let mut command = Command::new("sh");
+    let mut command = Command::new(if cfg!(unix) { Path::new("sh") } else { program });
     let profile = isolate(&mut command)?;
-    command.args(["-c", include_str!("run.sh"), "sh"]).arg(profile.path());
-    command.arg(program).args(FLAGS.split_whitespace());
+    if cfg!(unix) {
+        command.args(["-c", include_str!("run.sh"), "sh"]).arg(profile.path()).arg(program);
+    }
+    command.args(FLAGS.split_whitespace());
     command.arg(format!("--user-data-dir={}", profile.path().display()));
     command.arg(format!("--host-resolver-rules={}", resolver_rules(sites)));
     // Chromium's temporary files are then removed with the profile.
-    command.env("TMPDIR", profile.path());
+    command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, profile.path());
     Ok((command, profile))
 }
 

@@ -1,12 +1,12 @@
-//! Keeps Chromium apart from the game. It runs in its own process group, and never as root, for whom it has no sandbox.
+//! Keeps Chromium apart from the game. It never runs as root, for whom it has no sandbox.
 
-use std::process::{Child, Command};
+use std::process::Command;
 
 use anyhow::Result;
 
 use crate::profile::Profile;
 
-/// Sets the command's group and user, and returns the profile that it is to use.
+/// Sets the command's user, and returns the profile that it is to use.
 #[cfg(unix)]
 pub(crate) fn isolate(command: &mut Command) -> Result<Profile> {
     use std::os::unix::process::CommandExt;
@@ -14,7 +14,6 @@ pub(crate) fn isolate(command: &mut Command) -> Result<Profile> {
     use anyhow::Context;
     use nix::unistd::{User, geteuid};
 
-    command.process_group(0);
     if !geteuid().is_root() {
         return Ok(Profile::create(&std::env::temp_dir())?);
     }
@@ -32,12 +31,4 @@ pub(crate) fn isolate(command: &mut Command) -> Result<Profile> {
 #[cfg(not(unix))]
 pub(crate) fn isolate(_: &mut Command) -> Result<Profile> {
     Ok(Profile::create(&std::env::temp_dir())?)
-}
-
-/// Kills the child and every process that it has started.
-pub(crate) fn kill(child: &mut Child) {
-    // Each call fails only if the processes have already gone.
-    #[cfg(unix)]
-    let _ = nix::sys::signal::killpg(nix::unistd::Pid::from_raw(child.id() as i32), nix::sys::signal::SIGKILL);
-    let _ = child.kill().and_then(|()| child.wait());
 }

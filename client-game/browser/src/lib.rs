@@ -3,6 +3,7 @@
 mod command;
 mod isolation;
 mod page_state;
+mod pipes;
 mod process;
 mod profile;
 mod program;

@@ -7,13 +7,13 @@ use std::path::Path;
 use tempfile::TempDir;
 
 const PREFIX: &str = "tabletide-browser-";
-/// A name does not prove that a folder is ours. This file does, and the folder is locked before it is made.
+/// A name does not prove that a folder is ours. This file does, and it is locked while the folder is in use.
 const MARKER: &str = "tabletide-profile";
 
 /// The folder is removed when this is dropped.
 pub struct Profile {
-    folder: TempDir,
     _lock: File,
+    folder: TempDir,
 }
 
 impl Profile {
@@ -29,9 +29,11 @@ impl Profile {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
-        let lock = File::open(folder.path())?;
+        // It gets its name only once it is locked, so that nobody takes the folder for abandoned.
+        let unnamed = folder.path().join("lock");
+        let lock = File::create(&unnamed)?;
         lock.lock()?;
-        File::create(folder.path().join(MARKER))?;
+        std::fs::rename(unnamed, folder.path().join(MARKER))?;
         Ok(Self { folder, _lock: lock })
     }
 
@@ -41,7 +43,8 @@ impl Profile {
 }
 
 fn is_abandoned(folder: &Path) -> bool {
-    folder.join(MARKER).exists() && File::open(folder).is_ok_and(|folder| folder.try_lock().is_ok())
+    let marker = folder.join(MARKER);
+    marker.is_file() && File::open(marker).is_ok_and(|marker| marker.try_lock().is_ok())
 }
 
 #[test]

@@ -4,7 +4,6 @@ mod folder;
 mod liveness;
 mod manifest;
 mod page_server;
-mod process_group;
 mod running;
 mod window;
 

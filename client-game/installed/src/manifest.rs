@@ -97,8 +97,11 @@ impl Manifest {
 
 impl Launch {
     fn command(typed: &Value, folder: &Path) -> Result<Self> {
+        const UNCLOSED: &str = "a quotation mark is not closed";
         let words = match typed {
-            Value::String(line) => shlex::split(line).context("a quotation mark is not closed")?,
+            // On Windows a backslash belongs to a path.
+            Value::String(line) if cfg!(windows) => shlex::split(&line.replace('\\', r"\\")).context(UNCLOSED)?,
+            Value::String(line) => shlex::split(line).context(UNCLOSED)?,
             list => list.clone().try_into().ok().context("it must be text, or a list of texts")?,
         };
         let (name, arguments) = words.split_first().context("it is empty")?;

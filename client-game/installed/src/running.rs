@@ -1,15 +1,15 @@
 //! A game that has been started.
 
 use std::net::SocketAddr;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use tabletide_browser::Profile;
+use tabletide_process::{Ending, ProcessGroup};
 
 use crate::liveness::Liveness;
 use crate::manifest::{Launch, Manifest};
 use crate::page_server::PageServer;
-use crate::process_group::ProcessGroup;
 use crate::window::{GameWindow, Hole, Layout};
 
 /// What a game is told.
@@ -36,8 +36,8 @@ impl RunningGame {
         let liveness = Liveness::new()?;
         let (mut command, page) = command(manifest, environment, liveness.address)?;
         // The launcher's own output may be read by its watchdog.
-        command.stdout(std::io::stderr());
-        let processes = ProcessGroup::start(&mut command).context("It cannot be started")?;
+        command.stdin(Stdio::null()).stdout(std::io::stderr());
+        let processes = ProcessGroup::start(command, Ending::Graceful).context("It cannot be started")?;
         let window = GameWindow::embed(processes.id());
         Ok(Self { processes, window, layout: Layout::default(), liveness, page })
     }

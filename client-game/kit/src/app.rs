@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::Result;
 use fastrand::Rng;
 use macroquad::input::{KeyCode, is_key_pressed, show_mouse};
-use macroquad::window::set_fullscreen;
 use tabletide_kit_core::Input;
 
 use crate::calibration_guide;
@@ -306,7 +305,7 @@ impl App {
     fn toggle_fullscreen(&mut self) {
         if !self.is_exhibit && !self.shell.is_hosted {
             self.is_fullscreen = !self.is_fullscreen;
-            set_fullscreen(self.is_fullscreen);
+            crate::window::set_fullscreen(self.is_fullscreen);
         }
     }
 }

@@ -13,7 +13,7 @@ use tabletide_input::{DepthImage, Image, KINECT_IMAGE_PX, KinectCalibration, Mod
 
 use crate::args::Args;
 use crate::driver::{Camera, Driver, Opened, Stream, mode_note};
-use crate::library::{self, functions, text};
+use crate::library::{Wanted, functions, text};
 
 const MODE: Mode = Mode { size: [640, 480], fps: 30 };
 const PIXELS: usize = KINECT_IMAGE_PX[0] * KINECT_IMAGE_PX[1];
@@ -103,10 +103,17 @@ struct Kinect {
     registration: Option<Registration>,
 }
 
+const LIBRARY: Wanted = Wanted {
+    name: "libfreenect",
+    stem: "freenect",
+    versions: &[".0", ".0.6", ".0.5"],
+    linux_advice: "install the package libfreenect0.5, or libfreenect",
+    folder_variable: None,
+};
+
 impl Freenect {
     pub fn load() -> Result<Self> {
-        let files = ["libfreenect.so.0", "libfreenect.so.0.6", "libfreenect.so.0.5"];
-        let library = library::load("libfreenect", &files, "install the package libfreenect0.5, or libfreenect")?;
+        let library = LIBRARY.load()?;
         let call = Functions::find(library)?;
         let mut context = null_mut();
         // SAFETY: the context is used only once the library has made it.

@@ -3,8 +3,6 @@
 //! A vendor's library can hang or crash, so the daemon starts a copy of itself for each camera, and only that copy loads
 //! the library. Nothing is closed or freed that lasts as long as the process, because that can hang too.
 
-#![cfg(target_os = "linux")]
-
 mod args;
 mod driver;
 mod kinect;
@@ -14,9 +12,7 @@ mod orbbec;
 mod usb;
 mod vendor;
 
-use std::fs::File;
 use std::io::{IsTerminal, Write};
-use std::os::fd::AsFd;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -43,7 +39,7 @@ pub fn run_if_asked() -> Option<ExitCode> {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let mut output = take_stdout()?;
+    let mut output = tabletide_process::take_stdout()?;
     if args.list {
         return Ok(output.write_all(list(args.vendor).as_bytes())?);
     }
@@ -67,13 +63,6 @@ fn run(args: &Args) -> Result<()> {
             pipe.write(&Record::Visible(visible))?;
         }
     }
-}
-
-/// Keeps standard output for the pipe alone. Whatever a library prints then goes to standard error.
-fn take_stdout() -> Result<File> {
-    let output = std::io::stdout().as_fd().try_clone_to_owned()?;
-    nix::unistd::dup2(nix::libc::STDERR_FILENO, nix::libc::STDOUT_FILENO)?;
-    Ok(output.into())
 }
 
 fn load(vendor: Vendor) -> Result<Box<dyn Driver>> {
@@ -126,6 +115,8 @@ fn list(vendor: Vendor) -> String {
     };
     match load(vendor).and_then(|driver| driver.cameras()) {
         Ok(cameras) if !cameras.is_empty() => cameras.iter().map(describe).collect(),
+        // Only Linux shows what is on the bus.
+        Err(error) if !cfg!(target_os = "linux") => format!("{error:#}\n"),
         _ if attached.is_empty() => String::new(),
         Ok(_) => usb::lacking_permission(&attached).unwrap_or_else(|| usb::why_none_is_found(&attached, vendor)) + "\n",
         Err(error) => format!("a {} is attached, but {error:#}\n", attached[0].name),

@@ -2,8 +2,7 @@
 
 #![allow(unsafe_code, reason = "it calls C")]
 
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::path::Path;
 use std::ptr::null_mut;
 use std::slice;
@@ -13,7 +12,7 @@ use tabletide_input::{DepthImage, Image, Lens, Mode, aligned_by, luma};
 
 use crate::args::Args;
 use crate::driver::{Camera, Driver, FRAME_TIMEOUT_MS, Opened, Stream, mode_note, nearest};
-use crate::library::{self, functions, text};
+use crate::library::{Wanted, c_path, functions, text};
 
 const API_VERSION: c_int = 2002;
 const DEFAULT_MODE: Mode = Mode { size: [640, 480], fps: 30 };
@@ -115,13 +114,17 @@ struct Streams {
     picture: Option<Image<u8>>,
 }
 
+const LIBRARY: Wanted = Wanted {
+    name: "OpenNI 2",
+    stem: "OpenNI2",
+    versions: &[".0", ""],
+    linux_advice: "install the package libopenni2-0, or openni2",
+    folder_variable: Some("OPENNI2_REDIST64"),
+};
+
 impl OpenNi {
     pub fn load() -> Result<Self> {
-        let library = library::load(
-            "OpenNI 2",
-            &["libOpenNI2.so.0", "libOpenNI2.so"],
-            "install the package libopenni2-0, or openni2",
-        )?;
+        let library = LIBRARY.load()?;
         let mut loaded = Self { call: Functions::find(library)?, devices: &[] };
         let mut first = std::ptr::null();
         let mut count = 0;
@@ -248,7 +251,7 @@ impl Driver for OpenNi {
     }
 
     fn play(&self, file: &Path, args: &Args) -> Result<Opened> {
-        let device = self.open_device(&CString::new(file.as_os_str().as_bytes())?);
+        let device = self.open_device(&c_path(file)?);
         self.start_device(device.with_context(|| format!("OpenNI 2 cannot play {}", file.display()))?, args)
     }
 }

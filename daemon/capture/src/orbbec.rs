@@ -2,9 +2,8 @@
 
 #![allow(unsafe_code, reason = "it calls C")]
 
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{c_char, c_int, c_void};
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr::null_mut;
 use std::slice;
@@ -15,7 +14,7 @@ use tabletide_input::{ColourCamera, DepthImage, Image, Lens, Mode, luma, orbbec_
 
 use crate::args::Args;
 use crate::driver::{Camera, Driver, FRAME_TIMEOUT_MS, Opened, Stream, mode_note, nearest};
-use crate::library::{self, functions, text};
+use crate::library::{Wanted, c_path, functions, text};
 
 /// By default the SDK writes logs into the working folder, and broadcasts to the network to look for cameras.
 const SETTINGS: &str = "<Config><Log><FileLogLevel>5</FileLogLevel><ConsoleLogLevel>3</ConsoleLogLevel></Log>\
@@ -123,14 +122,22 @@ struct Pipeline {
     picture: Option<Image<u8>>,
 }
 
+const LIBRARY: Wanted = Wanted {
+    name: "the Orbbec SDK",
+    stem: "OrbbecSDK",
+    versions: &[".2"],
+    linux_advice: "install Orbbec's package of its SDK 2, or name the folder of libOrbbecSDK.so.2 in LD_LIBRARY_PATH",
+    folder_variable: None,
+};
+
 impl Sdk {
     pub fn load() -> Result<Self> {
-        let advice =
-            "install Orbbec's package of its SDK 2, or name the folder of libOrbbecSDK.so.2 in LD_LIBRARY_PATH";
-        let functions = Functions::find(library::load("the Orbbec SDK", &["libOrbbecSDK.so.2"], advice)?)?;
+        let functions = Functions::find(LIBRARY.load()?)?;
         let mut settings = tempfile::NamedTempFile::new()?;
         settings.write_all(SETTINGS.as_bytes())?;
-        let path = CString::new(settings.path().as_os_str().as_bytes())?;
+        // Windows may not let the library open a file that is still open for writing.
+        let settings = settings.into_temp_path();
+        let path = c_path(&settings)?;
         let mut sdk = Self { functions, context: null_mut() };
         sdk.context =
             call!(sdk, ob_create_context_with_config(path.as_ptr())).context("the Orbbec SDK does not start")?;
@@ -245,7 +252,7 @@ impl Driver for Sdk {
     }
 
     fn play(&self, file: &Path, args: &Args) -> Result<Opened> {
-        let path = CString::new(file.as_os_str().as_bytes())?;
+        let path = c_path(file)?;
         let device = call!(self, ob_create_playback_device(path.as_ptr()));
         self.start(device.with_context(|| format!("the Orbbec SDK cannot play {}", file.display()))?, args)
     }

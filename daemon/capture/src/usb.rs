@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use nix::unistd::{AccessFlags, access};
-
 use crate::vendor::Vendor;
 
 pub(crate) struct UsbCamera {
@@ -49,7 +47,8 @@ fn identify(maker: u16, product: u16) -> Option<(Vendor, &'static str, &'static 
 }
 
 pub(crate) fn lacking_permission(attached: &[UsbCamera]) -> Option<String> {
-    let camera = attached.iter().find(|camera| access(&camera.node, AccessFlags::R_OK | AccessFlags::W_OK).is_err())?;
+    let camera =
+        attached.iter().find(|camera| fs::File::options().read(true).write(true).open(&camera.node).is_err())?;
     Some(format!(
         "this user may not open the {} at {}\n  install 70-tabletide.rules, join the group video, and plug the camera in again",
         camera.name,
@@ -80,6 +79,7 @@ fn a_camera_on_the_bus_is_told_by_its_ids_and_so_is_a_lack_of_permission() {
     assert!(kinects.is_empty() && orbbecs.is_empty());
     assert!(why_none_is_found(&openni, Vendor::Openni2).contains("libfreenect2"));
     assert!(lacking_permission(&openni).unwrap().contains("dev/bus/usb/001/012"));
-    fs::create_dir_all(root.path().join("dev/bus/usb/001/012")).unwrap();
+    fs::create_dir_all(root.path().join("dev/bus/usb/001")).unwrap();
+    fs::write(root.path().join("dev/bus/usb/001/012"), "").unwrap();
     assert_eq!(lacking_permission(&openni), None);
 }

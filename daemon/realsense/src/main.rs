@@ -10,9 +10,7 @@ mod search;
 mod tests;
 mod usb;
 
-use std::fs::File;
 use std::io::{IsTerminal, Write};
-use std::os::fd::AsFd;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -22,7 +20,7 @@ use realsense_rust::context::Context;
 use tabletide_input::pipe::{Record, Writer};
 
 use args::Args;
-use lock::MachineLock;
+use lock::lock_search;
 use search::{CameraProblem, SearchReport, search};
 use usb::UsbCamera;
 
@@ -35,7 +33,8 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let output = &mut take_stdout()?;
+    // The daemon sees this close even if exiting hangs.
+    let output = &mut tabletide_process::take_stdout()?;
     // The library can hang while it is torn down.
     let context = Box::leak(Box::new(Context::new()?));
     let _playback = args.playback.as_ref().map(|file| context.add_device(file)).transpose()?;
@@ -51,16 +50,8 @@ fn run(args: &Args) -> Result<()> {
     capture(context, bus, args, &mut |record| Ok(pipe.write(&record)?))
 }
 
-/// Keeps standard output for the pipe alone. Whatever librealsense prints then goes to standard error, and the daemon
-/// sees the pipe close even if exiting hangs.
-fn take_stdout() -> Result<File> {
-    let output = std::io::stdout().as_fd().try_clone_to_owned()?;
-    nix::unistd::dup2(nix::libc::STDERR_FILENO, nix::libc::STDOUT_FILENO)?;
-    Ok(output.into())
-}
-
 fn list(context: &Context, bus: impl Fn() -> Vec<UsbCamera>) -> Result<String> {
-    let _search_lock = MachineLock::wait_for_search()?;
+    let _search_lock = lock_search()?;
     let (cameras, report) = search(context, bus(), None);
     let described = cameras.iter().map(|(camera, _)| camera.to_string()).chain(report.taken);
     Ok(described.chain(report.problems.iter().map(CameraProblem::to_string)).map(|lines| lines + "\n").collect())
@@ -74,7 +65,7 @@ fn capture(
     args: &Args,
     send: &mut impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
-    let search_lock = match MachineLock::wait_for_search() {
+    let search_lock = match lock_search() {
         Ok(search_lock) => search_lock,
         Err(error) => return send(Record::Wait(error.to_string())),
     };

@@ -56,7 +56,7 @@ pub fn search(
         unexplained.retain(|usb| !usb.is_at(&camera.port));
         match serial {
             Some(serial) if serial != camera.serial => report.others.push(camera.serial),
-            _ => match MachineLock::camera(&camera.serial) {
+            _ => match crate::lock::lock_camera(&camera.serial) {
                 Some(lock) if serial.is_some() => return (vec![(camera, lock)], SearchReport::default()),
                 Some(lock) => cameras.push((camera, lock)),
                 None => {

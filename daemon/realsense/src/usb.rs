@@ -2,10 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 #[derive(Debug, Clone)]
 pub struct UsbCamera {
@@ -59,13 +58,23 @@ impl UsbCamera {
     }
 
     /// Resets the USB port, which needs no answer from the camera.
+    #[cfg(target_os = "linux")]
     #[allow(unsafe_code)]
     pub fn reset(&self) -> Result<()> {
+        use std::os::fd::AsRawFd;
+
+        use anyhow::Context;
+
         nix::ioctl_none!(usbdevfs_reset, b'U', 20);
         let cannot = || format!("cannot reset {}", self.node.display());
         let node = open(&self.node).with_context(cannot)?;
         // SAFETY: the request has no argument, and the descriptor is open.
         unsafe { usbdevfs_reset(node.as_raw_fd()) }.map(drop).with_context(cannot)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn reset(&self) -> Result<()> {
+        anyhow::bail!("only Linux can reset the port {}", self.port)
     }
 }
 

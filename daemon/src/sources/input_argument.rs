@@ -45,7 +45,6 @@ pub(crate) fn use_input(config: &mut Config, input: &str) -> Result<()> {
 }
 
 /// Gives a config without sensors the one depth camera that is attached.
-#[cfg(target_os = "linux")]
 pub(crate) fn use_only_camera(config: &mut Config) -> Result<()> {
     let camera = SensorConfig::new("depth", tabletide_sensing::Sensor::Depth(Default::default()));
     config.sensors.push(SensorConfig { source: Some(super::capture::listing::only_source(None)?), ..camera });

@@ -5,9 +5,9 @@ use tabletide_config::{Config, SensorConfig};
 use tabletide_protocol::Sense::{self, Depth, Infrared, Touch};
 
 use super::source::Source;
+use super::{capture, recording, simulator, tuio};
 #[cfg(target_os = "linux")]
-use super::{capture, screen, v4l2};
-use super::{recording, simulator, tuio};
+use super::{screen, v4l2};
 
 struct Kind {
     /// An example of the `source` key. The part before the colon identifies the kind.
@@ -35,21 +35,15 @@ const CAMERAS: &[Sense] = &[Depth, Infrared];
 const PATH: &str = "PATH";
 
 const KINDS: &[Kind] = &[
-    #[cfg(target_os = "linux")]
     Kind::new("auto", &[Depth], open_any_camera).with_keys(&["mode", "serial"]),
-    #[cfg(target_os = "linux")]
     Kind::new("realsense", CAMERAS, capture::realsense::open)
         .with_keys(&["mode", "serial", "preset", "emitter", "exposure", "gain"])
         .shared(Sharing::DepthAndInfrared),
-    #[cfg(target_os = "linux")]
     Kind::new("kinect", &[Depth], capture::vendor::open).with_keys(&["serial"]),
-    #[cfg(target_os = "linux")]
     Kind::new("openni2", &[Depth], capture::vendor::open).with_keys(&["mode", "serial"]),
-    #[cfg(target_os = "linux")]
     Kind::new("orbbec", &[Depth], capture::vendor::open).with_keys(&["mode", "serial"]),
     #[cfg(target_os = "linux")]
     Kind::new("v4l2:/dev/video0", &[Infrared], v4l2::open).with_keys(&["mode", "format", "exposure", "gain"]),
-    #[cfg(target_os = "linux")]
     Kind::new("exec:COMMAND", CAMERAS, capture::shell::open).shared(Sharing::DepthAndInfrared),
     Kind::new("simulator", CAMERAS, simulator::open).shared(Sharing::SameKind),
     Kind::new(PATH, CAMERAS, recording::open),
@@ -129,7 +123,6 @@ pub(crate) fn open(sensors: &mut [SensorConfig], config: &mut Config) -> Result<
 }
 
 /// Waits until one depth camera is attached, and then reads it as its own kind would.
-#[cfg(target_os = "linux")]
 fn open_any_camera(_: &str, sensors: &mut [SensorConfig], config: &mut Config) -> Result<Source> {
     /// Each search starts a process for each vendor.
     const SEARCH_INTERVAL: std::time::Duration = std::time::Duration::from_secs(3);

@@ -1,6 +1,5 @@
 //! Where inputs come from. source.rs says what a new camera or tracker must provide, and kinds.rs lists those there are.
 
-#[cfg(target_os = "linux")]
 pub(crate) mod capture;
 #[cfg(target_os = "linux")]
 pub(crate) mod device_file;
@@ -19,9 +18,7 @@ pub(crate) mod v4l2;
 
 pub use feed::Feed;
 pub(crate) use feed::{POLL_INTERVAL, SensorInput};
-pub(crate) use input_argument::use_input;
-#[cfg(target_os = "linux")]
-pub(crate) use input_argument::use_only_camera;
+pub(crate) use input_argument::{use_input, use_only_camera};
 pub(crate) use kinds::{is_path, is_shared, open};
 pub use source::Source;
 pub(crate) use steering::{SimulatorCommand, Steering};

@@ -4,6 +4,8 @@ mod bindings;
 mod keyboard;
 mod mouse;
 mod pads;
+#[cfg(any(windows, test))]
+mod touch_screen;
 
 use glam::Vec2;
 use macroquad::input::get_last_key_pressed;
@@ -18,14 +20,20 @@ use mouse::Mouse;
 pub use mouse::{MOUSE_TOUCH, MouseMode, mouse_wheel};
 use pads::Pads;
 use tabletide_kit_core::{Input, PLAYERS};
+#[cfg(windows)]
+pub(crate) use touch_screen::Pointer;
 
-/// What the mouse and the keyboard did in one frame, for the menus. Games do not see it.
+/// What the mouse, the screen and the keyboard did in one frame, for the menus. Games do not see it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct UiInput {
     /// The mouse's position in table space, if it is in use.
     pub mouse: Option<Vec2>,
     pub has_moved: bool,
     pub has_clicked: bool,
+    /// Whether a finger on the window itself has done something.
+    pub has_touched: bool,
+    /// Where the first ten such fingers are, in table space. The table's state has only the daemon's.
+    pub fingers: [Option<Vec2>; 10],
     pub has_typed: bool,
     pub has_escaped: bool,
 }
@@ -34,6 +42,8 @@ pub(crate) struct Devices {
     players: [Bindings; PLAYERS],
     mouse: Mouse,
     pads: Pads,
+    #[cfg(windows)]
+    screen: touch_screen::TouchScreen,
 }
 
 /// Whether no player has the key bound.
@@ -43,7 +53,13 @@ pub(crate) fn is_free(key: KeyCode, players: &[Bindings]) -> bool {
 
 impl Devices {
     pub fn new(players: [Bindings; PLAYERS]) -> Self {
-        Self { players, mouse: Mouse::default(), pads: pads::watch() }
+        Self {
+            players,
+            mouse: Mouse::default(),
+            pads: pads::watch(),
+            #[cfg(windows)]
+            screen: Default::default(),
+        }
     }
 
     /// Whether a key that no player has bound has just gone down.
@@ -60,6 +76,13 @@ impl Devices {
         mode: MouseMode,
     ) -> UiInput {
         input.touches.extend(self.mouse.update(canvas, connection, mode));
+        let others = input.touches.len();
+        #[cfg(windows)]
+        for pointer in crate::window::windows::pointers() {
+            let place =
+                |pixel| canvas.table_point(connection.table(), pixel / macroquad::miniquad::window::dpi_scale());
+            self.screen.update(pointer, place, &mut input.touches);
+        }
         for ((stick, bindings), pad) in input.sticks.iter_mut().zip(&self.players).zip(self.pads.poll()) {
             *stick = bindings.stick(is_held, &pad);
         }
@@ -67,6 +90,11 @@ impl Devices {
             mouse: self.mouse.position,
             has_moved: self.mouse.has_moved,
             has_clicked: self.mouse.has_clicked,
+            has_touched: input.touches.len() > others,
+            #[cfg(windows)]
+            fingers: std::array::from_fn(|index| self.screen.positions().nth(index)),
+            #[cfg(not(windows))]
+            fingers: Default::default(),
             has_typed: get_last_key_pressed().is_some_and(|key| key != KeyCode::F11),
             has_escaped: is_key_pressed(KeyCode::Escape),
         }

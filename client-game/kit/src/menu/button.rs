@@ -16,6 +16,8 @@ pub(crate) struct Pointers<'a> {
     pub board: &'a Board,
     pub table: &'a State,
     pub events: &'a [Touch],
+    /// The fingers on the window itself, in table space.
+    pub own_fingers: &'a [Option<Vec2>],
     /// The mouse's position in board space.
     pub mouse: Option<Vec2>,
     pub has_clicked: bool,
@@ -26,7 +28,8 @@ impl Pointers<'_> {
     /// The positions of the fingers that are still or slow.
     pub fn fingers(&self) -> impl Iterator<Item = Vec2> {
         let fingers = self.table.touches().filter(|touch| touch.kind != TouchKind::Object && is_slow(touch.velocity));
-        fingers.map(|touch| self.board.point(touch.position))
+        let own = self.own_fingers.iter().flatten().map(|&finger| finger.into());
+        fingers.map(|touch| touch.position).chain(own).map(|position| self.board.point(position))
     }
 
     /// The positions of the hands that are still or slow, except those that point with a finger.

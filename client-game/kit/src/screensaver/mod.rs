@@ -25,6 +25,13 @@ fn inhibit() -> Sender<()> {
     std::thread::spawn(move || {
         #[cfg(target_os = "linux")]
         let _connections = linux::inhibit();
+        #[cfg(not(target_os = "linux"))]
+        let _awake = keepawake::Builder::default()
+            .display(true)
+            .idle(true)
+            .app_name("Tabletide")
+            .reason("A game is on the table")
+            .create();
         let _ = released.recv();
     });
     sender

@@ -29,7 +29,7 @@ pub struct Settings {
     pub(crate) volume: f32,
     /// The share of full loudness that the volume goes up to.
     pub(crate) top_volume: f32,
-    /// The name of the ALSA device that plays the sound.
+    /// The name of the device that plays the sound.
     pub(crate) speaker: String,
     /// The games that the launcher offers first, by their names. Any other installed games follow them.
     pub(crate) games: Vec<String>,

@@ -32,7 +32,7 @@ impl Shell {
         };
         let is_sensed = input.touches.iter().any(is_active) || table.shapes().any(|shape| shape.still_s < MAX_STILL_S);
         let is_autoplay = self.screen == Screen::Attract && simulated(table).is_some();
-        let is_pressed = ui.has_clicked || ui.has_typed || input.sticks != self.sticks;
+        let is_pressed = ui.has_clicked || ui.has_touched || ui.has_typed || input.sticks != self.sticks;
         is_pressed
             || self.game_status.has_remote_input
             || (is_sensed && !is_autoplay)

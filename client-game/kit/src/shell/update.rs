@@ -42,8 +42,15 @@ impl Shell {
 
         let earlier_screen = self.screen;
         let mouse = ui.mouse.map(|mouse| board.point(mouse.into()));
-        let pointers =
-            Pointers { board: &board, table, events: &input.touches, mouse, has_clicked: ui.has_clicked, elapsed_s };
+        let pointers = Pointers {
+            board: &board,
+            table,
+            events: &input.touches,
+            own_fingers: &ui.fingers,
+            mouse,
+            has_clicked: ui.has_clicked,
+            elapsed_s,
+        };
         let action = if ui.has_escaped && self.quits_on_escape() {
             Some(ShellAction::Quit)
         } else if self.screen != Screen::Attract && self.idle_s > self.idle_timeout_s * self.idle_factor() {

@@ -1,7 +1,10 @@
 //! Sound effects and music. While there is no device there is silence.
 
+#[cfg(target_os = "linux")]
 mod alsa;
+mod device;
 mod fanfare;
+mod microphone;
 mod music;
 mod output;
 mod sequencer;
@@ -15,8 +18,8 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Tween};
 
-pub use alsa::Microphone;
 pub use fanfare::FANFARE;
+pub use microphone::Microphone;
 use music::{MusicData, MusicHandle};
 use output::Output;
 pub use sequencer::{REST, Song, TICKS_IN_BAR, Track};

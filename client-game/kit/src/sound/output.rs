@@ -1,17 +1,18 @@
-//! Carries the mixer's sound to an ALSA device, whenever that is there.
+//! Carries the mixer's sound to a device, whenever that is there.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use kira::backend::{Backend, Renderer};
 
-use super::alsa::{Device, Stream};
+use super::device::{Device, LOST_AFTER, Stream};
 use super::synth::SAMPLE_RATE;
 
 const CHANNELS: u16 = 2;
 const BLOCK_FRAMES: usize = 256;
-const LATENCY_US: u32 = 40_000;
+/// A real device fills its buffers faster than they are played, but by less than this.
+const MAX_LEAD: Duration = Duration::from_millis(200);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
@@ -25,13 +26,18 @@ impl Output {
         self.is_open.load(Ordering::Relaxed)
     }
 
-    fn keep_playing(&self, mut renderer: Renderer) {
+    fn keep_playing(&self, renderer: Renderer) {
+        let renderer = Arc::new(Mutex::new(renderer));
         let mut last_reason = String::new();
         loop {
-            match Device::open(&self.device, Stream::Playback, CHANNELS, [SAMPLE_RATE, LATENCY_US]) {
-                Ok(device) => {
+            let has_played = Arc::new(AtomicBool::new(true));
+            let fill = Box::new(filler(renderer.clone(), has_played.clone()));
+            match Device::open(&self.device, Stream::Playback, CHANNELS, SAMPLE_RATE, fill) {
+                Ok(_device) => {
                     self.is_open.store(true, Ordering::Relaxed);
-                    play_until_lost(&device, &mut renderer);
+                    while has_played.swap(false, Ordering::Relaxed) {
+                        std::thread::sleep(LOST_AFTER);
+                    }
                     self.is_open.store(false, Ordering::Relaxed);
                     last_reason.clear();
                 }
@@ -46,18 +52,23 @@ impl Output {
     }
 }
 
-fn play_until_lost(device: &Device, renderer: &mut Renderer) {
-    let half_block = Duration::from_secs(BLOCK_FRAMES as u64) / SAMPLE_RATE / 2;
+fn filler(renderer: Arc<Mutex<Renderer>>, has_played: Arc<AtomicBool>) -> impl FnMut(&mut [i16], &[i16]) + Send {
+    let start = Instant::now();
+    let mut played = Duration::ZERO;
     let mut block = [0.0; BLOCK_FRAMES * CHANNELS as usize];
-    loop {
-        let began = Instant::now();
+    move |samples, _| {
+        let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
         renderer.on_start_processing();
-        renderer.process(&mut block, CHANNELS);
-        if !device.transfer(&mut block.map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le())) {
-            return;
+        for part in samples.chunks_mut(block.len()) {
+            renderer.process(&mut block[..part.len()], CHANNELS);
+            for (sample, level) in part.iter_mut().zip(block) {
+                *sample = (level * f32::from(i16::MAX)) as i16;
+            }
         }
-        // ALSA's null device never waits.
-        std::thread::sleep(half_block.saturating_sub(began.elapsed()));
+        has_played.store(true, Ordering::Relaxed);
+        // ALSA's null device never waits, and is held to twice the real speed.
+        played += Duration::from_secs(samples.len() as u64) / (SAMPLE_RATE * u32::from(CHANNELS));
+        std::thread::sleep((played / 2).saturating_sub(start.elapsed() + MAX_LEAD));
     }
 }
 

@@ -101,7 +101,7 @@ fn a_camera_that_another_capture_process_streams_is_left_to_it_and_is_listed_as_
     let context = Context::new().unwrap();
     let _taken = SoftwareCamera::plug_in(&context, c"301", c"3.2", &["32x16@30"]);
     let camera = SoftwareCamera::plug_in(&context, c"302", c"3.2", &["16x8@30"]);
-    let _camera_lock = MachineLock::camera("301").unwrap();
+    let _camera_lock = crate::lock::lock_camera("301").unwrap();
     let busy = "another program, such as a running daemon, is using the RealSense 301";
     assert_eq!(records(&context, &camera, "", "--depth --serial=301 --reset"), [Record::Wait(busy.into())]);
     assert!(list(&context, Vec::new).is_ok_and(|text| text.contains(busy) && text.contains("serial = \"301\"")));

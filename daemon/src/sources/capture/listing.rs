@@ -25,17 +25,20 @@ pub(crate) fn list() -> Vec<(&'static str, Vec<String>)> {
 }
 
 fn ask(mut command: Command) -> Vec<String> {
-    let mut process = match Process::start(command.arg("--list")) {
+    command.arg("--list");
+    let name = command.get_program().display().to_string();
+    let (mut process, output) = match Process::start(command) {
         Err(error) if error.kind() == ErrorKind::NotFound => return vec![realsense::not_installed()],
-        Err(error) => return vec![format!("cannot start {}: {error}", command.get_program().display())],
-        Ok(process) => process,
+        Err(error) => return vec![format!("cannot start {name}: {error}")],
+        Ok(started) => started,
     };
-    let Some(exit) = process.wait_for_exit(TIMEOUT) else {
+    let Some(status) = process.group.wait_for_exit(TIMEOUT) else {
         return vec!["its library hangs; unplug the camera and plug it in again".into()];
     };
-    let listed: Vec<String> = BufReader::new(&mut process.output).lines().map_while(Result::ok).collect();
+    let errors = process.end();
+    let listed: Vec<String> = BufReader::new(output).lines().map_while(Result::ok).collect();
     // Libraries chatter even when all is well.
-    if exit == "exited with 0" { listed } else { [listed, process.errors()].concat() }
+    if status.success() { listed } else { [listed, errors].concat() }
 }
 
 /// The source of the one depth camera that is attached, or of the one with a serial number.

@@ -6,5 +6,6 @@ mod program;
 mod reader;
 pub(super) mod realsense;
 pub(super) mod shell;
+mod streams;
 mod supervisor;
 pub(super) mod vendor;

@@ -20,7 +20,8 @@ const RESET_EVERY_RUNS: u32 = 20;
 
 /// The program that `TABLETIDE_REALSENSE` names, or else the one beside this program, or else the one on the `PATH`.
 pub(super) fn program() -> PathBuf {
-    let beside = || Some(std::env::current_exe().ok()?.with_file_name(PROGRAM)).filter(|path| path.is_file());
+    let file = format!("{PROGRAM}{}", std::env::consts::EXE_SUFFIX);
+    let beside = || Some(std::env::current_exe().ok()?.with_file_name(file)).filter(|path| path.is_file());
     std::env::var_os("TABLETIDE_REALSENSE").map(PathBuf::from).or_else(beside).unwrap_or(PROGRAM.into())
 }
 

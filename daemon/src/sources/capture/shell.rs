@@ -26,8 +26,8 @@ impl Program for ShellCommand {
     const HAS_VISIBLE_FLAG: bool = false;
 
     fn command(&mut self) -> Command {
-        let mut shell = Command::new("/bin/sh");
-        shell.arg("-c").arg(&self.command).current_dir(&self.folder);
+        let mut shell = tabletide_process::shell_command(&self.command);
+        shell.current_dir(&self.folder);
         shell
     }
 

@@ -1,7 +1,6 @@
 //! A Kinect, an OpenNI 2 camera or an Orbbec, through a copy of this program that loads the vendor's library.
 
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -13,13 +12,23 @@ use super::supervisor::supervise;
 use crate::sources::feed::Feed;
 use crate::sources::source::Source;
 
-/// This path still leads to the running program after an upgrade has replaced its file.
-const THIS_PROGRAM: &str = "/proc/self/exe";
-
 pub(super) fn command(vendor: Vendor) -> Command {
-    let mut command = Command::new(THIS_PROGRAM);
-    command.arg0("tabletide").args([COMMAND, vendor.source()]);
+    let mut command = this_program();
+    command.args([COMMAND, vendor.source()]);
     command
+}
+
+#[cfg(target_os = "linux")]
+fn this_program() -> Command {
+    // This path still leads to the running program after an upgrade has replaced its file.
+    let mut command = Command::new("/proc/self/exe");
+    std::os::unix::process::CommandExt::arg0(&mut command, "tabletide");
+    command
+}
+
+#[cfg(not(target_os = "linux"))]
+fn this_program() -> Command {
+    Command::new(std::env::current_exe().unwrap_or("tabletide".into()))
 }
 
 /// `file` is a recording for the library to play, if it is not empty.

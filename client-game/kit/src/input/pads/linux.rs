@@ -57,15 +57,11 @@ impl Scanner {
 fn start_reader(path: &Path, pads: &Pads) -> Option<JoinHandle<()>> {
     let mut device = Device::open(path).ok()?;
     device.supported_keys()?.iter().find(|key| PAD_BUTTONS.contains(&key.code()))?;
-    let name = format!("{:?}", device.name().unwrap_or_default());
-    let Some(slot) = pads.claim_slot() else {
-        eprintln!("warning: every player has a pad, so {name} is left out");
-        return None;
-    };
-    eprintln!("player {} has the pad {name}", slot.player + 1);
+    let name = device.name().unwrap_or_default().to_owned();
+    let slot = pads.connect(&name)?;
     Some(thread::spawn(move || {
         let Err(error) = read(&mut device, &slot);
-        eprintln!("player {} has lost the pad {name}: {error}", slot.player + 1);
+        eprintln!("player {} has lost the pad {name:?}: {error}", slot.player + 1);
     }))
 }
 

@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(not(target_os = "linux"))]
+mod portable;
 mod state;
 
 #[cfg(test)]
@@ -13,5 +15,7 @@ pub(super) fn watch() -> Pads {
     let pads = Pads::default();
     #[cfg(target_os = "linux")]
     linux::watch(pads.clone());
+    #[cfg(not(target_os = "linux"))]
+    portable::watch(pads.clone());
     pads
 }

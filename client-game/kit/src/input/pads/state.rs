@@ -74,6 +74,16 @@ impl Pads {
         Some(PadSlot { pads: self.clone(), player })
     }
 
+    /// Like [`claim_slot`](Self::claim_slot), and tells the operator what has become of the device.
+    pub fn connect(&self, name: &str) -> Option<PadSlot> {
+        let slot = self.claim_slot();
+        match &slot {
+            Some(slot) => eprintln!("player {} has the pad {name:?}", slot.player + 1),
+            None => eprintln!("warning: every player has a pad, so {name:?} is left out"),
+        }
+        slot
+    }
+
     fn lock(&self) -> MutexGuard<'_, [Option<Pad>; PLAYERS]> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

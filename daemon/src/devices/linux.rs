@@ -1,35 +1,18 @@
-//! `tabletide devices` lists the cameras and touch screens that are attached.
+//! Lists the V4L2 cameras and the touch screens.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use evdev::raw_stream::RawDevice;
 use evdev::{AbsoluteAxisCode, PropType};
 use tabletide_input::Mode;
 
-use crate::sources::capture::listing;
 use crate::sources::device_file::explain;
 use crate::sources::{screen, v4l2};
 use tabletide_input::one_line;
 
-/// List the cameras and touch screens that are attached, with their modes and what to write in the config
-#[derive(Debug, clap::Args)]
-pub struct DevicesArgs {}
-
-impl DevicesArgs {
-    pub fn run(self) -> Result<()> {
-        let mut output = std::io::stdout();
-        let depth = listing::list().into_iter().map(|(name, lines)| (format!("{name} cameras"), lines));
-        for (heading, lines) in depth.chain([("V4L2 cameras".into(), cameras()), ("Touch screens".into(), screens())]) {
-            writeln!(output, "{heading}{}", if lines.is_empty() { ": none" } else { "" })?;
-            for line in lines {
-                writeln!(output, "  {line}")?;
-            }
-        }
-        Ok(())
-    }
+pub(super) fn list() -> [(String, Vec<String>); 2] {
+    [("V4L2 cameras".into(), cameras()), ("Touch screens".into(), screens())]
 }
 
 fn cameras() -> Vec<String> {

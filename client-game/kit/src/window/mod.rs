@@ -1,11 +1,20 @@
 //! Opens the window, or says why there can be none.
 
+#[cfg(windows)]
+pub(crate) mod windows;
+
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use anyhow::Result;
-use macroquad::window::{Conf, set_fullscreen};
+use macroquad::window::Conf;
+#[cfg(not(windows))]
+pub(crate) use macroquad::window::set_fullscreen;
+#[cfg(windows)]
+use windows::move_to;
+#[cfg(windows)]
+pub(crate) use windows::set_fullscreen;
 
 use crate::monitor::Monitor;
 
@@ -22,11 +31,12 @@ pub(crate) fn run(
     frames: impl Future<Output = Result<()>> + 'static,
 ) -> Result<()> {
     let size = monitor.as_ref().map_or(size, |monitor| monitor.size);
+    let opens_fullscreen = is_fullscreen && monitor.is_none() && !cfg!(windows);
     let window = Conf {
         window_title: "Tabletide".into(),
         window_width: size[0],
         window_height: size[1],
-        fullscreen: is_fullscreen && monitor.is_none(),
+        fullscreen: opens_fullscreen,
         high_dpi: true,
         icon: None,
         ..Conf::default()
@@ -34,14 +44,24 @@ pub(crate) fn run(
     let outcome = Rc::new(Cell::new(Ok(())));
     let result = outcome.clone();
     open(window, async move {
-        if let Some(Monitor { position: [x, y], .. }) = monitor {
+        #[cfg(windows)]
+        windows::take_touches();
+        if let Some(monitor) = &monitor {
+            move_to(monitor.position);
+        }
+        if monitor.is_some() || is_fullscreen != opens_fullscreen {
             // A window manager fills the monitor that the window is on. Without one, the window has its size already.
-            macroquad::miniquad::window::set_window_position(x, y);
             set_fullscreen(true);
         }
         result.set(frames.await);
     })?;
     outcome.replace(Ok(()))
+}
+
+/// X has no monitor left of or above its origin.
+#[cfg(not(windows))]
+fn move_to([x, y]: [i32; 2]) {
+    macroquad::miniquad::window::set_window_position(x as u32, y as u32);
 }
 
 /// macroquad reports a missing display or library only by panicking, so panics are quiet until the window is up.
