@@ -1,6 +1,8 @@
 //! The daemon and its clients, as separate processes.
 
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
+#[cfg(target_os = "linux")]
+use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use tabletide_protocol::{Client, Event, Format, Message, Pose, Request, Steer, ring};

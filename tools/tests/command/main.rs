@@ -34,3 +34,5 @@ mod trade_routes;
 #[cfg(target_os = "linux")]
 mod vendors;
 mod window;
+#[cfg(windows)]
+mod windows;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::net::UdpSocket;
+#[cfg(target_os = "linux")]
 use std::process::Command;
 
 use glam::Vec2;

@@ -1,5 +1,6 @@
 //! A table that calibrates itself: on request, as a new exhibit, and after a knock.
 
+#[cfg(unix)]
 use std::sync::{Arc, Mutex};
 
 use glam::{Mat4, Quat, Vec2, Vec3};

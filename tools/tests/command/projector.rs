@@ -1,5 +1,6 @@
 //! What the projector shows: games through its calibration, its targets, and an exhibit.
 
+#[cfg(target_os = "linux")]
 use std::process::Command;
 
 use glam::{Vec2, vec2, vec3};

@@ -1,12 +1,16 @@
 //! Stand-ins for a game's window, and for a room in which a camera films it.
 
+use std::sync::Arc;
+#[cfg(unix)]
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+#[cfg(unix)]
 use tabletide_input::pipe::{Record, Writer};
 use tabletide_input::{Image, InfraredImage, png};
 use tabletide_protocol::{Client, Pattern, Pose, Request, Steer};
+#[cfg(unix)]
 use tabletide_simulator::Sandbox;
 
 use super::{TIMEOUT, TestDaemon};

@@ -35,6 +35,7 @@ pub fn steer_until(client: &mut Client, hands: &[Steer], mut has_happened: impl 
 
 /// A daemon with a config file in a folder of its own, and a client of it.
 pub struct TestDaemon {
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub daemon: Running,
     pub url: String,
     pub client: Client,
