@@ -1,5 +1,8 @@
 //! The real Chromium, on pages that answer with their colour.
 
+// Shell scripts start the browser, and record what it is given.
+#![cfg(unix)]
+
 use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};

@@ -19,7 +19,7 @@ fn load(bytes: &[u8]) -> Result<String, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     tabletide_daemon::load_config(Some(file.path()))
-        .map(|config| format!("{config:?}").replace(file.path().to_str().unwrap(), ""))
+        .map(|config| format!("{config:?}").replace(&*file.path().file_name().unwrap().to_string_lossy(), ""))
         .map_err(|error| format!("{error:#}"))
 }
 

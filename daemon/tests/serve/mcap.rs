@@ -96,9 +96,9 @@ fn edited_sample(old: &str, new: &str) -> tempfile::NamedTempFile {
 
 #[test]
 fn every_kind_of_entry_comes_back_whole_from_a_new_file_and_from_format_1() {
-    let new = tempfile::NamedTempFile::new().unwrap();
-    write(new.path());
-    for path in [new.path(), &sample("recording-1.mcap")] {
+    let new = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    write(&new);
+    for path in [&*new, &sample("recording-1.mcap")] {
         assert_eq!(read(path), Ok((describe(content().into_iter()), false)));
         let recording = Recording::open(path, Config::default()).unwrap();
         let (keyframe, rest) = recording.read_toward(20_900_000).unwrap();

@@ -112,6 +112,12 @@ impl Target {
                 let reason = String::from_utf8_lossy(answer.body().as_deref().unwrap_or_default());
                 Err(Refusal(format!("{} {}", answer.status(), reason.lines().next().unwrap_or_default())).into())
             }
+            // This is how Windows reports that the time is up.
+            Err(HandshakeError::Failure(tungstenite::Error::Io(error)))
+                if error.kind() == std::io::ErrorKind::TimedOut =>
+            {
+                Err("it does not answer".into())
+            }
             Err(HandshakeError::Failure(error)) => Err(error.into()),
             Err(HandshakeError::Interrupted(_)) => Err("it does not answer".into()),
         }

@@ -10,7 +10,7 @@ const PHONE_BUTTON: Vec2 = vec2(333.0, 346.0);
 
 /// Any program will do for a browser, since no page is looked at.
 fn hearts_with_browser() -> Fixture<Hearts> {
-    start_hearts(Fixture::with_browser(tempfile::tempdir().unwrap().into(), "false".into()))
+    start_hearts(Fixture::with_browser(tempfile::tempdir().unwrap().into(), "whoami".into()))
 }
 
 fn tap_quickly<M: BoardGame>(fixture: &mut Fixture<M>, place: Vec2, times: usize) {

@@ -90,7 +90,9 @@ async fn connect(host: &str) -> Result<TcpStream> {
 }
 
 pub(super) fn enable_keepalive(stream: &TcpStream) -> std::io::Result<()> {
-    let probes = TcpKeepalive::new().with_time(PROBE_EVERY).with_interval(PROBE_EVERY).with_retries(PROBES);
+    let probes = TcpKeepalive::new().with_time(PROBE_EVERY).with_interval(PROBE_EVERY);
+    // Not every Windows lets the number be set, and there it is ten.
+    let probes = if cfg!(windows) { probes } else { probes.with_retries(PROBES) };
     SockRef::from(stream).set_tcp_keepalive(&probes)
 }
 

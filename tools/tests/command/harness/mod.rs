@@ -22,7 +22,8 @@ pub use served::*;
 pub const TIMEOUT: Duration = Duration::from_secs(90);
 
 pub fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+    // Under Wine, the folder's name lacks its drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap()
 }
 
 /// A copy of the first frames of tools/tests/samples/sandbox.
