@@ -1,6 +1,6 @@
 //! The codec of the pipe from a capture process to the daemon. docs/pipe.md describes it for other programs.
 
-use std::io::{self, BufReader, IoSlice, Read, Take, Write};
+use std::io::{self, BufRead, BufReader, IoSlice, Read, Take, Write};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
@@ -57,8 +57,9 @@ impl<R: Read> Reader<R> {
         Self { input: BufReader::new(input), is_greeted: false }
     }
 
-    pub fn input(&mut self) -> &mut R {
-        self.input.get_mut()
+    /// Whether a file of records has no more.
+    pub fn is_at_end(&mut self) -> io::Result<bool> {
+        Ok(self.input.fill_buf()?.is_empty())
     }
 
     /// Reads the next record. The end of the pipe is an `UnexpectedEof`, since a camera's stream never ends by itself.

@@ -1,6 +1,6 @@
 //! All that one calibration by patterns has seen, and its file. The file holds records of the capture pipe.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result, bail};
 use tabletide_input::Reading;
@@ -49,10 +49,9 @@ impl ScanRecording {
     }
 
     pub fn read(input: impl Read) -> Result<Self> {
-        let mut input = BufReader::new(input);
-        let mut pipe = Reader::new(&mut input);
+        let mut pipe = Reader::new(input);
         let mut recording = Self::default();
-        while !pipe.input().fill_buf()?.is_empty() {
+        while !pipe.is_at_end()? {
             match pipe.read() {
                 Ok(record) => recording.add(record).context(NOT_A_RECORDING)?,
                 Err(PipeError::Io(error)) if error.kind() == io::ErrorKind::UnexpectedEof => bail!("it is cut short"),
@@ -78,4 +77,13 @@ impl ScanRecording {
         }
         Some(())
     }
+}
+
+#[test]
+fn a_recording_that_ends_with_small_records_is_read_whole() {
+    let scans = vec![(0, Scan::default())];
+    let recording = ScanRecording { settings: "[table]\n".into(), scans, samples: vec![(1, Vec::new())] };
+    let mut file = Vec::new();
+    recording.write(&mut file).unwrap();
+    assert_eq!(ScanRecording::read(&file[..]).unwrap(), recording);
 }
