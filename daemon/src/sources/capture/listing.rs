@@ -26,10 +26,9 @@ pub(crate) fn list() -> Vec<(&'static str, Vec<String>)> {
 
 fn ask(mut command: Command) -> Vec<String> {
     command.arg("--list");
-    let name = command.get_program().display().to_string();
     let (mut process, output) = match Process::start(command) {
         Err(error) if error.kind() == ErrorKind::NotFound => return vec![realsense::not_installed()],
-        Err(error) => return vec![format!("cannot start {name}: {error}")],
+        Err(error) => return vec![error.to_string()],
         Ok(started) => started,
     };
     let Some(status) = process.group.wait_for_exit(TIMEOUT) else {

@@ -3,6 +3,7 @@
 use std::io;
 use std::process::{ChildStdout, Command, Stdio};
 
+use tabletide_input::one_line;
 use tabletide_process::{Ending, ErrorTail, ProcessGroup};
 
 pub(super) struct Process {
@@ -14,7 +15,9 @@ impl Process {
     /// Also returns its output. Its input stays open, so that it can tell when the daemon has gone.
     pub fn start(mut command: Command) -> io::Result<(Self, ChildStdout)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut group = ProcessGroup::start(command, Ending::Immediate)?;
+        let name = command.get_program().display().to_string();
+        let mut group = ProcessGroup::start(command, Ending::Immediate)
+            .map_err(|error| io::Error::new(error.kind(), format!("cannot start {name}: {error}")))?;
         let (output, errors) = group.take_stdout().zip(group.take_stderr()).expect("they were piped");
         #[cfg(target_os = "linux")]
         enlarge(&output);
@@ -24,7 +27,7 @@ impl Process {
     /// Kills it, and returns the last lines of its standard error.
     pub fn end(self) -> Vec<String> {
         drop(self.group);
-        self.errors.lines()
+        self.errors.lines().iter().map(|line| one_line(line)).collect()
     }
 }
 

@@ -38,17 +38,11 @@ pub(super) fn run<P: Program>(program: &mut P, feed: &Feed) -> Option<RunReport>
     let mut command = program.command();
     let has_flag = P::HAS_VISIBLE_FLAG && feed.wants_picture();
     command.args(has_flag.then_some("--visible"));
-    let name = command.get_program().display().to_string();
     let (mut process, output) = match Process::start(command) {
         Ok(started) => started,
         Err(error) => {
             let cause = if error.kind() == ErrorKind::NotFound { Cause::NoProgram } else { Cause::CannotStart };
-            return Some(RunReport {
-                frames: 0,
-                reason: format!("cannot start {name}: {error}"),
-                cause,
-                errors: Vec::new(),
-            });
+            return Some(RunReport { frames: 0, reason: error.to_string(), cause, errors: Vec::new() });
         }
     };
     feed.note("");
