@@ -1,4 +1,4 @@
-//! Fits a calibration to every second patch of a scan, and confirms it on the others.
+//! Fits a calibration to every second patch of a scan, and confirms it on the others. A projector is then fitted to all.
 
 use std::fmt;
 
@@ -26,8 +26,10 @@ const CONFIRMING_SHARE: f32 = 0.6;
 const CONFIRMING_MM: f32 = 5.0;
 /// With less relief than this, the depth's own errors would decide how the picture shifts with height.
 const MIN_SPREAD_MM: f32 = 8.0;
-/// The two halves of the patches must give the same picture to within this, over the whole table and above it.
-const MAX_DISAGREEMENT_MM: f32 = 2.5;
+/// The most that the noise may move the picture, over the whole table and above it.
+const MAX_STANDARD_ERROR_MM: f32 = 1.25;
+/// One half of the patches may be far off by chance, so the standard error is estimated from many.
+const HALF_SAMPLES: usize = 64;
 /// A heap is at least this high, over this share of the table.
 const HEAP_MM: f32 = 40.0;
 const HEAP_SHARE: f32 = 0.015;
@@ -40,7 +42,7 @@ type Pair = (Vec3, Vec2);
 #[derive(Debug, Clone, Copy)]
 pub struct Confirmed<T> {
     pub model: T,
-    /// The root mean square error on the patches that the fit did not use, but for the misread ones.
+    /// The root mean square error on the patches that the first fit did not use, but for the misread ones.
     pub error_mm: f32,
 }
 
@@ -72,17 +74,28 @@ pub fn fit_projector(
     corners: &DepthCorners,
     size_mm: [f32; 2],
 ) -> Result<Confirmed<Projection>> {
-    let [used, unused] = halves(&on_table(sightings, corners, size_mm)?);
-    let model = consensus(&used, size_mm)?;
-    let confirmed = confirm(model, unused.iter().map(|pair| model.miss_mm(pair)))?;
+    let pairs = on_table(sightings, corners, size_mm)?;
+    let [used, unused] = halves(&pairs);
+    let first = consensus(&used, size_mm)?;
+    let Confirmed { error_mm, .. } = confirm(first, unused.iter().map(|pair| first.miss_mm(pair)))?;
 
-    let other = consensus(&unused, size_mm)?;
-    let disagreement_mm =
-        root_mean_square(lattice(size_mm).map(|point| model.miss_mm(&(point, other.place_of(point)))));
-    let has_relief = spread_mm(&within(&used, &model, CONFIRMING_MM)).is_some_and(|mm| mm >= MIN_SPREAD_MM);
-    ensure!(has_relief && disagreement_mm < MAX_DISAGREEMENT_MM, TooFlat);
-    model.checked(size_mm)?;
-    Ok(confirmed)
+    let agreeing = within(&pairs, &first, CONFIRMING_MM);
+    ensure!(spread_mm(&agreeing).is_some_and(|mm| mm >= MIN_SPREAD_MM), TooFlat);
+    let model = Projection::solve(&agreeing, size_mm).context(TooFlat)?;
+    ensure!(standard_error_mm(&model, agreeing, size_mm).is_some_and(|mm| mm < MAX_STANDARD_ERROR_MM), TooFlat);
+    Ok(Confirmed { model: model.checked(size_mm)?, error_mm })
+}
+
+/// Fits to random halves of the pairs scatter about the whole fit as much as that does about the truth.
+fn standard_error_mm(model: &Projection, mut pairs: Vec<Pair>, size_mm: [f32; 2]) -> Option<f32> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut misses_mm = Vec::new();
+    for _ in 0..HALF_SAMPLES {
+        random.shuffle(&mut pairs);
+        let half = Projection::solve(&pairs[..pairs.len() / 2], size_mm)?;
+        misses_mm.extend(lattice(size_mm).map(|point| model.miss_mm(&(point, half.place_of(point)))));
+    }
+    Some(root_mean_square(misses_mm.into_iter()))
 }
 
 /// How far off a projection is, on the sand that a scan has seen.

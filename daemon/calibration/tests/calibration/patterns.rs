@@ -14,6 +14,8 @@ use tabletide_simulator::*;
 
 const FRAME_US: u64 = 66_667;
 const SIZE_MM: [f32; 2] = [1000.0, 750.0];
+const METHODS: [DepthMethod; 3] =
+    [DepthMethod::Stereo, DepthMethod::TimeOfFlight, DepthMethod::StructuredLight { step_mm: 3.0 }];
 
 struct Room {
     sandbox: Sandbox,
@@ -35,12 +37,11 @@ fn picture_of(pattern: &Pattern) -> Image<u8> {
 impl Room {
     fn random(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
-        let methods = [DepthMethod::Stereo, DepthMethod::TimeOfFlight, DepthMethod::StructuredLight { step_mm: 3.0 }];
         let askew_rad = [0.06, 0.06, 0.1].map(|most| most * (2.0 * random.f32() - 1.0));
         let setup = SandboxSetup {
             image_px: [424, 240],
             askew_rad,
-            method: methods[seed as usize % 3],
+            method: METHODS[seed as usize % 3],
             seed,
             ..Default::default()
         };
@@ -131,8 +132,19 @@ fn a_level_table_is_too_flat_until_it_has_a_heap() {
     assert!(room.calibrate().unwrap_err().is::<TooFlat>() && !has_heap(&room.sandbox.capture(), &corners));
     room.sandbox.sand.heap(Vec2::new(400.0, 300.0), 140.0, 110.0);
     assert!(has_heap(&room.sandbox.capture(), &corners));
-    let calibration = room.calibrate().unwrap();
-    assert!(room.worst_mm(calibration) < 5.0, "{}", room.worst_mm(calibration));
+}
+
+#[test]
+fn one_heap_is_enough_whatever_the_cameras_noise() {
+    for seed in 15..24 {
+        let mut room = Room::random(seed);
+        let method = METHODS[seed as usize % 3];
+        let setup = SandboxSetup { image_px: [424, 240], is_bare: true, method, seed, ..Default::default() };
+        room.sandbox = Sandbox::new(setup).unwrap();
+        room.sandbox.sand.heap(Vec2::new(400.0, 300.0), 140.0, 110.0);
+        let calibration = room.calibrate().unwrap_or_else(|error| panic!("{seed}: {error}"));
+        assert!(room.worst_mm(calibration) < 2.0, "{seed}: {}", room.worst_mm(calibration));
+    }
 }
 
 #[test]
