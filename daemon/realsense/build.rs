@@ -2,7 +2,9 @@
 
 fn main() {
     #[cfg(feature = "librealsense")]
-    if let Ok(folder) = pkg_config::get_variable("realsense2", "libdir") {
+    if let Ok(folder) = pkg_config::get_variable("realsense2", "libdir")
+        && !folder.is_empty()
+    {
         println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
     }
     println!("cargo::rerun-if-env-changed=PKG_CONFIG_PATH");

@@ -43,7 +43,14 @@ impl AtomicFile {
     pub fn publish(self, may_replace: bool) -> Result<()> {
         let Self { temp_file, path } = self;
         temp_file.as_file().sync_all()?;
-        if may_replace { temp_file.persist(&path) } else { temp_file.persist_noclobber(&path) }?;
+        if may_replace {
+            // On Windows only the standard library's rename replaces a file that is being read.
+            let (_locked, mut temp_path) = temp_file.into_parts();
+            std::fs::rename(&temp_path, &path)?;
+            temp_path.disable_cleanup(true);
+        } else {
+            temp_file.persist_noclobber(&path)?;
+        }
         #[cfg(unix)]
         File::open(folder_of(&path))?.sync_all()?;
         Ok(())
@@ -62,4 +69,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
 pub fn block_file_size_signal() {
     #[cfg(target_os = "linux")]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
+}
+
+#[test]
+fn a_file_is_replaced_while_it_is_being_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.toml");
+    std::fs::write(&path, "old").unwrap();
+    let reader = File::open(&path).unwrap();
+    write_atomically(&path, b"new", &path).unwrap();
+    assert_eq!([std::io::read_to_string(reader).unwrap(), std::fs::read_to_string(&path).unwrap()], ["old", "new"]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

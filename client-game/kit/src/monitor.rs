@@ -1,6 +1,6 @@
 //! The monitors that a window can fill.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Monitor {
@@ -15,16 +15,9 @@ pub(crate) fn find(name: Option<&str>) -> Result<Monitor> {
     let names = Vec::from_iter(all.iter().map(|monitor| monitor.name.clone())).join(", ");
     let mut chosen =
         all.into_iter().filter(|monitor| name.is_none_or(|name| monitor.name.eq_ignore_ascii_case(name.trim())));
-    let monitor = chosen.next().with_context(|| {
+    chosen.next().with_context(|| {
         format!("there is no monitor {:?}\n  switch it on, or choose one of {names}", name.unwrap_or_default())
-    })?;
-    // The window library cannot move a window there.
-    ensure!(
-        !cfg!(target_os = "macos") || monitor.position == [0, 0],
-        "on macOS only the main display can be chosen\n  make {:?} the main display in System Settings",
-        monitor.name
-    );
-    Ok(monitor)
+    })
 }
 
 /// The primary monitor comes first.
@@ -46,7 +39,7 @@ fn list() -> Result<Vec<Monitor>> {
     let listing = std::process::Command::new("xrandr").arg("--listmonitors").output();
     let listing = listing.context("cannot run xrandr, which lists the monitors\n  install x11-xserver-utils")?;
     let all: Vec<Monitor> = String::from_utf8_lossy(&listing.stdout).lines().filter_map(parse).collect();
-    ensure!(!all.is_empty(), "xrandr finds no monitor\n  check that DISPLAY names a display with one");
+    anyhow::ensure!(!all.is_empty(), "xrandr finds no monitor\n  check that DISPLAY names a display with one");
     Ok(all)
 }
 

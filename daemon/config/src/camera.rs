@@ -1,4 +1,4 @@
-//! The keys that set up a RealSense or a V4L2 camera.
+//! The keys that set up a RealSense or a video camera.
 
 use anyhow::{Result, ensure};
 use tabletide_files::{Given, TomlFile};

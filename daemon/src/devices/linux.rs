@@ -8,7 +8,7 @@ use evdev::{AbsoluteAxisCode, PropType};
 use tabletide_input::Mode;
 
 use crate::sources::device_file::explain;
-use crate::sources::{screen, v4l2};
+use crate::sources::{screen, v4l2, video};
 use tabletide_input::one_line;
 
 pub(super) fn list() -> [(String, Vec<String>); 2] {
@@ -27,7 +27,7 @@ fn cameras() -> Vec<String> {
             Ok(device) if !device.supported_buf_types().contains(linuxvideo::BufTypes::VIDEO_CAPTURE) => return None,
             Ok(device) => {
                 let source = format!("source = {:?}", format!("v4l2:{}", stable_path(&path, "/dev/v4l").display()));
-                let mut offers = v4l2::offers(&device, v4l2::DEFAULT_MODE);
+                let mut offers = v4l2::offers(&device, video::DEFAULT_MODE);
                 offers.sort_by_key(|offer| offer.format);
                 let modes = |same: &[v4l2::Offer]| {
                     format!("{}: {}", same[0].format.name(), Mode::list(same.iter().map(|each| each.mode)).join(" "))

@@ -19,6 +19,8 @@ impl DevicesArgs {
         let kinds = listing::list().into_iter().map(|(name, lines)| (format!("{name} cameras"), lines));
         #[cfg(target_os = "linux")]
         let kinds = kinds.chain(linux::list());
+        #[cfg(not(target_os = "linux"))]
+        let kinds = kinds.chain([("Webcams".into(), crate::sources::webcam::list())]);
         for (heading, lines) in kinds {
             writeln!(output, "{heading}{}", if lines.is_empty() { ": none" } else { "" })?;
             for line in lines {

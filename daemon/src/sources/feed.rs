@@ -127,7 +127,6 @@ impl Feed {
     }
 
     /// Reads a device until the daemon stops, and opens it again whenever that fails.
-    #[cfg(target_os = "linux")]
     pub(crate) fn keep_trying(&self, mut read: impl FnMut() -> anyhow::Result<()>) {
         while let Err(error) = read() {
             self.lose(&format!("{error:#}"));

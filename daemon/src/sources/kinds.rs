@@ -5,6 +5,8 @@ use tabletide_config::{Config, SensorConfig};
 use tabletide_protocol::Sense::{self, Depth, Infrared, Touch};
 
 use super::source::Source;
+#[cfg(not(target_os = "linux"))]
+use super::webcam;
 use super::{capture, recording, simulator, tuio};
 #[cfg(target_os = "linux")]
 use super::{screen, v4l2};
@@ -44,6 +46,8 @@ const KINDS: &[Kind] = &[
     Kind::new("orbbec", &[Depth], capture::vendor::open).with_keys(&["mode", "serial"]),
     #[cfg(target_os = "linux")]
     Kind::new("v4l2:/dev/video0", &[Infrared], v4l2::open).with_keys(&["mode", "format", "exposure", "gain"]),
+    #[cfg(not(target_os = "linux"))]
+    Kind::new("webcam", &[Infrared], webcam::open).with_keys(&["mode", "exposure", "gain"]),
     Kind::new("exec:COMMAND", CAMERAS, capture::shell::open).shared(Sharing::DepthAndInfrared),
     Kind::new("simulator", CAMERAS, simulator::open).shared(Sharing::SameKind),
     Kind::new(PATH, CAMERAS, recording::open),

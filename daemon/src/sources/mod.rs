@@ -15,6 +15,9 @@ mod steering;
 mod tuio;
 #[cfg(target_os = "linux")]
 pub(crate) mod v4l2;
+pub(crate) mod video;
+#[cfg(not(target_os = "linux"))]
+pub(crate) mod webcam;
 
 pub use feed::Feed;
 pub(crate) use feed::{POLL_INTERVAL, SensorInput};

@@ -20,6 +20,16 @@ use finding::Finding;
 
 const SERVICE_CONFIG: &str = "/var/lib/tabletide/table.toml";
 const EXHIBIT_SETTINGS: &str = "/etc/tabletide/games.toml";
+const START: &str =
+    if cfg!(target_os = "linux") { "`systemctl start tabletide`, or `tabletide serve`" } else { "`tabletide serve`" };
+const RELOAD: &str = if cfg!(target_os = "linux") {
+    "`systemctl reload tabletide` or SIGHUP"
+} else if cfg!(windows) {
+    "Ctrl-Break in its window"
+} else {
+    "SIGHUP"
+};
+
 /// The monitor needs this long to be sure that a camera has moved.
 const MIN_TRIAL: Duration = Duration::from_millis(4500);
 const CAMERA_START_TIMEOUT: Duration = Duration::from_secs(8);
@@ -94,7 +104,7 @@ fn examine(path: Option<&Path>, url: Option<&str>, findings: &mut Vec<Finding>) 
             findings.push(match bound {
                 Ok(()) => Finding::Warning(format!(
                     "no daemon is running, though {address} is free\n  \
-                     start it with `systemctl start tabletide`, or `tabletide serve`"
+                     start it with {START}"
                 )),
                 Err(error) => Finding::Fault(format!("cannot listen on {address}: {error}\n  change server.listen")),
             });
@@ -145,7 +155,7 @@ fn compare(ConfigView { file, difference }: ConfigView, path: Option<&Path>) -> 
     findings.extend(difference.map(|difference| {
         Finding::Fault(format!(
             "the running daemon and {theirs} differ: {difference}\n  \
-             reload it with `systemctl reload tabletide` or SIGHUP; if that is refused, its log says why"
+             reload it with {RELOAD}; if that is refused, its log says why"
         ))
     }));
     findings

@@ -46,6 +46,14 @@ fn a_missing_library_is_named_with_its_place() {
     assert!(succeed(&mut tabletide("devices")).contains(advice));
 }
 
+#[test]
+#[ignore = "needs a computer without cameras"]
+fn a_webcam_and_a_realsense_are_waited_for_with_the_reason() {
+    TestDaemon::start("[infrared]\nsource = 'webcam'", |_, _| ()).await_status(Waiting, "no webcam is plugged in");
+    TestDaemon::start("[depth]\nsource = 'realsense'", |_, _| ()).await_status(Waiting, "copy realsense2.dll");
+    assert!(succeed(&mut tabletide("devices")).contains("Webcams: none"));
+}
+
 struct Window(HWND);
 
 impl Window {

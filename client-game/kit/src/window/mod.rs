@@ -1,5 +1,7 @@
 //! Opens the window, or says why there can be none.
 
+#[cfg(target_os = "macos")]
+mod macos;
 #[cfg(windows)]
 pub(crate) mod windows;
 
@@ -8,6 +10,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use anyhow::Result;
+#[cfg(target_os = "macos")]
+use macos::move_to;
 use macroquad::window::Conf;
 #[cfg(not(windows))]
 pub(crate) use macroquad::window::set_fullscreen;
@@ -59,7 +63,7 @@ pub(crate) fn run(
 }
 
 /// X has no monitor left of or above its origin.
-#[cfg(not(windows))]
+#[cfg(target_os = "linux")]
 fn move_to([x, y]: [i32; 2]) {
     macroquad::miniquad::window::set_window_position(x as u32, y as u32);
 }

@@ -18,16 +18,28 @@ const PROGRAM: &str = "tabletide-realsense";
 const RESET_AFTER_RUNS: u32 = 2;
 const RESET_EVERY_RUNS: u32 = 20;
 
-/// The program that `TABLETIDE_REALSENSE` names, or else the one beside this program, or else the one on the `PATH`.
+/// The folder of the Windows zip that holds the program, and the library that its user must add.
+const ZIP_FOLDER: &str = "realsense";
+const WINDOWS_LIBRARY: &str = "realsense2.dll";
+
+/// The program that `TABLETIDE_REALSENSE` names, or else the one that came with this program, or else the one on the `PATH`.
 pub(super) fn program() -> PathBuf {
     let file = format!("{PROGRAM}{}", std::env::consts::EXE_SUFFIX);
-    let beside = || Some(std::env::current_exe().ok()?.with_file_name(file)).filter(|path| path.is_file());
-    std::env::var_os("TABLETIDE_REALSENSE").map(PathBuf::from).or_else(beside).unwrap_or(PROGRAM.into())
+    let own = std::env::current_exe().unwrap_or_default();
+    let beside = Some(own.with_file_name(&file)).filter(|path| path.is_file());
+    // Started without its library, it would wait behind a dialog.
+    let zipped = Some(own.with_file_name(ZIP_FOLDER)).filter(|folder| folder.join(WINDOWS_LIBRARY).is_file());
+    let named = std::env::var_os("TABLETIDE_REALSENSE").map(PathBuf::from);
+    named.or(beside).or(zipped.map(|folder| folder.join(file))).unwrap_or(PROGRAM.into())
 }
 
 pub(super) fn not_installed() -> String {
     match std::env::var_os("TABLETIDE_REALSENSE") {
         Some(path) => format!("{PROGRAM} is not installed at {}, which TABLETIDE_REALSENSE names", path.display()),
+        None if cfg!(windows) => format!(
+            "{PROGRAM} is not installed; copy {WINDOWS_LIBRARY} from the RealSense SDK into the folder {ZIP_FOLDER}, beside \
+             tabletide.exe"
+        ),
         None => {
             format!("{PROGRAM} is not installed; install the package of that name, or build it as docs/sensors.md says")
         }

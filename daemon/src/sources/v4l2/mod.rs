@@ -2,40 +2,29 @@
 
 mod exposure;
 mod modes;
-mod pixels;
 
 use std::os::fd::AsFd;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use linuxvideo::format::PixFormat;
 use linuxvideo::stream::ReadStream;
 use linuxvideo::{Device, Fract};
-use tabletide_input::{Mode, Reading};
-use tabletide_sensing::{CameraFault, Sensor};
+use tabletide_config::{CameraConfig, Config, SensorConfig};
+use tabletide_input::Mode;
 
 use crate::sources::device_file::{explain, has_input};
 use crate::sources::feed::Feed;
 use crate::sources::source::Source;
+use crate::sources::video::{self, Layout};
 pub(crate) use exposure::ranges;
 pub(crate) use modes::{Offer, offers};
-use pixels::Layout;
-use tabletide_config::{CameraConfig, Config, SensorConfig};
-
-/// Every camera has a mode near this one, and it is fine enough for fingertips on a table of a metre.
-pub(crate) const DEFAULT_MODE: Mode = Mode { size: [640, 480], fps: 60 };
-const START_TIMEOUT: Duration = Duration::from_secs(5);
-const HUNG_AFTER: Duration = Duration::from_millis(1500);
-/// A new exposure takes a few frames to show, and the engine learns the table from the first that it gets.
-const SETTLING_FRAMES: u32 = 5;
 
 pub(super) fn open(path: &str, sensors: &mut [SensorConfig], _: &mut Config) -> Result<Source> {
     ensure!(!path.is_empty(), "no device follows \"v4l2:\"\n  `tabletide devices` lists them");
     let path = sensors[0].relative_to.join(path);
     let camera = sensors[0].camera.clone();
-    let measured_px = if let Sensor::Infrared(settings) = &sensors[0].sensor { settings.image_px } else { None };
-    let wanted = camera.mode.unwrap_or(Mode { size: measured_px.unwrap_or(DEFAULT_MODE.size), ..DEFAULT_MODE });
+    let wanted = video::wanted_mode(&sensors[0]);
     Ok(Source::new(move |feed| feed.keep_trying(|| capture(&path, &camera, wanted, &feed))))
 }
 
@@ -46,44 +35,15 @@ fn capture(path: &Path, camera: &CameraConfig, wanted: Mode, feed: &Feed) -> Res
     let (mut stream, layout, mode) = start(device, path, camera, wanted)?;
     // This comes after the start, because some cameras go back to automatic when they start.
     let mut notes = exposure::disable_automatic_controls(&mut controls, camera);
-    if camera.mode.is_some() && wanted != mode {
-        notes.push(format!("it has no mode {wanted}, so {mode} is used"));
-    }
-    if camera.mode.is_none() && wanted.size != DEFAULT_MODE.size && wanted.size != mode.size {
-        notes.push(format!("it has no mode with the size of image_px, so {mode} is used"));
-    }
+    notes.extend(video::mode_note(camera, wanted, mode));
     feed.note(&notes.join("; "));
-
-    let mut deadline = Instant::now() + START_TIMEOUT;
-    let mut frames = 0;
-    let mut fault = None;
-    let start = Instant::now();
-    while feed.is_running() {
-        ensure!(frames < SETTLING_FRAMES || !feed.is_frozen(start.elapsed()), CameraFault::Frozen);
-        if has_input(stream.as_fd()) {
-            let image = stream.dequeue(|buffer| Ok((!buffer.is_error()).then(|| layout.decode(&buffer))));
-            match image.map_err(|error| explain(path, error))? {
-                Some(Ok(image)) => {
-                    deadline = Instant::now() + HUNG_AFTER;
-                    frames = SETTLING_FRAMES.min(frames + 1);
-                    fault = None;
-                    if frames == SETTLING_FRAMES {
-                        feed.deliver_now(Reading::Infrared(image));
-                    }
-                }
-                // USB spoils a frame now and then.
-                spoilt => fault = spoilt.and_then(Result::err),
-            }
+    video::relay(path.display(), feed, || {
+        if !has_input(stream.as_fd()) {
+            return Ok(None);
         }
-        if Instant::now() > deadline {
-            bail!(
-                "{} gives no frames{}",
-                path.display(),
-                fault.map(|fault| format!(" that can be read: {fault}")).unwrap_or_default()
-            );
-        }
-    }
-    Ok(())
+        let image = stream.dequeue(|buffer| Ok((!buffer.is_error()).then(|| layout.decode(&buffer))));
+        image.map_err(|error| explain(path, error))
+    })
 }
 
 fn start(device: Device, path: &Path, camera: &CameraConfig, wanted: Mode) -> Result<(ReadStream, Layout, Mode)> {

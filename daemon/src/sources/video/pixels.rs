@@ -11,7 +11,7 @@ use tabletide_config::PixelFormat;
 
 const END_OF_JPEG: &[u8] = b"\xff\xd9";
 
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub format: PixelFormat,
     pub size: [usize; 2],
     /// From one row to the next, in bytes.
