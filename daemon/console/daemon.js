@@ -1,6 +1,6 @@
 // Talks to the daemon. The token is kept for this tab alone, and never goes into a URL.
 
-import { notify } from "./page.js";
+import { download, megabytes, notify } from "./page.js";
 
 export const NO_ANSWER = "the daemon does not answer";
 
@@ -69,6 +69,23 @@ export async function sendCommand(command) {
   } catch {
     notify(NO_ANSWER, true);
     return false;
+  }
+}
+
+/**
+ * Saves a route's answer as a file, and says so.
+ * @param {string} route
+ * @param {string} name
+ */
+export async function downloadFrom(route, name) {
+  try {
+    const answer = await request(route, COMMAND_TIMEOUT_MS);
+    if (!answer.ok) return notify(await answer.text(), true);
+    const file = await answer.blob();
+    download(file, name);
+    notify(file.size < 1e5 ? `saved ${name}` : `saved ${megabytes(file.size)} as ${name}`);
+  } catch {
+    notify(NO_ANSWER, true);
   }
 }
 

@@ -5,16 +5,24 @@ import { fetchOverview, hasToken, storeToken } from "./daemon.js";
 import { Fields } from "./fields.js";
 import { asSentences, element, input, sleep, write } from "./page.js";
 import { Recording } from "./recording.js";
+import { offerReport } from "./report.js";
 import { showClients, showSensors, healthOf } from "./sensors.js";
 import { Steering } from "./steering.js";
 import { Stream } from "./stream.js";
 import { TableView } from "./table.js";
+import { UsageTable } from "./usage.js";
 
 const POLL_INTERVAL_MS = 400;
 
 const stream = new Stream();
 const recording = new Recording();
-const parts = [new Steering(new TableView(stream), stream), new Calibration(), new Fields(), recording];
+const parts = [
+  new Steering(new TableView(stream), stream),
+  new Calibration(),
+  new Fields(),
+  new UsageTable(),
+  recording,
+];
 let isAuthorised = false;
 let canCalibrate = false;
 
@@ -125,4 +133,5 @@ addEventListener("hashchange", () => {
   showPage();
   scrollTo(0, 0);
 });
+offerReport();
 void poll();

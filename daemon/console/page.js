@@ -80,3 +80,17 @@ export function contextOf(canvas, settings = {}) {
   if (!context) throw new Error("this browser cannot draw");
   return context;
 }
+
+/**
+ * Puts a file among the browser's downloads.
+ * @param {Blob} file
+ * @param {string} name
+ */
+export function download(file, name) {
+  const link = Object.assign(make("a"), { href: URL.createObjectURL(file), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** @param {number} bytes */
+export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;

@@ -2,7 +2,7 @@
 
 import { Backup, deleteBackup, oldestBackup, readBackup } from "./backup.js";
 import { connect, fetchOverview, NO_ANSWER } from "./daemon.js";
-import { button, element, make, notify, write } from "./page.js";
+import { button, download as saveFile, element, megabytes, notify, write } from "./page.js";
 
 /** A browser holds a download in memory until it ends. */
 const MAX_BYTES = 1e9;
@@ -143,12 +143,7 @@ async function reasonForRefusal() {
  */
 function save(startedAt, file, leftOut) {
   const name = `tabletide-${new Date(startedAt).toISOString().slice(0, 19).replaceAll(":", "-")}.mcap`;
-  const link = Object.assign(make("a"), { href: URL.createObjectURL(file), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(file, name);
   const caveat = leftOut === "" ? ", but it broke off" : `, but ${leftOut} inputs were left out`;
   notify(`saved ${megabytes(file.size)} as ${name}${leftOut === "0" ? "" : caveat}`, leftOut !== "0");
 }
-
-/** @param {number} bytes */
-const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;

@@ -25,6 +25,7 @@ use crate::runtime::{Output, Runtime};
 use crate::server::{Access, Listener, ServerState};
 use crate::sources::{self, Source, Steering};
 use crate::threads::Threads;
+use crate::usage::UsageStore;
 
 /// A running daemon. Dropping it stops the sensing, then finishes the recordings, and then closes the clients.
 pub struct Daemon {
@@ -103,6 +104,8 @@ impl Daemon {
             recorder: Some(recorder.clone()),
             calibrator: Some(calibrator.clone()),
             config_view: OnceLock::new(),
+            usage: config.path.as_deref().map(UsageStore::beside).unwrap_or_default(),
+            screenshots: Default::default(),
             waits_for_slow_clients: false,
         };
         let network = Network::start(listener, server, &config.tuio_out).inspect_err(|_| recorder.finish())?;
@@ -169,6 +172,7 @@ impl Drop for Daemon {
         self.runtime.stop();
         drop(std::mem::take(&mut self.threads));
         self.recorder.finish();
+        self.network.server.usage.save();
     }
 }
 

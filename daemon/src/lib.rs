@@ -11,6 +11,7 @@ mod lock;
 mod log;
 mod overview;
 mod threads;
+mod usage;
 
 // The config file.
 mod config_file;

@@ -36,9 +36,10 @@ pub use gestures::{Gesture, Gestures};
 pub use height_map::HeightMap;
 pub use message::{
     Contours, Guide, Hand, Heights, Hello, KindOfShape, Kinds, Message, Pattern, Phase, Point, Polygon, Refused, Ring,
-    Sense, Shape, ShapeKind, Shapes, Sign, Source, SourceState, Status, Table, Tile, Touch, TouchKind, Touches,
+    ScreenshotWanted, Sense, Shape, ShapeKind, Shapes, Sign, Source, SourceState, Status, Table, Tile, Touch,
+    TouchKind, Touches,
 };
 pub use predictor::Predictor;
 pub use projector::{Projector, SandMesh};
-pub use request::{Pose, Request, Steer};
+pub use request::{Pose, Request, Steer, Usage};
 pub use state::State;

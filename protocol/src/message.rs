@@ -36,6 +36,16 @@ pub enum Message {
     Kinds(Kinds),
     /// What to draw on top of everything, while the table calibrates itself.
     Pattern(Pattern),
+    /// Asks for the window's picture, for a glitch report.
+    ScreenshotWanted(ScreenshotWanted),
+}
+
+/// The daemon waits a moment for a `screenshot`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ScreenshotWanted {
+    /// How long it waits.
+    pub within_s: f32,
 }
 
 /// Describes the daemon, and what it will send.

@@ -14,6 +14,24 @@ pub enum Request {
     Steer(Steer),
     /// Gives the simulator's projector the window's picture, as a PNG. It is used only while a pattern is shown.
     Project(Vec<u8>),
+    /// Adds to the table's statistics for today.
+    Count(Usage),
+    /// The window's picture, as a JPEG. It answers `screenshot_wanted`.
+    Screenshot(Vec<u8>),
+}
+
+/// How much the table has been used since the last such report.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Usage {
+    /// The game that was played or chosen, if any.
+    pub game: Option<String>,
+    /// How often people have come to the table.
+    pub visits: u32,
+    /// How often the game has been chosen.
+    pub chosen: u32,
+    /// How long it has been played.
+    pub played_s: f32,
 }
 
 /// Where a simulated hand should go. The hand leaves unless it is steered again within 2 seconds.

@@ -48,7 +48,7 @@ impl State {
             Message::Contours(contours) => self.contours.clone_from(&contours.polygons),
             Message::Guide(guide) => self.guide = guide.sign.map(|_| guide.clone()),
             Message::Pattern(pattern) => self.pattern = (!pattern.cells.is_empty()).then(|| pattern.clone()),
-            Message::Refused(_) => {}
+            Message::Refused(_) | Message::ScreenshotWanted(_) => {}
         }
     }
 

@@ -79,6 +79,7 @@ fn messages() -> Vec<(&'static str, Message)> {
         ("refused", Message::Refused(Refused { reason: "no source can be steered".into() })),
         ("contours", Message::Contours(Contours { frame, time_us, more, level_mm: 20.0, polygons })),
         ("pattern", Message::Pattern(Pattern { columns: 3, cells: vec![0, 1, 2, 2, 1, 0], is_on_table: false })),
+        ("screenshot_wanted", Message::ScreenshotWanted(ScreenshotWanted { within_s: 2.0 })),
         ("guide-corners", guide(Sign::Corners([[0.0, 0.25], [1.0, 0.25], [1.0, 0.75], [0.0, 0.75]]))),
         ("guide-disc", guide(Sign::Disc([0.25, 0.75]))),
         ("guide-touch", guide(Sign::Touch([250.0, 300.0]))),
@@ -103,7 +104,10 @@ fn every_message_has_its_golden_bytes() {
 #[test]
 fn each_request_has_its_golden_bytes() {
     let steer = Request::Steer(Steer { hand: 1, position: [250.0, 300.0], angle: Some(1.5), pose: Pose::Pile });
-    for (name, request) in [("steer", steer), ("project", Request::Project(vec![137, 80]))] {
+    let count = Request::Count(Usage { game: Some("tanks".into()), visits: 1, chosen: 2, played_s: 10.0 });
+    let project = Request::Project(vec![137, 80]);
+    let screenshot = Request::Screenshot(vec![255, 216]);
+    for (name, request) in [("steer", steer), ("project", project), ("count", count), ("screenshot", screenshot)] {
         for (format, extension) in FORMATS {
             assert_eq!(request.encode(format), golden(name, extension));
             assert_eq!(Request::decode(&golden(name, extension), format).unwrap(), request);

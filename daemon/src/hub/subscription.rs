@@ -12,6 +12,7 @@ pub(crate) struct Subscription {
     pub kinds: bool,
     pub guides: bool,
     pub patterns: bool,
+    pub reports: bool,
     /// Whether it is the window of a table that runs with nobody to look after it.
     pub is_exhibit: bool,
     pub contours_at_mm: Option<f32>,
@@ -26,6 +27,7 @@ impl Subscription {
         kinds: false,
         guides: false,
         patterns: false,
+        reports: false,
         is_exhibit: false,
         contours_at_mm: None,
     };
@@ -38,6 +40,7 @@ impl Subscription {
             ("kinds", self.kinds),
             ("guides", self.guides),
             ("patterns", self.patterns),
+            ("reports", self.reports),
             ("contours", self.contours_at_mm.is_some()),
         ];
         all.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(name, _)| name.into()).collect()
@@ -51,6 +54,7 @@ impl Subscription {
             Message::Kinds(_) => self.kinds,
             Message::Guide(_) => self.guides,
             Message::Pattern(_) => self.patterns,
+            Message::ScreenshotWanted(_) => self.reports,
             _ => true,
         }
     }

@@ -1,6 +1,7 @@
 //! The daemon's log: text or JSON, in which what repeats is held back and counted.
 
 mod queue;
+mod recent;
 
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
@@ -15,6 +16,8 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::lock::lock;
 use queue::Queue;
+use recent::RecentLines;
+pub(crate) use recent::recent;
 
 /// In one period, at most `MAX_SIMILAR` lines that differ only in their numbers are logged, of at most `MAX_KINDS`
 /// kinds.
@@ -55,8 +58,14 @@ pub(crate) fn start(format: LogFormat, level: Level) -> std::io::Result<Log> {
         LogFormat::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
         LogFormat::Json => lines.json().flatten_event(true).boxed(),
     };
+    let kept = tracing_subscriber::fmt::layer().with_target(false).with_ansi(false).with_writer(|| RecentLines);
     let repeats = Repeats::default();
-    tracing_subscriber::registry().with(lines).with(LevelFilter::from_level(level)).with(repeats.clone()).init();
+    tracing_subscriber::registry()
+        .with(lines)
+        .with(kept)
+        .with(LevelFilter::from_level(level))
+        .with(repeats.clone())
+        .init();
     Ok(Log { repeats, queue })
 }
 

@@ -3,6 +3,7 @@
 //! Workers put each input into the intake. One thread compresses it once, for the ring buffer and for all the sinks.
 //! Each sink is one recording, and has a thread that writes it.
 
+mod excerpt;
 mod intake;
 mod queue;
 mod ring_buffer;
@@ -22,6 +23,7 @@ use tabletide_recording::{Content, Destination, EncodedEntry, KEYFRAME_EVERY_US,
 use crate::clock::Clock;
 use crate::lock::lock;
 use crate::overview::RecorderView;
+use excerpt::Excerpt;
 pub(crate) use intake::Intake;
 use queue::Next;
 use ring_buffer::{RingBuffer, SEGMENT_US};
@@ -32,6 +34,10 @@ const MAX_SINKS: usize = 4;
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// A daemon that is told to stop must be gone within 2 s, even if the disk hangs.
 const FINISH_TIMEOUT: Duration = Duration::from_millis(1300);
+
+/// A daemon that keeps nothing records this much for an excerpt.
+const FRESH_EXCERPT: Duration = Duration::from_secs(4);
+const FRESH_EXCERPT_MB: f32 = 200.0;
 
 pub(crate) enum Span {
     FromNow,
@@ -45,6 +51,8 @@ pub(crate) struct Recorder {
     intake: Arc<Intake>,
     clock: Clock,
     consumers: Mutex<Consumers>,
+    /// Only one excerpt is made at a time.
+    excerpting: Mutex<()>,
     /// Why the daemon's own recording broke off.
     pub failure: OnceLock<String>,
 }
@@ -67,8 +75,15 @@ impl Recorder {
         let ring = (config.keep_last_mb > 0.0).then(|| RingBuffer::new(config.keep_last_mb));
         intake.is_open.store(ring.is_some(), Ordering::SeqCst);
         let consumers = Mutex::new(Consumers { ring, sinks: Vec::new() });
-        let recorder =
-            Arc::new(Self { settings: config.settings(), engine, intake, clock, consumers, failure: OnceLock::new() });
+        let recorder = Arc::new(Self {
+            settings: config.settings(),
+            engine,
+            intake,
+            clock,
+            consumers,
+            excerpting: Mutex::default(),
+            failure: OnceLock::new(),
+        });
         if let Some(destination) = record_to {
             let sink = RecordingSink::new(SinkTarget::File(destination.path.clone()), clock, 0);
             recorder.add(sink, BufWriter::new(destination.create()?))?;
@@ -91,6 +106,33 @@ impl Recorder {
             }
         };
         self.add(sink, out)
+    }
+
+    /// The last seconds as a file, or the next ones if none are kept. It waits for those.
+    pub fn excerpt(&self, max_bytes: usize) -> Result<Excerpt> {
+        let _excerpting = lock(&self.excerpting);
+        let kept = lock(&self.consumers).ring.as_ref().map(RingBuffer::items);
+        let when =
+            if kept.is_some() { "before the report" } else { "after the report, since recording.keep_last_mb is 0" };
+        let items = kept.unwrap_or_else(|| self.record_next(FRESH_EXCERPT));
+        let (items, every) = excerpt::select(&items, max_bytes).context("not even one frame fits")?;
+        let mut file = Vec::new();
+        let mut writer = McapWriter::new(&mut file, &self.settings, self.clock.started_unix_us)?;
+        items.iter().try_for_each(|item| writer.write(item))?;
+        writer.finish()?;
+        let seconds = items[items.len() - 1].time_us.saturating_sub(items[0].time_us) as f64 / 1e6;
+        let images = if every == 1 { "every image".into() } else { format!("one image in {every}") };
+        Ok(Excerpt { file, description: format!("{seconds:.0} s {when}, with {images}") })
+    }
+
+    fn record_next(&self, duration: Duration) -> Vec<Arc<EncodedEntry>> {
+        let mut consumers = lock(&self.consumers);
+        consumers.ring = Some(RingBuffer::new(FRESH_EXCERPT_MB));
+        self.intake.is_open.store(true, Ordering::SeqCst);
+        drop(consumers);
+        self.take_keyframe(self.clock.now_us());
+        thread::sleep(duration);
+        lock(&self.consumers).ring.take().as_ref().map(RingBuffer::items).unwrap_or_default()
     }
 
     pub fn view(&self) -> RecorderView {

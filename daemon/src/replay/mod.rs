@@ -102,6 +102,8 @@ impl<'a> Replay<'a> {
             recorder: None,
             calibrator: None,
             config_view: Default::default(),
+            usage: Default::default(),
+            screenshots: Default::default(),
             waits_for_slow_clients,
         };
         let network = Network::start(listener, server, &config.tuio_out)?;

@@ -1,4 +1,4 @@
-//! What the console's page and the commands ask of the daemon. These routes are private to one version.
+//! What the console's page and the commands ask of the daemon. The routes under /console are private to one version.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
+use chrono::NaiveDate;
 use tabletide_input::png::encode_infrared;
 use tabletide_protocol::Sense;
 
@@ -15,8 +16,9 @@ use crate::images;
 use crate::overview::{ConfigView, Overview};
 use crate::runtime::Runtime;
 use crate::sources::SensorInput;
+use crate::usage::{self, Statistics};
 
-type Refusal = (StatusCode, String);
+pub(super) type Refusal = (StatusCode, String);
 
 /// Runs `work` on a thread that may block. `part` is one that only a live daemon has.
 async fn with_live<P: Send + Sync + 'static, T: Send + 'static>(
@@ -65,4 +67,15 @@ pub(super) async fn calibrate(
 pub(super) async fn scan(State(server): State<Arc<ServerState>>) -> Result<Vec<u8>, Refusal> {
     let none = (StatusCode::CONFLICT, "the camera has given no images of patterns".into());
     with_live(server.calibrator.clone(), |calibrator| calibrator.take_kept_scan().ok_or(none)).await
+}
+
+/// Today's date at the table, and the statistics.
+pub(super) async fn usage(State(server): State<Arc<ServerState>>) -> Json<(NaiveDate, Statistics)> {
+    Json((usage::today(), server.usage.statistics()))
+}
+
+/// Excel reads UTF-8 only after a byte order mark.
+pub(super) async fn usage_csv(State(server): State<Arc<ServerState>>) -> impl IntoResponse {
+    let csv = server.usage.statistics().csv().unwrap_or_default();
+    ([("content-type", "text/csv; charset=utf-8")], if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") })
 }

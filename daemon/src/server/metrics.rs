@@ -10,6 +10,7 @@ use tabletide_protocol::{Sense, Source, SourceState};
 
 use super::state::ServerState;
 use crate::overview::SensorView;
+use crate::usage::{GameTotals, Totals, today};
 
 /// A name, its help, and its value. A name that ends in `_total` is a counter.
 type Metric<Value> = (&'static str, &'static str, Value);
@@ -79,7 +80,25 @@ pub(super) async fn metrics(State(server): State<Arc<ServerState>>) -> impl Into
             overview.sensors.iter().filter_map(|it| Some((label("sensor", &it.status.name), value(it)?))),
         )
     }));
+    let mut statistics = server.usage.statistics();
+    text += &usage_families(&statistics.total(), "total", "in all");
+    text += &usage_families(&statistics.0.remove(&today()).unwrap_or_default(), "today", "today");
     ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
+}
+
+fn usage_families(totals: &Totals, suffix: &str, when: &str) -> String {
+    let by_game =
+        |value: fn(&GameTotals) -> f64| totals.games.iter().map(move |(name, game)| (label("game", name), value(game)));
+    [
+        family(&format!("visits_{suffix}"), &format!("Visits {when}"), [(String::new(), totals.visits as f64)]),
+        family(
+            &format!("games_chosen_{suffix}"),
+            &format!("Choices of a game {when}"),
+            by_game(|game| game.chosen as f64),
+        ),
+        family(&format!("play_seconds_{suffix}"), &format!("Time of play {when}"), by_game(|game| game.played_s)),
+    ]
+    .concat()
 }
 
 fn family(name: &str, help: &str, samples: impl IntoIterator<Item = (String, f64)>) -> String {

@@ -6,6 +6,7 @@ mod download;
 mod guard;
 mod metrics;
 mod page;
+mod report;
 mod requests;
 mod session;
 mod state;
@@ -100,6 +101,9 @@ async fn accept(socket: TcpListener, server: Arc<ServerState>) {
         .route("/console/overview", get(console::overview))
         .route("/console/config", get(console::config))
         .route("/console/picture/{sensor}", get(console::picture))
+        .route("/usage.csv", get(console::usage_csv))
+        .route("/console/usage", get(console::usage))
+        .route("/console/report", get(report::download))
         .route("/console/scan", get(console::scan))
         .route("/console/calibrate", post(console::calibrate))
         .fallback(get(page::file))

@@ -23,11 +23,13 @@ const FILES: &[(&str, &str)] = &files![
     "page.js",
     "quad.js",
     "recording.js",
+    "report.js",
     "sensors.js",
     "corner-editor.js",
     "steering.js",
     "stream.js",
-    "table.js"
+    "table.js",
+    "usage.js"
 ];
 
 const CLIENT: (&str, &str) = ("tabletide.js", include_str!("../../../protocol/clients/js/tabletide.js"));

@@ -12,10 +12,15 @@ use super::state::ServerState;
 use crate::sources::SimulatorCommand;
 
 pub(super) async fn carry_out(request: Request, server: &Arc<ServerState>) -> Result<(), String> {
-    if !server.steering.is_available() {
-        return Err("no source can be steered: only the simulator can".into());
-    }
     match request {
+        Request::Count(usage) => {
+            let server = server.clone();
+            let count = move || server.usage.add(&usage).map_err(|error| error.to_string());
+            tokio::task::spawn_blocking(count).await.unwrap_or(Ok(()))
+        }
+        // It fails if no report is being made, and the picture is then not kept.
+        Request::Screenshot(jpeg) => server.screenshots.send(Some(jpeg)).map_err(|_| "no screenshot is wanted".into()),
+        _ if !server.steering.is_available() => Err("no source can be steered: only the simulator can".into()),
         Request::Steer(request) => steer(request, server),
         Request::Project(_) if server.hub.with_state(|state| state.pattern().is_none()) => Ok(()),
         Request::Project(png) => {

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use tokio::sync::watch;
 
 use super::access::Access;
 use crate::calibrator::Calibrator;
@@ -14,6 +15,7 @@ use crate::overview::{ConfigView, Overview, SensorView};
 use crate::recorder::Recorder;
 use crate::runtime::{Counters, Runtime, SensorCounters};
 use crate::sources::Steering;
+use crate::usage::UsageStore;
 
 /// The limit on the body of a request, and on a message from a client.
 pub(super) const MAX_REQUEST_BYTES: usize = 64 << 10;
@@ -29,6 +31,9 @@ pub(crate) struct ServerState {
     pub calibrator: Option<Arc<Calibrator>>,
     /// Compares the config file with what is in effect. It is set only for a daemon that `serve` has started.
     pub config_view: OnceLock<Box<dyn Fn() -> ConfigView + Send + Sync>>,
+    pub usage: UsageStore,
+    /// The latest picture of a game's window, for a glitch report.
+    pub screenshots: watch::Sender<Option<Vec<u8>>>,
     /// A replay in lockstep never drops a client for being slow.
     pub waits_for_slow_clients: bool,
 }

@@ -81,12 +81,13 @@ fn parse_subscription(query: Vec<(String, String)>) -> Result<Subscription, Stri
             "kinds" => subscription.kinds = true,
             "guides" => subscription.guides = true,
             "patterns" => subscription.patterns = true,
+            "reports" => subscription.reports = true,
             "contours" => {
                 subscription.contours_at_mm = Some(level_mm.ok_or("contours need a level; add &level_mm=20, say")?)
             }
             _ => {
                 return Err(format!(
-                    "there is no stream {name:?}; use heights, shapes, touches, kinds, contours, guides or patterns"
+                    "there is no stream {name:?}; use heights, shapes, touches, kinds, contours, guides, patterns or reports"
                 ));
             }
         }
