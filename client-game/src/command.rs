@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
-use crate::games::{Palette, SandboxOptions, launcher, read_landscape};
+use crate::games::{LessonFile, Palette, SandboxOptions, launcher, read_landscape};
 use crate::tabletop::TabletopOptions;
 
-/// What --headless and --copy play when no game is named.
+/// What --headless, --copy and --lesson play when no game is named.
 const SANDBOX: &str = "sandbox";
 
 /// Play a game on a daemon's stream
 #[derive(Debug, Clone, clap::Parser)]
 #[command(name = "tabletide-game", version)]
 pub struct PlayArgs {
-    /// One of these games, or one in the games folder [default: the launcher, or with --headless or --copy the sandbox]
+    /// One of these games, or one in the games folder [default: the launcher, or with --headless, --copy or --lesson the sandbox]
     #[arg(value_parser = GameName)]
     game: Option<String>,
     #[command(flatten)]
@@ -27,9 +27,12 @@ pub struct PlayArgs {
     /// The sandbox's colours: atlas, colour-blind, mars, glacier, a .cpt file, or Magic-Sand's .xml
     #[arg(long, value_name = "NAME|FILE")]
     colours: Option<PathBuf>,
-    /// A landscape to copy in the sandbox: an ESRI ASCII grid, a grey PNG, a GeoTIFF, or a saved sandbox
+    /// A landscape to copy in the sandbox: an ESRI ASCII grid, a grey PNG, a GeoTIFF, an SRTM .hgt, an .xyz, SARndbox's .grid, or a saved sandbox
     #[arg(long, value_name = "FILE")]
     copy: Option<PathBuf>,
+    /// A lesson in the sandbox: watersheds, dam, sea, volcano, snow, one in the lessons folder, or a .toml file
+    #[arg(long, value_name = "NAME|FILE")]
+    lesson: Option<String>,
     /// Take the board games' scripts from here, and reload them as they change. A game's are written first, if missing
     #[arg(long, value_name = "FOLDER")]
     scripts: Option<PathBuf>,
@@ -44,8 +47,14 @@ impl PlayArgs {
             sandbox.palette = Palette::find(colours, Path::new(""))?;
         }
         sandbox.copy = self.copy.as_deref().map(read_landscape).transpose()?;
+        if let Some(lesson) = &self.lesson {
+            sandbox.lesson = Some(LessonFile::find_or_open(lesson, Path::new(""), &sandbox.lessons_folder)?);
+        }
         settings.options_mut::<TabletopOptions>().scripts = self.scripts;
-        let game = self.game.as_deref().or((self.flags.headless || self.copy.is_some()).then_some(SANDBOX));
+        let game = self
+            .game
+            .as_deref()
+            .or((self.flags.headless || self.copy.is_some() || self.lesson.is_some()).then_some(SANDBOX));
         launcher.run(game, &self.flags, settings)
     }
 }

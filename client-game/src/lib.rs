@@ -4,6 +4,8 @@
 
 mod command;
 mod games;
+mod phone_options;
+mod qr_code;
 #[cfg(test)]
 mod settings_tests;
 mod tabletop;

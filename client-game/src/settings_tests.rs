@@ -99,7 +99,6 @@ fn a_mistake_is_named_with_its_line() {
 }
 
 #[test]
-#[ignore = "needs pocketsphinx"]
 fn the_police_take_only_words_that_can_be_said() {
     let with = |words: &str| read(&format!("[orbit]\npolice = true\nbanned_words = [\n{words}]"));
     assert!(
@@ -110,7 +109,7 @@ fn the_police_take_only_words_that_can_be_said() {
     );
     assert_eq!(with("'Fiddle-sticks', 'rats'").unwrap().options::<OrbitOptions>().banned_words.len(), 2);
     for (words, reason) in [
-        ("'rats', 'zounderkite'", ":4: banned_words: pocketsphinx does not know \"zounderkite\""),
+        ("'rats', 'r*ts'", ":4: banned_words: '*' is in no English word"),
         ("", ":3: banned_words: the list is empty"),
         (&"'rats',".repeat(201), "the limit is 200"),
     ] {
@@ -124,6 +123,7 @@ fn the_wifi_code_keeps_odd_characters_as_text_and_a_bad_address_or_site_is_refus
     let wifi = read("[phones]\nwifi_name = 'Café; \"A\"'\nwifi_password = 'a:b\\c'")
         .unwrap()
         .options::<TabletopOptions>()
+        .phones
         .wifi
         .clone()
         .unwrap();

@@ -20,6 +20,7 @@ pub struct Environment<'a> {
     pub size: [u32; 2],
     /// From 0 to 1.
     pub volume: f32,
+    pub language: &'a str,
 }
 
 /// Dropping it ends the game.
@@ -105,7 +106,7 @@ impl RunningGame {
 
 fn command(
     manifest: &Manifest,
-    &Environment { url, size: size @ [width, height], volume }: &Environment,
+    &Environment { url, size: size @ [width, height], volume, language }: &Environment,
     heartbeat: SocketAddr,
 ) -> Result<(Command, Option<(PageServer, Profile)>)> {
     match &manifest.launch {
@@ -115,6 +116,7 @@ fn command(
                 ("TABLETIDE_URL", url.into()),
                 ("TABLETIDE_SIZE", format!("{width}x{height}")),
                 ("TABLETIDE_VOLUME", format!("{volume:.2}")),
+                ("TABLETIDE_LANGUAGE", language.into()),
                 ("TABLETIDE_LAUNCHER", heartbeat.to_string()),
             ]);
             // Only an X window can be put inside the launcher's.

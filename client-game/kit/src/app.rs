@@ -6,24 +6,28 @@ use std::time::Duration;
 
 use anyhow::Result;
 use fastrand::Rng;
-use macroquad::input::{KeyCode, is_key_pressed, show_mouse};
+use macroquad::input::{KeyCode, get_last_key_pressed, is_key_pressed, show_mouse};
 use tabletide_kit_core::Input;
+use tabletide_protocol::Request;
 
 use crate::calibration_guide;
 use crate::canvas::{self, Canvas, Warp};
 use crate::catalog::Catalog;
-use crate::connection::Connection;
+use crate::connection::{Connection, with_streams};
 use crate::flags::Flags;
 use crate::input::{Devices, MouseMode};
 use crate::interface::{Activity, ViewContext};
+use crate::opening::Opening;
 use crate::particles::Particles;
 use crate::runner::{GameRunner, Hole};
 use crate::screensaver::Screensaver;
+use crate::screenshot;
 use crate::session::MAX_CATCH_UP_S;
 use crate::settings::Settings;
 use crate::shell::{Screen, Shell, ShellAction, ShellView};
 use crate::simulated_projector::SimulatedProjector;
 use crate::sound::Speaker;
+use crate::usage::UsageMeter;
 use crate::volume::{self, VolumeStore};
 
 pub(crate) struct App {
@@ -41,6 +45,11 @@ pub(crate) struct App {
     /// A game that another launcher has started leaves the stored volume to that.
     volume: Option<VolumeStore>,
     screensaver: Screensaver,
+    usage: UsageMeter,
+    opening: Opening,
+    is_open: bool,
+    /// The stream's URL outside the opening hours, and within them. A closed table must not be sent patterns to show.
+    urls: [String; 2],
     next_seed: u64,
     is_fullscreen: bool,
     is_exhibit: bool,
@@ -73,6 +82,10 @@ impl App {
             simulated_projector: SimulatedProjector::default(),
             context: ViewContext { particles, speaker, random: Rng::with_seed(1), elapsed_s: 0.0 },
             volume: (!is_hosted).then(|| VolumeStore::open(volume::default_path(), settings.volume)),
+            usage: UsageMeter::default(),
+            opening: settings.opening.clone(),
+            is_open: true,
+            urls: [with_streams(&flags.url(), ""), flags.window_url(is_hosted)],
             settings,
             screensaver: Screensaver::default(),
             next_seed: flags.seed(),
@@ -99,6 +112,9 @@ impl App {
         if self.catalog.refresh(&self.settings) {
             self.shell.set_games(self.catalog.infos(), self.catalog.offered.clone());
         }
+        if !self.follow_opening_hours() {
+            return ControlFlow::Continue(());
+        }
         if is_key_pressed(KeyCode::F11) {
             self.toggle_fullscreen();
         }
@@ -113,6 +129,7 @@ impl App {
             (self.carry_out(action), is_on_table)
         } else {
             let flow = self.take_input(elapsed_s);
+            self.count_usage(elapsed_s);
             self.advance(elapsed_s);
             self.draw();
             (flow, true)
@@ -130,15 +147,15 @@ impl App {
         self.shell.screen
     }
 
-    /// Whether another program's window lies over this one.
-    pub fn is_covered(&self) -> bool {
-        self.is_covered
+    /// Whether another program's window lies over this one, or the table is closed.
+    pub fn is_hidden(&self) -> bool {
+        self.is_covered || !self.is_open
     }
 
     /// Names what covers the screen, for `--events`.
     pub fn overlay(&self) -> Option<&'static str> {
         let guide = self.shell.shows_guide(self.connection.table()).then_some("guide");
-        guide.or(self.shell.is_pause_gesture_open().then_some("open latch"))
+        (!self.is_open).then_some("closed").or(guide).or(self.shell.is_pause_gesture_open().then_some("open latch"))
     }
 
     pub fn status_line(&self) -> String {
@@ -148,6 +165,28 @@ impl App {
 
     pub fn particles(&self) -> usize {
         self.context.particles.alive()
+    }
+
+    /// Returns whether the table is open. Closing ends the game, and with it any microphone and server.
+    fn follow_opening_hours(&mut self) -> bool {
+        let is_open = self.opening.is_open(chrono::Local::now().naive_local(), get_last_key_pressed().is_some());
+        if std::mem::replace(&mut self.is_open, is_open) != is_open {
+            if let Ok(connection) = Connection::open(&self.urls[usize::from(is_open)]) {
+                self.connection = connection;
+            }
+            self.shell.close_for_the_day();
+            self.set_activities(false);
+            self.context.speaker.set_volume(0.0);
+            self.context.speaker.end_frame();
+        }
+        is_open
+    }
+
+    fn count_usage(&mut self, elapsed_s: f32) {
+        let observation = self.shell.observation(&self.catalog.entries[self.shell.game].name, elapsed_s);
+        if let Some(report) = self.usage.update(&observation).filter(|_| !self.shell.is_hosted) {
+            self.connection.client.send(&Request::Count(report));
+        }
     }
 
     fn take_input(&mut self, elapsed_s: f32) -> ControlFlow<()> {
@@ -267,6 +306,7 @@ impl App {
             program.set_holes(&holes);
         }
         self.simulated_projector.show_frame(&mut self.connection);
+        screenshot::send_if_wanted(&mut self.connection);
     }
 
     /// A game that is neither on the screen nor set aside is unloaded.

@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, vec2};
 use tabletide_protocol::{Guide, Pattern, Sign, State};
+use tabletide_words::tr;
 
 use crate::canvas::{CORNERS, Canvas, Colour, Primitive, TextStyle, screen_size};
 
@@ -84,7 +85,7 @@ fn draw_target(canvas: &mut Canvas, size: Vec2, centre: Vec2, guide: &Guide) {
     canvas.arc(centre, 58.0, [-FRAC_PI_2, TAU * guide.progress.clamp(0.0, 1.0)], 8.0, PROGRESS);
     let text_centre = size * vec2(0.5, if centre.y < size.y / 2.0 { 0.62 } else { 0.38 });
     canvas.draw(Primitive::rect(text_centre, vec2(0.66 * size.x, 44.0), 22.0), DIM);
-    canvas.fitted_text(&guide.text, text_centre, 0.62 * size.x, TextStyle::heavy(24.0), Colour::WHITE);
+    canvas.fitted_text(tr(&guide.text), text_centre, 0.62 * size.x, TextStyle::heavy(24.0), Colour::WHITE);
 }
 
 fn draw_frame(canvas: &mut Canvas, corners @ [a, b, c, d]: [Vec2; 4], text: &str) {

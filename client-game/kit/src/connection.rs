@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tabletide_protocol::{Client, Event, Message, Pose, Request, Sense, Source, SourceState, State, Steer, Touch};
+use tabletide_words::{phrase, tr};
 
 /// A longer message is cut. The table can show about this much, and the daemon's own messages are far shorter.
 const MAX_CHARS: usize = 1500;
@@ -25,8 +26,17 @@ pub struct Connection {
     /// How many camera frames have arrived.
     pub(crate) frames: u64,
     pub(crate) problem: Option<Problem>,
+    pub(crate) is_screenshot_wanted: bool,
     has_connected: bool,
     steered_at: Option<Instant>,
+}
+
+/// Asks for the shapes' kinds too, and for `more` streams, unless the URL already chooses its streams.
+pub(crate) fn with_streams(url: &str, more: &str) -> String {
+    if url.contains("streams=") {
+        return url.into();
+    }
+    format!("{url}{}streams=heights,shapes,touches,kinds{more}", if url.contains('?') { '&' } else { '?' })
 }
 
 /// What kind of simulated table can be steered, if any.
@@ -49,9 +59,9 @@ impl Problem {
     /// A touch sensor that is waiting is no problem, because a tracker may send nothing until it is touched.
     fn of_source(source: &Source) -> Option<Self> {
         let heading = match source.state {
-            SourceState::Lost => format!("The sensor “{}” is lost", source.name),
+            SourceState::Lost => phrase("The sensor “{}” is lost", &[&source.name]).to_string(),
             SourceState::Waiting if source.senses != Sense::Touch => {
-                format!("Waiting for the sensor “{}”", source.name)
+                phrase("Waiting for the sensor “{}”", &[&source.name]).to_string()
             }
             _ => return None,
         };
@@ -68,7 +78,14 @@ impl Problem {
 impl Connection {
     pub(crate) fn open(url: &str) -> Result<Self> {
         let client = Client::connect(url)?;
-        Ok(Self { client, frames: 0, problem: None, has_connected: false, steered_at: None })
+        Ok(Self {
+            client,
+            frames: 0,
+            problem: None,
+            is_screenshot_wanted: false,
+            has_connected: false,
+            steered_at: None,
+        })
     }
 
     /// The table as it is in this frame.
@@ -110,11 +127,12 @@ impl Connection {
                 Event::Message(Message::Status(status)) => {
                     self.problem = Problem::of_sources(&status.sources);
                 }
+                Event::Message(Message::ScreenshotWanted(_)) => self.is_screenshot_wanted = true,
                 Event::Message(Message::Shapes(_)) => self.frames += 1,
                 Event::Message(Message::Touches(new)) => touches.extend(new.events),
                 Event::Lost(reason) if self.table().has_ended() && !was_disconnected => {
                     eprintln!("{reason}");
-                    self.problem = Some(Problem::new("The recording has ended", "", true));
+                    self.problem = Some(Problem::new(tr("The recording has ended"), "", true));
                 }
                 Event::Lost(reason) => {
                     if !was_disconnected {
@@ -122,7 +140,7 @@ impl Connection {
                     }
                     let heading =
                         if self.has_connected { "The daemon has gone away" } else { "Waiting for the daemon" };
-                    self.problem = Some(Problem::new(heading, &reason, true));
+                    self.problem = Some(Problem::new(tr(heading), &reason, true));
                 }
                 _ => {}
             }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tabletide_protocol::default_url;
 
+use crate::connection::with_streams;
 use crate::headless::HeadlessOptions;
 
 /// Play a game on a daemon's stream
@@ -60,6 +61,12 @@ pub struct Flags {
 impl Flags {
     pub(crate) fn url(&self) -> String {
         self.connect.clone().unwrap_or_else(default_url)
+    }
+
+    /// A launcher that has started this program looks after the calibration and the reports.
+    pub(crate) fn window_url(&self, is_hosted: bool) -> String {
+        let more = if is_hosted { "" } else { ",guides,patterns,reports" };
+        with_streams(&self.url(), &format!("{more}{}", if self.exhibit { "&exhibit=true" } else { "" }))
     }
 
     /// The default is random. If it were the time, a player could work out the cards.

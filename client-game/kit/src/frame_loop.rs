@@ -19,8 +19,8 @@ use crate::{monitor, window};
 
 /// Where the driver does not wait for the display, this keeps the game from taking a whole core.
 const MIN_FRAME_TIME: Duration = Duration::from_micros(1_000_000 / 240);
-/// Under another program's window, only the pause signs show.
-const COVERED_FRAME_TIME: Duration = Duration::from_millis(60);
+/// Under another program's window only the pause signs show, and outside the opening hours nothing does.
+const HIDDEN_FRAME_TIME: Duration = Duration::from_millis(60);
 
 /// `is_hosted` is whether another launcher has started this program. `catalog` is called once the window is open.
 pub(crate) fn play(
@@ -32,7 +32,7 @@ pub(crate) fn play(
 ) -> Result<()> {
     let screenshot = flags.screenshot.as_deref().map(Screenshot::prepare).transpose()?;
     // A bad URL is reported before a window flashes up.
-    let connection = Connection::open(&with_streams(&flags.url(), flags.exhibit, is_hosted))?;
+    let connection = Connection::open(&flags.window_url(is_hosted))?;
     let name = flags.monitor.as_deref().or(settings.monitor.as_deref());
     let monitor = (name.is_some() || flags.exhibit).then(|| monitor::find(name)).transpose()?;
     let mut flags = flags.clone();
@@ -42,19 +42,6 @@ pub(crate) fn play(
         let app = App::new(connection, catalog(&settings), game.as_deref(), &flags, settings, is_hosted)?;
         run_frames(app, &flags, screenshot).await
     })
-}
-
-/// Asks for the shapes' kinds and the calibration's guides and patterns too, unless the URL already chooses its streams.
-fn with_streams(url: &str, is_exhibit: bool, is_hosted: bool) -> String {
-    if url.contains("streams=") {
-        return url.into();
-    }
-    let calibration = if is_hosted { "" } else { ",guides,patterns" };
-    let exhibit = if is_exhibit { "&exhibit=true" } else { "" };
-    format!(
-        "{url}{}streams=heights,shapes,touches,kinds{calibration}{exhibit}",
-        if url.contains('?') { '&' } else { '?' }
-    )
 }
 
 async fn run_frames(mut app: App, flags: &Flags, screenshot: Option<Screenshot>) -> Result<()> {
@@ -95,7 +82,7 @@ async fn run_frames(mut app: App, flags: &Flags, screenshot: Option<Screenshot>)
         }
         next_frame().await;
         busy += frame_start.elapsed();
-        let frame_time = if app.is_covered() { COVERED_FRAME_TIME } else { MIN_FRAME_TIME };
+        let frame_time = if app.is_hidden() { HIDDEN_FRAME_TIME } else { MIN_FRAME_TIME };
         std::thread::sleep(frame_time.saturating_sub(frame_start.elapsed()));
     }
 }

@@ -49,3 +49,29 @@ pub fn draw_shapes<'a>(canvas: &mut Canvas, shapes: impl IntoIterator<Item = &'a
         }
     }
 }
+
+/// Draws a hand that shows people what to do. Its finger points up, and its tip is at `tip`.
+pub fn draw_pointing(canvas: &mut Canvas, tip: Vec2) {
+    const PARTS: [([f32; 2], [f32; 2], f32); 6] = [
+        ([0.0, 5.0], [0.0, 34.0], 11.0),
+        ([10.0, 26.0], [10.0, 36.0], 10.0),
+        ([19.0, 29.0], [18.0, 38.0], 9.5),
+        ([27.0, 33.0], [25.0, 42.0], 8.5),
+        ([-14.0, 36.0], [-2.0, 51.0], 10.0),
+        ([11.0, 46.0], [11.0, 50.0], 33.0),
+    ];
+    for (margin, colour) in [(2.0, Colour::hex(0x0a1222)), (0.0, Colour::WHITE)] {
+        for (from, to, width) in PARTS {
+            canvas.draw(Primitive::capsule(tip + Vec2::from(from), tip + Vec2::from(to), width).grown(margin), colour);
+        }
+    }
+}
+
+/// Draws a hand that taps a place once, as `share` goes from 0 to 1.
+pub fn draw_tap(canvas: &mut Canvas, place: Vec2, share: f32) {
+    let spread = 2.0 * share - 1.0;
+    if spread > 0.0 {
+        canvas.draw(Primitive::disc(place, 8.0 + 22.0 * spread).outlined(3.0), Colour::WHITE.faded(1.0 - spread));
+    }
+    draw_pointing(canvas, place + Vec2::new(4.0, 12.0) * spread.abs());
+}

@@ -66,6 +66,7 @@ impl GameRunner for ProgramRunner {
             url: &self.url,
             size: (screen_size() * screen_dpi_scale()).round().as_uvec2().into(),
             volume,
+            language: &tabletide_words::Language::current().code,
         };
         self.game = RunningGame::start(&self.manifest, &environment).map_err(|error| format!("{error:#}"));
     }

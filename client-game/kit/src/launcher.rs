@@ -91,6 +91,7 @@ impl Launcher {
         }
         let mut flags = flags.clone();
         let is_hosted = host::join_launcher(&mut flags, &mut settings);
+        settings.language.clone().choose();
         let entries = self.games.iter().map(|game| (game.entry)()).collect();
         let installed = self.watch_installed.map(|watch| watch(&flags, &settings));
         let catalog = |settings: &Settings| Catalog::new(entries, installed, settings);

@@ -59,6 +59,7 @@
 //! | Draw with shaders of your own | [`Shader`], [`DataTexture`], [`Layer`], [`MeshShader`] |
 //! | Make sparks and sounds | [`Particles`], [`Burst`], [`Speaker`], [`SynthParams`], [`Song`] |
 //! | Suit any table's size, and face each side | [`Board`], [`Seat`] |
+//! | Speak the table's language | [`tr`], [`phrase`] |
 //! | Have settings | [`tuning!`], [`Options`] |
 //! | Add buttons to the pause menu | [`Tool`] |
 //! | Test the rules on a recording | [`replay`] |
@@ -71,12 +72,14 @@
 mod canvas;
 mod connection;
 mod monitor;
+mod opening;
 mod replay;
 mod screensaver;
 mod screenshot;
 mod session;
 mod sound;
 mod supervisor;
+mod usage;
 mod volume;
 mod window;
 
@@ -106,8 +109,8 @@ mod launcher;
 
 pub use anyhow::Result;
 pub use canvas::{
-    BackgroundCache, CORNERS, Canvas, Colour, DataTexture, Layer, Mesh, MeshShader, Primitive, RibbonNode, Shader,
-    TRIANGLES, TextStyle, Texture, clock_s,
+    BackgroundCache, CORNERS, Canvas, Colour, DataTexture, Layer, Mesh, MeshShader, Photo, Primitive, RibbonNode,
+    Shader, TRIANGLES, TextStyle, Texture, clock_s,
 };
 pub use connection::Connection;
 pub use fastrand::Rng;
@@ -124,3 +127,4 @@ pub use sound::{FANFARE, Microphone, REST, Song, SoundEffect, Speaker, SynthPara
 pub use tabletide_files::{Given, TomlFile};
 pub use tabletide_kit_core::*;
 pub use tabletide_protocol as protocol;
+pub use tabletide_words::{phrase, tr};

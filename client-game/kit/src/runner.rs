@@ -160,6 +160,9 @@ impl<V: View> GameRunner for ViewRunner<V> {
             tool_questions: std::array::from_fn(|tool| V::tool_question(tool, game)),
             is_turn_based: V::IS_TURN_BASED,
             has_remote_input: V::has_remote_input(game),
+            is_supervised: V::is_supervised(game),
+            is_locked: V::is_locked(game),
+            has_prompt: V::has_prompt(game),
             has_own_menu: false,
         }
     }

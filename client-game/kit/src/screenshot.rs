@@ -1,10 +1,13 @@
-//! Saves the window's picture.
+//! Saves the window's picture, or sends it to the daemon for a glitch report.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use macroquad::texture::get_screen_data;
 use tabletide_files::{existing_folder_of, temp_file_in, write_atomically};
+use tabletide_protocol::{MAX_MESSAGE_BYTES, Request};
+
+use crate::canvas::Photo;
+use crate::connection::Connection;
 
 pub(crate) struct Screenshot(PathBuf);
 
@@ -17,14 +20,23 @@ impl Screenshot {
     }
 
     pub fn take(self) -> Result<()> {
-        let screen = get_screen_data();
-        // OpenGL's rows run upward, and its alpha means nothing on a screen.
-        let rows = screen.get_image_data().chunks(screen.width().max(1)).rev();
-        let colours: Vec<u8> = rows.flatten().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        let Photo { size: [width, height], pixels } = Photo::of_window();
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, screen.width.into(), screen.height.into());
+        let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.write_header()?.write_image_data(&colours)?;
+        encoder.write_header()?.write_image_data(pixels.as_flattened())?;
         write_atomically(&self.0, &bytes, &self.0).with_context(|| format!("cannot write {}", self.0.display()))
+    }
+}
+
+/// Is called when a frame is finished. The picture is made smaller until it fits into a message.
+pub(crate) fn send_if_wanted(connection: &mut Connection) {
+    const QUALITY: u8 = 60;
+    if std::mem::take(&mut connection.is_screenshot_wanted) {
+        let whole = Photo::of_window();
+        let mut versions = (1..16).filter_map(|step| whole.cropped([0, 0], whole.size, step).jpeg(QUALITY).ok());
+        if let Some(jpeg) = versions.find(|jpeg| jpeg.len() <= MAX_MESSAGE_BYTES) {
+            connection.client.send(&Request::Screenshot(jpeg));
+        }
     }
 }

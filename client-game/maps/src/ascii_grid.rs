@@ -11,8 +11,7 @@ use crate::downsampler::{Downsampler, correct_for_latitude};
 use crate::words::number;
 
 /// Any file that is in no other format is tried as a grid, so this is the error for an unknown format.
-pub(crate) const NOT_A_MODEL: &str =
-    "it is not an ESRI ASCII grid, a PNG or a GeoTIFF\n  export it as one of those, with QGIS or gdal_translate";
+pub(crate) const NOT_A_MODEL: &str = "it is not an ESRI ASCII grid, a PNG or a GeoTIFF, nor named .hgt, .xyz or .grid\n  export it as one of those, with QGIS or gdal_translate";
 const KEYS: [&str; 10] =
     ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
 /// The format does not name its unit. A cell smaller than this is taken to be in degrees, because no land is surveyed

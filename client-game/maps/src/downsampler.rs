@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::Elevations;
 
 const MAX_INPUT_SIDE: usize = 16384;
-const MAX_OUTPUT_SIDE: usize = 512;
+pub(crate) const MAX_OUTPUT_SIDE: usize = 512;
 /// Programs that declare no value for "no data" use this one, or one outside [`HEIGHTS`].
 const DEFAULT_NO_DATA: f32 = -9999.0;
 const HEIGHTS: std::ops::RangeInclusive<f32> = -32_000.0..=1e9;

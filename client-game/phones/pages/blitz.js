@@ -9,13 +9,14 @@ import { show as reaction } from "./blitz/reaction.js";
 import { show as series } from "./blitz/series.js";
 import { show as sum } from "./blitz/sum.js";
 import { banner, make, outcome, ranking } from "./parts.js";
+import { tr } from "./words.js";
 
 /**
  * All are loaded with the page, since a browser does not repeat an import that the network has lost.
  * @type {Record<string, Mini<any>>}
  */
 const MINI_GAMES = { count, greatest, ink, memory, odd, reaction, series, sum };
-const VERDICTS = { Right: "Right!", Wrong: "Wrong", Early: "Too soon!", Late: "Too late" };
+const VERDICTS = { Right: tr("Right!"), Wrong: tr("Wrong"), Early: tr("Too soon!"), Late: tr("Too late") };
 
 /** @type {{ turn: string, stage: HTMLElement } | undefined} */
 let running;
@@ -24,9 +25,9 @@ let running;
 export function blitz(view, seat) {
   const { table } = view;
   const racer = table.racers[view.seat];
-  const standing = `${table.round} of ${table.rounds} · ${racer?.points ?? 0} points`;
+  const standing = `${tr("{} of {}", table.round, table.rounds)} · ${racer?.points ?? 0} ${tr("points")}`;
   if (table.phase === "Asking" && racer && !racer.has_answered)
-    return { standing, parts: [stage(view, seat), make("p.hint", table.hint)] };
+    return { standing, parts: [stage(view, seat), make("p.hint", tr(table.hint))] };
   running = undefined;
   if (table.phase === "Over") {
     return {
@@ -41,14 +42,19 @@ export function blitz(view, seat) {
       ],
     };
   }
-  if (!racer) return { standing, parts: [banner("This seat is not in the game", "You can play in the next one.")] };
+  if (!racer)
+    return { standing, parts: [banner(tr("This seat is not in the game"), tr("You can play in the next one."))] };
   if (racer.verdict) {
-    const more = racer.gain ? `+${racer.gain}, in ${(racer.ms / 1000).toFixed(2)} s` : "";
+    const more = racer.gain ? tr("+{}, in {} s", racer.gain, (racer.ms / 1000).toFixed(2)) : "";
     return { standing, parts: [make(racer.gain ? "div.right" : "div.wrong", banner(VERDICTS[racer.verdict], more))] };
   }
   return {
     standing,
-    parts: [table.phase === "Ready" ? banner(table.title, table.hint) : banner("Sent", "Waiting for the others")],
+    parts: [
+      table.phase === "Ready"
+        ? banner(tr(table.title), tr(table.hint))
+        : banner(tr("Sent"), tr("Waiting for the others")),
+    ],
   };
 }
 

@@ -1,12 +1,13 @@
 // A hand of Hearts. A card is chosen first and played with the button, so that a slip costs nothing.
 
 import { banner, button, make, outcome, ranking } from "./parts.js";
+import { tr } from "./words.js";
 
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 // The variation selector asks for a plain sign instead of an emoji.
 const SIGNS = ["♣", "♦", "♠", "♥"].map((sign) => `${sign}\ufe0e`);
 const SUITS = ["clubs", "diamonds", "spades", "hearts"];
-const PASS_DIRECTIONS = ["", "left", "across", "right"];
+const PASS_DIRECTIONS = ["", tr("left"), tr("across"), tr("right")];
 
 /** @type {number[]} */
 let chosen = [];
@@ -20,11 +21,12 @@ const label = (card) => RANKS[card % 13] + SIGNS[suit(card)];
 export function hearts(view, seat) {
   const { table } = view;
   const isScored = table.phase === "Scored" || table.phase === "Over";
-  const standing = `${table.totals[view.seat]} points${isScored ? "" : ` · ${table.taken[view.seat]} this hand`}`;
+  const standing = `${table.totals[view.seat]} ${tr("points")}${isScored ? "" : ` · ${table.taken[view.seat]} ${tr("this hand")}`}`;
   if (isScored) {
-    const moon = table.moon === null ? `You took ${table.taken[view.seat]}` : `${seat.name(table.moon)} shot the moon!`;
+    const moon =
+      table.moon === null ? tr("You took {}", table.taken[view.seat]) : tr("{} shot the moon!", seat.name(table.moon));
     const heading =
-      table.winner === null ? banner(moon, "The next hand is coming") : outcome([table.winner], view.seat, seat);
+      table.winner === null ? banner(moon, tr("The next hand is coming")) : outcome([table.winner], view.seat, seat);
     return { standing, parts: [heading, ranking(table.totals, 1, seat)] };
   }
   const hand = make("div.table");
@@ -50,34 +52,38 @@ function turn(view, seat, redraw) {
       make("b", RANKS[card % 13]),
       make("i", SIGNS[suit(card)]),
     );
-    face.setAttribute("aria-label", `${RANKS[card % 13]} of ${SUITS[suit(card)]}`);
+    face.setAttribute("aria-label", tr("{} of {}", RANKS[card % 13], tr(SUITS[suit(card)])));
     face.setAttribute("aria-pressed", `${chosen.includes(card)}`);
     face.classList.toggle("new", view.hand.length === 13 && view.received.includes(card));
     face.classList.toggle("dull", open.length ? !open.includes(card) : isPassing && view.passed.includes(card));
     return face;
   });
   const commit = () => seat.play(isPassing ? { Pass: chosen } : { Play: chosen[0] });
-  const words = [isPassing ? "Pass" : "Play", ...chosen.map(label)].join(" ");
+  const words = [isPassing ? tr("Pass") : tr("Play"), ...chosen.map(label)].join(" ");
   return [
     prompt(view, seat),
     make("div.hand", ...cards),
-    button("action", chosen.length === wanted ? commit : null, words),
+    seat.undo ?? button("action", chosen.length === wanted ? commit : null, words),
   ];
 }
 
 /** @param {HeartsView} view @param {Seat} seat @returns {HTMLElement} */
 function prompt({ table, seat: own }, seat) {
   if (table.phase === "Passing") {
-    const to = `To ${seat.name((own + table.passes_by) % 4)}`;
+    const to = tr("To {}", seat.name((own + table.passes_by) % 4));
     return table.has_passed[own]
-      ? banner("Passed", "Waiting for the others")
-      : banner(`Pass three ${PASS_DIRECTIONS[table.passes_by]}`, to);
+      ? banner(tr("Passed"), tr("Waiting for the others"))
+      : banner(tr("Pass three {}", PASS_DIRECTIONS[table.passes_by]), to);
   }
   const trick = [0, 1, 2, 3]
     .flatMap((step) => table.trick[(table.leader + step) % 4] ?? [])
     .map(label)
     .join("  ");
   const isOwn = table.mover === own;
-  if (table.phase === "Taken") return banner(isOwn ? "You take it" : `${seat.name(table.mover)} takes it`, trick);
-  return banner(isOwn ? "Your turn" : `${seat.name(table.mover)} to play`, trick || (isOwn ? "You lead" : ""));
+  if (table.phase === "Taken")
+    return banner(isOwn ? tr("You take it") : tr("{} takes it", seat.name(table.mover)), trick);
+  return banner(
+    isOwn ? tr("Your turn") : tr("{} to play", seat.name(table.mover)),
+    trick || (isOwn ? tr("You lead") : ""),
+  );
 }

@@ -3,6 +3,7 @@
 import { send } from "./connection.js";
 import { NAMES } from "./parts.js";
 import { loadItem, saveItem } from "./storage.js";
+import { tr } from "./words.js";
 
 /** The table disconnects a phone that sends too many messages, as a held key would make it do. */
 const THROTTLE_MS = 250;
@@ -14,7 +15,7 @@ let timer = 0;
 
 /** @param {number} seat @returns {void} */
 export function sendName(seat) {
-  field.placeholder = `${NAMES[seat]}: your name?`;
+  field.placeholder = tr("{}: your name?", NAMES[seat]);
   if (typed === null) return;
   field.value = typed;
   send({ name: typed });

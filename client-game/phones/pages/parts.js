@@ -1,6 +1,8 @@
 // The elements that the pages are built from. Strings go in as text, and never as markup.
 
-export const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"];
+import { tr } from "./words.js";
+
+export const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"].map((name) => tr(name));
 const DOUBLE_TAP_MS = 500;
 
 let lastTap = { face: "", x: 0, y: 0, at: -Infinity };
@@ -101,8 +103,8 @@ export function ranking(scores, order, seat) {
  * @returns {HTMLElement}
  */
 export function outcome(winners, own, seat) {
-  const others = winners.length > 1 ? "A shared win" : `${seat.name(winners[0])} wins`;
-  return banner(winners.includes(own) ? "You win!" : others, "The game is over");
+  const others = winners.length > 1 ? tr("A shared win") : tr("{} wins", seat.name(winners[0]));
+  return banner(winners.includes(own) ? tr("You win!") : others, tr("The game is over"));
 }
 
 export const table = { isPaused: false };

@@ -8,15 +8,16 @@ import { dropMove, playMove, sendMove, settleMove, turnOf } from "./moves.js";
 import { sendName, showName } from "./name.js";
 import { NAMES, banner, button, table } from "./parts.js";
 import { templeRaid } from "./temple-raid.js";
+import { tr } from "./words.js";
 
 /** @type {Record<string, (view: any, seat: Seat) => Page>} */
 const GAMES = { blitz, hearts, "temple-raid": templeRaid };
-const HOW_TO_JOIN = "Scan the code that your seat shows now. If it shows none, tap the phone sign there.";
+const HOW_TO_JOIN = tr("Scan the code that your seat shows now. If it shows none, tap the phone sign there.");
 const CLOSE_NOTICES = {
-  used: ["That code no longer works", HOW_TO_JOIN],
-  unknown: ["Scan your seat’s code", HOW_TO_JOIN],
-  freed: ["Your seat was freed", "Scan a seat’s code to play again."],
-  replaced: ["Your seat is open elsewhere", "It is in another tab."],
+  used: [tr("That code no longer works"), HOW_TO_JOIN],
+  unknown: [tr("Scan your seat’s code"), HOW_TO_JOIN],
+  freed: [tr("Your seat was freed"), tr("Scan a seat’s code to play again.")],
+  replaced: [tr("Your seat is open elsewhere"), tr("It is in another tab.")],
 };
 
 const [header, main, standing, toast, offline] = ["header", "main", "#standing", "#toast", "#offline"].map(
@@ -34,14 +35,20 @@ function pageOf(state) {
     name: (index) => state.names[index] || NAMES[index],
     turn: turnOf(state),
     play: (play) => playMove(state, play),
+    undo: state.can_undo ? button("action.undo", () => playMove(state, "undo"), tr("Take it back")) : undefined,
   };
   /** @param {string} heading @param {string} [more] @returns {Page} */
   const notice = (heading, more) => ({ standing: "", parts: [banner(heading, more)] });
-  if (state.is_paused) return notice("Paused", "Resume on the table");
-  if (state.awaited.length) return notice("Welcome back", `Waiting for ${state.awaited.map(seat.name).join(", ")}`);
-  if (!state.view) return notice("The computer has this seat");
+  if (state.is_paused) return notice(tr("Paused"), tr("Resume on the table"));
+  if (state.awaited.length)
+    return notice(tr("Welcome back"), tr("Waiting for {}", state.awaited.map(seat.name).join(", ")));
+  if (state.has_stand_in) {
+    const takeBack = button("action", () => seat.play("take back"), tr("I am back"));
+    return { standing: "", parts: [banner(tr("The computer is playing for you")), takeBack] };
+  }
+  if (!state.view) return notice(tr("The computer has this seat"));
   if (state.view.table.phase === "Lobby")
-    return notice("You have a seat", "Type your name above. Start on the table once all are here.");
+    return notice(tr("You have a seat"), tr("Type your name above. Start on the table once all are here."));
   return GAMES[state.game](state.view, seat);
 }
 
@@ -69,7 +76,7 @@ function onMessage({ welcome, state, refused, gone }) {
     else show(state);
   } else if (refused) {
     dropMove();
-    toast.textContent = refused;
+    toast.textContent = tr(refused);
     toast.hidden = false;
     clearTimeout(toastTimer);
     toastTimer = setTimeout(() => (toast.hidden = true), 2500);
@@ -89,7 +96,7 @@ function leaveSeat(reason) {
   dropMove();
   keepAwake(false);
   const [heading, more] = CLOSE_NOTICES[reason];
-  main.replaceChildren(banner(heading, more), reason === "replaced" ? button("action", start, "Play here") : "");
+  main.replaceChildren(banner(heading, more), reason === "replaced" ? button("action", start, tr("Play here")) : "");
 }
 
 /** @returns {void} */

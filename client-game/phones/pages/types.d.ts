@@ -8,6 +8,9 @@ interface State<View> {
   /** The seats that a resumed match waits for. */
   awaited: number[];
   seat: number;
+  can_undo: boolean;
+  /** Whether the computer only stands in for this seat's player. */
+  has_stand_in: boolean;
   /** Each seat's name, which may be empty. */
   names: string[];
   /** Null while the computer has this seat. */
@@ -27,6 +30,8 @@ interface Seat {
   turn: string;
   /** Only the first move in a turn counts. */
   play: (move: unknown) => void;
+  /** A button, while the last move can be undone. */
+  undo?: HTMLElement;
 }
 
 interface Page {
@@ -96,3 +101,38 @@ interface BlitzView {
 
 /** A mini-game's page. It calls `answer` with the player's choice. */
 type Mini<Puzzle> = (puzzle: Puzzle, answer: (choice: number) => void) => HTMLElement[];
+
+/** How the sandbox stands, for the teacher's remote. */
+interface RemoteState {
+  lessons: { name: string; title: string }[];
+  lesson: string | null;
+  prompt: string;
+  /** What the table has just said, if anything. */
+  notice: string;
+  sea_mm: number;
+  contour_mm: number;
+  metres_per_mm: number;
+  rain: boolean;
+  freeze: boolean;
+  lock: boolean;
+  section: boolean;
+  marbles: boolean;
+}
+
+/** The sand, for the second screen. Heights are above the sea's usual level. */
+interface Scene {
+  title: string;
+  prompt: string;
+  size_mm: [number, number];
+  columns: number;
+  rows: number;
+  lowest_mm: number;
+  highest_mm: number;
+  sea_mm: number;
+  contour_mm: number;
+  metres_per_mm: number;
+  /** Each sample is the ground's height and the water's depth. */
+  section: { ends: [number, number][]; samples: [number, number][] } | null;
+  tenths: Int16Array;
+  colours: Uint8Array;
+}

@@ -1,16 +1,25 @@
 //! One phone's WebSocket. Its messages name no seat, because its token decides the seat.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
+use axum::Router;
+use axum::extract::WebSocketUpgrade;
 use axum::extract::ws::{Message, WebSocket};
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use axum::routing::get;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::Semaphore;
 use tokio::time::{interval, timeout};
 
 use crate::seats::{SeatSession, Seats};
 
+const MAX_MESSAGE_BYTES: usize = 1024;
+const MAX_SOCKETS: usize = 64;
 const TIMEOUT: Duration = Duration::from_secs(6);
 const HEARTBEAT: Duration = Duration::from_millis(500);
 const MAX_MESSAGES_PER_HEARTBEAT: u32 = 15;
@@ -44,7 +53,19 @@ struct Connection {
     messages_since_heartbeat: u32,
 }
 
-pub(crate) async fn handle(socket: WebSocket, seats: Seats, requests: SyncSender<Request>) {
+pub(crate) fn routes(seats: Seats, requests: SyncSender<Request>) -> Router {
+    let permits = Arc::new(Semaphore::new(MAX_SOCKETS));
+    let upgrade = async move |upgrade: WebSocketUpgrade| {
+        let Ok(permit) = permits.try_acquire_owned() else { return StatusCode::SERVICE_UNAVAILABLE.into_response() };
+        upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES).on_upgrade(async move |socket| {
+            handle(socket, seats, requests).await;
+            drop(permit);
+        })
+    };
+    Router::new().route("/socket", get(upgrade))
+}
+
+async fn handle(socket: WebSocket, seats: Seats, requests: SyncSender<Request>) {
     let mut connection = Connection { socket, delays: VecDeque::new(), pinged_at: None, messages_since_heartbeat: 0 };
     let close_reason = match connection.handshake(&seats).await {
         Some(session) => connection.run(session, &seats, &requests).await,

@@ -2,18 +2,22 @@
 
 mod address;
 mod connection;
+mod keys;
 mod pages;
+mod sandbox;
 mod seats;
 mod server;
 
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::sync::mpsc::{self, Receiver};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 pub use address::check_address;
 pub use connection::Request;
+pub use keys::random_name;
+pub use sandbox::SandboxServer;
 use seats::Seats;
 pub use seats::{Guest, Reservation};
 use server::Server;
@@ -35,13 +39,12 @@ pub struct Phones {
 impl Phones {
     /// `address` overrides the guess at where phones find this machine. There is a seat for each of `seats`.
     pub fn serve(listen: SocketAddr, address: Option<&str>, seats: Vec<Reservation>) -> Result<Self> {
-        let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen for phones on {listen}"))?;
-        let bound = listener.local_addr()?;
         let seats = Seats::new(seats)?;
         let (sender, requests) = mpsc::sync_channel(MAX_WAITING);
+        let (server, bound) = Server::start(listen, connection::routes(seats.clone(), sender))?;
         let public = address::public(bound, address);
         let local = address::local(bound);
-        Ok(Self { _server: Server::start(listener, seats.clone(), sender)?, seats, requests, public, local })
+        Ok(Self { _server: server, seats, requests, public, local })
     }
 
     pub fn local_address(&self) -> SocketAddr {

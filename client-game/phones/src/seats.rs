@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, anyhow};
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use anyhow::Result;
 use constant_time_eq::constant_time_eq;
 use tokio::sync::{mpsc, watch};
+
+use crate::keys::new_key;
 
 /// A longer code would need a finer QR code.
 const CODE_BYTES: usize = 9;
@@ -56,12 +56,6 @@ pub(crate) struct SeatSession {
 
 #[derive(Clone)]
 pub(crate) struct Seats(Arc<Mutex<Vec<Seat>>>);
-
-fn new_key<const BYTES: usize>() -> Result<String> {
-    let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes).map_err(|error| anyhow!("the system has no random numbers: {error}"))?;
-    Ok(BASE64_URL_SAFE_NO_PAD.encode(bytes))
-}
 
 fn plain_name(typed: &str) -> String {
     // Some of these characters would reverse the direction of the rest of a line.

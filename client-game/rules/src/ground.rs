@@ -1,7 +1,9 @@
 //! The sand's heights as games use them: resampled to a bounded number of square cells, whatever the table's grid.
 
 use glam::{Affine2, Vec2, vec2};
-use tabletide_protocol::HeightMap;
+use tabletide_protocol::State;
+
+use crate::cliffs::CliffSmoother;
 
 /// 280 × 210, which is about as fine as a camera sees. A coarse height map gets four cells for each of its own, up to
 /// this.
@@ -21,6 +23,8 @@ pub struct Ground {
     pub fingerprint: u64,
     /// The height map's cells, as they were last read.
     source_cells: Vec<i16>,
+    smoother: CliffSmoother,
+    had_arm: bool,
 }
 
 impl Ground {
@@ -42,6 +46,8 @@ impl Ground {
             mean: 0.0,
             fingerprint: 0,
             source_cells: Vec::new(),
+            smoother: CliffSmoother::default(),
+            had_arm: false,
         };
         ground.update_summary();
         ground
@@ -52,14 +58,18 @@ impl Ground {
     }
 
     /// Resamples the sand, and returns whether it has changed since the last call.
-    pub fn read(&mut self, sand: &HeightMap, table_from_ground: Affine2) -> bool {
-        if self.source_cells == sand.cells() {
+    pub fn read(&mut self, table: &State, table_from_ground: Affine2) -> bool {
+        let arms = || table.shapes().filter(|shape| shape.hand.is_some());
+        let has_arm_left = self.had_arm && arms().next().is_none();
+        let Some(sand) = table.heights().filter(|sand| self.source_cells != sand.cells() || has_arm_left) else {
             return false;
-        }
+        };
         sand.cells().clone_into(&mut self.source_cells);
         let units_per_mm = table_from_ground.x_axis.length().recip();
         let cells = (4.0 * sand.cells().len() as f32).clamp(MIN_CELLS, MAX_CELLS);
         self.fill(cells, |position| sand.height_at(table_from_ground.transform_point2(position).into()) * units_per_mm);
+        let cell = self.cell().x;
+        self.had_arm = self.smoother.smooth(&mut self.heights, self.columns, cell, arms(), table_from_ground.inverse());
         // Without a blur, the cells of a coarse height map would show as facets.
         self.blur((self.heights.len() / sand.cells().len()).min(16) / 2);
         self.update_summary();
@@ -74,6 +84,18 @@ impl Ground {
     pub fn index(&self, position: Vec2) -> usize {
         let at = position / self.cell();
         (at.y as usize).min(self.rows - 1) * self.columns + (at.x as usize).min(self.columns - 1)
+    }
+
+    /// The middle of a cell.
+    pub fn centre(&self, index: usize) -> Vec2 {
+        (vec2((index % self.columns) as f32, (index / self.columns) as f32) + 0.5) * self.cell()
+    }
+
+    /// The gradient at a place, over a few cells.
+    pub fn slope_at(&self, position: Vec2) -> Vec2 {
+        let reach = 1.5 * self.cell().x;
+        let rise = |along: Vec2| self.height_at(position + along * reach) - self.height_at(position - along * reach);
+        vec2(rise(Vec2::X), rise(Vec2::Y)) / (2.0 * reach)
     }
 
     /// Interpolates between cells. Beyond the edge it gives the height at the edge.

@@ -5,6 +5,7 @@
 mod arena;
 pub mod blitz;
 pub mod cannons;
+mod cliffs;
 mod ground;
 pub mod hearts;
 mod obstacles;

@@ -51,3 +51,9 @@ pub enum PlayedBy {
     Person,
     Bot,
 }
+
+/// A bot's skill against a person. `lead` is by how much its share of health exceeds the person's. It eases off while
+/// it leads, even below 0, and tries harder while it trails. A `skill` of 0 or 1 is kept exactly.
+pub(crate) fn suited_skill(skill: f32, lead: f32) -> f32 {
+    (skill - 32.0 * skill * (1.0 - skill) * lead).clamp(-3.0, 1.0)
+}

@@ -21,7 +21,7 @@ use tabletide_rules::trade_routes::TradeRoutes;
 use crate::tabletop::Tabletop;
 #[cfg(test)]
 pub(crate) use orbit::OrbitOptions;
-pub(crate) use sandbox::{Palette, SandboxOptions, read_landscape};
+pub(crate) use sandbox::{LessonFile, Palette, SandboxOptions, read_landscape};
 
 /// The demo opens with the first game.
 pub(crate) fn launcher() -> Launcher {

@@ -1,6 +1,6 @@
 //! What a board game provides besides its rules.
 
-use tabletide_kit::{Canvas, Colour, Connection, GameInfo, Hint, Requirement};
+use tabletide_kit::{Canvas, Colour, Connection, GameInfo, Hint, KeyCode, Requirement, Tool};
 use tabletide_rules::turns::Model;
 
 /// How far the players' areas reach in from the table's edge.
@@ -27,7 +27,7 @@ pub(crate) const fn game_info(
         rim: Some(RIM),
         hints,
         stick: &[],
-        tools: &[],
+        tools: &[Tool { label: "Voice", key: KeyCode::V }],
         has_bots: true,
     }
 }

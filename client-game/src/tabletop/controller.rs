@@ -17,6 +17,8 @@ pub(crate) enum Change<Move> {
     Play(Move),
     Undo,
     Redo,
+    /// Gives the seat to the computer, or back to its person.
+    StandIn(bool),
 }
 
 pub(super) struct MatchController<M: Model> {
@@ -77,7 +79,7 @@ impl<M: Model> MatchController<M> {
         let game = &self.game;
         let model = self.game.model();
         self.computer_turns.retain(|turn| turn.since == game.since(turn.seat));
-        for seat in model.movers().filter(|&seat| model.is_computer(seat)) {
+        for seat in model.movers().filter(|&seat| game.is_computer(seat)) {
             if self.computer_turns.iter().all(|turn| turn.seat != seat) {
                 self.computer_turns.push(ComputerTurn::begin(game, seat, self.seeds.u64(..)));
             }
@@ -93,6 +95,7 @@ impl<M: Model> MatchController<M> {
             Change::Play(play) => self.game.play(revision, seat, play),
             Change::Undo => self.game.undo(revision, seat),
             Change::Redo => self.game.redo(revision, seat),
+            Change::StandIn(has_stand_in) => self.game.set_stand_in(seat, has_stand_in),
         }?;
         self.still_s = 0.0;
         self.save();

@@ -19,6 +19,12 @@ pub(crate) enum Event {
     Saved {
         moves: usize,
     },
+    StandIn {
+        seat: usize,
+        has_stand_in: bool,
+    },
+    /// These words are to be spoken.
+    Prompted(String),
     Refused(Refusal),
     /// A tap that changed only the picture.
     Tapped,
@@ -31,6 +37,8 @@ impl fmt::Display for Event {
             Self::Moved { moves, .. } => write!(out, "Moved to {moves}"),
             Self::Undone { moves } => write!(out, "Undone to {moves}"),
             Self::Saved { moves } => write!(out, "Saved {moves}"),
+            Self::StandIn { seat, has_stand_in: true } => write!(out, "The computer stands in at seat {seat}"),
+            Self::StandIn { seat, .. } => write!(out, "Seat {seat} is taken back"),
             Self::Refused(refusal) => write!(out, "Refused: {refusal}"),
             other => write!(out, "{other:?}"),
         }

@@ -21,13 +21,17 @@ mod sounds;
 mod taps;
 #[cfg(test)]
 mod tests;
+mod voice;
 
 use std::marker::PhantomData;
 
 use anyhow::Result;
+use tabletide_protocol::State;
 use tabletide_rules::turns::{Tuning, play_out};
+use tabletide_words::phrase;
 
 pub(crate) use board_game::{BoardGame, PARTY, PhoneUse, game_info};
+use event::Event;
 use host::Host;
 pub(crate) use options::TabletopOptions;
 use paint::PicturePainter;
@@ -35,11 +39,13 @@ use panels::PanelPainter;
 use tabletide_kit::{
     Activity, Canvas, Connection, GameInfo, KeyCode, MouseMode, Session, View, ViewContext, is_key_pressed,
 };
+use voice::Voice;
 
 /// The view of any board game.
 pub(crate) struct Tabletop<M> {
     picture: PicturePainter,
     panels: PanelPainter,
+    voice: Voice,
     model: PhantomData<M>,
 }
 
@@ -51,7 +57,12 @@ impl<M: BoardGame> View for Tabletop<M> {
     const IS_TURN_BASED: bool = true;
 
     fn new(_: &TabletopOptions) -> Result<Self> {
-        Ok(Self { picture: PicturePainter::new()?, panels: PanelPainter::new()?, model: PhantomData })
+        Ok(Self {
+            picture: PicturePainter::new()?,
+            panels: PanelPainter::new()?,
+            voice: Voice::default(),
+            model: PhantomData,
+        })
     }
 
     fn mouse(_: &Host<M>) -> MouseMode {
@@ -73,11 +84,23 @@ impl<M: BoardGame> View for Tabletop<M> {
 
     fn saved_match(options: &TabletopOptions) -> Option<String> {
         let game = saves::find::<M>(&options.saves).game.filter(|game| !game.is_over())?;
-        Some(format!("Resume: {}", game.model().summary()))
+        Some(phrase("Resume: {}", &[&game.model().summary()]).to_string())
     }
 
     fn practise(seed: u64, _: Tuning) -> String {
         controller::status_line(&play_out::<M>(seed, M::exhibition(), M::SEARCH_BUDGET))
+    }
+
+    fn use_tool(&mut self, _: usize, host: &mut Host<M>, _: &State) {
+        host.has_voice ^= true;
+    }
+
+    fn tool_state<'a>(&'a self, _: usize, host: &'a Host<M>) -> &'a str {
+        match (self.voice.has_failed, host.has_voice) {
+            (true, _) => "Not installed",
+            (false, true) => "On",
+            (false, false) => "Off",
+        }
     }
 
     fn set_activity(&mut self, host: &mut Host<M>, activity: Activity) {
@@ -97,9 +120,14 @@ impl<M: BoardGame> View for Tabletop<M> {
         connection: &Connection,
     ) {
         let host = &session.game;
-        for effect in session.events.iter().filter_map(sounds::for_event) {
-            context.speaker.play(effect);
+        for event in &session.events {
+            if let Event::Prompted(words) = event {
+                self.voice.say(words.clone());
+            } else if let Some(effect) = sounds::for_event(event) {
+                context.speaker.play(effect);
+            }
         }
+        self.voice.advance(&mut context.speaker);
         let mouse = canvas.mouse_position(connection.table());
         self.panels.follow_mouse(&host.panels, host.table_from_centre().inverse().transform_point2(mouse));
         canvas.within(host.table_from_centre(), |canvas| {

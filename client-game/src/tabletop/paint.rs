@@ -10,9 +10,7 @@ use super::board_game::RIM;
 use super::figure::{Geometry, Pose, Style};
 use super::picture::{Drawable, Picture, Sprite, TapTarget};
 use super::scene::Scene;
-
-/// The white margin around a QR code, in squares. The pale sheet on which the code lies is the rest of its quiet zone.
-const CODE_MARGIN: f32 = 2.0;
+use crate::qr_code;
 
 pub(super) struct PicturePainter {
     grain: Shader,
@@ -85,25 +83,9 @@ fn paint_drawable(canvas: &mut Canvas, grain: &mut Shader, Drawable { geometry, 
             }
         }
         Geometry::Text { words, style, max_width } => canvas.fitted_text(words, Vec2::ZERO, *max_width, *style, colour),
-        Geometry::Code { squares, size } => paint_code(canvas, squares, *size),
+        Geometry::Code { squares, size } => qr_code::draw(canvas, squares, *size),
         &Geometry::Grain { size, cell } => {
             canvas.shader_rect(grain, Vec2::ZERO, size, colour, cell.extend(0.0).extend(0.0))
-        }
-    }
-}
-
-fn paint_code(canvas: &mut Canvas, squares: &[bool], size: f32) {
-    let columns = squares.len().isqrt();
-    let pitch = size / (columns as f32 + 2.0 * CODE_MARGIN);
-    canvas.draw(Primitive::rect(Vec2::ZERO, Vec2::splat(size), 2.0 * pitch), Colour::WHITE);
-    for (row, squares) in squares.chunks(columns).enumerate() {
-        let mut corner = pitch * (vec2(0.0, row as f32) + CODE_MARGIN) - size / 2.0;
-        for run in squares.chunk_by(PartialEq::eq) {
-            let run_size = pitch * vec2(run.len() as f32, 1.0);
-            if run[0] {
-                canvas.block(corner, run_size, Colour::BLACK);
-            }
-            corner.x += run_size.x;
         }
     }
 }

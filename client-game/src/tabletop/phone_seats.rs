@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tabletide_phones::{Phones, Reservation};
 use tabletide_rules::turns::{Match, Model, Occupant, Refusal};
 
+use crate::tabletop::controller::Change;
 use crate::tabletop::options::TabletopOptions;
 
 /// A seat, as a script sees it.
@@ -43,7 +44,7 @@ pub(super) struct SeatChanges {
 pub(super) struct PhoneMove<M: Model> {
     pub seat: usize,
     pub revision: u64,
-    pub play: Result<M::Move, Refusal>,
+    pub change: Result<Change<M::Move>, Refusal>,
 }
 
 pub(super) struct PhoneSeats {
@@ -69,7 +70,9 @@ fn state<M: Model>(game: &Match<M>, seat: usize, names: &[&str], pause_state: &P
         "revision": game.since(seat),
         "seat": seat,
         "names": names,
-        "view": (!game.model().is_computer(seat)).then(|| game.model().seat_view(seat)),
+        "can_undo": game.can_undo(seat).is_ok(),
+        "has_stand_in": game.has_stand_in(seat),
+        "view": (!game.is_computer(seat)).then(|| game.model().seat_view(seat)),
         "is_paused": pause_state.is_paused,
         "awaited": pause_state.awaited,
     })
@@ -92,8 +95,11 @@ impl PhoneSeats {
             occupant
                 .map_or_else(Reservation::default, |it| Reservation { name: it.name.clone(), token: it.token.clone() })
         };
-        let phones =
-            Phones::serve(options.listen, options.address.as_deref(), (0..M::SEATS).map(reservation).collect())?;
+        let phones = Phones::serve(
+            options.phones.listen,
+            options.phones.address.as_deref(),
+            (0..M::SEATS).map(reservation).collect(),
+        )?;
         Ok(Self {
             seat_infos: seat_infos(&phones),
             phones,
@@ -143,13 +149,19 @@ impl PhoneSeats {
         self.used_at = Some(request.made_at);
         let read = || {
             Refusal::unless(!game.moves().is_empty(), "The game is started on the table")?;
-            Refusal::unless(!game.model().is_computer(request.seat), "The computer has this seat")?;
+            if request.play == "take back" {
+                return Ok(Change::StandIn(false));
+            }
+            Refusal::unless(!game.is_computer(request.seat), "The computer has this seat")?;
+            if request.play == "undo" {
+                return Ok(Change::Undo);
+            }
             let mut play = serde_json::from_value(request.play).map_err(|_| Refusal("That is not a move"))?;
             let taken = self.asked[request.seat].map(|(_, at)| request.made_at.saturating_duration_since(at));
             M::set_elapsed_ms(&mut play, taken.unwrap_or_default().as_millis().try_into().unwrap_or(u32::MAX));
-            Ok(play)
+            Ok(Change::Play(play))
         };
-        Some(PhoneMove { seat: request.seat, revision: request.revision, play: read() })
+        Some(PhoneMove { seat: request.seat, revision: request.revision, change: read() })
     }
 
     pub fn note_answer(&mut self, seat: usize, revision: u64) {

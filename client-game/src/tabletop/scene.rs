@@ -59,6 +59,10 @@ impl Scene {
         self.folder = Some(Folder::new(folder));
     }
 
+    pub fn seat_name(&self, seat: usize) -> String {
+        self.scripts.last().and_then(|script| script.seat_names.get(seat).cloned()).unwrap_or_default()
+    }
+
     pub fn reload(&mut self) {
         if let Some(folder) = &mut self.folder {
             folder.forget();

@@ -44,8 +44,8 @@ pub(super) fn for_event(event: &Event) -> Option<SoundEffect> {
         Event::Moved { sound, .. } => sound?,
         Event::Undone { .. } => &BACK,
         Event::Refused(_) => &NO,
-        Event::Tapped | Event::Reloaded => &TICK,
-        Event::Saved { .. } => return None,
+        Event::Tapped | Event::Reloaded | Event::StandIn { .. } => &TICK,
+        Event::Saved { .. } | Event::Prompted(_) => return None,
     };
     Some(params.effect())
 }

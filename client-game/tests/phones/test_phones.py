@@ -3,7 +3,17 @@
 import re
 import subprocess
 
-from phones import FIRST_OF_EIGHT, FOUR_SEATS, SECOND_OF_EIGHT, START, THIRD_OF_EIGHT, join, last_state, states
+from phones import (
+    FIRST_OF_EIGHT,
+    FOUR_SEATS,
+    SECOND_OF_EIGHT,
+    START,
+    THIRD_OF_EIGHT,
+    await_heartbeats,
+    join,
+    last_state,
+    states,
+)
 from playwright.sync_api import expect
 from virtual_table import eventually
 
@@ -163,3 +173,24 @@ def test_blitz_is_played_to_the_end_and_the_table_keeps_the_time(table, phone):
         state["view"]["table"]["racers"][0]["verdict"] for state in states(solver) if state["view"]["table"]["round"]
     }
     assert "Right" in verdicts and "Wrong" not in verdicts
+
+
+def test_a_phone_takes_back_its_pass_and_then_its_seat_from_the_computer(table, phone):
+    table.play("hearts")
+    page, _ = (join(table, phone, seat) for seat in FOUR_SEATS[:2])
+    table.tap(START)
+    for index in range(3):
+        page.locator(".card").nth(index).tap()
+    page.locator(".action").tap()
+    expect(page.get_by_role("heading")).to_have_text("Passed")
+    await_heartbeats(page, 3)
+    page.get_by_role("button", name="Take it back").tap()
+    expect(page.get_by_role("heading")).to_have_text("Pass three left")
+
+    table.tap((333, 277))
+    table.tap((158, 344))
+    expect(page.get_by_role("heading")).to_have_text("The computer is playing for you")
+    eventually(lambda: [seat for seat, _ in table.moves()[1:]].count(0) == 1)
+    await_heartbeats(page, 3)
+    page.get_by_role("button", name="I am back").tap()
+    expect(page.get_by_role("heading")).to_have_text("Passed")

@@ -36,7 +36,7 @@ def turned(place, degrees, origin=(0, 0)):
 
 
 class Table:
-    def __init__(self, folder):
+    def __init__(self, folder, sensors=""):
         self.folder = folder
         self.processes = []
         self.finger_ids = []
@@ -46,7 +46,7 @@ class Table:
         self.tuio = free_address()
         (folder / "table.toml").write_text(
             f"table.size_mm = {list(SIZE)}\ntouch.sources = ['udp://127.0.0.1:{self.tuio[1]}']\n"
-            "touch.timeout_s.finger = inf"
+            f"touch.timeout_s.finger = inf\n{sensors}"
         )
         self.stream = self.start(PROGRAM, "serve", "--config", "table.toml", "--listen", "127.0.0.1:0")
         self.socket = socket.socket(type=socket.SOCK_DGRAM)
@@ -57,7 +57,8 @@ class Table:
 
     def play(self, game, settings="", pace_s=0, listen="127.0.0.1:0"):
         self.game = game
-        common = f"saves = '.'\nphones.listen = '{listen}'\ntuning.{game}.pace_s = {pace_s}\n"
+        common = f"saves = '.'\nphones.listen = '{listen}'\n"
+        common += "sandbox.landscapes = '.'\n" if game == "sandbox" else f"tuning.{game}.pace_s = {pace_s}\n"
         (self.folder / "games.toml").write_text(common + settings)
         arguments = f"play {game} --events --seed 1 --settings games.toml --connect {self.stream}"
         self.start(PROGRAM, *arguments.split(), env={**os.environ, "DISPLAY": self.display})
@@ -93,6 +94,9 @@ class Table:
     def tap(self, place):
         self.hold(place)
         self.hold()
+
+    def press(self, key):
+        subprocess.run(["xdotool", "key", key], env={**os.environ, "DISPLAY": self.display}, check=True)
 
     def picture(self):
         return ImageGrab.grab(xdisplay=self.display)

@@ -1,11 +1,9 @@
 //! The shape that a scene gives its sand.
 
 use std::f32::consts::PI;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use glam::{FloatExt, Vec2};
 use serde::Deserialize;
 use tabletide_files::{Given, TomlFile, number};
@@ -77,9 +75,7 @@ impl SandKeys {
         let relief_mm =
             file.number_if_given("relief_mm", &self.relief_mm, 1.0..=-2.0 * Sand::FLOOR_MM)?.unwrap_or(160.0);
         file.check_if_given("elevations", &self.elevations, |name| {
-            let read = || Elevations::read(BufReader::new(File::open(folder.join(name.trim()))?));
-            let mut model =
-                read().with_context(|| format!("cannot use {name:?}")).map_err(|error| anyhow!("{error:#}"))?;
+            let mut model = Elevations::open(&folder.join(name.trim())).map_err(|error| anyhow!("{error:#}"))?;
             let [low, high] =
                 [f32::min, f32::max].map(|pick| model.heights.iter().copied().reduce(pick).unwrap_or(0.0));
             for height in &mut model.heights {

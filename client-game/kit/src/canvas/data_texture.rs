@@ -32,6 +32,11 @@ impl DataTexture {
         }
     }
 
+    /// What has been painted, row by row.
+    pub fn texels(&self) -> &[[u8; 4]] {
+        &self.texels
+    }
+
     /// What has been painted, to draw as a picture.
     pub fn texture(&self) -> &Texture {
         &self.texture

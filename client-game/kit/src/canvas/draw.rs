@@ -39,9 +39,11 @@ pub struct Canvas {
     pub pixels_per_unit: f32,
     opacity: f32,
     shader: Shader,
-    picture_shader: Shader,
+    pub(super) picture_shader: Shader,
     pub(super) font: Font,
     pub(super) glyph_shader: Shader,
+    /// Text is formatted in here.
+    pub(super) line: String,
     nodes: Vec<RibbonNode>,
     triangulator: Triangulator,
 }
@@ -50,7 +52,7 @@ impl Canvas {
     pub(crate) fn new() -> Result<Self> {
         let font = Font::new()?;
         let mut glyph_shader = Shader::new(include_str!("glyph.frag"))?;
-        glyph_shader.bind_first(&font.atlas);
+        glyph_shader.bind_first(&font.atlas.texture);
         Ok(Self {
             screen_from_table: Affine2::IDENTITY,
             size_mm: Vec2::ONE,
@@ -61,6 +63,7 @@ impl Canvas {
             picture_shader: Shader::new(include_str!("picture.frag"))?,
             glyph_shader,
             font,
+            line: String::new(),
             nodes: Vec::new(),
             triangulator: Triangulator::default(),
         })

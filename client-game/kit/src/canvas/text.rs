@@ -1,10 +1,12 @@
 //! Measures, wraps and draws lines of text.
 
-use std::io::Write;
+use std::fmt::{Display, Write};
 
 use glam::{Vec2, Vec4, vec2};
+use unicode_segmentation::UnicodeSegmentation;
 
-use super::font::{RANGE_EM, Weight};
+use super::font::Weight;
+use super::glyph_atlas::{Glyph, RANGE_EM};
 use super::{CORNERS, Canvas, Colour};
 
 const CAPITAL_HEIGHT_EM: f32 = 0.727;
@@ -54,28 +56,39 @@ impl TextStyle {
 impl Canvas {
     /// How wide a line of text would be.
     pub fn width(&mut self, text: &str, style: TextStyle) -> f32 {
-        let advances = text.chars().map(|each| self.font.glyph(each, style.weight).advance + style.tracking_em);
-        (advances.sum::<f32>() - style.tracking_em) * style.size
+        let mut advance = |cluster| self.font.glyphs(cluster, style.weight).iter().map(|it| it.advance).sum::<f32>();
+        (clusters(text).map(|cluster| advance(cluster) + style.tracking_em).sum::<f32>() - style.tracking_em)
+            * style.size
     }
 
     /// `position` is halfway up the capitals.
     pub fn text(&mut self, text: &str, position: Vec2, style: TextStyle, colour: Colour) {
         let mut pen = position + vec2(-style.anchor * self.width(text, style), CAPITAL_HEIGHT_EM / 2.0 * style.size);
-        let range_px = RANGE_EM * style.size * self.pixels_per_unit;
-        for character in text.chars() {
-            let glyph = self.font.glyph(character, style.weight);
-            self.glyph_shader.quad(CORNERS.map(|corner| (corner + 1.0) / 2.0).map(|share| {
-                let at = pen + (glyph.corner + glyph.size * share) * style.size;
-                self.vertex(at, glyph.atlas_corner + glyph.atlas_size * share, colour, Vec4::ZERO, range_px)
-            }));
-            pen.x += (glyph.advance + style.tracking_em) * style.size;
+        for cluster in clusters(text) {
+            for glyph in self.font.glyphs(cluster, style.weight).iter() {
+                self.glyph(glyph, pen, style.size, colour);
+                pen.x += glyph.advance * style.size;
+            }
+            pen.x += style.tracking_em * style.size;
         }
     }
 
     /// Draws text, and shrinks it if it would be wider than `max_width`.
-    pub fn fitted_text(&mut self, text: &str, position: Vec2, max_width: f32, style: TextStyle, colour: Colour) {
-        let size = style.size * (max_width / self.width(text, style).max(max_width));
-        self.text(text, position, TextStyle { size, ..style }, colour);
+    pub fn fitted_text(
+        &mut self,
+        text: impl Display,
+        position: Vec2,
+        max_width: f32,
+        style: TextStyle,
+        colour: Colour,
+    ) {
+        let mut line = std::mem::take(&mut self.line);
+        line.clear();
+        if write!(line, "{text}").is_ok() {
+            let size = style.size * (max_width / self.width(&line, style)).abs().min(1.0);
+            self.text(&line, position, TextStyle { size, ..style }, colour);
+        }
+        self.line = line;
     }
 
     /// Returns the first line of `text` that fits in `max_width`, and the rest. A word that is wider has a line to
@@ -84,13 +97,31 @@ impl Canvas {
         split_line(text, |line| self.width(line, style) <= max_width)
     }
 
-    /// Formats and draws up to 64 bytes of text without allocating.
+    /// Formats and draws text without allocating.
     pub fn formatted_text(&mut self, text: std::fmt::Arguments, position: Vec2, style: TextStyle, colour: Colour) {
-        let mut line = std::io::Cursor::new([0; 64]);
-        if line.write_fmt(text).is_ok() {
-            self.text(&String::from_utf8_lossy(&line.get_ref()[..line.position() as usize]), position, style, colour);
+        self.fitted_text(text, position, f32::INFINITY, style, colour);
+    }
+
+    fn glyph(&mut self, glyph: &Glyph, pen: Vec2, size: f32, colour: Colour) {
+        let colour = if glyph.is_picture { Colour::WHITE.faded(colour.0.w) } else { colour };
+        let quad = CORNERS.map(|corner| (corner + 1.0) / 2.0).map(|share| {
+            let at = pen + (glyph.corner + glyph.size * share) * size;
+            let range_px = RANGE_EM * size * self.pixels_per_unit;
+            self.vertex(at, glyph.atlas_corner + glyph.atlas_size * share, colour, Vec4::ZERO, range_px)
+        });
+        if glyph.is_picture {
+            self.picture_shader.bind_first(&self.font.atlas.texture);
+            self.picture_shader.quad(quad);
+        } else {
+            self.glyph_shader.quad(quad);
         }
     }
+}
+
+/// Most text is ASCII, which is much quicker to split.
+fn clusters(text: &str) -> impl Iterator<Item = &str> {
+    let (ascii, other) = if text.is_ascii() { (text, "") } else { ("", text) };
+    (0..ascii.len()).map(|at| &ascii[at..=at]).chain(other.graphemes(true))
 }
 
 fn split_line(text: &str, mut fits: impl FnMut(&str) -> bool) -> (&str, &str) {

@@ -100,6 +100,21 @@ pub trait View: Sized + 'static {
         false
     }
 
+    /// Whether somebody is in charge of the table, as a teacher is in a lesson. It then does not go idle.
+    fn is_supervised(_game: &Self::Game) -> bool {
+        false
+    }
+
+    /// Whether the pause menu is out of the players' reach. Only Esc opens it then.
+    fn is_locked(_game: &Self::Game) -> bool {
+        false
+    }
+
+    /// Whether the game has words of its own along the table's edge just now. Its hints then show only on request.
+    fn has_prompt(_game: &Self::Game) -> bool {
+        false
+    }
+
     /// Whether the first tool is offered on the table just now.
     fn offers_tool(_game: &Self::Game) -> bool {
         false
@@ -126,6 +141,9 @@ pub(crate) struct GameStatus {
     pub tool_questions: [Option<&'static str>; MAX_TOOLS],
     pub is_turn_based: bool,
     pub has_remote_input: bool,
+    pub is_supervised: bool,
+    pub is_locked: bool,
+    pub has_prompt: bool,
     /// Whether it is another program, which pauses and ends by itself.
     pub has_own_menu: bool,
 }

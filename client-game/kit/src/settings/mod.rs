@@ -8,14 +8,16 @@ use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 use tabletide_files::{Given, TomlFile, TomlReader, number};
 use tabletide_kit_core::{Knob, PLAYERS, Tuning};
+use tabletide_words::Language;
 use toml::Spanned;
 
 use crate::input::Bindings;
 use crate::interface::Options;
+use crate::opening::Opening;
 use players::PlayerSection;
 
 /// Games for every user of the computer, such as an exhibit's, are here.
@@ -38,6 +40,8 @@ pub struct Settings {
     pub(crate) monitor: Option<String>,
     /// Bots start to play once nobody has played for this long.
     pub(crate) idle_s: f32,
+    pub(crate) opening: Opening,
+    pub(crate) language: Language,
     pub(crate) players: [Bindings; PLAYERS],
     /// The value of each knob, by the names of its game and of the knob.
     tuning: BTreeMap<(&'static str, &'static str), f32>,
@@ -75,6 +79,8 @@ struct Keys {
     games_folder: Option<String>,
     monitor: Option<String>,
     idle_s: Given<f32>,
+    opening_hours: Given<String>,
+    language: Given<String>,
     #[serde(default)]
     players: BTreeMap<Spanned<String>, PlayerSection>,
     #[serde(default)]
@@ -97,6 +103,8 @@ impl Settings {
         let given = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         let games_folder = games_folder.map(PathBuf::from).or(given(keys.games_folder).map(|name| folder.join(name)));
         let options = |owner: &KnownGame| Ok((owner.options_type, (owner.read_options)(file, &readers, folder)?));
+        let find_language = |name: &String| Language::find(name, folder).map_err(|error| anyhow!("{error:#}"));
+        let language = file.check_if_given("language", &keys.language, find_language)?;
         let mut settings = Self {
             volume: file.number_if_given("volume", &keys.volume, 0.0..=1.0)?.unwrap_or(0.7),
             top_volume: file.number_if_given("top_volume", &keys.top_volume, 0.0..=1.0)?.unwrap_or(1.0),
@@ -105,6 +113,10 @@ impl Settings {
             game_folders: games_folder.map_or_else(usual_game_folders, |folder| vec![folder]),
             monitor: given(keys.monitor),
             idle_s: file.number_if_given("idle_s", &keys.idle_s, 1.0..=1e6)?.unwrap_or(60.0),
+            opening: file
+                .check_if_given("opening_hours", &keys.opening_hours, |it| Opening::parse(it))?
+                .unwrap_or_default(),
+            language: language.unwrap_or_default(),
             players: std::array::from_fn(Bindings::default_for),
             tuning: tuning(keys.tuning, known, file)?,
             options: owners.iter().map(options).collect::<Result<_>>()?,

@@ -88,8 +88,15 @@ impl Shell {
         }
     }
 
+    /// A remote control wakes the game that it belongs to, with no menu in between.
     pub(super) fn wake(&mut self) -> Option<ShellAction> {
+        let is_remote = self.game_status.has_remote_input;
+        if is_remote && self.suspended_game() != Some(self.game) {
+            self.suspended = None;
+            return Some(self.start(self.game, false));
+        }
         if let Some(Suspended { game, has_bots, screen }) = self.suspended.take() {
+            let screen = if is_remote { Screen::Playing } else { screen };
             self.game = game;
             self.has_bots = has_bots;
             self.help_s = HELP_S;

@@ -9,6 +9,7 @@ use super::screen::{Screen, ShellAction};
 use crate::interface::{GameInfo, GameStatus};
 use crate::menu::{Button, DoubleTapFilter, Menu, PauseGesture};
 use crate::settings::Settings;
+use crate::usage::Observation;
 
 /// Bots play more quietly, since they may do so all day.
 const ATTRACT_LOUDNESS: f32 = 0.6;
@@ -71,6 +72,7 @@ pub(crate) struct Shell {
     pub(super) help_s: f32,
     /// The game that the command line names, and whether bots play it.
     pub(super) named_game: Option<(usize, bool)>,
+    pub(super) is_in_use: bool,
     pub(super) idle_s: f32,
     pub(super) idle_timeout_s: f32,
     pub(super) seats: [Seat; PLAYERS],
@@ -111,6 +113,7 @@ impl Shell {
             screen_s: 0.0,
             help_s: HELP_S,
             named_game: game.map(|game| (game, has_bots)),
+            is_in_use: false,
             idle_s: 0.0,
             idle_timeout_s: settings.idle_s,
             seats: settings.players.each_ref().map(|player| player.seat),
@@ -148,6 +151,24 @@ impl Shell {
         self.suspended = None;
         self.idle_s = 0.0;
         self.show(Screen::Launcher);
+    }
+
+    /// Ends the match. When the table opens again, it is idle at once.
+    pub fn close_for_the_day(&mut self) {
+        self.close_confirmation();
+        self.end_game();
+        self.idle_s = self.idle_timeout_s;
+    }
+
+    /// `name` is the current game's.
+    pub fn observation<'a>(&self, name: &'a str, elapsed_s: f32) -> Observation<'a> {
+        Observation {
+            is_in_use: self.is_in_use,
+            game: (!matches!(self.screen, Screen::Attract | Screen::Launcher)).then_some(name),
+            is_chosen: matches!(self.chosen, Some(Choice::Play(_))),
+            patience: self.idle_factor(),
+            elapsed_s,
+        }
     }
 
     pub(super) fn turn_page(&mut self, page: usize) {

@@ -34,7 +34,12 @@ impl Shell {
             self.show(self.screen);
         }
         let is_in_use = self.is_in_use(table, input, ui);
-        self.idle_s = if is_in_use { 0.0 } else { self.idle_s + elapsed_s };
+        self.is_in_use = is_in_use;
+        self.idle_s = if is_in_use || (self.game_status.is_supervised && self.screen != Screen::Attract) {
+            0.0
+        } else {
+            self.idle_s + elapsed_s
+        };
         self.screen_s += elapsed_s;
         self.help_s -= elapsed_s;
         self.chosen = None;
@@ -79,6 +84,7 @@ impl Shell {
                 is_next_due.then(|| self.attract(pointers.table, self.position_of_game() + 1))
             }
             Screen::Playing if self.game_status.has_own_menu => None,
+            Screen::Playing if self.game_status.is_locked && !has_escaped => None,
             Screen::Playing => {
                 let gesture_seat = self
                     .pause_gestures

@@ -99,6 +99,14 @@ impl Speaker {
         }
     }
 
+    /// Plays recorded sound of one channel, such as speech, at so many samples a second.
+    pub fn play_samples(&mut self, samples: &[i16], sample_rate: u32) {
+        if self.mixer.backend_mut().is_open() {
+            let frames = samples.iter().map(|&sample| Frame::from_mono(f32::from(sample) / 32768.0)).collect();
+            let _ = self.mixer.play(StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None });
+        }
+    }
+
     /// Plays a sound once.
     pub fn play(&mut self, effect: SoundEffect) {
         // Without a device the sound would be queued, and be heard when one comes.

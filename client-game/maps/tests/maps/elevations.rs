@@ -16,7 +16,7 @@ const SAMPLES: [(&str, &[u8]); 5] = [
 const HILL: &[u8] = include_bytes!("../samples/hill.asc");
 
 fn read(bytes: impl AsRef<[u8]>) -> anyhow::Result<Elevations> {
-    Elevations::read(Cursor::new(bytes))
+    Elevations::read("model".as_ref(), Cursor::new(bytes))
 }
 
 #[test]
@@ -97,7 +97,8 @@ fn a_mistake_is_named() {
 
 #[test]
 fn only_text_is_told_to_be_saved_again() {
-    for bytes in [&b"PK\x03\x04\x14\0\x08\xa1"[..], b"%PDF-1.7\xe2\xe3", b"\xff\xfe\x91\x07\0"] {
+    assert!(read(b"PK\x03\x04\x14\0\x08\xa1").unwrap_err().to_string().ends_with("unpack it first"));
+    for bytes in [&b"%PDF-1.7\xe2\xe3"[..], b"\xff\xfe\x91\x07\0"] {
         let message = format!("{:#}", read(bytes).unwrap_err());
         assert!(message.contains("not an ESRI ASCII grid") && !message.contains("UTF-8"), "{message}");
     }

@@ -2,3 +2,5 @@
 
 mod colours;
 mod elevations;
+mod headerless;
+mod stl;

@@ -11,6 +11,7 @@ use puzzles::Puzzle;
 pub use puzzles::{MINI_GAMES, MiniGame};
 use state::LIMIT_MS;
 pub use state::{Answer, Blitz, Move, Phase, PublicView, Racer, SEATS, SeatView, Verdict};
+use tabletide_words::phrase;
 
 /// The house waits this much longer, for answers that are still on their way.
 const GRACE_MS: u32 = 600;
@@ -107,7 +108,7 @@ impl Model for Blitz {
             (Phase::Lobby, _) => "not set up".into(),
             (Phase::Over, &[winner]) => format!("seat {} wins with {} points", winner, self.evaluate(winner)),
             (Phase::Over, _) => "a shared win".into(),
-            _ => format!("round {} of {}", self.table.round, self.table.rounds),
+            _ => phrase("round {} of {}", &[&self.table.round, &self.table.rounds]).to_string(),
         }
     }
 

@@ -34,11 +34,12 @@ pub(super) struct Situation<'a> {
     pub bases: &'a [Base],
     pub power_ups: &'a [PowerUp],
     pub tuning: &'a Tuning,
+    pub skill: f32,
 }
 
 impl Bot {
     pub fn play(&mut self, cannon: &mut Cannon, situation: &Situation, random: &mut Rng) {
-        let clumsiness = 1.0 - situation.tuning.bot_skill;
+        let clumsiness = 1.0 - situation.skill;
         self.rest_s -= STEP_S;
         if self.rest_s > 0.0 {
             return;

@@ -96,6 +96,8 @@ impl Controls {
         let pointed = touch.angle.filter(|_| touch.kind == TouchKind::Finger);
         let dragged =
             drag_origin.is_none().then(|| position - cannon.position).filter(|drag| drag.length() >= MIN_DRAG);
+        // A drag away from the other side pulls back, as on a catapult.
+        let dragged = dragged.map(|drag| if drag.dot(cannon.side.forward()) < 0.0 { -drag } else { drag });
         let aim = pointed.map(|angle| board.vector(Vec2::from_angle(angle))).or(dragged);
         cannon.aim = aim.and_then(Vec2::try_normalize).unwrap_or(cannon.aim);
         match touch.phase {

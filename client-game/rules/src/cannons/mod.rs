@@ -19,12 +19,12 @@ use fastrand::Rng;
 use glam::Vec2;
 use tabletide_protocol::{Predictor, State};
 
-use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S};
+use crate::side::{BOTS_CELEBRATE_S, END_GUARD_S, suited_skill};
 pub use crate::{PlayedBy, Side};
 pub use base::Base;
 use bot::{Bot, Situation};
 pub use cannon::{Cannon, Holder};
-use collision::CollisionWorld;
+use collision::{Ball, CollisionWorld};
 pub use collision::{SandWalls, samples};
 use controls::Controls;
 pub use event::{Event, Surface};
@@ -37,6 +37,8 @@ pub use tuning::Tuning;
 
 /// Beyond this many, a new shot takes the place of the oldest.
 pub const MAX_SHOTS: usize = 2048;
+/// The most bounces between two points of a sight.
+const SIGHT_BOUNCES: usize = 4;
 const TRIPLE_SPREAD_RAD: [f32; 3] = [0.0, -0.16, 0.16];
 
 pub struct Cannons {
@@ -178,6 +180,39 @@ impl Cannons {
         hasher.finish()
     }
 
+    /// A side's health, from 1 at the start to 0.
+    pub fn health_share(&self, side: Side) -> f32 {
+        self.health(side) as f32 / (4 * self.tuning.base_health) as f32
+    }
+
+    /// Points along the way that a cannon's shot would take if no hand were there. They are `spacing` apart, begin
+    /// `first` from the muzzle, and end at a base.
+    pub fn sight(&self, cannon: &Cannon, first: f32, spacing: f32) -> impl Iterator<Item = Vec2> {
+        let radius = Shot::radius_at(cannon.power, &self.tuning);
+        let mut aim = cannon.aim;
+        let mut ball = Ball { centre: cannon.muzzle(aim, radius), radius, ignored_shape: None };
+        let mut is_stopped = !self.world.has_room_without_hands(ball);
+        std::iter::once(first).chain(std::iter::repeat(spacing)).map_while(move |mut left| {
+            for _ in 0..SIGHT_BOUNCES {
+                let Some((share, contact)) = self.world.sweep_without_hands(ball, aim * left) else {
+                    ball.centre += aim * left;
+                    break;
+                };
+                is_stopped |= matches!(contact.surface, Surface::Base(_));
+                ball.centre = contact.centre;
+                aim = aim.reflect(contact.normal);
+                left *= 1.0 - share;
+            }
+            (!is_stopped).then_some(ball.centre)
+        })
+    }
+
+    fn bot_skill(&self, side: Side) -> f32 {
+        let faces_person = self.teams[side.other() as usize].played_by == PlayedBy::Person;
+        let lead = self.health_share(side) - self.health_share(side.other());
+        suited_skill(self.tuning.bot_skill, if faces_person { lead } else { 0.0 })
+    }
+
     fn is_played(&self) -> bool {
         self.teams.iter().any(|team| team.played_by != PlayedBy::Nobody)
     }
@@ -198,9 +233,16 @@ impl Cannons {
             self.played_s += STEP_S;
         }
 
-        let situation =
-            Situation { world: &self.world, bases: &self.bases, power_ups: &self.power_ups, tuning: &self.tuning };
+        let skills = Side::BOTH.map(|side| self.bot_skill(side));
         for (cannon, bot) in self.cannons.iter_mut().zip(&mut self.bots) {
+            let skill = skills[cannon.side as usize];
+            let situation = Situation {
+                world: &self.world,
+                bases: &self.bases,
+                power_ups: &self.power_ups,
+                tuning: &self.tuning,
+                skill,
+            };
             if self.teams[cannon.side as usize].played_by == PlayedBy::Bot {
                 bot.play(cannon, &situation, &mut self.random);
             } else if cannon.holder == Some(Holder::Bot) {
@@ -270,7 +312,10 @@ impl Cannons {
                 *blocked += u64::from(matches!(off, Surface::Shape(_)));
                 let Surface::Base(index) = off else { return };
                 let side = bases[index].side;
-                if winner.is_none() && shot.damage > 0 && bases[index].stands() && teams[side as usize].shield_s == 0.0
+                if winner.is_none()
+                    && shot.can_hurt(side)
+                    && bases[index].stands()
+                    && teams[side as usize].shield_s == 0.0
                 {
                     bases[index].hurt(shot.damage, position, normal, events);
                     shot.spend();

@@ -35,6 +35,7 @@ pub struct Shot {
     /// The points that it will take from a base, or 0 once it has hit one.
     pub damage: u32,
     pub(super) own_hand: Option<u64>,
+    is_deflected: bool,
     origin: Vec2,
     left_s: f32,
     steps: u32,
@@ -54,6 +55,7 @@ impl Shot {
             power,
             damage: 1.0.lerp(tuning.full_damage as f32, power).round() as u32,
             own_hand: None,
+            is_deflected: false,
             origin: position,
             left_s: tuning.shot_life_s,
             steps: 0,
@@ -74,6 +76,11 @@ impl Shot {
     pub fn trail(&self) -> impl Iterator<Item = (Vec2, f32)> {
         let phase = (self.steps % STEPS_PER_TRAIL_POINT + 1) as f32 / STEPS_PER_TRAIL_POINT as f32;
         (self.trail.into_iter().enumerate()).map(move |(index, at)| (at, (index as f32 + phase) / TRAIL_POINTS as f32))
+    }
+
+    /// A side's own shots spare its bases, unless a hand or an object has turned them back.
+    pub(super) fn can_hurt(&self, side: Side) -> bool {
+        self.damage > 0 && (side != self.side || self.is_deflected || self.is_scattered)
     }
 
     /// A shot hurts one base and then fades. Otherwise it could bounce between a wall and a base, and grind the base
@@ -142,6 +149,7 @@ impl Shot {
         let push = contact.velocity.dot(contact.normal).max(0.0);
         let force = Some(push - self.velocity.dot(contact.normal)).filter(|&force| force > 0.0)?;
         self.velocity = (self.velocity + contact.normal * force * (1.0 + tuning.bounce)).clamp_length_max(MAX_SPEED);
+        self.is_deflected |= matches!(contact.surface, Surface::Shape(_));
         if matches!(contact.surface, Surface::Shape(_)) && push > BAT_SPEED && self.damage > 0 {
             self.left_s = tuning.shot_life_s;
         }

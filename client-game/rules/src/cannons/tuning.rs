@@ -34,6 +34,6 @@ tabletide_kit_core::tuning! {
     bot_joins_s: f32 = 4.0 in 0..=1000000,
     /// A side that has not worked a cannon for this long counts as empty.
     walks_away_s: f32 = 25.0 in 1..=1000000,
-    /// At 1 a bot never misses, and never hesitates.
+    /// At 1 a bot never misses, and never hesitates. Between 0 and 1 it also suits itself to a person.
     bot_skill: f32 = 0.5 in 0..=1,
 }

@@ -11,6 +11,7 @@ use crate::turns::{Dice, Finality, Model, Player, Refusal, SearchBudget};
 use cards::TWO_OF_CLUBS;
 pub use cards::{Card, Cards, QUEEN_OF_SPADES, suit};
 pub use state::{Hearts, Move, Phase, PublicView, SEATS, SeatView};
+use tabletide_words::phrase;
 
 impl Model for Hearts {
     const NAME: &str = "hearts";
@@ -34,7 +35,8 @@ impl Model for Hearts {
             _ => return Err(Refusal("That cannot be done now")),
         }
         self.table.held = self.hands.map(Cards::count);
-        Ok(Finality::Final)
+        let is_still_secret = matches!(play, Move::Pass(_)) && self.table.phase == Phase::Passing;
+        Ok(if is_still_secret { Finality::EndsTurn } else { Finality::Final })
     }
 
     fn movers(&self) -> impl Iterator<Item = usize> {
@@ -103,7 +105,7 @@ impl Model for Hearts {
         match (self.table.phase, self.table.winner) {
             (Phase::Lobby, _) => "not set up".into(),
             (_, Some(winner)) => format!("seat {} wins with {} points", winner, self.table.totals[winner]),
-            (_, None) => format!("hand {}", self.table.deal),
+            (_, None) => phrase("hand {}", &[&self.table.deal]).to_string(),
         }
     }
 

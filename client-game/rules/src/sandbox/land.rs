@@ -21,6 +21,8 @@ pub const PHYSICS: Physics = Physics {
 /// The sand is read about as often as a camera sends a frame.
 const READ_EVERY: u64 = 4;
 const DRAIN_MM_S: f32 = 60.0;
+/// The sea takes up this share of the water over it, each time that the sand is read.
+const INTO_SEA_SHARE: f32 = 0.25;
 /// No more rain falls once the water would stand this deep on level sand.
 const FLOOD_MM: f32 = 25.0;
 
@@ -30,6 +32,11 @@ pub struct Land {
     pub water: Water,
     pub goal: Option<Goal>,
     pub pinned_sea_mm: Option<f32>,
+    /// How far the sea has been raised above its usual level. Heights and contours still count from that.
+    pub sea_rise_mm: f32,
+    /// With 0 there are no contour lines.
+    pub contour_mm: f32,
+    pub is_raining_everywhere: bool,
     /// Once set, it stays set until all water has gone.
     pub is_draining: bool,
     pub litres: f32,
@@ -41,12 +48,17 @@ pub struct Land {
 }
 
 impl Land {
+    pub const MAX_SEA_RISE_MM: f32 = 100.0;
+
     pub(super) fn new(seed: u64, has_bots: bool, tuning: Tuning) -> Self {
         Self {
             ground: None,
             water: Water::default(),
             goal: None,
             pinned_sea_mm: None,
+            sea_rise_mm: 0.0,
+            contour_mm: tuning.contour_mm,
+            is_raining_everywhere: false,
             is_draining: false,
             litres: 0.0,
             weather: Weather::new(seed, has_bots),
@@ -60,10 +72,30 @@ impl Land {
         &self.weather.clouds
     }
 
-    /// Digging moves sand but keeps its mean height, so the sea is counted from that, whatever the calibration.
-    pub fn sea_mm(&self) -> f32 {
+    /// The sea's usual level. Digging moves sand but keeps its mean height, so this is counted from that, whatever the
+    /// calibration.
+    pub fn datum_mm(&self) -> f32 {
         let following = |ground: &Ground| ground.mean + self.tuning.sea_mm * relief(ground.size);
         self.pinned_sea_mm.or(self.ground.as_ref().map(following)).unwrap_or_default()
+    }
+
+    pub fn sea_mm(&self) -> f32 {
+        self.datum_mm() + self.sea_rise_mm
+    }
+
+    pub fn drain(&mut self) {
+        self.is_raining_everywhere = false;
+        self.is_draining = self.water.is_wet();
+    }
+
+    pub fn set_sea_rise(&mut self, mm: f32) {
+        self.sea_rise_mm = mm.clamp(-Self::MAX_SEA_RISE_MM, Self::MAX_SEA_RISE_MM);
+    }
+
+    pub(super) fn has_room_for_water(&self) -> bool {
+        let holds =
+            |ground: &Ground| self.litres * 1e6 <= FLOOD_MM * relief(ground.size) * ground.size.element_product();
+        !self.is_draining && self.ground.as_ref().is_some_and(holds)
     }
 
     pub fn copy(&mut self, landscape: Option<Landscape>) {
@@ -75,16 +107,22 @@ impl Land {
         self.goal.as_ref().map(|goal| &goal.landscape).or(self.pending_landscape.as_ref())
     }
 
-    pub(super) fn step(&mut self, table: &State) {
+    /// In a lesson the bots make no rain, and rivers end in the sea.
+    pub(super) fn step(&mut self, table: &State, is_lesson: bool) {
         if self.steps.is_multiple_of(READ_EVERY) {
             self.read_sand(table);
+            if is_lesson || self.is_raining_everywhere {
+                self.water.remove_below(self.sea_mm(), INTO_SEA_SHARE);
+            }
         }
         self.steps += 1;
+        let has_room = self.has_room_for_water();
         let Some(ground) = &self.ground else { return };
-        let is_flooded = self.litres * 1e6 > FLOOD_MM * relief(ground.size) * ground.size.element_product();
-        let may_rain = !is_flooded && !self.is_draining && self.tuning.rain_mm_s > 0.0;
-        self.weather.gather(table, ground, may_rain, &self.tuning);
+        self.weather.gather(table, ground, has_room && self.tuning.rain_mm_s > 0.0, !is_lesson, &self.tuning);
         self.weather.rain(&mut self.water, ground, &self.tuning);
+        if has_room && self.is_raining_everywhere {
+            self.weather.rain_everywhere(&mut self.water, ground);
+        }
         let [done, due] = [self.steps - 1, self.steps].map(|steps| steps * WATER_STEPS / READ_EVERY);
         for _ in done..due {
             self.water.step(&PHYSICS);
@@ -104,7 +142,7 @@ impl Land {
         self.ground.take_if(|ground| ground.size != size);
         let ground = self.ground.get_or_insert_with(|| Ground::level(size));
         let tolerance_mm = self.tuning.copy_within_mm;
-        if ground.read(sand, Affine2::IDENTITY) {
+        if ground.read(table, Affine2::IDENTITY) {
             self.water.lay_on(ground);
             if let Some(goal) = &mut self.goal {
                 goal.update_score(ground, tolerance_mm);

@@ -35,6 +35,12 @@ impl MarbleSpawner {
         Self { has_bots, shower_left: SHOWER_MARBLES, steps: 0, held: Vec::new() }
     }
 
+    /// From now on marbles come only from touches.
+    pub fn stop_showers(&mut self) {
+        self.has_bots = false;
+        self.shower_left = 0;
+    }
+
     pub fn spawn(&mut self, table: &State, touches: &[Touch], size_mm: Vector, random: &mut Rng) -> Vec<Launch> {
         self.steps += 1;
         let mut launches = Vec::new();

@@ -13,6 +13,10 @@ tabletide_kit_core::tuning! {
     sea_mm: f32 = -24.0 in -300..=300,
     /// With 0 there are no contour lines.
     contour_mm: f32 = 10.0 in 0..=100,
+    /// Heights are shown as if a millimetre of sand were this many metres.
+    metres_per_mm: f32 = 10.0 in 0.1..=100,
+    /// Multiplies the number of trees and animals.
+    life: f32 = 1.0 in 0..=4,
     hill_shading: f32 = 1.0 in 0..=2,
     /// How fast water falls under a cloud.
     rain_mm_s: f32 = 30.0 in 0..=200,

@@ -113,6 +113,15 @@ impl Water {
         }
     }
 
+    /// Takes a share of the water from each cell whose bed is under a level.
+    pub fn remove_below(&mut self, level_mm: f32, share: f32) {
+        if self.is_wet {
+            for (depth, &bed) in self.depth.iter_mut().zip(&self.bed) {
+                *depth *= if bed < level_mm { 1.0 - share } else { 1.0 };
+            }
+        }
+    }
+
     pub fn step(&mut self, physics: &Physics) {
         self.step_s = physics.step_s;
         if self.is_wet {

@@ -17,6 +17,9 @@ const MAX_STILL_S: f32 = 60.0;
 /// A cloud's radius, as a share of the table's shorter side.
 const CLOUD_RADIUS: f32 = 0.075;
 const DROPS_PER_STEP: usize = 12;
+/// Rain everywhere falls this fast.
+const DOWNPOUR_MM_S: f32 = 0.7;
+const DOWNPOUR_DROPS_PER_STEP: usize = 600;
 /// The bots' cloud rains for this long at the start of each cycle.
 const BOT_RAIN_S: f32 = 9.0;
 const BOT_CYCLE_S: f32 = 24.0;
@@ -61,7 +64,7 @@ impl Weather {
     }
 
     /// Grows a cloud under each raised hand, and clears the others. Without `may_rain`, all clouds clear.
-    pub fn gather(&mut self, table: &State, ground: &Ground, may_rain: bool, tuning: &Tuning) {
+    pub fn gather(&mut self, table: &State, ground: &Ground, may_rain: bool, has_bots: bool, tuning: &Tuning) {
         let raised = |shape: &Shape| {
             let lingers = Vec2::from(shape.velocity).length() < PASSING_MM_S && shape.still_s < MAX_STILL_S;
             let hand = shape.hand.filter(|hand| lingers && hand.height_mm >= tuning.rain_height_mm)?;
@@ -70,7 +73,7 @@ impl Weather {
         let sources = table
             .shapes()
             .filter_map(raised)
-            .chain(self.drift(ground).map(|position| (None, position)))
+            .chain(self.drift(ground).filter(|_| has_bots).map(|position| (None, position)))
             .filter(|_| may_rain);
         for cloud in self.clouds.iter_mut().filter(|cloud| sources.clone().all(|(shape, _)| shape != cloud.shape)) {
             cloud.fullness -= STEP_S / CLEARS_S;
@@ -103,6 +106,16 @@ impl Weather {
                     water.pour(ground.index(centre + (corner - 0.5) * ground.cell()), part_mm);
                 }
             }
+        }
+    }
+
+    pub fn rain_everywhere(&mut self, water: &mut Water, ground: &Ground) {
+        let cells = ground.heights.len();
+        for _ in 0..DOWNPOUR_DROPS_PER_STEP {
+            water.pour(
+                self.random.usize(..cells),
+                DOWNPOUR_MM_S * STEP_S * cells as f32 / DOWNPOUR_DROPS_PER_STEP as f32,
+            );
         }
     }
 

@@ -5,6 +5,7 @@ use tabletide_kit_core::{STEP_S, Stick};
 
 use super::bot::Situation;
 use super::{Event, Impact, PowerUp, Shell, Tank, Tanks};
+use crate::side::suited_skill;
 use crate::{PlayedBy, Side};
 
 const RAPID_RELOAD: f32 = 0.45;
@@ -80,8 +81,11 @@ impl Tanks {
         if player.played_by != PlayedBy::Bot {
             return player.controls.stick;
         }
+        let faces_person = self.players[side.other() as usize].played_by == PlayedBy::Person;
+        let lead = (own.health as f32 - foe.health as f32) / self.tuning.health as f32;
+        let skill = suited_skill(self.tuning.bot_skill, if faces_person { lead } else { 0.0 });
         let situation =
-            Situation { own, foe, terrain: &self.terrain, power_ups: &self.power_ups, tuning: &self.tuning };
+            Situation { own, foe, terrain: &self.terrain, power_ups: &self.power_ups, tuning: &self.tuning, skill };
         self.bots[side as usize].play(&situation, &mut self.random)
     }
 

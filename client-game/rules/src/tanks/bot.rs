@@ -34,6 +34,7 @@ pub(super) struct Situation<'a> {
     pub terrain: &'a Terrain,
     pub power_ups: &'a [PowerUp],
     pub tuning: &'a Tuning,
+    pub skill: f32,
 }
 
 impl Bot {
@@ -53,7 +54,7 @@ impl Bot {
             && situation.miss(position) < 2.0 * Shell::BLAST_RADIUS;
         if action {
             self.shots_left = self.shots_left.saturating_sub(1);
-            self.aim_error_rad = random.within(-1.0..1.0) * MAX_AIM_ERROR_RAD * (1.0 - situation.tuning.bot_skill);
+            self.aim_error_rad = random.within(-1.0..1.0) * MAX_AIM_ERROR_RAD * (1.0 - situation.skill);
         }
         Stick {
             tilt: self.goal.map_or(aim * AIMING_TILT, |goal| (goal - position).normalize_or_zero()),

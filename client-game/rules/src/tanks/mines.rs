@@ -23,8 +23,8 @@ const RADIUS_MM: f32 = 10.0;
 const DEBOUNCE_S: f32 = 0.15;
 /// The detector responds to a mine within this distance.
 const DETECTOR_RANGE: f32 = 300.0;
-/// How long a bot needs for each mine.
-const BOT_DIGS_S: std::ops::Range<f32> = 2.0..6.0;
+/// The share of a sweep that a bot needs for all its mines.
+const BOT_DIGS: std::ops::Range<f32> = 0.6..0.9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MineState {
@@ -45,7 +45,7 @@ pub struct Mine {
     /// How long it has been in that state.
     pub state_s: f32,
     bare_s: f32,
-    /// A bot cannot dig, so it finds the mine at this time into the sweep. It is infinite if the bot never does.
+    /// A bot cannot dig, so it finds the mine after this much more searching. It is infinite if the bot never does.
     bot_finds_s: f32,
 }
 
@@ -68,7 +68,7 @@ impl Mine {
                 let is_clear = mines.iter().all(|other| other.position.distance(position) > APART)
                     && !Controls::are_near(side, board, position);
                 if mines.len() < tuning.mines as usize && is_clear && top_mm >= floor_mm + BEDDING_MM {
-                    bot_digs_s += random.within(BOT_DIGS_S);
+                    bot_digs_s += random.within(BOT_DIGS) * tuning.sweep_s / tuning.mines as f32;
                     let bot_finds_s =
                         if random.f32() < 0.6 + 0.4 * tuning.bot_skill { bot_digs_s } else { f32::INFINITY };
                     mines.push(Self {
@@ -102,14 +102,14 @@ impl Mine {
         self.state == MineState::Buried && self.bot_finds_s.is_infinite()
     }
 
-    pub(super) fn search(&mut self, table: &State, board: &Board, is_bots: bool, events: &mut Vec<Event>) {
+    /// `bot_pace` is how fast a bot searches for it, and 0 if none does.
+    pub(super) fn search(&mut self, table: &State, board: &Board, bot_pace: f32, events: &mut Vec<Event>) {
         let place = board.table_from_board.transform_point2(self.position);
         let is_bare = table.heights().is_some_and(|sand| surface_mm(sand, place) <= self.top_mm)
             && !table.shapes().any(|shape| covers(shape, place.into()));
         self.bare_s = if is_bare { self.bare_s + STEP_S } else { 0.0 };
-        if self.state == MineState::Buried
-            && (self.bare_s >= DEBOUNCE_S || (is_bots && self.state_s >= self.bot_finds_s))
-        {
+        self.bot_finds_s -= bot_pace * STEP_S;
+        if self.state == MineState::Buried && (self.bare_s >= DEBOUNCE_S || self.bot_finds_s <= 0.0) {
             self.set_state(MineState::Showing, events);
         }
     }

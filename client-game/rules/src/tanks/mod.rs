@@ -37,7 +37,7 @@ pub use tuning::Tuning;
 pub use walls::Walls;
 
 pub const DROP_HEIGHT: f32 = 320.0;
-pub const WARNING_S: f32 = 4.0;
+pub const WARNING_S: f32 = 6.0;
 const DROP_S: f32 = 1.8;
 /// After a sweep, the game waits at least this long for hands to leave.
 const MIN_CLEARING_S: f32 = 2.0;
@@ -68,7 +68,7 @@ impl Game for Tanks {
         if self.steps.is_multiple_of(READ_EVERY) {
             self.terrain.walls.read(table, &board);
             if self.follows_sand() {
-                self.terrain.read(table.heights(), &board);
+                self.terrain.read(table, &board);
             }
         }
         self.steps += 1;

@@ -8,6 +8,8 @@ use crate::{PlayedBy, Side};
 
 /// How long a bot lets a mine be seen before it disarms it.
 const BOT_DISARMS_S: f32 = 0.9;
+/// A bot searches this much faster while nobody digs beside it.
+const BOT_HURRIES: f32 = 3.0;
 const BETWEEN_BLASTS_S: f32 = 0.55;
 
 impl Tanks {
@@ -24,9 +26,10 @@ impl Tanks {
     /// Returns whether there is anything left to wait for.
     pub(super) fn sweep(&mut self, table: &State, events: &mut Vec<Event>) -> bool {
         let is_bots = self.players.each_ref().map(|player| player.played_by == PlayedBy::Bot);
+        let bot_paces = Side::BOTH.map(|side| self.bot_pace(side));
         for mine in &mut self.mines {
             let side = mine.side as usize;
-            mine.search(table, &self.board, is_bots[side], events);
+            mine.search(table, &self.board, bot_paces[side], events);
             let is_pressed =
                 if is_bots[side] { mine.state_s > BOT_DISARMS_S } else { self.players[side].controls.pressed.action };
             if mine.state == MineState::Showing && is_pressed {
@@ -34,6 +37,17 @@ impl Tanks {
             }
         }
         self.mines.iter().any(|mine| mine.is_live() && !(is_bots[mine.side as usize] && mine.is_missed_by_bots()))
+    }
+
+    /// A bot is never more than one mine ahead of a person, and does not keep one waiting who has finished.
+    fn bot_pace(&self, side: Side) -> f32 {
+        let buried = |side| self.live_mines(side).filter(|mine| mine.state == MineState::Buried).count();
+        match [side, side.other()].map(|side| self.players[side as usize].played_by) {
+            [PlayedBy::Person | PlayedBy::Nobody, _] => 0.0,
+            [_, PlayedBy::Person] if buried(side) < buried(side.other()) => 0.0,
+            [_, PlayedBy::Person] if buried(side.other()) > 0 => 1.0,
+            _ => BOT_HURRIES,
+        }
     }
 
     /// If the same blasts wreck both tanks, the side with fewer mines to come wins.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 use tabletide_kit_core::{Board, RngExt, STEP_S};
-use tabletide_protocol::HeightMap;
+use tabletide_protocol::State;
 
 use super::Event;
 use super::walls::Walls;
@@ -68,8 +68,8 @@ impl Terrain {
         self.ground.height_at(place) < self.water_level
     }
 
-    pub(super) fn read(&mut self, sand: Option<&HeightMap>, board: &Board) {
-        if sand.is_some_and(|sand| self.ground.read(sand, board.table_from_board)) {
+    pub(super) fn read(&mut self, table: &State, board: &Board) {
+        if self.ground.read(table, board.table_from_board) {
             self.walls.remove_from(&mut self.ground);
             self.update_water_and_trees();
         }

@@ -22,6 +22,6 @@ tabletide_kit_core::tuning! {
     bot_joins_s: f32 = 8.0 in 0..=1000000,
     /// A player who does nothing for this long, while the other fights or waits, is replaced by a bot.
     walks_away_s: f32 = 30.0 in 1..=1000000,
-    /// At 1 a bot aims true, and finds every mine.
+    /// At 1 a bot aims true, and misses no mine. Between 0 and 1 it also suits itself to a person.
     bot_skill: f32 = 0.5 in 0..=1,
 }

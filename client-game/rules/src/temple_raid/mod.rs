@@ -5,6 +5,7 @@ mod state;
 mod strategy;
 
 use strum::VariantNames;
+use tabletide_words::phrase;
 
 use crate::turns::{Dice, Finality, Model, Player, Refusal, SearchBudget};
 pub use moves::COLLAPSE;
@@ -35,7 +36,8 @@ impl Model for TempleRaid {
             (Move::Next, Phase::Ended) => self.begin_raid(dice),
             _ => return Err(Refusal("That cannot be done now")),
         }
-        Ok(Finality::Final)
+        let is_still_secret = matches!(play, Move::Choose(_)) && self.table.phase == Phase::Choosing;
+        Ok(if is_still_secret { Finality::EndsTurn } else { Finality::Final })
     }
 
     fn movers(&self) -> impl Iterator<Item = usize> {
@@ -81,7 +83,7 @@ impl Model for TempleRaid {
             (Phase::Lobby, _) => "not set up".into(),
             (Phase::Over, &[winner]) => format!("seat {} wins with {} gems", winner, self.secrets[winner].banked),
             (Phase::Over, _) => "a shared win".into(),
-            _ => format!("raid {} of {}", self.table.raid, self.table.raids),
+            _ => phrase("raid {} of {}", &[&self.table.raid, &self.table.raids]).to_string(),
         }
     }
 

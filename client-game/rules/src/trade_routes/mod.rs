@@ -11,6 +11,7 @@ mod strategy;
 mod view;
 
 use strum::VariantNames;
+use tabletide_words::phrase;
 
 use crate::turns::{Dice, Finality, Model, Player, Refusal, SearchBudget};
 pub use map::{City, ROADS};
@@ -82,7 +83,7 @@ impl Model for TradeRoutes {
     fn summary(&self) -> String {
         match (self.round, &self.leaders()[..]) {
             (0, _) => "not set up".into(),
-            (round @ ..=ROUNDS, _) => format!("round {round} of {ROUNDS}"),
+            (round @ ..=ROUNDS, _) => phrase("round {} of {}", &[&round, &ROUNDS]).to_string(),
             (_, &[winner]) => format!("seat {} wins with {} points", winner, self.score(winner).total()),
             _ => "a shared win".into(),
         }

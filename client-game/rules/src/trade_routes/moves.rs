@@ -82,7 +82,7 @@ impl TradeRoutes {
             Move::EndTurn | Move::SetUp(_) => {
                 self.last = Some((self.mover, play));
                 self.next_turn(dice);
-                return Ok(Finality::Final);
+                return Ok(Finality::EndsTurn);
             }
         }
         self.actions -= 1;

@@ -1,8 +1,10 @@
 //! A game in progress: its seed, and the moves that have been made.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Dice, Finality, Model, Refusal};
+use super::{Dice, Finality, Model, Player, Refusal};
 
 /// Somebody who plays on a phone, or has given a name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +20,8 @@ pub struct Occupant {
 pub struct Match<M: Model> {
     /// The occupants are saved with the match, but mean nothing to its rules.
     pub occupants: Vec<Occupant>,
+    /// The seats that people have left to the computer.
+    pub(super) stand_ins: BTreeSet<usize>,
     pub(super) seed: u64,
     /// Each move, with the seat that made it.
     pub(super) moves: Vec<(usize, M::Move)>,
@@ -32,10 +36,24 @@ pub struct Match<M: Model> {
     since: Vec<u64>,
 }
 
+/// A match as it would be without one of its last moves.
+struct Rewound<M: Model> {
+    /// How many moves come off the end.
+    dropped: usize,
+    /// Those of them that are made again, each with the model before it.
+    kept: Vec<(M, (usize, M::Move))>,
+    model: M,
+}
+
+fn may_move(model: &impl Model, seat: usize) -> bool {
+    model.movers().any(|mover| mover == seat)
+}
+
 impl<M: Model> Match<M> {
     pub fn new(seed: u64) -> Self {
         Self {
             occupants: Vec::new(),
+            stand_ins: BTreeSet::new(),
             seed,
             moves: Vec::new(),
             model: M::default(),
@@ -82,22 +100,44 @@ impl<M: Model> Match<M> {
         Ok(())
     }
 
-    pub fn can_undo(&self, seat: usize) -> Result<(), Refusal> {
-        let (mover, _) = self.moves.last().ok_or(Refusal("There is nothing to take back"))?;
-        Refusal::unless(*mover == seat, "Another player has moved since")?;
-        Refusal::unless(!self.earlier.is_empty(), "That move is final")
+    /// Whether the computer moves for a seat, as its player or as a stand-in.
+    pub fn is_computer(&self, seat: usize) -> bool {
+        self.model.is_computer(seat) || self.has_stand_in(seat)
     }
 
+    pub fn has_stand_in(&self, seat: usize) -> bool {
+        self.stand_ins.contains(&seat)
+    }
+
+    /// Gives a person's seat to the computer, or back to them.
+    pub fn set_stand_in(&mut self, seat: usize, has_stand_in: bool) -> Result<(), Refusal> {
+        Refusal::unless(self.model.player(seat) == Some(Player::Person), "No person has this seat")?;
+        if if has_stand_in { self.stand_ins.insert(seat) } else { self.stand_ins.remove(&seat) } {
+            self.replace_model(self.model.clone(), seat);
+        }
+        Ok(())
+    }
+
+    pub fn can_undo(&self, seat: usize) -> Result<(), Refusal> {
+        self.without_last_move(seat).map(drop)
+    }
+
+    /// Takes back a seat's last move, with the computer's replies. Moves that others made at the same time stay.
     pub fn undo(&mut self, revision: u64, seat: usize) -> Result<(), Refusal> {
-        self.check_revision(revision, seat).and(self.can_undo(seat))?;
-        let model = self.earlier.pop().unwrap_or_default();
+        self.check_revision(revision, seat)?;
+        let Rewound { dropped, kept, model } = self.without_last_move(seat)?;
+        self.undone.extend(self.moves.drain(self.moves.len() - dropped..).next());
+        self.earlier.truncate(self.earlier.len() - dropped);
+        for (before, play) in kept {
+            self.earlier.push(before);
+            self.moves.push(play);
+        }
         self.replace_model(model, seat);
-        self.undone.extend(self.moves.pop());
         Ok(())
     }
 
     pub fn can_redo(&self, seat: usize) -> Result<&M::Move, Refusal> {
-        let own = self.undone.last().filter(|(mover, _)| *mover == seat);
+        let own = self.undone.last().filter(|(mover, _)| *mover == seat && may_move(&self.model, seat));
         own.map(|(_, play)| play).ok_or(Refusal("There is nothing to redo"))
     }
 
@@ -108,6 +148,23 @@ impl<M: Model> Match<M> {
         Ok(())
     }
 
+    fn without_last_move(&self, seat: usize) -> Result<Rewound<M>, Refusal> {
+        let last = self.moves.iter().rposition(|(mover, _)| *mover == seat);
+        let last = last.ok_or(Refusal("There is nothing to take back"))?;
+        let dropped = self.moves.len() - last;
+        let before = &self.earlier[self.earlier.len().checked_sub(dropped).ok_or(Refusal("That move is final"))?];
+        let mut rewound = Rewound { dropped, kept: Vec::new(), model: before.clone() };
+        for (other, play) in &self.moves[last + 1..] {
+            if may_move(before, *other) {
+                rewound.kept.push((rewound.model.clone(), (*other, play.clone())));
+                rewound.model.apply(*other, play, &mut self.dice.clone())?;
+            } else {
+                Refusal::unless(self.is_computer(*other), "Another player has moved since")?;
+            }
+        }
+        Ok(rewound)
+    }
+
     fn check_revision(&self, revision: u64, seat: usize) -> Result<(), Refusal> {
         Refusal::unless((self.since(seat)..=self.revision).contains(&revision), "The game has moved on")
     }
@@ -115,8 +172,7 @@ impl<M: Model> Match<M> {
     fn replace_model(&mut self, model: M, mover: usize) -> M {
         self.revision += 1;
         for (seat, since) in self.since.iter_mut().enumerate() {
-            let may_move = |model: &M| model.movers().any(|other| other == seat);
-            if seat == mover || !may_move(&self.model) || !may_move(&model) {
+            if seat == mover || !may_move(&self.model, seat) || !may_move(&model, seat) {
                 *since = self.revision;
             }
         }
@@ -125,18 +181,14 @@ impl<M: Model> Match<M> {
 
     fn apply(&mut self, seat: usize, play: M::Move) -> Result<(), Refusal> {
         Refusal::unless(!self.is_over(), "The game is over")?;
-        Refusal::unless(
-            self.moves.is_empty() || self.model.movers().any(|mover| mover == seat),
-            "It is not your turn",
-        )?;
+        Refusal::unless(self.moves.is_empty() || may_move(&self.model, seat), "It is not your turn")?;
         let mut model = self.model.clone();
         let mut dice = self.dice;
-        let is_undoable = model.apply(seat, &play, &mut dice)? == Finality::Undoable && dice == self.dice;
-        if !is_undoable || self.can_undo(seat).is_err() {
-            self.earlier.clear();
-        }
+        let is_final = model.apply(seat, &play, &mut dice)? == Finality::Final || dice != self.dice;
         let before = self.replace_model(model, seat);
-        if is_undoable {
+        if is_final || self.model.movers().next().is_none() {
+            self.earlier.clear();
+        } else {
             self.earlier.push(before);
         }
         self.moves.push((seat, play));

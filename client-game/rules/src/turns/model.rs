@@ -17,7 +17,7 @@ pub trait Model: Clone + Debug + Default + PartialEq + 'static {
     const SEATS: usize;
     /// Each enum in a move or a view, with its variants, for scripts.
     const ENUMS: &[(&str, &[&str])];
-    /// The computer plays on through this many final moves before it evaluates a state.
+    /// The computer plays on through this many final moves and ends of turns before it evaluates a state.
     const LOOKAHEAD: u32;
     const SEARCH_BUDGET: SearchBudget;
 
@@ -93,7 +93,9 @@ pub enum Player {
 pub enum Finality {
     /// The move can be undone, unless it has rolled the dice.
     Undoable,
-    /// The move has revealed a secret, or ended a turn.
+    /// The move can be undone in the same way. It ends a turn, so the search counts it.
+    EndsTurn,
+    /// The move has revealed a secret.
     Final,
 }
 

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Match, Model, Occupant, Refusal};
 
-/// The newest format. Format 2 added the occupants.
-const FORMAT: u64 = 2;
+/// The newest format. Format 2 added the occupants, and format 3 the stand-ins.
+const FORMAT: u64 = 3;
 
 /// The fields that every format has.
 #[derive(Deserialize)]
@@ -24,6 +24,8 @@ struct Saved<Moves> {
     moves: Moves,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     occupants: Vec<Occupant>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    stand_ins: Vec<usize>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,11 +48,16 @@ impl<M: Model> Match<M> {
     /// Writes the match in the oldest format that can hold it.
     pub fn save(&self) -> serde_json::Result<String> {
         let saved = Saved {
-            format: if self.occupants.is_empty() { 1 } else { FORMAT },
+            format: match (self.occupants.len(), self.stand_ins.len()) {
+                (0, 0) => 1,
+                (_, 0) => 2,
+                _ => FORMAT,
+            },
             game: M::NAME.into(),
             seed: self.seed.to_string(),
             moves: &self.moves,
             occupants: self.occupants.clone(),
+            stand_ins: self.stand_ins.iter().copied().collect(),
         };
         Ok(serde_json::to_string(&saved)? + "\n")
     }
@@ -71,6 +78,9 @@ impl<M: Model> Match<M> {
         let mut game = Self::new(saved.seed.parse().map_err(|_| damaged("the seed is not a number"))?);
         for (index, (seat, play)) in saved.moves.into_iter().enumerate() {
             game.play(game.revision(), seat, play).map_err(|refusal| LoadError::Illegal(index + 1, refusal))?;
+        }
+        for seat in saved.stand_ins {
+            game.set_stand_in(seat, true).map_err(damaged)?;
         }
         game.occupants = saved.occupants;
         Ok(game)

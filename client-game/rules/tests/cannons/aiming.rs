@@ -149,3 +149,24 @@ fn a_faster_shot_has_a_longer_trail() {
     });
     assert!(slow > 40.0 && (fast / slow - 3.0).abs() < 0.01, "{slow} {fast}");
 }
+
+#[test]
+fn pulling_back_like_a_catapult_fires_forward() {
+    let mut rig = Rig::new();
+    let finger = rig.finger(0, None);
+    let pulled = Touch { position: (Vec2::from(finger.position) + vec2(-60.0, 60.0)).into(), ..finger };
+    rig.touch(finger, Phase::Down);
+    rig.touch(pulled, Phase::Up);
+    assert_flies_at(&rig, -std::f32::consts::FRAC_PI_4);
+}
+
+#[test]
+fn the_sight_turns_at_walls_and_at_sand_and_stays_out_of_both() {
+    for angle in [-1.2, -0.7, 0.0, 0.3] {
+        let mut rig = Rig::new();
+        rig.shape_sand(|x, _| 120.0 * f32::from((450.0..550.0).contains(&x)));
+        rig.touch(rig.finger(0, Some(angle)), Phase::Down);
+        let dots = Vec::from_iter(rig.game.sight(&rig.game.cannons[0], 0.0, 10.0).take(60));
+        assert!(dots.len() > 30 && dots.iter().all(|dot| dot.x < 455.0 && dot.y > 0.0), "{angle}: {dots:?}");
+    }
+}

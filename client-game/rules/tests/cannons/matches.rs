@@ -131,3 +131,34 @@ fn once_its_buffers_have_grown_a_step_allocates_nothing() {
     });
     assert_eq!(allocations, 0);
 }
+
+#[test]
+fn a_sides_own_shot_hurts_its_base_only_after_a_hand_has_turned_it_back() {
+    for (hands, health) in [(0, 40), (1, 39)] {
+        let mut rig = Rig::new();
+        rig.show(vec![flat_shape(7, rectangle(vec2(300.0, 375.0), vec2(40.0, 100.0), 0.0)); hands]);
+        rig.run(0.2);
+        rig.launch(vec2(230.0, 375.0), vec2(if hands == 0 { -600.0 } else { 600.0 }, 0.0));
+        rig.run(0.8);
+        assert!(rig.bounces().contains(&Surface::Base(2)));
+        assert_eq!(rig.game.bases[2].health, health);
+    }
+}
+
+#[test]
+fn a_bot_keeps_the_match_close_for_a_slow_player_and_for_a_quick_one() {
+    for every_s in [1.4, 6.0] {
+        let margins = (0..6).map(|seed| {
+            let mut rig = Rig::of(Cannons::new(seed, false, Tuning::default()), [1000.0, 750.0]);
+            let mut random = fastrand::Rng::with_seed(seed);
+            while let Some(base) = rig.game.bases[3..].iter().find(|base| base.stands() && !rig.game.is_over()) {
+                let angle = (base.position - rig.game.cannons[0].position).to_angle() + 0.2 * (random.f32() - 0.5);
+                rig.hold(rig.finger(0, Some(angle)), 1.3);
+                rig.run(every_s - 1.3);
+            }
+            rig.game.health(Side::Red).abs_diff(rig.game.health(Side::Blue))
+        });
+        let margins = Vec::from_iter(margins);
+        assert!(margins.iter().sum::<u32>() < 6 * 20, "{every_s}: {margins:?}");
+    }
+}

@@ -62,7 +62,10 @@ impl Rig {
     /// Takes a point from a base.
     pub fn strike(&mut self, base: usize) {
         let base = self.game.bases[base];
-        self.launch(base.position + base.side.forward() * 26.0, base.side.forward() * -600.0);
+        let forward = base.side.forward();
+        let mut shot = Shot::new(base.side.other(), base.position + forward * 26.0, -forward, 0.0, &self.game.tuning);
+        shot.velocity = forward * -600.0;
+        self.game.launch(shot);
         self.run(0.7);
     }
 

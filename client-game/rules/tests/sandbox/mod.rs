@@ -1,6 +1,10 @@
 //! The sandbox, on tables that are made up here.
 
+mod cliffs;
 mod copying;
+mod drainage;
+mod lessons;
+mod life;
 mod marbles;
 mod rain;
 mod water;

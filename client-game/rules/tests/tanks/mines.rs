@@ -122,3 +122,22 @@ fn if_mines_wreck_both_tanks_at_once_the_better_sweeper_wins() {
         assert_eq!((rig.game.phase, rig.healths()), (Phase::Over(winner), [0, 0]));
     }
 }
+
+#[test]
+fn a_bot_takes_its_time_and_is_never_more_than_one_mine_ahead_of_a_person() {
+    let tuning = Tuning { bot_skill: 1.0, walks_away_s: 0.5, sweep_every_s: 1.0, ..quiet() };
+    let mut rig = Rig::battle(tuning, |_| 0.0);
+    rig.until(Phase::Sweep);
+    rig.press(Side::Red);
+    let left = |rig: &Rig| Side::BOTH.map(|side| rig.game.live_mines(side).count());
+    rig.run(7.5);
+    assert_eq!(left(&rig), [3, 3]);
+    rig.run(18.0);
+    assert_eq!(left(&rig), [3, 2]);
+    let mine = rig.game.mines[0].position;
+    dig(&mut rig, mine, 40.0);
+    rig.press(Side::Red);
+    rig.run(12.0);
+    assert_eq!(left(&rig)[0], 2);
+    assert!(rig.events.iter().filter(|event| matches!(event, Event::Uncovered { side: Side::Blue, .. })).count() == 2);
+}

@@ -92,7 +92,7 @@ fn those_who_pass_at_once_do_not_outdate_each_other_and_nobody_passes_twice() {
         game.play(1, seat, pass).unwrap();
     }
     assert_eq!(game.play(1, 0, passes[0]), Err(Refusal("The game has moved on")));
-    assert_eq!((game.can_undo(2), game.play(1, 3, passes[3])), (Err(Refusal("That move is final")), Ok(())));
+    assert_eq!((game.play(1, 3, passes[3]), game.can_undo(2)), (Ok(()), Err(Refusal("That move is final"))));
 }
 
 #[test]

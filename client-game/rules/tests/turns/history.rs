@@ -1,35 +1,82 @@
 //! Properties of undo, redo and refusal, over random games.
 
+use tabletide_rules::hearts::Hearts;
+use tabletide_rules::temple_raid::TempleRaid;
 use tabletide_rules::trade_routes::{City, Move, Prize};
-use tabletide_rules::turns::{Model, Refusal};
+use tabletide_rules::turns::{Match, Model, Player, Refusal};
 
 use super::random::random_games;
 use super::tournament::*;
 
 #[test]
-fn undo_restores_each_exact_state_of_the_turn_and_no_more_and_redo_brings_them_back() {
-    let mut turn = Vec::new();
-    random_games(40, |game, seat, play, _| {
+fn undo_restores_each_exact_state_since_the_dice_were_last_rolled_and_redo_brings_them_back() {
+    let mut earlier = Vec::new();
+    let mut longest = 0;
+    random_games(6, |game, seat, play, _| {
         let mut other = game.clone();
-        for earlier in turn.iter().rev() {
-            assert!(other.undo(other.revision(), (seat + 1) % 5).is_err());
-            other.undo(other.revision(), seat).unwrap();
-            assert_eq!(other.model(), earlier);
+        let mut undone = Vec::new();
+        while let Some(&(mover, _)) = other.moves().last().filter(|(mover, _)| other.can_undo(*mover).is_ok()) {
+            other.undo(other.revision(), mover).unwrap();
+            undone.push(mover);
+            assert_eq!(other.model(), &earlier[earlier.len() - undone.len()]);
         }
-        assert!((0..5).all(|seat| other.undo(other.revision(), seat).is_err()));
-        for _ in &turn {
-            other.redo(other.revision(), seat).unwrap();
+        assert!(matches!(other.moves().last(), Some((_, Move::EndTurn | Move::SetUp(_)))));
+        longest = longest.max(undone.len());
+        for mover in undone.into_iter().rev() {
+            other.redo(other.revision(), mover).unwrap();
         }
         assert!(other.redo(other.revision(), seat).is_err() && other.moves() == game.moves());
         // The dice are as they were, too.
         let [mine, theirs] =
             [other, game.clone()].map(|mut game| game.play(game.revision(), seat, play).map(|()| game.model().clone()));
         assert_eq!(mine, theirs);
-        turn.push(game.model().clone());
-        if play == Move::EndTurn {
-            turn.clear();
-        }
+        earlier.push(game.model().clone());
     });
+    assert!(longest > 10);
+}
+
+#[test]
+fn undo_goes_back_past_the_computers_turn_or_a_stand_ins_but_not_past_a_persons() {
+    for (other, has_stand_in, result) in [
+        (Player::Computer, false, Ok(())),
+        (Player::Person, true, Ok(())),
+        (Player::Person, false, Err(Refusal("Another player has moved since"))),
+    ] {
+        let mut game = Game::new(1);
+        game.play(0, 0, Move::SetUp([Some(Player::Person), Some(other), None, None, None])).unwrap();
+        assert_eq!(game.set_stand_in(1, has_stand_in).is_ok(), other == Player::Person);
+        let _ = game.play(game.revision(), 1, Move::EndTurn);
+        let before = game.model().clone();
+        for (seat, play) in [(0, Move::EndTurn), (1, Move::Trade), (1, Move::EndTurn)] {
+            game.play(game.revision(), seat, play).unwrap();
+        }
+        assert_eq!((game.undo(game.revision(), 0), *game.model() == before), (result, result.is_ok()));
+    }
+}
+
+#[test]
+fn a_secret_choice_can_be_undone_until_it_is_revealed_and_the_others_choices_stay() {
+    fn check<M: Model>() {
+        let mut game = Match::<M>::new(3);
+        game.play(0, 0, M::exhibition()).unwrap();
+        let seats = Vec::from_iter(game.model().movers());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut choose = |game: &mut Match<M>, seat| {
+            game.play(game.revision(), seat, any_move(game.model(), seat, &mut random)).unwrap();
+        };
+        for &seat in &seats[1..] {
+            choose(&mut game, seat);
+        }
+        game.undo(game.revision(), 1).unwrap();
+        assert!(game.model().movers().eq([0, 1]));
+        assert_eq!(Match::<M>::load(&game.save().unwrap()).unwrap().model(), game.model());
+        for seat in [0, 1] {
+            choose(&mut game, seat);
+        }
+        assert!(seats.iter().all(|&seat| game.can_undo(seat) == Err(Refusal("That move is final"))));
+    }
+    check::<Hearts>();
+    check::<TempleRaid>();
 }
 
 #[test]

@@ -55,9 +55,16 @@ fn the_sample_of_version_2_knows_who_sat_where() {
 }
 
 #[test]
+fn the_sample_of_version_3_knows_for_whom_the_computer_stands_in() {
+    let text = include_str!("blitz-3.json");
+    let game = Match::<Blitz>::load(text).unwrap();
+    assert_eq!(([0, 1].map(|seat| game.is_computer(seat)), game.save().unwrap()), ([false, true], text.into()));
+}
+
+#[test]
 fn a_file_that_cannot_be_played_says_why() {
     for (text, reason) in [
-        (VERSION_1.replace("\"format\":1", "\"format\":3,\"new\":0"), "from a newer Tabletide (format 3"),
+        (VERSION_1.replace("\"format\":1", "\"format\":4,\"new\":0"), "from a newer Tabletide (format 4"),
         (VERSION_1.replace("trade-routes", "hearts"), "another game, \"hearts\""),
         (VERSION_1[..900].into(), "damaged (it is cut short)"),
         (String::new(), "damaged (it is cut short)"),

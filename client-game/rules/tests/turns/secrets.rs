@@ -86,10 +86,10 @@ fn after(moves: &[(usize, Move)]) -> Match<HighCard> {
 }
 
 #[test]
-fn undo_stops_at_a_secret_and_at_another_players_move() {
+fn undo_stops_at_a_secret() {
     for (moves, undos, reason) in [
         (&[(0, Move::Fidget), (0, Move::Swap), (0, Move::Fidget), (0, Move::Fidget)][..], 2, "That move is final"),
-        (&[(0, Move::Fidget), (1, Move::Fidget), (0, Move::Fidget)], 1, "Another player has moved since"),
+        (&[(0, Move::Fidget), (1, Move::Bet(true)), (0, Move::Fidget)], 1, "That move is final"),
         (&[(0, Move::Fidget), (0, Move::Bet(true))], 0, "That move is final"),
     ] {
         let mut game = after(moves);

@@ -1,8 +1,8 @@
 // Blitz: the puzzles are on the phones, and the race is on the table.
 
 const GAME = #{
-    title: "Blitz", blurb: "A few seconds for each puzzle", has_secrets: false,
-    players: [(), Player::Computer], fewest: 2, values: [8, 16], unit: "rounds",
+    title: tr("Blitz"), blurb: tr("A few seconds for each puzzle"), has_secrets: false,
+    players: [(), Player::Computer], fewest: 2, values: [8, 16], unit: tr("rounds"),
 };
 const VOLT = 0xffd84a;
 const TRACK = 400;
@@ -33,15 +33,15 @@ fn sound(game) {
 }
 
 fn instructions(rounds) {
-    `<h1>Blitz, in ${rounds} rounds</h1>
-    <p>Each round is a puzzle on your phone, the same for all. You have six seconds, and one answer.</p>
-    <h2>Points</h2>
-    <li>A right answer scores <b>2.</b></li>
-    <li>The quickest three get <b>3, 2</b> and <b>1</b> more.</li>
-    <li>Wrong, too soon or too late scores nothing.</li>
-    <p>The most points after ${rounds} rounds win. A slow connection costs you no time.</p>
-    <h2>No phone?</h2>
-    <p>Tap <b>Play on the table</b> at your seat.</p>`
+    element("h1", tr("Blitz, in {} rounds", rounds))
+        + element("p", tr("Each round is a puzzle on your phone, the same for all. You have six seconds, and one answer."))
+        + element("h2", tr("Points"))
+        + element("li", tr("A right answer scores *2.*"))
+        + element("li", tr("The quickest three get *3, 2* and *1* more."))
+        + element("li", tr("Wrong, too soon or too late scores nothing."))
+        + element("p", tr("The most points after {} rounds win. A slow connection costs you no time.", rounds))
+        + element("h2", tr("No phone?"))
+        + element("p", tr("Tap *Play on the table* at your seat."))
 }
 
 fn board(game, table) {
@@ -66,12 +66,12 @@ fn board(game, table) {
         figures.push(seated(racer_area(racer, seat, names[seat], game.phase, table), homes[seat]));
     }
     if game.phase == Phase::Over {
-        figures.push(results(game.racers.map(|racer| racer?.points), -1, game.winners, "points", names, table));
+        figures.push(results(game.racers.map(|racer| racer?.points), -1, game.winners, tr("points"), names, table));
     } else {
         let heading = [
-            caption(`Round ${game.round} of ${game.rounds}`, 13).fill(0xb9a8ff).at(0, -34),
-            text(game.title, 38).bold().fit(196).fill(VOLT),
-            text(game.hint, 17).at(0, 34),
+            caption(tr("Round {} of {}", game.round, game.rounds), 13).fill(0xb9a8ff).at(0, -34),
+            text(tr(game.title), 38).bold().fit(196).fill(VOLT),
+            text(tr(game.hint), 17).fit(420).at(0, 34),
         ];
         figures += [lanes, group(both_ways(group(heading).at(0, 188))).piece(`round ${game.round}`)];
     }
@@ -79,21 +79,21 @@ fn board(game, table) {
 }
 
 fn racer_area(racer, seat, name, phase, table) {
-    let is_person = racer.player == Player::Person;
+    let is_person = is_present(racer.player, seat, table);
     if is_person && !has_phone(seat, table) {
-        return reception(seat, name, text("Scan to play", 15).bold().fill(INK), table);
+        return reception(seat, name, [text(tr("Scan to play"), 15).bold().fit(92).fill(INK).at(-19, 0), stand_in_button(seat, table).at(49, 0)], table);
     }
     let is_due = phase == Phase::Asking && !racer.has_answered;
     let words = if phase == Phase::Over {
         ""
     } else if racer.verdict == () {
-        if phase == Phase::Ready { "Get ready" } else if is_due { "Go!" } else { "Answered" }
+        if phase == Phase::Ready { tr("Get ready") } else if is_due { tr("Go!") } else { tr("Answered") }
     } else if racer.verdict == Verdict::Right {
         `${racer.ms / 1000}.${racer.ms / 100 % 10}${racer.ms / 10 % 10} s`
     } else {
-        #{ Wrong: "Wrong", Early: "Too soon", Late: "Too late" }[racer.verdict]
+        #{ Wrong: tr("Wrong"), Early: tr("Too soon"), Late: tr("Too late") }[racer.verdict]
     };
     let colour = if racer.verdict == () { FAINT } else if racer.gain > 0 { 0x15805a } else { ALARM };
-    let body = [tally(racer.points, "points").at(-92, 14), text(words, 24).bold().fit(130).fill(colour).at(10, 13)];
-    area(seat, name, if is_person { "" } else { "Computer" }, is_person, is_due, body, table)
+    let body = [tally(racer.points, tr("points")).at(-92, 14), text(words, 24).bold().fit(130).fill(colour).at(10, 13)];
+    area(seat, name, if is_person { "" } else { tr("Computer") }, is_person, is_due, body, table)
 }

@@ -1,15 +1,15 @@
-//! A base shows its health in its colour, its length of bar and a number.
+//! A base is a castle in its side's colour. It loses its battlements as it loses its health, which a number shows too.
 
 use glam::{Vec2, vec2};
 use tabletide_kit::{Canvas, Colour, Primitive, TextStyle, clock_s};
 use tabletide_rules::cannons::{Base, PowerUpKind};
 
 use super::power_ups;
-use crate::games::sides::{FLAME, STEEL};
+use crate::games::sides::{FLAME, STEEL, draw_emblem, side_colour};
 
-const GREEN: Colour = Colour::hex(0x2fe673);
-const AMBER: Colour = Colour::hex(0xffc933);
-const RED: Colour = Colour::hex(0xff2a2a);
+const STONE: Colour = Colour::hex(0xd9dce6);
+const TOWER_SIZE: Vec2 = vec2(28.0, 48.0);
+const MERLON_SIZE: Vec2 = vec2(9.0, 9.0);
 /// This stays under three a second, which is the limit for people with photosensitive epilepsy.
 const FLASHES_PER_S: f32 = 2.5;
 const HIT_SHOWS_S: f32 = 0.18;
@@ -17,35 +17,61 @@ const HIT_SHOWS_S: f32 = 0.18;
 const SHIELD_WARNS_S: f32 = 1.5;
 
 fn tint(base: &Base, seconds: f32) -> Colour {
-    let health = base.health as f32 / base.full_health as f32;
     if base.health == 0 {
         STEEL.mix(FLAME, base.presence * base.presence)
-    } else if base.is_critical() {
-        if (seconds * FLASHES_PER_S).fract() < 0.5 { Colour::WHITE } else { RED }
+    } else if base.is_critical() && (seconds * FLASHES_PER_S).fract() < 0.5 {
+        Colour::WHITE
     } else {
-        RED.mix(AMBER, 2.5 * health - 0.5).mix(GREEN, 2.5 * health - 1.5)
+        side_colour(base.side)
+    }
+}
+
+/// Whether one of `count` battlements still stands. They fall in an order that looks random.
+fn has_merlon(base: &Base, index: u32, count: u32) -> bool {
+    (index * 7 + 3) % count * base.full_health < base.health * count
+}
+
+fn draw_castle(canvas: &mut Canvas, base: &Base, colour: Colour) {
+    let light = colour.mix(STONE, 0.3);
+    let dark = colour.mix(STEEL, 0.4);
+    let wall = Primitive::rect(vec2(0.0, 3.0), vec2(base.width - 20.0, Base::THICKNESS - 6.0), 2.0);
+    let between_towers = base.width - 2.0 * TOWER_SIZE.x;
+    let count = (between_towers / 15.0) as u32;
+    for index in 0..count {
+        let x = between_towers * ((index as f32 + 0.5) / count as f32 - 0.5);
+        if has_merlon(base, index, count) {
+            canvas.draw(Primitive::rect(vec2(x, -15.0), MERLON_SIZE, 1.0), light);
+        }
+    }
+    canvas.draw_gradient(wall, light, dark);
+    for index in (0..count).filter(|&index| !has_merlon(base, index, count)) {
+        let x = between_towers * ((index as f32 + 0.5) / count as f32 - 0.5);
+        let crack = [vec2(0.0, -12.0), vec2(-3.0, -4.0), vec2(3.0, 1.0), vec2(-1.0, 10.0)];
+        canvas.line(crack.map(|point| point + x * Vec2::X), false, 2.2, STEEL);
+    }
+    for x in [-0.5, 0.5].map(|share| share * (base.width - TOWER_SIZE.x)) {
+        let tower = Primitive::rect(vec2(x, -6.0), TOWER_SIZE, 2.0);
+        canvas.draw(tower.grown(1.5), STEEL.faded(0.6));
+        for step in [-10.5, 0.0, 10.5] {
+            canvas.draw(Primitive::rect(vec2(x + step, -32.0), vec2(7.0, 10.0), 1.0), light);
+        }
+        canvas.draw_gradient(tower, light, dark);
+        draw_emblem(canvas, base.side, vec2(x, -10.0), 8.0, Colour::WHITE);
+    }
+    if base.stands() {
+        canvas.draw(Primitive::rect(vec2(0.0, 6.0), vec2(32.0, 24.0), 9.0), STEEL);
+        canvas.fitted_text(base.health, vec2(0.0, 6.0), 27.0, TextStyle::heavy(17.0), Colour::WHITE);
     }
 }
 
 pub(super) fn draw(canvas: &mut Canvas, base: &Base, shield_s: f32) {
     let colour = tint(base, clock_s());
     let struck = (1.0 - base.since_hit_s / HIT_SHOWS_S).max(0.0);
-    let hull = Primitive::rect(Vec2::ZERO, vec2(base.width, Base::THICKNESS), Base::THICKNESS / 2.0);
+    let hull = Primitive::rect(vec2(0.0, -8.0), vec2(base.width, Base::THICKNESS + 20.0), 12.0);
     canvas.at(base.position, base.side.seat().right(), |canvas| {
         canvas.faded(2.0 * base.presence, |canvas| {
-            canvas.draw(hull.grown(4.0 + 8.0 * struck).blurred(40.0), colour.additive(0.5 + 0.5 * struck));
-            canvas.draw_gradient(hull, STEEL.mix(colour, 0.45), STEEL.mix(colour, 0.25));
-
-            let inner = hull.grown(-5.0);
-            let share = base.health as f32 / base.full_health as f32;
-            let left =
-                Primitive { size: inner.size.with_x(inner.size.y + (inner.size.x - inner.size.y) * share), ..inner };
-            if base.stands() {
-                canvas.draw_gradient(left, colour.mix(Colour::WHITE, 0.35), colour.mix(Colour::BLACK, 0.15));
-                canvas.formatted_text(format_args!("{}", base.health), Vec2::ZERO, TextStyle::heavy(20.0), STEEL);
-            }
-            canvas.draw(hull.grown(-1.0).outlined(2.0), colour.mix(Colour::WHITE, 0.3));
-            canvas.draw(hull, Colour::WHITE.faded(0.8 * struck));
+            canvas.draw(hull.grown(8.0 * struck).blurred(40.0), colour.additive(0.25 + 0.75 * struck));
+            draw_castle(canvas, base, colour.mix(Colour::WHITE, 0.8 * struck));
         });
         if base.stands() && shield_s > 0.0 {
             let blink = if shield_s < SHIELD_WARNS_S { 0.6 + 0.4 * (15.0 * shield_s).sin() } else { 1.0 };
@@ -65,11 +91,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_base_turns_from_green_to_red_and_flashes_white_and_red_at_two_points() {
+    fn a_castle_loses_its_battlements_one_by_one_and_flashes_at_two_points() {
         let flank = Cannons::new(1, false, Default::default()).bases[0];
+        let standing = |health| (0..4).filter(|&index| has_merlon(&Base { health, ..flank }, index, 4)).count();
+        assert_eq!([20, 15, 10, 5, 0].map(standing), [4, 3, 2, 1, 0]);
         let seen = |health: u32| [0.1, 0.3].map(|seconds| tint(&Base { health, ..flank }, seconds));
-        assert_eq!([20, 3, 2, 1].map(seen), [[GREEN; 2], [RED; 2], [Colour::WHITE, RED], [Colour::WHITE, RED]]);
-        let redness = (4..=20).map(|health| seen(health)[0].0).map(|colour| colour.x - colour.y);
-        assert!(redness.is_sorted_by(|hurt, less_hurt| hurt > less_hurt));
+        let red = side_colour(flank.side);
+        assert_eq!([20, 3, 2].map(seen), [[red; 2], [red; 2], [Colour::WHITE, red]]);
     }
 }

@@ -7,12 +7,12 @@ use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, TextStyle, clock_s};
 use tabletide_rules::cannons::{Cannon, Cannons, Holder, PlayedBy, PowerUpKind};
 
 use super::power_ups;
-use crate::games::sides::{STEEL, YELLOW, side_colour};
+use crate::games::sides::{STEEL, YELLOW, draw_emblem, side_colour};
 
 const RECOIL_S: f32 = 0.3;
 const METAL: Colour = Colour::hex(0xc9d3e8);
 const BAR_SIZE: Vec2 = vec2(15.0, 80.0);
-const SIGHT_DOTS: u32 = 9;
+const SIGHT_SPACING: f32 = 24.0;
 
 pub(super) fn draw(canvas: &mut Canvas, game: &Cannons, between_steps: f32) {
     for (index, cannon) in game.cannons.iter().enumerate() {
@@ -24,7 +24,7 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Cannons, between_steps: f32) {
             canvas.draw(ripple, side_colour(cannon.side).mix(Colour::WHITE, 0.4).faded(1.0 - spread));
         }
         if post.is_some() || cannon.holder.is_some_and(|holder| holder != Holder::Bot) {
-            draw_sight(canvas, cannon);
+            draw_sight(canvas, game, cannon);
         }
         let recoil = (1.0 - cannon.since_fired_s / RECOIL_S).max(0.0).powi(2);
         draw_cannon(canvas, cannon.position, cannon.aim, side_colour(cannon.side), [cannon.power, recoil]);
@@ -39,6 +39,13 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Cannons, between_steps: f32) {
             );
         }
         canvas.at(cannon.position, cannon.side.seat().right(), |canvas| {
+            draw_emblem(
+                canvas,
+                cannon.side,
+                Vec2::X * [64.0, -64.0][index % 2],
+                10.0,
+                side_colour(cannon.side).mix(Colour::WHITE, 0.6),
+            );
             // The bar is on the outer side, where the player's own hand does not cover it.
             draw_charge(canvas, Vec2::X * [-64.0, 64.0][index % 2], cannon);
             if let Some(player) = post {
@@ -110,11 +117,12 @@ pub(super) fn draw_shot(
     canvas.glow(head, 1.25 * radius, Colour::WHITE);
 }
 
-fn draw_sight(canvas: &mut Canvas, cannon: &Cannon) {
-    for dot in 0..SIGHT_DOTS {
-        let along = (dot as f32 + (2.0 * clock_s()).fract()) / SIGHT_DOTS as f32;
-        let centre = cannon.position + cannon.aim * (60.0 + along * (150.0 + 150.0 * cannon.power));
-        canvas.draw(Primitive::disc(centre, 3.2), side_colour(cannon.side).mix(Colour::WHITE, 0.6).faded(1.0 - along));
+fn draw_sight(canvas: &mut Canvas, game: &Cannons, cannon: &Cannon) {
+    let dots = 12.0 + 12.0 * cannon.power;
+    let drift = (2.0 * clock_s()).fract();
+    let colour = side_colour(cannon.side).mix(Colour::WHITE, 0.6);
+    for (dot, centre) in game.sight(cannon, drift * SIGHT_SPACING, SIGHT_SPACING).take(dots as usize).enumerate() {
+        canvas.draw(Primitive::disc(centre, 3.6), colour.faded(1.0 - (dot as f32 + drift) / dots));
     }
 }
 

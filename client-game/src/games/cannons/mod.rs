@@ -9,6 +9,7 @@ mod power_ups;
 mod sand;
 mod sounds;
 mod thumbnail;
+mod tutorial;
 
 use anyhow::Result;
 use tabletide_rules::cannons::Cannons;
@@ -95,6 +96,7 @@ impl View for CannonsView {
                 bases::draw(canvas, base, game.teams[base.side as usize].shield_s);
             }
             guns::draw(canvas, game, session.between_steps());
+            tutorial::draw(canvas, game);
             let night = Primitive::rect(game.board.size / 2.0, game.board.size, 0.0);
             canvas.draw(night, Colour::hex(0x02030c).faded(0.72 * sides::result_opacity(game.ended_s)));
             context.particles.draw(canvas);

@@ -1,10 +1,10 @@
 // Hearts: the tricks are on the table, and the hands on phones or behind blinds.
 
 const GAME = #{
-    title: "Hearts", blurb: "Take no hearts, or take them all", has_secrets: true,
-    players: [Player::Computer, Player::Person], fewest: 4, values: [100, 50], unit: "points",
+    title: tr("Hearts"), blurb: tr("Take no hearts, or take them all"), has_secrets: true,
+    players: [Player::Computer, Player::Person], fewest: 4, values: [100, 50], unit: tr("points"),
 };
-const WAYS = ["", "left", "across", "right"];
+const WAYS = ["", tr("left"), tr("across"), tr("right")];
 
 fn set_up(players, limit, game) { Move::SetUp.of(#{ players: players, limit: limit }) }
 
@@ -35,14 +35,14 @@ fn sound(game) {
 }
 
 fn instructions(limit) {
-    `<h1>Hearts, to ${limit}</h1>
-    <p>Each heart you take is 1 point, and the queen of spades 13. When somebody has ${limit}, the <b>fewest</b> points win. A tie plays on.</p>
-    <h2>A hand</h2>
-    <li>Pass three cards: left, right, across, and then not at all.</li>
-    <li>The two of clubs leads. Follow suit if you can. The highest card of that suit takes the trick, and leads the next.</li>
-    <li>No points on the first trick, and no leading a heart until one has been played, unless you have nothing else.</li>
-    <h2>Shooting the moon</h2>
-    <p>Take all 26 points, and the others get them instead.</p>`
+    element("h1", tr("Hearts, to {}", limit))
+        + element("p", tr("Each heart you take is 1 point, and the queen of spades 13. When somebody has {}, the *fewest* points win. A tie plays on.", limit))
+        + element("h2", tr("A hand"))
+        + element("li", tr("Pass three cards: left, right, across, and then not at all."))
+        + element("li", tr("The two of clubs leads. Follow suit if you can. The highest card of that suit takes the trick, and leads the next."))
+        + element("li", tr("No points on the first trick, and no leading a heart until one has been played, unless you have nothing else."))
+        + element("h2", tr("Shooting the moon"))
+        + element("p", tr("Take all 26 points, and the others get them instead."))
 }
 
 fn board(game, table) {
@@ -50,14 +50,14 @@ fn board(game, table) {
     let names = names(table);
     let figures = [];
     for (home, seat) in homes {
-        let is_person = game.players[seat] == Player::Person;
+        let is_person = is_present(game.players[seat], seat, table);
         let is_due = if game.phase == Phase::Passing { !game.has_passed[seat] } else { game.phase == Phase::Playing && game.mover == seat };
-        let status = if !is_due { if is_person { "" } else { "Computer" } } else if game.phase == Phase::Passing { `Pass ${WAYS[game.passes_by]}` } else { "To play" };
+        let status = if !is_due { if is_person { "" } else { tr("Computer") } } else if game.phase == Phase::Passing { tr("Pass {}", WAYS[game.passes_by]) } else { tr("To play") };
         let view = table.blinds[seat];
         let body = [
-            tally(game.totals[seat], "in all").at(-96, 14),
-            tally(game.taken[seat], "this hand").at(-44, 14),
-            if is_person && !has_phone(seat, table) { blind_pad(seat, "to see your cards", view != ()).at(34, 14) },
+            tally(game.totals[seat], tr("in all")).at(-96, 14),
+            tally(game.taken[seat], tr("this hand")).at(-44, 14),
+            if is_person && !has_phone(seat, table) { blind_pad(seat, tr("to see your cards"), view != ()).at(34, 14) },
         ];
         let front = #{ place: polar(if seat % 2 == 0 { table.size.y } else { table.size.x } / 2 - 176, home.facing + 90), facing: home.facing };
         figures.push(if view == () { seated(backs(game.held[seat]), front) } else { seated(open_hand(view, is_due, table.memory), home) });
@@ -70,18 +70,18 @@ fn board(game, table) {
             figures.push(piece.piece(`card ${card}`).enters(front.place).leaves(homes[game.mover].place));
         }
     }
-    let notes = [`Hand ${game.deal}, to ${game.limit}`, if game.is_broken { "Hearts are broken" } else { "" }];
+    let notes = [tr("Hand {}, to {}", game.deal, game.limit), if game.is_broken { tr("Hearts are broken") } else { "" }];
     let corner = table.size * 0.5 - xy(146, 166);
     let note = group(notes.map(|words, row| text(words, 14).left().fill(PAPER).opacity(0.75).at(0, 20 * row))).at(corner * xy(-1, 1));
     figures + [both_ways(note), announcement(game, names, table), waiting_card(names, table), seat_panels(homes, table)]
 }
 
 fn announcement(game, names, table) {
-    if game.phase == Phase::Over { return results(game.totals, 1, [game.winner], "points", names, table); }
+    if game.phase == Phase::Over { return results(game.totals, 1, [game.winner], tr("points"), names, table); }
     let words = if game.phase == Phase::Passing {
-        `Pass three cards ${WAYS[game.passes_by]}`
+        tr("Pass three cards {}", WAYS[game.passes_by])
     } else if game.phase == Phase::Scored {
-        if game.moon == () { `Hand ${game.deal} is over` } else { `${names[game.moon]} shot the moon!` }
+        if game.moon == () { tr("Hand {} is over", game.deal) } else { tr("{} shot the moon!", names[game.moon]) }
     };
     if words != () { group(both_ways(text(words, 21).bold().fit(236).fill(PAPER).at(0, 52))).piece(words) }
 }

@@ -4,6 +4,7 @@ use glam::{Affine2, Vec2, vec2};
 use tabletide_kit::{Canvas, Colour, Primitive, Seat, TextStyle};
 use tabletide_rules::PlayedBy;
 use tabletide_rules::orbit::{Event, Orbit, Phase, RIM, SWARM_COOLDOWN_S, WAVES_IN_ROUND, Zone};
+use tabletide_words::{phrase, tr};
 
 use super::icons;
 use super::liveries::{HOSTILE, livery};
@@ -50,17 +51,21 @@ impl Hud {
             canvas.draw(border, flash.additive(SWARM_COOLDOWN_S - game.since_swarm_s));
             let words = SCOLDINGS[(self.scoldings + SCOLDINGS.len() - 1) % SCOLDINGS.len()];
             return announce(canvas, game, (SWARM_COOLDOWN_S - game.since_swarm_s).min(game.since_swarm_s), |canvas| {
-                headline(canvas, words, 50.0, flash)
+                headline(canvas, tr(words), 50.0, flash)
             });
         }
         match game.phase {
             Phase::Wave(number) => announce(canvas, game, (2.0 - game.phase_s).min(game.phase_s), |canvas| {
-                let words = if number == WAVES_IN_ROUND { "THE HIVE".into() } else { format!("WAVE {number}") };
+                let words = if number == WAVES_IN_ROUND {
+                    tr("THE HIVE").into()
+                } else {
+                    phrase("WAVE {}", &[&number]).to_string()
+                };
                 headline(canvas, &words, 40.0, HOSTILE);
             }),
             Phase::RoundOver(winner) => announce(canvas, game, (6.0 - game.phase_s).min(game.phase_s), |canvas| {
-                let Some(livery) = winner.map(livery) else { return headline(canvas, "A DRAW", 58.0, MUTED) };
-                headline(canvas, &format!("{} WINS", livery.name), 58.0, livery.colour);
+                let Some(livery) = winner.map(livery) else { return headline(canvas, tr("A DRAW"), 58.0, MUTED) };
+                headline(canvas, &phrase("{} WINS", &[&tr(livery.name)]).to_string(), 58.0, livery.colour);
                 canvas.at(vec2(0.0, -62.0), 2.6 * Vec2::X, |canvas| icons::crown(canvas, YELLOW));
             }),
             Phase::Before(_) => {}
@@ -92,12 +97,14 @@ fn draw_popup(canvas: &mut Canvas, game: &Orbit, event: Event, age_s: f32) {
     }
 }
 
-/// Draws an announcement for both long sides. `margin_s` is the time to its start or its end, whichever is nearer, and
+/// Draws an announcement for each side, smaller for the short ones. `margin_s` is the time to its start or its end, whichever is nearer, and
 /// fades it.
 fn announce(canvas: &mut Canvas, game: &Orbit, margin_s: f32, draw: impl Fn(&mut Canvas)) {
-    for seat in [Seat::Bottom, Seat::Top] {
-        let place = game.field.centre + seat.right().perp() * 170.0;
-        canvas.at(place, seat.right(), |canvas| canvas.faded(margin_s / 0.3, &draw));
+    for seat in Seat::ALL {
+        let is_long = matches!(seat, Seat::Bottom | Seat::Top);
+        let (reach, scale) = if is_long { (170.0, 1.0) } else { (game.field.size.x / 2.0 - 60.0, 0.5) };
+        let place = game.field.centre + seat.right().perp() * reach;
+        canvas.at(place, scale * seat.right(), |canvas| canvas.faded(margin_s / 0.3, &draw));
     }
 }
 
@@ -116,6 +123,7 @@ pub(super) fn draw_microphone_state(canvas: &mut Canvas, game: &Orbit, microphon
         MicrophoneState::On { level } => ("Listening for rude words", HOSTILE, level),
         MicrophoneState::Broken => ("Not listening", MUTED.mix(NIGHT, 0.5), 0.0),
     };
+    let words = tr(words);
     let style = TextStyle::medium(13.0).align_left();
     for seat in [Seat::Left, Seat::Right] {
         canvas.within(

@@ -1,7 +1,6 @@
 //! The sandbox's folder of landscapes: reads them in turn, and saves the sand as a new one.
 
-use std::fs::File;
-use std::io::{BufReader, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -13,12 +12,8 @@ use tabletide_rules::sandbox::Landscape;
 use super::options::SandboxOptions;
 use super::palette::display_name;
 
-/// Visitors can save, and must not be able to fill the disk.
-const MAX_SAVED: usize = 99;
-
 pub(crate) fn read_landscape(path: &Path) -> Result<Landscape> {
-    let read = || Elevations::read(BufReader::new(File::open(path)?));
-    let Elevations { size, columns, heights } = read().with_context(|| format!("cannot use {}", path.display()))?;
+    let Elevations { size, columns, heights } = Elevations::open(path)?;
     Ok(Landscape { name: display_name(path), model: Ground::of_cells(size.into(), columns, heights) })
 }
 
@@ -34,12 +29,11 @@ impl SandboxOptions {
         Ok(files.get(next).map(|path| read_landscape(path)).transpose()?.or(other))
     }
 
-    /// Saves the sand under the first name that is free, and returns that name.
+    /// Saves the sand for copying, under the first name that is free, and returns that name.
     pub(super) fn save(&self, sand: &HeightMap) -> Result<String> {
-        let mut paths = (1..=MAX_SAVED).map(|number| self.folder.join(format!("Saved_{number:02}.asc")));
+        let mut paths = (1..u32::MAX).map(|number| self.folder.join(format!("Saved_{number:02}.asc")));
         let mut write = || {
-            let path = paths.find(|path| !path.exists());
-            let path = path.with_context(|| format!("it holds {MAX_SAVED} saved sandboxes, which is the limit"))?;
+            let path = paths.find(|path| !path.exists()).context("every name is taken")?;
             std::fs::create_dir_all(&self.folder)?;
             let mut draft = BufWriter::new(tabletide_files::temp_file_in(&self.folder)?);
             write_ascii_grid(sand, &mut draft)?;
@@ -68,6 +62,9 @@ impl SandboxOptions {
 mod tests {
     use tabletide_protocol::{Table, Tile};
 
+    use tabletide_kit::Photo;
+
+    use super::super::take_home::{MAX_KEPT, TakeHomeStore};
     use super::*;
 
     fn sand() -> HeightMap {
@@ -114,13 +111,36 @@ mod tests {
     }
 
     #[test]
-    fn a_full_folder_takes_no_more_and_loses_nothing() {
+    fn the_hundredth_save_has_a_name_of_its_own() {
         let folder = tempfile::tempdir().unwrap();
         let options = SandboxOptions { folder: folder.path().into(), ..SandboxOptions::default() };
-        for _ in 0..MAX_SAVED {
-            options.save(&sand()).unwrap();
+        for number in 1..100 {
+            std::fs::write(folder.path().join(format!("Saved_{number:02}.asc")), "").unwrap();
         }
-        assert!(format!("{:#}", options.save(&sand()).unwrap_err()).contains("the limit"));
-        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), MAX_SAVED);
+        assert_eq!(options.save(&sand()).unwrap(), "Saved 100");
+    }
+
+    #[test]
+    fn visitors_saves_are_not_offered_and_the_oldest_make_room_but_nobody_elses_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let options = SandboxOptions { folder: folder.path().into(), ..SandboxOptions::default() };
+        let store = TakeHomeStore::within(&options.folder);
+        let photo = Photo { size: [8, 8], pixels: vec![[9; 3]; 64] };
+        let first = store.save(&sand(), &photo).unwrap();
+        std::fs::write(folder.path().join("visitors/mine.asc"), "").unwrap();
+        let stl = store.file(&format!("{first}.stl")).unwrap();
+        assert_eq!(stl.len(), 84 + 50 * usize::from(stl[80]));
+        assert!(
+            [&format!("../visitors/{first}.jpg"), "mine.stl", &format!("{first}.asc")]
+                .iter()
+                .all(|name| store.file(name).is_none())
+        );
+
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        let later = Vec::from_iter((0..MAX_KEPT).map(|_| store.save(&sand(), &photo).unwrap()));
+        assert!(store.file(&format!("{first}.jpg")).is_none());
+        assert!(later.iter().all(|name| store.file(&format!("{name}.jpg")).unwrap().starts_with(b"\xff\xd8")));
+        assert_eq!(folder.path().join("visitors").read_dir().unwrap().count(), 2 * MAX_KEPT + 1);
+        assert_eq!(options.next_landscape(&mut None).unwrap().unwrap().name, "Volcano");
     }
 }

@@ -1,4 +1,4 @@
-//! What the sand's colours stand for: its height, its slope, or the way that it faces.
+//! What the sand's colours stand for: its height, its slope, the way that it faces, or its watershed.
 
 use glam::{Vec2, Vec3, vec3};
 
@@ -6,16 +6,17 @@ use super::palette::Palette;
 
 /// Slopes are in hundredths: 70 is 35 degrees, at which dry sand slides.
 const SLOPE: &[(i16, u32)] = &[(0, 0xf6f3c9), (18, 0xf7cf5a), (36, 0xef8a3c), (58, 0xc73a5e), (84, 0x4d1a70)];
-/// The levels are in tenths of the tolerance. Colour-blind people can tell blue from orange too.
+/// The levels are in tenths of the tolerance. Nothing is blue, as the water is. Colour-blind people can tell purple from
+/// orange too.
 const EXCESS: &[(i16, u32)] = &[
-    (-70, 0x10308f),
-    (-30, 0x2f7fe0),
-    (-11, 0xa9d4f5),
+    (-70, 0x6d0f66),
+    (-30, 0xb23fa6),
+    (-11, 0xebb9e2),
     (-9, 0xf7f7ef),
     (9, 0xf7f7ef),
-    (11, 0xfcd29a),
-    (30, 0xf28a24),
-    (70, 0xb03208),
+    (11, 0xfcdc9a),
+    (30, 0xf2a024),
+    (70, 0xc25a08),
 ];
 /// The colours of slopes that face north, east, south and west.
 const COMPASS: [Vec3; 4] =
@@ -25,19 +26,22 @@ const LEVEL: Vec3 = Vec3::splat(0.8);
 const FULL_COLOUR_SLOPE: f32 = 0.14;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum MapMode {
+pub(crate) enum MapMode {
     Height,
     Slope,
     Aspect,
+    Watersheds,
 }
 
 impl MapMode {
+    pub const ALL: [Self; 4] = [Self::Height, Self::Slope, Self::Aspect, Self::Watersheds];
+
     pub fn next(self) -> Self {
-        [Self::Slope, Self::Aspect, Self::Height][self as usize]
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }
 
     pub fn name(self) -> &'static str {
-        ["height", "slope", "aspect"][self as usize]
+        ["height", "slope", "aspect", "watersheds"][self as usize]
     }
 }
 

@@ -1,9 +1,10 @@
-//! Glass marbles that turn as they roll, and the trails behind them.
+//! Glass marbles that turn as they roll, the trails behind them, and the ripples where they land.
 
 use anyhow::Result;
-use glam::{Quat, Vec2, Vec3};
-use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, Shader};
-use tabletide_rules::sandbox::{Marble, Sandbox};
+use glam::{FloatExt, Quat, Vec2, Vec3};
+use tabletide_kit::{Canvas, Colour, Primitive, RibbonNode, Shader, SoundEffect, Speaker, SynthParams, Wave};
+use tabletide_protocol::Point;
+use tabletide_rules::sandbox::{Event, Marble, Sandbox};
 
 pub(super) const COLOURS: [u32; 7] = [0xff3b5c, 0xff9f1c, 0xffe14d, 0xb455ff, 0xff6ad5, 0x22e0ff, 0x4361ff];
 const SHADOW: Colour = Colour::hex(0x000514);
@@ -12,6 +13,12 @@ const FALL_S: f32 = 0.22;
 const TRAIL_POINTS: usize = 10;
 /// Each point of a trail lags this far behind the one before it.
 const LAG_S: f32 = 0.025;
+
+const RIPPLE_S: f32 = 0.45;
+const RIPPLE_MM: [f32; 2] = [8.0, 34.0];
+const MAX_RIPPLES: usize = 64;
+const CLICK: SynthParams =
+    SynthParams { wave: Wave::Sine, hz: 1500.0, sustain_s: 0.005, decay_s: 0.06, ..SynthParams::DEFAULT };
 
 /// What is drawn of a marble, beyond what the rules know.
 struct MarbleSprite {
@@ -26,6 +33,8 @@ pub(super) struct Marbles {
     shader: Shader,
     /// There is one sprite for each marble, in the same order.
     sprites: Vec<MarbleSprite>,
+    /// Where a marble landed or bounced, and how long ago.
+    ripples: Vec<(Point, f32)>,
 }
 
 fn marble_colour(marble: &Marble) -> Colour {
@@ -34,10 +43,30 @@ fn marble_colour(marble: &Marble) -> Colour {
 
 impl Marbles {
     pub fn new() -> Result<Self> {
-        Ok(Self { shader: Shader::new(include_str!("marble.frag"))?, sprites: Vec::new() })
+        Ok(Self {
+            shader: Shader::new(include_str!("marble.frag"))?,
+            sprites: Vec::new(),
+            ripples: Vec::with_capacity(MAX_RIPPLES),
+        })
+    }
+
+    pub fn react(&mut self, events: &[Event], speaker: &mut Speaker) {
+        for &(Event::Dropped { position, marble } | Event::Bounced { position, marble, .. }) in events {
+            speaker.play(SoundEffect { pitch: 1.0 + (marble % 7) as f32 / 14.0, ..CLICK.effect() });
+            if self.ripples.len() < MAX_RIPPLES {
+                self.ripples.push((position, 0.0));
+            }
+        }
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, game: &Sandbox, between_steps: f32, elapsed_s: f32) {
+        self.ripples.retain_mut(|(position, age_s)| {
+            let left = 1.0 - *age_s / RIPPLE_S;
+            let ring = Primitive::disc((*position).into(), RIPPLE_MM[1].lerp(RIPPLE_MM[0], left * left));
+            canvas.draw(ring.outlined(0.5 + 2.0 * left), Colour::WHITE.faded(0.7 * left));
+            *age_s += elapsed_s;
+            *age_s < RIPPLE_S
+        });
         self.follow(game, between_steps, elapsed_s);
         let altitude = |marble: &Marble| 1.0 - (marble.age_s / FALL_S).min(1.0).powi(2);
         for (marble, sprite) in game.marbles().zip(&self.sprites) {

@@ -13,6 +13,7 @@ const SPECK_S: f32 = 1.1;
 const MIN_DEPTH_MM: f32 = 0.4;
 const MIN_SPEED_MM_S: f32 = 10.0;
 const SPLASHES: u8 = 14;
+const DOWNPOUR_SPLASHES: u8 = 160;
 const SPLASHES_PER_S: f32 = 2.5;
 const PATTERS_PER_S: f32 = 22.0;
 const PATTER: SynthParams =
@@ -49,6 +50,15 @@ impl Rain {
         });
     }
 
+    pub fn draw_downpour(canvas: &mut Canvas, context: &mut ViewContext) {
+        let size = canvas.size_mm;
+        for index in 0..DOWNPOUR_SPLASHES {
+            let (mut random, age) = splash(index, DOWNPOUR_SPLASHES);
+            draw_ring(canvas, vec2(random.f32(), random.f32()) * size, 9.0, age);
+        }
+        patter(context);
+    }
+
     pub fn draw_clouds(canvas: &mut Canvas, context: &mut ViewContext, clouds: &[Cloud]) {
         for &Cloud { position, radius_mm, fullness, .. } in clouds {
             canvas.glow(position, 1.9 * radius_mm, Colour::hex(0x0b1c3d).faded(0.45 * fullness));
@@ -56,23 +66,32 @@ impl Rain {
             canvas.arc(position, 1.15 * radius_mm, [-FRAC_PI_2, TAU * fullness], 2.5, rim);
             if fullness >= 1.0 {
                 for index in 0..SPLASHES {
-                    draw_splash(canvas, position, radius_mm, index);
+                    let (mut random, age) = splash(index, SPLASHES);
+                    draw_ring(
+                        canvas,
+                        position + random.direction() * radius_mm * random.f32().sqrt(),
+                        0.2 * radius_mm,
+                        age,
+                    );
                 }
-                if context.random.f32() < PATTERS_PER_S * context.elapsed_s {
-                    context.speaker.play(SoundEffect { pitch: context.random.within(0.7..1.5), ..PATTER.effect() });
-                }
+                patter(context);
             }
         }
     }
 }
 
-fn draw_splash(canvas: &mut Canvas, centre: Vec2, radius_mm: f32, index: u8) {
-    let count = clock_s() * SPLASHES_PER_S + f32::from(index) / f32::from(SPLASHES);
-    let mut random = fastrand::Rng::with_seed((count as u64) << 8 | u64::from(index));
-    let age = count.fract();
-    let place = centre + random.direction() * radius_mm * random.f32().sqrt();
-    canvas.draw(
-        Primitive::disc(place, 1.0 + 0.2 * radius_mm * age).outlined(1.5),
-        Colour::WHITE.faded(0.9 * (1.0 - age)),
-    );
+fn patter(context: &mut ViewContext) {
+    if context.random.f32() < PATTERS_PER_S * context.elapsed_s {
+        context.speaker.play(SoundEffect { pitch: context.random.within(0.7..1.5), ..PATTER.effect() });
+    }
+}
+
+/// A generator that stays the same for as long as one splash lasts, and the splash's age from 0 to 1.
+fn splash(index: u8, splashes: u8) -> (fastrand::Rng, f32) {
+    let count = clock_s() * SPLASHES_PER_S + f32::from(index) / f32::from(splashes);
+    (fastrand::Rng::with_seed((count as u64) << 8 | u64::from(index)), count.fract())
+}
+
+fn draw_ring(canvas: &mut Canvas, place: Vec2, radius_mm: f32, age: f32) {
+    canvas.draw(Primitive::disc(place, 1.0 + radius_mm * age).outlined(1.5), Colour::WHITE.faded(0.9 * (1.0 - age)));
 }

@@ -6,15 +6,20 @@ use tabletide_kit::{Canvas, Colour, DataTexture, Primitive, Shader};
 use tabletide_rules::Ground;
 use tabletide_rules::sandbox::{Sandbox, relief};
 
+use super::contour_labels::ContourLabels;
+use super::cover;
 use super::map_mode::{ColourRamp, MapMode, aspect_colour};
 use super::palette::Palette;
 use super::water::{ShoreWaves, paint_water};
+use super::watersheds::Watersheds;
 use crate::games::sunlight::Sunlight;
 
 /// The greatest distance to a contour that is stored, in cells.
 const CONTOUR_REACH: f32 = 2.5;
 /// Every fifth contour is this much wider.
 const BOLD: f32 = 1.7;
+/// Where there is real snow, no summit is painted white. It keeps the colour of this height.
+const BARE_ROCK_MM: f32 = 108.0;
 const GLASS: Colour = Colour::hex(0x091426);
 const GLASS_DOT: Colour = Colour::hex(0x254063);
 const DOTS_ACROSS: f32 = 24.0;
@@ -25,8 +30,11 @@ struct CacheKey {
     sand_fingerprint: u64,
     goal_fingerprint: Option<u64>,
     sea_mm: f32,
+    contour_mm: f32,
+    has_snow: bool,
+    watersheds: Option<(u64, f32)>,
     map_mode: MapMode,
-    palette_index: usize,
+    palette_id: usize,
 }
 
 pub(super) struct Terrain {
@@ -41,6 +49,8 @@ pub(super) struct Terrain {
     /// The map without its waves and its rain water.
     land: Vec<[u8; 4]>,
     shore_waves: ShoreWaves,
+    labels: ContourLabels,
+    watersheds: Watersheds,
     painted: Option<CacheKey>,
 }
 
@@ -56,6 +66,8 @@ impl Terrain {
             colours: Vec::new(),
             land: Vec::new(),
             shore_waves: ShoreWaves::default(),
+            labels: ContourLabels::default(),
+            watersheds: Watersheds::default(),
             painted: None,
         })
     }
@@ -65,16 +77,23 @@ impl Terrain {
         canvas: &mut Canvas,
         game: &Sandbox,
         map_mode: MapMode,
-        (palette_index, palette): (usize, &Palette),
+        (palette_id, palette): (usize, &Palette),
+        elapsed_s: f32,
     ) {
         let land = &game.land;
         let Some(ground) = &land.ground else { return draw_glass(canvas) };
+        if map_mode == MapMode::Watersheds {
+            self.watersheds.update(ground, land.sea_mm(), elapsed_s);
+        }
         let key = CacheKey {
             sand_fingerprint: ground.fingerprint,
             goal_fingerprint: land.goal.as_ref().map(|goal| goal.ground.fingerprint),
             sea_mm: land.sea_mm(),
+            contour_mm: land.contour_mm,
+            has_snow: game.nature.snow.is_some(),
+            watersheds: self.watersheds.source,
             map_mode,
-            palette_index,
+            palette_id,
         };
         if self.painted.replace(key) != Some(key) {
             let has_sea = map_mode == MapMode::Height && land.goal.is_none();
@@ -83,11 +102,18 @@ impl Terrain {
             self.sunlight.update(drawn);
             self.choose_colours(game, ground, map_mode, palette);
             self.paint_land(game, drawn, has_sea);
+            self.labels.update(ground, land.datum_mm(), land.contour_mm);
             self.shore_waves.update(ground, &self.sunlight.slopes, has_sea.then(|| land.sea_mm()));
         }
         self.map.paint([ground.columns, ground.rows], |texels| {
             texels.copy_from_slice(&self.land);
             self.shore_waves.paint(texels);
+            if let Some(snow) = &game.nature.snow {
+                cover::paint_snow(texels, snow, &self.sunlight.light);
+            }
+            if let Some(volcano) = &game.nature.volcano {
+                cover::paint_lava(texels, volcano, &self.sunlight.light);
+            }
             if land.water.is_wet() {
                 paint_water(texels, &land.water, ground);
             }
@@ -95,6 +121,20 @@ impl Terrain {
         self.shader.bind_textures(&self.map, &self.contour_strengths);
         let params = ground.size.recip().extend(2.0 * CONTOUR_REACH * ground.cell().x).extend(0.0);
         canvas.shader_rect(&mut self.shader, ground.size / 2.0, ground.size, Colour::WHITE, params);
+        if map_mode == MapMode::Watersheds {
+            self.watersheds.draw(canvas, ground);
+        }
+    }
+
+    pub fn draw_labels(&self, canvas: &mut Canvas, game: &Sandbox) {
+        if game.land.ground.is_some() && game.land.goal.is_none() {
+            self.labels.draw(canvas, game.tuning.metres_per_mm);
+        }
+    }
+
+    /// The map as it was last drawn, with a colour for each cell of the ground.
+    pub fn texels(&self) -> &[[u8; 4]] {
+        self.map.texels()
     }
 
     fn choose_colours(&mut self, game: &Sandbox, ground: &Ground, map_mode: MapMode, palette: &Palette) {
@@ -107,10 +147,12 @@ impl Terrain {
             }
             (_, MapMode::Slope) => colours.extend(slopes.map(|slope| self.slope_ramp.at(slope.length()))),
             (_, MapMode::Aspect) => colours.extend(slopes.map(|&slope| aspect_colour(slope))),
+            (_, MapMode::Watersheds) => colours.extend(self.watersheds.colours(ground, game.land.sea_mm())),
             (None, MapMode::Height) => {
                 let sea_mm = game.land.sea_mm();
                 let relief = relief(ground.size);
-                let ramp = ColourRamp::new([-400.0, 400.0], |mm| palette.colour(mm, relief));
+                let snow_line_mm = if game.nature.snow.is_some() { BARE_ROCK_MM * relief } else { f32::INFINITY };
+                let ramp = ColourRamp::new([-400.0, 400.0], |mm| palette.colour(mm.min(snow_line_mm), relief));
                 let half_cell = ground.cell().x / 2.0;
                 let [sea, beach] = [-1.0, 1.0].map(|mm| ramp.at(mm));
                 colours.extend(ground.heights.iter().zip(slopes).map(|(height, slope)| {
@@ -129,8 +171,9 @@ impl Terrain {
 
     fn paint_land(&mut self, game: &Sandbox, ground: &Ground, has_sea: bool) {
         let sea_mm = game.land.sea_mm();
+        let datum_mm = game.land.datum_mm();
         let cell_mm = ground.cell().x;
-        let contour_mm = game.tuning.contour_mm;
+        let contour_mm = game.land.contour_mm;
         // Where colours are to be read, shade must not change them much.
         let shading = game.tuning.hill_shading * if has_sea { 1.0 } else { 0.45 };
         let cells = ground.heights.iter().zip(&self.colours).zip(self.sunlight.slopes.iter().zip(&self.sunlight.light));
@@ -139,7 +182,7 @@ impl Terrain {
             for ((texel, [contour_strength, ..]), ((height, colour), (slope, &light))) in
                 self.land.iter_mut().zip(contour_strengths).zip(cells)
             {
-                let level_mm = height - sea_mm;
+                let level_mm = height - datum_mm;
                 let is_sea = has_sea && *height < sea_mm;
                 let tint = if light > 0.0 { vec3(0.62, 0.54, 0.36) } else { vec3(0.66, 0.6, 0.42) };
                 let lit = *colour * (1.0 + tint * light * shading * if is_sea { 0.45 } else { 1.0 });

@@ -1,9 +1,10 @@
 //! The stick and the button that are drawn on the table, for players who have no real ones.
 
 use glam::Vec2;
-use tabletide_kit::{Canvas, Colour, Game, Primitive, TextStyle};
+use tabletide_kit::{Canvas, Colour, Game, Primitive, TextStyle, clock_s, hands};
 use tabletide_rules::tanks::{Controls, Phase, Tanks};
 use tabletide_rules::{PlayedBy, Side};
+use tabletide_words::tr;
 
 use crate::games::sides::{STEEL, side_colour};
 
@@ -36,7 +37,16 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side) {
             let face = Primitive::disc(Vec2::ZERO, Controls::BUTTON_RADIUS);
             canvas.draw_gradient(face, base_colour.faded(0.9), base_colour.mix(STEEL, 0.5).faded(0.9));
             canvas.draw(face.outlined(2.5), Colour::WHITE);
-            canvas.text(label, Vec2::ZERO, TextStyle::heavy(16.0).spaced(0.04), Colour::WHITE);
+            canvas.fitted_text(
+                tr(label),
+                Vec2::ZERO,
+                1.8 * Controls::BUTTON_RADIUS,
+                TextStyle::heavy(16.0).spaced(0.04),
+                Colour::WHITE,
+            );
+            if game.phase == Phase::Shaping && !player.is_ready {
+                hands::draw_tap(canvas, 16.0 * Vec2::Y, (clock_s() / 1.4).fract());
+            }
         });
     });
 }

@@ -7,6 +7,7 @@ use tabletide_kit::{Canvas, Colour, Primitive, SoundEffect, TextStyle, ViewConte
 use tabletide_protocol::State;
 use tabletide_rules::Side;
 use tabletide_rules::tanks::{Mine, MineState, Phase, Tanks};
+use tabletide_words::tr;
 
 use super::colours::{ALARM, SHADE};
 use super::sounds;
@@ -88,6 +89,7 @@ impl Detector {
 /// Draws the ring around the origin, upright for the player, whose arm comes from below.
 fn draw_ring(canvas: &mut Canvas, nearness: f32, beat: f32) {
     let (_, hint, colour) = HINTS[HINTS.partition_point(|&(from, ..)| from <= nearness).saturating_sub(1)];
+    let hint = tr(hint);
     let ring = Primitive::disc(Vec2::ZERO, RING_RADIUS[0].lerp(RING_RADIUS[1], nearness));
     canvas.draw(ring.outlined(3.0 + 7.0 * nearness), colour);
     canvas.draw(ring.grown(34.0 * beat).outlined(3.0), colour.faded(1.0 - beat));
@@ -99,14 +101,17 @@ fn draw_ring(canvas: &mut Canvas, nearness: f32, beat: f32) {
 }
 
 fn draw_mine(canvas: &mut Canvas, mine: &Mine) {
-    let (lamp, is_armed) = match mine.state {
-        MineState::Buried | MineState::Detonated => return,
-        MineState::Showing => (ALARM, true),
-        MineState::Disarmed => (SAFE, false),
-    };
-    let pop = (1.0 - mine.state_s / 0.25).max(0.0);
+    if matches!(mine.state, MineState::Showing | MineState::Disarmed) {
+        let pop = (1.0 - mine.state_s / 0.25).max(0.0);
+        let x_axis = mine.side.seat().right() * (1.0 + 0.5 * pop);
+        draw_mine_sign(canvas, mine.position, x_axis, mine.state == MineState::Showing);
+    }
+}
+
+pub(super) fn draw_mine_sign(canvas: &mut Canvas, centre: Vec2, x_axis: Vec2, is_armed: bool) {
+    let lamp = if is_armed { ALARM } else { SAFE };
     let blink = if is_armed { (2.5 * clock_s()).fract() } else { 0.0 };
-    canvas.at(mine.position, Vec2::X * (1.0 + 0.5 * pop), |canvas| {
+    canvas.at(centre, x_axis, |canvas| {
         let body = Primitive::disc(Vec2::ZERO, 21.0);
         canvas.glow(Vec2::ZERO, 80.0, lamp.additive(0.6 - 0.3 * blink));
         canvas.draw(body.grown(4.0).blurred(8.0), SHADE.faded(0.7));
@@ -119,8 +124,7 @@ fn draw_mine(canvas: &mut Canvas, mine: &Mine) {
             canvas.draw(Primitive::disc(Vec2::ZERO, 9.0), lamp.mix(Colour::WHITE, 0.6 - blink));
             canvas.draw(body.grown(8.0 + 26.0 * blink).outlined(3.0), lamp.faded(1.0 - blink));
         } else {
-            canvas.draw(body.grown(-7.0).outlined(3.0), lamp);
-            canvas.draw(Primitive::disc(Vec2::ZERO, 5.0), lamp);
+            canvas.line([vec2(-8.0, 0.0), vec2(-2.0, 7.0), vec2(9.0, -7.0)], false, 4.5, lamp);
         }
     });
 }

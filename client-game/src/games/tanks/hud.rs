@@ -1,16 +1,20 @@
 //! Health, timers and what to do next. Each side gets its own, the right way up.
 
+use std::fmt::Display;
+
 use glam::{Vec2, vec2};
 use tabletide_kit::{Canvas, Colour, Game, Primitive, TextStyle};
 use tabletide_rules::tanks::{Event, MineState, Phase, Tanks, WARNING_S};
 use tabletide_rules::{PlayedBy, Side};
+use tabletide_words::{phrase, tr};
 
 use super::colours::ALARM;
-use super::controls;
-use crate::games::sides::{STEEL, YELLOW, side_colour};
+use super::{controls, tutorial};
+use crate::games::sides::{STEEL, YELLOW, draw_emblem, side_colour};
 
 const MUTED: Colour = Colour::hex(0xc5d0e0);
 const BAR_WIDTH: f32 = 210.0;
+const TIMER_WIDTH: f32 = 130.0;
 /// The share of a bar that the pale trace of a hit loses in a second.
 const TRACE_PER_S: f32 = 0.25;
 const SKIPPED_S: f32 = 6.0;
@@ -56,16 +60,23 @@ fn draw_instructions(canvas: &mut Canvas, game: &Tanks, side: Side) {
     // Near the edge, a card leaves the sand in view.
     let near = -58.0;
     let far = -290.0;
+    let has_found_none = game.mines.iter().all(|mine| mine.side != side || mine.state == MineState::Buried);
+    match game.phase {
+        _ if game.tuning.mines == 0 || player.played_by == PlayedBy::Bot => {}
+        Phase::Shaping => tutorial::draw(canvas, side, -156.0),
+        Phase::Warning | Phase::Sweep if has_found_none => tutorial::draw(canvas, side, -120.0),
+        _ => {}
+    }
     match game.phase {
         Phase::Shaping if !player.is_ready && other.is_ready && player.played_by == PlayedBy::Nobody => {
             let left_s = (game.tuning.bot_joins_s - player.idle_s).max(0.0).ceil();
-            draw_card(canvas, near, "Press start to join", Colour::WHITE, format_args!("or a bot plays in {left_s}"));
+            draw_card(canvas, near, "Press start to join", Colour::WHITE, phrase("or a bot plays in {}", &[&left_s]));
         }
         Phase::Shaping if player.is_ready => {
-            draw_card(canvas, near, "Ready", YELLOW, format_args!("Waiting for {}", side.other().name()))
+            draw_card(canvas, near, "Ready", YELLOW, phrase("Waiting for {}", &[&tr(side.other().name())]))
         }
         Phase::Shaping => {
-            draw_card(canvas, near, "Shape the land", Colour::WHITE, format_args!("Hills give cover. Then press start"))
+            draw_card(canvas, near, "Shape the land", Colour::WHITE, tr("Hills give cover. Then press start"))
         }
         Phase::Warning => {
             let left_s = (WARNING_S - game.phase_s).ceil();
@@ -74,22 +85,22 @@ fn draw_instructions(canvas: &mut Canvas, game: &Tanks, side: Side) {
                 far,
                 "MINES!",
                 ALARM.mix(YELLOW, 0.5),
-                format_args!("Get ready to dig in your half: {left_s}"),
+                phrase("Get ready to dig in your half: {}", &[&left_s]),
             );
         }
         Phase::Sweep if is_showing && player.played_by != PlayedBy::Bot => {
-            draw_card(canvas, -118.0, "Found one!", YELLOW, format_args!("Press the button to disarm it"));
+            draw_card(canvas, -118.0, "Found one!", YELLOW, tr("Press the button to disarm it"));
         }
-        Phase::Clearing => draw_card(canvas, far, "Hands off", Colour::WHITE, format_args!("The battle goes on")),
+        Phase::Clearing => draw_card(canvas, far, "Hands off", Colour::WHITE, tr("The battle goes on")),
         _ => {}
     }
 }
 
-fn draw_card(canvas: &mut Canvas, y: f32, heading: &str, colour: Colour, detail: std::fmt::Arguments) {
+fn draw_card(canvas: &mut Canvas, y: f32, heading: &str, colour: Colour, detail: impl Display) {
     let card = Primitive::rect(y * Vec2::Y, vec2(340.0, 84.0), 20.0);
     canvas.draw(card, STEEL.faded(0.86));
-    canvas.text(heading, card.centre - 13.0 * Vec2::Y, TextStyle::heavy(31.0), colour);
-    canvas.formatted_text(detail, card.centre + 22.0 * Vec2::Y, TextStyle::medium(17.0), MUTED);
+    canvas.fitted_text(tr(heading), card.centre - 13.0 * Vec2::Y, 316.0, TextStyle::heavy(31.0), colour);
+    canvas.fitted_text(detail, card.centre + 22.0 * Vec2::Y, 316.0, TextStyle::medium(17.0), MUTED);
 }
 
 fn draw_dashboard(canvas: &mut Canvas, game: &Tanks, side: Side, [share, trace]: [f32; 2], has_skipped: bool) {
@@ -101,9 +112,10 @@ fn draw_dashboard(canvas: &mut Canvas, game: &Tanks, side: Side, [share, trace]:
     canvas.draw(panel.outlined(1.5), side_colour(side).faded(0.7));
     let name =
         [["RED", "RED BOT"], ["BLUE", "BLUE BOT"]][index][usize::from(game.players[index].played_by == PlayedBy::Bot)];
+    draw_emblem(canvas, side, vec2(left + 6.0, -50.0), 7.0, Colour::WHITE);
     canvas.text(
-        name,
-        vec2(left, -50.0),
+        tr(name),
+        vec2(left + 20.0, -50.0),
         TextStyle::heavy(15.0).spaced(0.12).align_left(),
         side_colour(side).mix(Colour::WHITE, 0.45),
     );
@@ -129,20 +141,28 @@ fn draw_dashboard(canvas: &mut Canvas, game: &Tanks, side: Side, [share, trace]:
         return;
     }
     if has_skipped {
-        canvas.text("NO MINES", vec2(middle, -53.0), caption, YELLOW);
-        canvas.text("Too little sand", vec2(middle, -30.0), TextStyle::heavy(16.0), Colour::WHITE);
+        canvas.fitted_text(tr("NO MINES"), vec2(middle, -53.0), TIMER_WIDTH, caption, YELLOW);
+        canvas.fitted_text(
+            tr("Too little sand"),
+            vec2(middle, -30.0),
+            TIMER_WIDTH,
+            TextStyle::heavy(16.0),
+            Colour::WHITE,
+        );
         return;
     }
     let left_s = match (game.phase, game.live_mines(side).count()) {
         (Phase::Warning | Phase::Sweep | Phase::Blasts, mines) => {
             match mines {
-                0 => canvas.text("ALL CLEAR", vec2(middle, -53.0), caption, MUTED),
-                _ => canvas.formatted_text(format_args!("{mines} TO GO"), vec2(middle, -53.0), caption, YELLOW),
+                0 => canvas.fitted_text(tr("ALL CLEAR"), vec2(middle, -53.0), TIMER_WIDTH, caption, MUTED),
+                _ => {
+                    canvas.fitted_text(phrase("{} TO GO", &[&mines]), vec2(middle, -53.0), TIMER_WIDTH, caption, YELLOW)
+                }
             }
             if game.phase == Phase::Blasts { 0.0 } else { game.tuning.sweep_s - running_s }
         }
         _ => {
-            canvas.text("MINES IN", vec2(middle, -53.0), caption, MUTED);
+            canvas.fitted_text(tr("MINES IN"), vec2(middle, -53.0), TIMER_WIDTH, caption, MUTED);
             game.tuning.sweep_every_s - running_s
         }
     };

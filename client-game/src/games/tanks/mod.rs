@@ -12,6 +12,7 @@ mod scenery;
 mod shells;
 mod sounds;
 mod thumbnail;
+mod tutorial;
 mod vehicles;
 mod walls;
 

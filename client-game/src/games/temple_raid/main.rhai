@@ -1,8 +1,8 @@
 // Temple Raid: the chambers are on the table, and the choices on phones or behind blinds.
 
 const GAME = #{
-    title: "Temple Raid", blurb: "One more chamber, or out with the gems?", has_secrets: true,
-    players: [(), Player::Person, Player::Computer], fewest: 3, values: [5, 3], unit: "raids",
+    title: tr("Temple Raid"), blurb: tr("One more chamber, or out with the gems?"), has_secrets: true,
+    players: [(), Player::Person, Player::Computer], fewest: 3, values: [5, 3], unit: tr("raids"),
 };
 
 fn set_up(players, raids, game) { Move::SetUp.of(#{ players: players, raids: raids }) }
@@ -23,14 +23,14 @@ fn sound(game) {
 }
 
 fn instructions(raids) {
-    `<h1>Temple Raid, in ${raids} raids</h1>
-    <p>Whoever has banked the most gems after the last raid wins. Until then, your bank is secret.</p>
-    <h2>Each chamber</h2>
-    <li><b>Treasure</b> is shared by all inside. What is left over stays on the floor.</li>
-    <li>A <b>hazard</b> cracks the temple. At seven cracks it falls, and all inside lose what they carry.</li>
-    <li>A <b>casket</b> holds 4 to 12 gems, for whoever leaves alone.</li>
-    <h2>Then choose, in secret</h2>
-    <p><b>Go on,</b> or <b>leave.</b> Those who leave share the floor, bank it all, and wait for the next raid.</p>`
+    element("h1", tr("Temple Raid, in {} raids", raids))
+        + element("p", tr("Whoever has banked the most gems after the last raid wins. Until then, your bank is secret."))
+        + element("h2", tr("Each chamber"))
+        + element("li", tr("*Treasure* is shared by all inside. What is left over stays on the floor."))
+        + element("li", tr("A *hazard* cracks the temple. At seven cracks it falls, and all inside lose what they carry."))
+        + element("li", tr("A *casket* holds 4 to 12 gems, for whoever leaves alone."))
+        + element("h2", tr("Then choose, in secret"))
+        + element("p", tr("*Go on,* or *leave.* Those who leave share the floor, bank it all, and wait for the next raid."))
 }
 
 fn board(game, table) {
@@ -51,11 +51,11 @@ fn board(game, table) {
         figures.push(pawn(seat, names[seat]).at(place).piece(`pawn ${seat}`));
     }
     if game.phase == Phase::Ended {
-        let words = if has_fallen { "The temple falls!" } else { "All are out" };
-        let plate = [rect(340, 124, 16).fill(if has_fallen { 0x8f2a1a } else { 0x166b52 }).outline(2, GOLD), both_ways(text(words, 32).bold().at(0, 27))];
+        let words = if has_fallen { tr("The temple falls!") } else { tr("All are out") };
+        let plate = [rect(340, 124, 16).fill(if has_fallen { 0x8f2a1a } else { 0x166b52 }).outline(2, GOLD), both_ways(text(words, 32).bold().fit(316).at(0, 27))];
         figures.push(group(plate).at(0, if here.y == 0 { 98 } else { 0 }).piece("ending"));
     } else if game.phase == Phase::Over {
-        figures.push(results(game.raiders.map(|raider| raider?.banked), -1, game.winners, "gems", names, table));
+        figures.push(results(game.raiders.map(|raider| raider?.banked), -1, game.winners, tr("gems"), names, table));
     }
     figures + [waiting_card(names, table), seat_panels(homes, table)]
 }
@@ -68,34 +68,34 @@ fn gauges(game) {
     }
     [
         cracks,
-        caption(`Raid ${game.raid} of ${game.raids}`, 18).fill(PAPER).at(-204, 0),
+        caption(tr("Raid {} of {}", game.raid, game.raids), 18).fit(170).fill(PAPER).at(-204, 0),
         gem(GEM).at(142, 0),
         text(game.spare_gems, 20).bold().left().at(158, 0),
         if game.spare_caskets > 0 { [casket().scale(0.7).at(212, 0), text(game.spare_caskets, 20).bold().left().at(232, 0)] },
-        text("on the floor", 12).left().fill(VELLUM).at(132, 20),
+        text(tr("on the floor"), 12).left().fill(VELLUM).at(132, 20),
     ]
 }
 
 fn raider_area(raider, seat, name, phase, has_fallen, table) {
-    let is_person = raider.player == Player::Person;
+    let is_person = is_present(raider.player, seat, table);
     let is_due = phase == Phase::Choosing && raider.is_inside && !raider.has_chosen;
     let status = if raider.choice != () {
-        if raider.choice == Choice::GoOn { "Goes on" } else { "Leaves!" }
+        if raider.choice == Choice::GoOn { tr("Goes on") } else { tr("Leaves!") }
     } else if !raider.is_inside {
-        "At the camp"
+        tr("At the camp")
     } else if has_fallen {
-        "Lost it all"
+        tr("Lost it all")
     } else if phase == Phase::Choosing {
-        if is_due { "Choosing…" } else { "Has chosen" }
+        if is_due { tr("Choosing…") } else { tr("Has chosen") }
     } else {
         ""
     };
     let view = table.blinds[seat];
     let body = [
-        tally(if has_fallen { 0 } else { raider.carried }, "carried").at(-96, 14),
-        if view != () { tally(view.own.banked, "banked").at(-44, 14) } else { tally(raider.banked ?? "?", "banked").at(-44, 14) },
+        tally(if has_fallen { 0 } else { raider.carried }, tr("carried")).at(-96, 14),
+        if view != () { tally(view.own.banked, tr("banked")).at(-44, 14) } else { tally(raider.banked ?? "?", tr("banked")).at(-44, 14) },
         if is_person && !has_phone(seat, table) {
-            blind_pad(seat, if is_due { "to choose" } else { "to see your bank" }, view != ()).at(34, 14)
+            blind_pad(seat, if is_due { tr("to choose") } else { tr("to see your bank") }, view != ()).at(34, 14)
         } else if raider.caskets > 0 {
             [casket().at(26, 12), text(raider.caskets, 17).bold().fill(INK).at(60, 12)]
         },
@@ -104,8 +104,8 @@ fn raider_area(raider, seat, name, phase, has_fallen, table) {
     let choices = if view != () && is_due {
         let side = [1, -1][(view.own.banked + view.own.from_caskets + view.table.path.len * (seat + 1)) % 2];
         [
-            button("Go on", 84, 40, 0xd9640f, play(seat, Move::Choose.of(Choice::GoOn))).at(34 - 45 * side, -80),
-            button("Leave", 84, 40, 0x1f8a66, play(seat, Move::Choose.of(Choice::Leave))).at(34 + 45 * side, -80),
+            button(tr("Go on"), 84, 40, 0xd9640f, play(seat, Move::Choose.of(Choice::GoOn))).at(34 - 45 * side, -80),
+            button(tr("Leave"), 84, 40, 0x1f8a66, play(seat, Move::Choose.of(Choice::Leave))).at(34 + 45 * side, -80),
         ]
     };
     [area(seat, name, status, is_person, is_due, body, table), choices]

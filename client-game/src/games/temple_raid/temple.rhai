@@ -80,10 +80,10 @@ fn chamber(found) {
     } else if sort == Chamber::Hazard {
         floor = 0x8f2a1a;
         for index in 0..data(found) { contents.push(crack().fill(0xffd05a).at(17 * index - 8.5 * (data(found) - 1), -11)); }
-        contents.push(caption(["Darts", "Snakes", "Flood", "Boulder"][data(found) - 1], 12).fit(72).at(0, 24));
+        contents.push(caption([tr("Darts"), tr("Snakes"), tr("Flood"), tr("Boulder")][data(found) - 1], 12).fit(72).at(0, 24));
     } else {
         floor = 0x4a3a78;
-        contents = [casket().scale(1.15).at(0, -9), caption("Casket", 12).at(0, 25)];
+        contents = [casket().scale(1.15).at(0, -9), caption(tr("Casket"), 12).fit(72).at(0, 25)];
     }
     group([rect(TILE, TILE, 10).fill(floor, darker(floor, 0.45)).outline(2, lighter(floor, 0.35)), contents])
 }

@@ -15,7 +15,7 @@ fn keypad(seat, sum) {
             let key = each;
             let colour = if key == "Done" { COLOURS[seat] } else if type_of(key) == "string" { GOLD } else { PAPER };
             let action = || remember(`sum ${seat}`, pressed(sum, key));
-            figures.push(button(`${key}`, 41, 32, colour, action).at(45 * column - 157.5, 37 * row - 4));
+            figures.push(button(tr(`${key}`), 41, 32, colour, action).at(45 * column - 157.5, 37 * row - 4));
         }
     }
     figures
@@ -54,5 +54,5 @@ fn working(coins, sum) {
         }
     }
     total += product;
-    if sum.is_empty { `${coins} coins, less …` } else if total < 0 { `${words} = ${-total} short` } else { `${words} = ${total} left` }
+    if sum.is_empty { tr("{} coins, less …", coins) } else if total < 0 { tr("{} = {} short", words, -total) } else { tr("{} = {} left", words, total) }
 }

@@ -1,9 +1,9 @@
 // What lies on or beside the map: the lobby, the prizes of a road, the results, and the players' aids.
 
 const STEPS = [
-    ["Place traders", "A free post costs 1 coin. A rival’s costs more, and you pay them."],
-    ["Claim a full road", "Score its posts, and take an office, a lesson or the cargo."],
-    ["Trade", "Spend an action to fill your purse."],
+    [tr("Place traders"), tr("A free post costs 1 coin. A rival’s costs more, and you pay them.")],
+    [tr("Claim a full road"), tr("Score its posts, and take an office, a lesson or the cargo.")],
+    [tr("Trade"), tr("Spend an action to fill your purse.")],
 ];
 
 fn chosen_players(table) { table.memory.get("players") ?? [Player::Person, (), (), Player::Computer, ()] }
@@ -11,17 +11,17 @@ fn chosen_players(table) { table.memory.get("players") ?? [Player::Person, (), (
 fn instructions(game, table) {
     let seated = if game.round == 0 { chosen_players(table) } else { game.merchants };
     let count = seated.filter(|each| each != ()).len;
-    let start = if count > 2 { "Each of you starts a point ahead of the one before." } else { "You start level." };
-    `<h1>Trade Routes for ${count}</h1>
-    <p>Everybody has 8 coins. ${start} The most points after ${game.rounds} rounds win.</p>
-    <h2>With each action</h2>
-    <li><b>Place</b> a trader for 1 coin, or displace a rival’s for the price it shows.</li>
-    <li><b>Trade,</b> for coins.</li>
-    <li><b>Claim</b> a road that is all yours. Score 1 a post and 3 for a fair, and take a prize.</li>
-    <h2>Prizes</h2>
-    <li>An <b>office</b> at either end. It earns a coin whenever one of its roads is claimed.</li>
-    <li>A <b>lesson:</b> Horses add actions, Ledgers coins, and Guards win quarrels.</li>
-    <li>The <b>cargo:</b> 2 coins a post.</li>`
+    let start = if count > 2 { tr("Each of you starts a point ahead of the one before.") } else { tr("You start level.") };
+    element("h1", tr("Trade Routes for {}", count))
+        + element("p", tr("Everybody has 8 coins. {} The most points after {} rounds win.", start, game.rounds))
+        + element("h2", tr("With each action"))
+        + element("li", tr("*Place* a trader for 1 coin, or displace a rival’s for the price it shows."))
+        + element("li", tr("*Trade,* for coins."))
+        + element("li", tr("*Claim* a road that is all yours. Score 1 a post and 3 for a fair, and take a prize."))
+        + element("h2", tr("Prizes"))
+        + element("li", tr("An *office* at either end. It earns a coin whenever one of its roads is claimed."))
+        + element("li", tr("A *lesson:* Horses add actions, Ledgers coins, and Guards win quarrels."))
+        + element("li", tr("The *cargo:* 2 coins a post."))
 }
 
 fn lobby(table) {
@@ -33,14 +33,14 @@ fn lobby(table) {
             let changed = players;
             changed[seat] = player;
             let colour = if players[seat] != player { PAPER } else if player == () { FAINT } else { COLOURS[seat] };
-            choices.push(button(player ?? "Empty", 110, 56, colour, remember("players", changed)).at(118 * index - 118, 13));
+            choices.push(button(tr(player ?? "Empty"), 110, 56, colour, remember("players", changed)).at(118 * index - 118, 13));
         }
-        figures.push(seated([mat(seat, "Who sits here?"), choices], home));
+        figures.push(seated([mat(seat, tr("Who sits here?"), ()), choices], home));
     }
     let steps = [];
     for (step, index) in STEPS {
         let sign = [trader(0), office(1).scale(1.25), coin("+", 14)][index];
-        let words = [text(step[0], 17).bold().left().fill(INK).at(0, -10), text(step[1], 13.5).left().fill(FAINT).at(0, 10)];
+        let words = [text(step[0], 17).bold().left().fill(INK).at(0, -10), text(step[1], 13.5).left().fit(424).fill(FAINT).at(0, 10)];
         steps.push(group([sign.at(-30, 0), words]).at(-186, 52 * index - 46));
     }
     let count = players.filter(|player| player != ()).len;
@@ -48,10 +48,11 @@ fn lobby(table) {
     figures + [
         group([
             framed(520, 356),
-            caption("Trade Routes", 42).fill(NAVY).at(0, -128),
-            text("Twelve rounds to become the island’s first merchant", 15).fill(FAINT).at(0, -92),
+            other_sides(tr("Trade Routes"), xy(520, 356)),
+            caption(tr("Trade Routes"), 42).fit(470).fill(NAVY).at(0, -128),
+            text(tr("Twelve rounds to become the island’s first merchant"), 15).fit(480).fill(FAINT).at(0, -92),
             steps,
-            button(if count < 2 { "Seat two or more" } else { `Start with ${count}` }, 210, 46, if count > 1 { NAVY }, start).at(0, 128),
+            button(if count < 2 { tr("Seat two or more") } else { tr("Start with {}", count) }, 210, 46, if count > 1 { NAVY }, start).at(0, 128),
         ]).piece("lobby"),
     ]
 }
@@ -63,26 +64,26 @@ fn prizes(game, index, home) {
     let figures = [
         framed(width, 232),
         text(`${road.ends[0]} – ${road.ends[1]}`, 20).bold().fill(NAVY).at(0, -90),
-        text(`${renown} points, and one of these`, 14).fill(FAINT).at(0, -68),
-        button("Not now", 110, 30, PAPER, select(())).at(0, 86),
+        text(tr("{} points, and one of these", renown), 14).fill(FAINT).at(0, -68),
+        button(tr("Not now"), 110, 30, PAPER, select(())).at(0, 86),
     ];
     for (offer, column) in road.claims {
         let prize = data(offer.action).prize;
         let face = if kind(prize) == Prize::Office {
-            [office(game.mover), "Office", `in ${data(prize)}`]
+            [office(game.mover), tr("Office"), tr("in {}", data(prize))]
         } else if kind(prize) == Prize::Lesson {
             let ability = game.cities[City::ALL.index_of(data(prize))].teaches;
-            [ability_badge(ability), ability, "one level up"]
+            [ability_badge(ability), tr(ability), tr("one level up")]
         } else {
-            [crate_of_cargo(), "Cargo", `take ${road.cargo} coins`]
+            [crate_of_cargo(), tr("Cargo"), tr("take {} coins", road.cargo)]
         };
         let plate = rect(120, 114, 10).on_tap(play(game.mover, offer.action));
         figures.push(group([
             if offer.is_legal { plate.fill(WHITE, PAPER).outline(2.5, COLOURS[game.mover]) } else { plate.outline(1.5, FAINT) },
             face[0].scale(1.6).at(0, -20),
             if (offer.price ?? 0) > 0 { coin(offer.price, 12).at(40, -37) },
-            text(face[1], 17).bold().fill(INK).at(0, 20),
-            text(if offer.price == () { "none left" } else { face[2] }, 13).fit(112).fill(FAINT).at(0, 40),
+            text(face[1], 17).bold().fit(112).fill(INK).at(0, 20),
+            text(if offer.price == () { tr("none left") } else { face[2] }, 13).fit(112).fill(FAINT).at(0, 40),
         ]).opacity(if offer.is_legal { 1 } else { 0.45 }).at(128 * column + 80 - width / 2, 5));
     }
     let place = home.place - polar(212, home.facing + 90);
@@ -98,13 +99,14 @@ fn results(merchants, winners, table) {
     ranked.sort(|a, b| if a.points != b.points { b.points - a.points } else { b.coins - a.coins });
     let height = 196 + 38 * ranked.len;
     let top = -height / 2;
-    let heading = if winners.len == 1 { `${NAMES[winners[0]]} wins` } else { "A shared win" };
+    let heading = if winners.len == 1 { tr("{} wins", NAMES[winners[0]]) } else { tr("A shared win") };
     let figures = [
         framed(600, height),
+        other_sides(heading, xy(600, height)),
         caption(heading, 34).fill(if winners.len == 1 { COLOURS[winners[0]] } else { NAVY }).at(0, top + 46),
-        if table.selected == () { button("See the map", 132, 40, PAPER, remember("map", true)).at(-72, -top - 44) },
+        if table.selected == () { button(tr("See the map"), 132, 40, PAPER, remember("map", true)).at(-72, -top - 44) },
     ];
-    for (name, column) in SCORES { figures.push(text(name, 13).fill(FAINT).at(62 * column - 122, top + 90)); }
+    for (name, column) in SCORES { figures.push(text(tr(name), 13).fit(58).fill(FAINT).at(62 * column - 122, top + 90)); }
     for (each, row) in ranked {
         let cells = [
             if each.seat in winners { rect(560, 36, 10).fill(GOLD).opacity(0.45) },
@@ -122,22 +124,22 @@ fn aid_place(side, size) { xy(side * (size.x / 4 + 94), 61 - size.y / 2) }
 
 fn legend(size) {
     let rows = [
-        [trader(0).scale(0.6), "1 a post you claim"], [house().scale(0.75).fill(COLOURS[1]), "2 an office"],
-        [shape([-7, 8, -7, -7, 8, -7, 4, -2.5, 8, 2, -5, 2, -5, 8]).fill(COLOURS[2]), "2 a city you hold"],
-        [group([rect(14, 2), disc(3.5).at(-6, 0), disc(3.5).at(6, 0)]).fill(NAVY), "2 a further linked city"],
-        [ability_badge(Ability::Horses).scale(0.7), "2, 5, 9 an ability"], [coin("", 7.5), "1 for five coins"],
+        [trader(0).scale(0.6), tr("1 a post you claim")], [house().scale(0.75).fill(COLOURS[1]), tr("2 an office")],
+        [shape([-7, 8, -7, -7, 8, -7, 4, -2.5, 8, 2, -5, 2, -5, 8]).fill(COLOURS[2]), tr("2 a city you hold")],
+        [group([rect(14, 2), disc(3.5).at(-6, 0), disc(3.5).at(6, 0)]).fill(NAVY), tr("2 a further linked city")],
+        [ability_badge(Ability::Horses).scale(0.7), tr("2, 5, 9 an ability")], [coin("", 7.5), tr("1 for five coins")],
     ];
     let lines = rows.map(|row, index| {
         group([row[0], text(row[1], 12).left().fit(106).fill(INK).at(14, 0)]).at(142 * (index / 3) - 122, 21 * (index % 3) - 9)
     });
     [
-        group([sheet(286, 104), caption("Points", 13).fill(NAVY).at(0, -34), lines]).at(aid_place(1, size)),
-        group([sheet(286, 104), caption("Trade Routes", 25).fill(NAVY).at(0, -24)]).at(aid_place(-1, size)),
+        group([sheet(286, 104), caption(tr("Points"), 13).fill(NAVY).at(0, -34), lines]).at(aid_place(1, size)),
+        group([sheet(286, 104), caption(tr("Trade Routes"), 25).fit(260).fill(NAVY).at(0, -24)]).at(aid_place(-1, size)),
     ]
 }
 
 fn calendar(round, rounds, is_over, size) {
-    let words = if is_over { "The end" } else if round < rounds { `Round ${round} of ${rounds}` } else { "Last round" };
+    let words = if is_over { tr("The end") } else if round < rounds { tr("Round {} of {}", round, rounds) } else { tr("Last round") };
     let figures = [text(words, 13).fill(FAINT).at(0, 4)];
     let first = -11 * (rounds - 1);
     for each in 0..rounds {

@@ -17,7 +17,7 @@ fn board(game, table) {
     let spread = stretch(table.size);
     let homes = seats(table.size);
     let figures = [offices(game.cities, spread, homes)];
-    let is_open = game.mover != () && game.merchants[game.mover].player == Player::Person;
+    let is_open = game.mover != () && is_present(game.merchants[game.mover].player, game.mover, table);
     for (road, index) in game.roads {
         figures.push(traffic(road, index, if is_open { game.mover }, spread, homes));
     }
@@ -33,7 +33,7 @@ fn board(game, table) {
         figures.push(prizes(game, table.selected, homes[game.mover]));
     }
     if !game.winners.is_empty {
-        let back = button("Results", 110, 36, NAVY, remember("map", ())).at(0, table.size.y / 2 - 140);
+        let back = button(tr("Results"), 110, 36, NAVY, remember("map", ())).at(0, table.size.y / 2 - 140);
         figures.push(if table.memory.get("map") == true { back } else { results(game.merchants, game.winners, table) });
     }
     figures

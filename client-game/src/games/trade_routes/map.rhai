@@ -139,7 +139,7 @@ fn traffic(road, index, mover, spread, homes) {
     if is_finished {
         let facing = homes[mover].facing;
         let reach = if abs(turn(aside, facing).x) > 20 { 1.6 } else { 1.15 };
-        figures.push(button("Claim", 62, 28, GOLD, select(index)).turn(facing).at(middle - aside * reach).piece(`claim ${index}`));
+        figures.push(button(tr("Claim"), 62, 28, GOLD, select(index)).turn(facing).at(middle - aside * reach).piece(`claim ${index}`));
     }
     figures
 }

@@ -18,10 +18,10 @@ impl<M: BoardGame> Host<M> {
     /// The reason for refusing a phone's move can give away its cards, so only that phone is told.
     pub(super) fn apply_phone_moves(&mut self, events: &mut Vec<Event>) {
         while !self.pause_state.is_stopped()
-            && let Some(PhoneMove { seat, revision, play }) =
+            && let Some(PhoneMove { seat, revision, change }) =
                 self.phone_seats.as_mut().and_then(|it| it.next_move(&self.controller.game))
         {
-            match play.and_then(|play| self.try_change(revision, seat, Change::Play(play))) {
+            match change.and_then(|change| self.try_change(revision, seat, change)) {
                 Ok(event) => {
                     if let Some(phone_seats) = &mut self.phone_seats {
                         phone_seats.note_answer(seat, revision);
@@ -46,7 +46,8 @@ impl<M: BoardGame> Host<M> {
                 Command::Change { seat, change, line } => {
                     let event = match read_change::<M>(change) {
                         Err(problem) => return self.scene.report_bad_command(line, &problem),
-                        Ok(_) if self.controller.game.model().is_computer(seat) => {
+                        Ok(change @ Change::StandIn(_)) => self.change(revision, seat, change),
+                        Ok(_) if self.controller.game.is_computer(seat) => {
                             self.refuse(seat, Refusal("The computer is playing"))
                         }
                         Ok(_) if self.has_phone(seat) && !self.controller.game.moves().is_empty() => {
@@ -85,17 +86,22 @@ impl<M: BoardGame> Host<M> {
     }
 
     fn try_change(&mut self, revision: u64, seat: usize, change: Change<M::Move>) -> Result<Event, Refusal> {
-        let is_undo = change == Change::Undo;
-        self.controller.make(revision, seat, change)?;
+        self.controller.make(revision, seat, change.clone())?;
         self.scene.selected = Dynamic::UNIT;
         self.scene.is_stale = true;
         self.refusal = None;
         let moves = self.controller.game.moves().len();
-        // The first move sets the match up.
-        if moves == 1 && !is_undo {
-            self.scene.dialogs.fill(Dynamic::UNIT);
-        }
-        Ok(if is_undo { Event::Undone { moves } } else { Event::Moved { moves, sound: self.scene.sound(self.view()) } })
+        Ok(match change {
+            Change::Undo => Event::Undone { moves },
+            Change::StandIn(has_stand_in) => Event::StandIn { seat, has_stand_in },
+            Change::Play(_) | Change::Redo => {
+                // The first move sets the match up.
+                if moves == 1 {
+                    self.scene.dialogs.fill(Dynamic::UNIT);
+                }
+                Event::Moved { moves, sound: self.scene.sound(self.view()) }
+            }
+        })
     }
 
     fn refuse(&mut self, seat: usize, refusal: Refusal) -> Event {
@@ -110,5 +116,6 @@ fn read_change<M: BoardGame>(change: Change<Dynamic>) -> Result<Change<M::Move>,
         Change::Play(play) => Change::Play(from_dynamic(&play).map_err(|_| format!("{play} is not a move"))?),
         Change::Undo => Change::Undo,
         Change::Redo => Change::Redo,
+        Change::StandIn(has_stand_in) => Change::StandIn(has_stand_in),
     })
 }

@@ -1,6 +1,7 @@
 //! Joins a match to its picture: taps become commands, commands change the game, and the script draws it again.
 
 mod changes;
+mod prompts;
 mod script_input;
 mod seats;
 mod state;
@@ -45,6 +46,8 @@ impl<M: BoardGame> Game for Host<M> {
             options: TabletopOptions::default(),
             tuning,
             refusal: None,
+            awaited: None,
+            has_voice: true,
             warnings: Vec::new(),
             printed_error: None,
         }
@@ -86,6 +89,7 @@ impl<M: BoardGame> Game for Host<M> {
             self.restart_match();
         }
         self.sync_seats();
+        events.extend(self.prompt());
         if let Some(moves) = self.controller.poll_saver() {
             events.push(Event::Saved { moves });
         }

@@ -36,7 +36,9 @@ impl<M: BoardGame> Host<M> {
             Some(guest) => !guest.is_connected,
             None => M::PHONE_USE == PhoneUse::Required,
         };
-        let missing = Vec::from_iter(self.pause_state.awaited.iter().copied().filter(is_missing));
+        let awaited = self.pause_state.awaited.iter().copied();
+        let missing =
+            Vec::from_iter(awaited.filter(|&seat| !self.controller.game.has_stand_in(seat)).filter(is_missing));
         self.scene.is_stale |= missing != self.pause_state.awaited;
         self.pause_state.awaited = missing;
 

@@ -5,6 +5,7 @@ use rhai::Dynamic;
 use tabletide_kit::Board;
 use tabletide_rules::turns::{Refusal, Tuning};
 
+use super::prompts::Awaited;
 use crate::tabletop::BoardGame;
 use crate::tabletop::blinds::Blind;
 use crate::tabletop::controller::MatchController;
@@ -37,6 +38,8 @@ pub(crate) struct Host<M: BoardGame> {
     pub(super) options: TabletopOptions,
     pub(super) tuning: Tuning,
     pub(super) refusal: Option<ShownRefusal>,
+    pub(super) awaited: Option<Awaited>,
+    pub(in crate::tabletop) has_voice: bool,
     /// The warnings on the table, each with the seconds for which it still shows.
     pub(super) warnings: Vec<(String, f32)>,
     /// The script's error that was last printed.
@@ -49,6 +52,7 @@ impl<M: BoardGame> Host<M> {
         if let Some(scripts) = &options.scripts {
             self.scene.watch(&scripts.join(M::NAME));
         }
+        self.has_voice = options.voice;
         self.options = options.clone();
     }
 

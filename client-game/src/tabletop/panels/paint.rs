@@ -6,6 +6,7 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use tabletide_browser::{Frame, Tab};
 use tabletide_kit::{Canvas, Colour, Primitive, Shader, TextStyle, Texture, mouse_wheel};
+use tabletide_words::tr;
 
 use super::panel::{KNOB_RADIUS, Panel, PanelPart};
 use super::plain_text::Paragraph;
@@ -102,7 +103,7 @@ fn paint_plain_text(canvas: &mut Canvas, panel: &Panel) {
     let size = panel.spec.size;
     canvas.draw(Primitive::rect(Vec2::ZERO, size, 3.0), PAPER);
     if panel.tab.is_some() {
-        return canvas.text("Loading…", Vec2::ZERO, TextStyle::medium(15.0), WORDS);
+        return canvas.text(tr("Loading…"), Vec2::ZERO, TextStyle::medium(15.0), WORDS);
     }
     let mut lines = Vec::new();
     let room = size - 2.0 * MARGIN;

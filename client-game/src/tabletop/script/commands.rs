@@ -26,7 +26,12 @@ pub(super) fn register(engine: &mut Engine) {
         let seat = super::values::seat(seat)?;
         Ok(Command::Change { seat, change, line: context.call_position().line().unwrap_or(1) })
     };
-    for (name, change) in [("undo", Change::Undo), ("redo", Change::Redo)] {
+    for (name, change) in [
+        ("undo", Change::Undo),
+        ("redo", Change::Redo),
+        ("stand_in", Change::StandIn(true)),
+        ("take_back", Change::StandIn(false)),
+    ] {
         engine.register_fn(name, move |context: NativeCallContext, seat: INT| command(context, seat, change.clone()));
     }
     engine.register_fn("play", move |context: NativeCallContext, seat: INT, play: Dynamic| {

@@ -11,7 +11,7 @@ const ALARM = 0xb3261e;
 const NAVY = 0x1f3f57;
 
 // The name and the colour of each seat.
-const NAMES = ["Ruby", "Azure", "Jade", "Amber", "Plum", "Teal", "Rose", "Slate"];
+const NAMES = [tr("Ruby"), tr("Azure"), tr("Jade"), tr("Amber"), tr("Plum"), tr("Teal"), tr("Rose"), tr("Slate")];
 const COLOURS = [0xc8372d, 0x2b62c4, 0x15805a, 0xd9780b, 0x7d3fa0, 0x0e8794, 0xcf4a8c, 0x5b6675];
 
 fn lighter(colour, share) { mix(colour, WHITE, share) }
@@ -72,6 +72,18 @@ fn sheet(width, height) {
 
 fn framed(width, height) { [sheet(width, height), rect(width - 14, height - 14, 7).outline(1, BRASS).opacity(0.6)] }
 
+// Repeats a card's heading on tabs, for those who stand at its left, behind it and at its right.
+fn other_sides(words, size) {
+    let tabs = [];
+    for side in 1..4 {
+        let reach = if side == 2 { size } else { xy(size.y, size.x) };
+        let width = min(reach.x - 30, 300.0);
+        let tab = group([rect(width, 30, 10).fill(NAVY).outline(1.5, BRASS), text(words, 18).bold().fit(width - 16)]);
+        tabs.push(tab.turn(90 * side).at(polar(reach.y / 2 + 13, 90 * side + 90)));
+    }
+    tabs
+}
+
 // `face` is words or a figure. Without a colour it is dull, but can still be tapped, to hear why not.
 fn button(face, width, height, colour, action) {
     let face = if type_of(face) == "string" { text(face, 15).bold().fit(width - 10) } else { face };
@@ -94,20 +106,20 @@ fn question(words, more, verb, on_yes, on_no) {
         text(words, 18).bold().fit(230).fill(INK).at(0, -31),
         text(more, 13).fit(230).fill(INK).at(0, -8),
         button(verb, 90, 34, ALARM, on_yes).at(-74, 30),
-        button("Cancel", 132, 34, PAPER, on_no).at(53, 30),
+        button(tr("Cancel"), 132, 34, PAPER, on_no).at(53, 30),
     ]).at(-53, -30)
 }
 
 // A button that asks first.
 fn asking_button(face, more, action, table) {
     if table.selected == face {
-        question(`${face}?`, more, "Yes", [select(()), action], select(()))
+        question(tr("{}?", face), more, tr("Yes"), [select(()), action], select(()))
     } else {
         button(face, 132, 40, NAVY, select(face))
     }
 }
 
-fn new_game_button(table) { asking_button("New game", "These results leave the table.", new_game(), table) }
+fn new_game_button(table) { asking_button(tr("New game"), tr("These results leave the table."), new_game(), table) }
 
 // An arrow that turns back, or with a `side` of -1, forward.
 fn undo_arrow(side) {
@@ -130,6 +142,35 @@ fn refusal_of(seat, refusal) {
     group(bubble).piece(`refusal ${seat}`)
 }
 
+fn robot_sign() {
+    let eyes = [disc(2).at(-4, 1), disc(2).at(4, 1)];
+    group([group([rect(18, 13, 3).at(0, 2), rect(2, 5).at(0, -6), disc(2).at(0, -8), rect(23, 4, 1).at(0, 2)]), group(eyes).fill(PAPER)])
+}
+
+fn person_sign() { group([disc(4.2).at(0, -5), rect(15, 9, 4.5).at(0, 5)]) }
+
+// Whether a person moves for a seat just now.
+fn is_present(player, seat, table) { player == Player::Person && seat !in table.stand_ins }
+
+// Asks whether to give a person's seat to the computer, or takes it back.
+fn stand_in_button(seat, table) {
+    if seat in table.stand_ins { button(person_sign(), 34, 25, GOLD, take_back(seat)) } else { button(robot_sign(), 34, 25, PAPER, dialog(seat, "stand in")) }
+}
+
+fn stand_in_question(seat) {
+    let close = dialog(seat, ());
+    question(tr("Has this player left?"), tr("The computer plays until they are back."), tr("Yes"), [stand_in(seat), close], close).at(53, 30)
+}
+
+// An HTML element with words in it. Those between stars are bold.
+fn element(name, words) {
+    words.replace("&", "&amp;");
+    words.replace("<", "&lt;");
+    let inner = "";
+    for (part, index) in words.split("*") { inner += if index % 2 == 1 { `<b>${part}</b>` } else { part }; }
+    `<${name}>${inner}</${name}>`
+}
+
 // A button, and the panel that it opens on the HTML in `words`.
 fn rules(words, table) {
     let is_open = table.memory.get("rules") != ();
@@ -141,7 +182,7 @@ fn rules(words, table) {
         li { margin-left: 20px; list-style-position: outside }
     </style>`;
     [
-        button("Rules", 54, 36, PAPER, remember("rules", if !is_open { true })).at(0, table.size.y / 2 - 59),
-        if is_open { panel("Rules", xy(350, 360), html(style + words), remember("rules", ())).at(-186, 10) },
+        button(tr("Rules"), 54, 36, PAPER, remember("rules", if !is_open { true })).at(0, table.size.y / 2 - 59),
+        if is_open { panel(tr("Rules"), xy(350, 360), html(style + words), remember("rules", ())).at(-186, 10) },
     ]
 }

@@ -7,6 +7,7 @@ mod folder;
 mod sources;
 mod values;
 mod web;
+mod words;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -32,6 +33,8 @@ pub(super) struct Script {
     engine: Engine,
     code: AST,
     sources: Sources,
+    /// The script's constant `NAMES`.
+    pub seat_names: Vec<String>,
     budget: Rc<Budget>,
 }
 
@@ -48,7 +51,8 @@ impl Script {
             .run(|| engine.run_ast_with_scope(scope.clear(), &code))
             .map_err(|error| sources.explain(&error, "the script"))?;
         constants.get_or_init(|| scope.iter().map(|(name, _, value)| (name.into(), value)).collect());
-        Ok(Self { engine, code, sources, budget })
+        let names = scope.get_value::<rhai::Array>("NAMES").unwrap_or_default();
+        Ok(Self { engine, code, sources, seat_names: names.iter().map(Dynamic::to_string).collect(), budget })
     }
 
     pub fn scenery(&self, game: Dynamic, size: Vec2) -> Result<Picture, String> {
@@ -131,6 +135,7 @@ fn engine(enums: Enums, constants: Rc<OnceCell<HashMap<String, Dynamic>>>, budge
     }
     values::register(&mut engine);
     web::register(&mut engine);
+    words::register(&mut engine);
     drawing::register(&mut engine);
     commands::register(&mut engine);
     engine

@@ -51,27 +51,28 @@ fn reception(seat, name, first, table) {
     let here = `here ${seat}`;
     let play_here = [remember(here, true), dialog(seat, ())];
     let back = dialog(seat, "code");
+    if table.dialogs[seat] == "stand in" { return stand_in_question(seat); }
     if table.dialogs[seat] == "free" && has_phone(seat, table) {
         let free = [free_seat(seat), remember(here, ()), back];
-        return question("Free this seat?", "Whoever scans it next can play it.", "Free it", free, back).at(53, 30);
+        return question(tr("Free this seat?"), tr("Whoever scans it next can play it."), tr("Free it"), free, back).at(53, 30);
     }
     if table.dialogs[seat] == "face up" {
-        return question("Play face up?", "Everybody will see this seat’s secrets.", "Show all", play_here, back).at(53, 30);
+        return question(tr("Play face up?"), tr("Everybody will see this seat’s secrets."), tr("Show all"), play_here, back).at(53, 30);
     }
     let sign = if phone == () {
-        text("No phones", 14).fill(FAINT)
+        text(tr("No phones"), 14).fill(FAINT)
     } else if phone.link != () {
         qr(phone.link, 102)
     } else {
-        let words = if table.memory.get(here) != () { "On the table" } else if phone.is_connected { "Joined" } else { "Asleep" };
-        let face = [phone_sign().fill(COLOURS[seat]).scale(2.4).at(0, -12), text(words, 14).bold().fill(INK).at(0, 30)];
+        let words = if table.memory.get(here) != () { tr("On the table") } else if phone.is_connected { tr("Joined") } else { tr("Asleep") };
+        let face = [phone_sign().fill(COLOURS[seat]).scale(2.4).at(0, -12), text(words, 14).bold().fit(100).fill(INK).at(0, 30)];
         // The tappable area ends above the button that says yes.
         group([face, rect(60, 52).on_tap(dialog(seat, "free")).at(0, -16)])
     };
     let second = if has_phone(seat, table) {
-        button("Free this seat", 132, 30, PAPER, dialog(seat, "free"))
+        button(tr("Free this seat"), 132, 30, PAPER, dialog(seat, "free"))
     } else if phone != () && table.has_browser {
-        if GAME.has_secrets { button("Play face up", 132, 30, PAPER, dialog(seat, "face up")) } else { button("Play on the table", 132, 30, PAPER, play_here) }
+        if GAME.has_secrets { button(tr("Play face up"), 132, 30, PAPER, dialog(seat, "face up")) } else { button(tr("Play on the table"), 132, 30, PAPER, play_here) }
     };
     [sheet(AREA.x, AREA.y), sign.at(-70, 0), group(name_plate(seat, name, "", 136)).at(53, -37), group(first).at(53, -4), group(second).at(53, 32)]
 }
@@ -97,7 +98,7 @@ fn lobby(count, game, table) {
         let cycle = GAME.players;
         let next = cycle[(cycle.index_of(player) + 1) % cycle.len];
         let colour = if player == () { PAPER } else if player == Player::Person { COLOURS[seat] } else { NAVY };
-        let choice = if !has_phone(seat, table) { button(`${player ?? "Empty"}  ›`, 132, 30, colour, remember(`player ${seat}`, next)) };
+        let choice = if !has_phone(seat, table) { button(`${tr(player ?? "Empty")}  ›`, 132, 30, colour, remember(`player ${seat}`, next)) };
         figures.push(seated(reception(seat, names[seat], choice, table), homes[seat]));
     }
     let option = option(table);
@@ -107,21 +108,21 @@ fn lobby(count, game, table) {
         choices.push(button(face, 108, 36, if value == option { NAVY } else { PAPER }, remember("option", value)).at(116 * index - 58, 0));
     }
     let seated = players.filter(|player| player != ()).len;
-    let words = if seated < GAME.fewest { `Seat ${GAME.fewest} or more` } else { `Start with ${seated}` };
+    let words = if seated < GAME.fewest { tr("Seat {} or more", GAME.fewest) } else { tr("Start with {}", seated) };
     let makes_way = table.memory.get("rules") != ();
     let wifi = if !makes_way { table.wifi };
     let card = [
         caption(GAME.title, 36).fit(290).fill(NAVY).at(0, -92),
         text(GAME.blurb, 15).fit(290).fill(FAINT).at(0, -58),
-        text(if wifi == () { "Scan the code at your seat" } else { "Then scan the code at your seat" }, 17).bold().fill(INK).at(0, -20),
+        text(if wifi == () { tr("Scan the code at your seat") } else { tr("Then scan the code at your seat") }, 17).bold().fit(300).fill(INK).at(0, -20),
         group(choices).at(0, 26),
         button(words, 224, 46, if seated >= GAME.fewest { GOLD }, play(0, set_up(players, option, game))).at(0, 86),
     ];
     let joining = if wifi != () {
-        group([text("First join the Wi-Fi", 16).bold().fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
+        group([text(tr("First join the Wi-Fi"), 16).bold().fit(164).fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
     };
     let width = if wifi == () { 330 } else { 510 };
-    figures + [group([group(framed(width, 270)).at(165 - width / 2, 0), card, joining]).at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
+    figures + [group([group(framed(width, 270)).at(165 - width / 2, 0), card, joining, if !makes_way { group(other_sides(tr("Scan the code at your seat"), xy(width, 270))).at(165 - width / 2, 0) }]).at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
 }
 
 fn option(table) { table.memory.get("option") ?? GAME.values[0] }
@@ -129,11 +130,14 @@ fn option(table) { table.memory.get("option") ?? GAME.values[0] }
 // A seat's area during play. `body` goes under the name. The phone's button swaps it for the seat's code.
 fn area(seat, name, status, is_person, is_lit, body, table) {
     let front = if table.dialogs[seat] != () {
-        reception(seat, name, button("Back", 132, 30, COLOURS[seat], dialog(seat, ())), table)
+        reception(seat, name, button(tr("Back"), 132, 30, COLOURS[seat], dialog(seat, ())), table)
     } else {
-        let face = if has_phone(seat, table) { phone_sign() } else { group([phone_sign().at(0, -8), text("Scan", 11).bold().at(0, 15)]) };
+        let face = if has_phone(seat, table) { phone_sign() } else { group([phone_sign().at(0, -8), text(tr("Scan"), 11).bold().fit(31).at(0, 15)]) };
         let door = if is_person { button(face, 34, 62, PAPER, dialog(seat, "code")).at(101, 14) };
-        [sheet(AREA.x, AREA.y), group(name_plate(seat, name, status, AREA.x - 8)).at(0, -37.5), body, door]
+        let tools = if is_person || seat in table.stand_ins { [stand_in_button(seat, table)] } else { [] };
+        if seat in table.can_undo && !has_phone(seat, table) { tools.push(button(undo_arrow(1), 34, 25, PAPER, undo(seat))); }
+        let plate = group(name_plate(seat, name, status, AREA.x - 8 - 40 * tools.len)).at(-20 * tools.len, 0);
+        [sheet(AREA.x, AREA.y), group([plate, tools.map(|tool, index| tool.at(101 - 40 * index, 0))]).at(0, -37.5), body, door]
     };
     [
         if is_lit { rect(AREA.x + 12, AREA.y + 12, 17).fill(0xffe27a).blur(7).piece(`lit ${seat}`) },
@@ -149,16 +153,17 @@ fn waiting_card(names, table) {
     for (seat, index) in table.awaited { missing += if index == 0 { names[seat] } else { `, ${names[seat]}` }; }
     group([
         framed(420, 190),
-        text(`Waiting for ${missing}`, 26).bold().fit(380).fill(NAVY).at(0, -50),
-        if table.selected == () { text("Wake each phone, or join again at the seat.", 15).fit(380).fill(INK).at(0, -10) },
-        asking_button("Play on", "The game will not wait for them.", stop_waiting(), table).at(0, 56),
+        text(tr("Waiting for {}", missing), 26).bold().fit(380).fill(NAVY).at(0, -50),
+        if table.selected == () { text(tr("Wake each phone, or join again at the seat."), 15).fit(380).fill(INK).at(0, -10) },
+        asking_button(tr("Play on"), tr("The game will not wait for them."), stop_waiting(), table).at(72, 56),
+        if table.selected == () { button(tr("Computer plays"), 132, 40, PAPER, table.awaited.map(|seat| stand_in(seat))).at(-72, 56) },
     ]).piece("waiting")
 }
 
 fn blind_pad(seat, words, is_open) {
     group([
         rect(92, 62, 10).fill(if is_open { GOLD } else { NAVY }).blind(seat),
-        group([text("Hold here", 14).bold().at(0, -9), text(words, 12).fit(84).at(0, 10)]).fill(if is_open { INK } else { WHITE }),
+        group([text(tr("Hold here"), 14).bold().fit(84).at(0, -9), text(words, 12).fit(84).at(0, 10)]).fill(if is_open { INK } else { WHITE }),
     ])
 }
 
@@ -171,7 +176,7 @@ fn results(scores, order, winners, unit, names, table) {
     ranked.sort(|a, b| order * (a[1] - b[1]));
     let height = 150 + 36 * ranked.len;
     let top = -height / 2;
-    let heading = if winners.len == 1 { `${names[winners[0]]} wins` } else { "A shared win" };
+    let heading = if winners.len == 1 { tr("{} wins", names[winners[0]]) } else { tr("A shared win") };
     let figures = [
         framed(380, height),
         text(heading, 34).bold().fit(340).fill(if winners.len == 1 { COLOURS[winners[0]] } else { NAVY }).at(0, top + 44),
@@ -184,7 +189,7 @@ fn results(scores, order, winners, unit, names, table) {
             text(`${each[1]} ${unit}`, 18).right().fill(INK).at(156, 0),
         ]).at(0, top + 94 + 36 * row));
     }
-    group([figures, new_game_button(table).at(0, -top - 40)]).piece("results")
+    group([figures, other_sides(heading, xy(380, height)), new_game_button(table).at(0, -top - 40)]).piece("results")
 }
 
 // Repeats a figure so that it can be read from both long sides.

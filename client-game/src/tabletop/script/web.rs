@@ -1,16 +1,15 @@
 //! The figures for phones and web pages.
 
 use glam::Vec2;
-use qrcode::{Color, EcLevel, QrCode};
 use rhai::{Dynamic, Engine, INT, ImmutableString};
 
 use super::values::{ScriptResult, number, seat};
+use crate::qr_code;
 use crate::tabletop::figure::{Content, Figure, Geometry, Page, PanelSpec};
 
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("qr", |text: &str, size: Dynamic| -> ScriptResult<_> {
-        let code = QrCode::with_error_correction_level(text, EcLevel::L).map_err(|error| error.to_string())?;
-        let squares = code.into_colors().into_iter().map(|colour| colour == Color::Dark).collect();
+        let squares = qr_code::squares(text).map_err(|error| error.to_string())?.into();
         Ok(Figure::of(Geometry::Code { squares, size: number(size)? }))
     });
     engine.register_fn("blind", |mut figure: Figure, index: INT| -> ScriptResult<_> {

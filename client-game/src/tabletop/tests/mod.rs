@@ -22,6 +22,7 @@ use super::BoardGame;
 use super::figure::{Geometry, Pose};
 use super::host::Host;
 use super::picture::Sprite;
+use crate::phone_options::PhoneOptions;
 use crate::tabletop::options::TabletopOptions;
 
 const PERSON_AT_THE_TOP: Vec2 = vec2(118.0, -327.0);
@@ -44,7 +45,7 @@ impl<M: BoardGame> Fixture<M> {
         let mut host = Host::new(1, false, Tuning { pace_s: 0.0 });
         let listen = "127.0.0.1:0".parse().unwrap();
         host.configure(&TabletopOptions {
-            listen,
+            phones: PhoneOptions { listen, ..PhoneOptions::default() },
             browser: Some(browser),
             saves: folder.path().join("saves"),
             scripts: Some(folder.path().into()),

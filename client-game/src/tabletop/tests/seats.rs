@@ -85,3 +85,47 @@ fn the_phone_sign_that_a_used_code_points_to_works_in_the_lobby_too() {
     fixture.press("Free it");
     assert!(fixture.phones().link(0).is_some());
 }
+
+#[test]
+fn the_computer_plays_for_those_who_have_not_come_back_also_after_a_restart() {
+    let mut fixture = resumed(BLITZ);
+    fixture.press("Computer plays");
+    while fixture.host.controller.game.moves().iter().all(|&(seat, _)| seat != 1) {
+        fixture.step(Vec::new());
+        std::thread::yield_now();
+    }
+    let reopened = fixture.reopened();
+    assert!(!reopened.shows("Play on") && reopened.host.controller.game.has_stand_in(0));
+}
+
+#[test]
+fn a_seat_is_given_to_the_computer_after_a_question_and_taken_back_with_a_tap() {
+    let mut fixture = Fixture::started();
+    let seat = fixture.host.controller.game.model().movers().next().unwrap();
+    let button = fixture.own(164.0, -37.5);
+    fixture.tap_later(button);
+    assert!(!fixture.host.controller.game.is_computer(seat));
+    fixture.press("Yes");
+    while fixture.host.controller.game.model().movers().eq([seat]) {
+        fixture.step(Vec::new());
+        std::thread::yield_now();
+    }
+    fixture.tap_later(button);
+    assert!(!fixture.host.controller.game.is_computer(seat));
+}
+
+#[test]
+fn a_person_is_told_once_that_it_is_their_turn_unless_the_voice_is_off() {
+    for has_voice in [true, false] {
+        let mut fixture = Fixture::started();
+        fixture.host.has_voice = has_voice;
+        let name = if fixture.host.controller.game.model().movers().eq([0]) { "Ruby" } else { "Amber" };
+        let mut events = Vec::new();
+        for _ in 0..(10.0 / STEP_S) as u32 {
+            fixture.host.step(&fixture.table, &Input::default(), &mut events);
+        }
+        let prompts =
+            Vec::from_iter(events.iter().map(ToString::to_string).filter(|line| line.starts_with("Prompted")));
+        assert_eq!(prompts, vec![format!("Prompted(\"{name}, it is your turn\")"); usize::from(has_voice)]);
+    }
+}

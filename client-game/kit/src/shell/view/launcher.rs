@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 use tabletide_kit_core::Seat;
 use tabletide_protocol::{Sense, State};
+use tabletide_words::{phrase, tr};
 
 use super::theme::{ACCENT, ALERT, MUTED, PANEL, draw_feedback};
 use crate::canvas::{Canvas, Colour, Primitive, Shader, TextStyle, clock_s};
@@ -41,7 +42,7 @@ pub(super) fn draw(
         for seat in [Seat::Bottom, Seat::Top] {
             canvas.within(facing(board, seat), |canvas| {
                 canvas.text("TABLETIDE", vec2(0.0, 54.0), TextStyle::heavy(54.0).spaced(0.1), Colour::WHITE);
-                canvas.text(advice, vec2(0.0, 98.0), TextStyle::medium(18.0), MUTED);
+                canvas.text(tr(advice), vec2(0.0, 98.0), TextStyle::medium(18.0), MUTED);
             });
         }
     }
@@ -80,8 +81,14 @@ fn draw_more(canvas: &mut Canvas, to_resume: usize, button: &Button, is_focused:
     let style = TextStyle::heavy(15.0);
     canvas.draw(face, PANEL.mix(ACCENT, 0.12));
     match to_resume {
-        0 => canvas.text("More games  →", Vec2::ZERO, style, Colour::WHITE),
-        _ => canvas.formatted_text(format_args!("More games · {to_resume} to resume"), Vec2::ZERO, style, ACCENT),
+        0 => canvas.text(tr("More games  →"), Vec2::ZERO, style, Colour::WHITE),
+        _ => canvas.fitted_text(
+            phrase("More games · {} to resume", &[&to_resume]),
+            Vec2::ZERO,
+            button.size.x - 20.0,
+            style,
+            ACCENT,
+        ),
     }
     draw_feedback(canvas, button, face, is_focused, ACCENT);
 }
@@ -101,10 +108,10 @@ fn draw_tile(canvas: &mut Canvas, game: &Entry, saved: Option<&str>, table: &Sta
         canvas.draw(Primitive::rect(Vec2::ZERO, THUMBNAIL_SIZE + 1.0, 12.0), PANEL.faded(veil));
         draw_problem(canvas, game.problem.as_deref().unwrap_or_default());
     });
-    canvas.fitted_text(&game.title, vec2(0.0, 47.0), TILE_SIZE.x - 20.0, TextStyle::heavy(31.0), Colour::WHITE);
+    canvas.fitted_text(tr(&game.title), vec2(0.0, 47.0), TILE_SIZE.x - 20.0, TextStyle::heavy(31.0), Colour::WHITE);
     let (line, colour) =
         saved.map(|it| (it, ACCENT)).or(unmet_message.map(|it| (it, ALERT))).unwrap_or((&game.blurb, MUTED));
-    canvas.fitted_text(line, vec2(0.0, 76.0), TILE_SIZE.x - 14.0, TextStyle::medium(15.0), colour);
+    canvas.fitted_text(tr(line), vec2(0.0, 76.0), TILE_SIZE.x - 14.0, TextStyle::medium(15.0), colour);
     draw_feedback(canvas, button, face, is_focused, info.colour);
 }
 

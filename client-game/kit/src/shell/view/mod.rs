@@ -73,6 +73,7 @@ impl ShellView {
                 Screen::Launcher => {
                     launcher::draw(canvas, shell, catalog, connection, &self.saved, &mut self.background)
                 }
+                Screen::Playing if shell.game_status.is_locked => {}
                 Screen::Playing => {
                     for pause_gesture in &shell.pause_gestures {
                         pause::draw_pause_gesture(canvas, pause_gesture);
@@ -111,6 +112,7 @@ impl ShellView {
     /// A real table lists the keys only when it is paused, or H has asked for them.
     fn draw_help(&mut self, canvas: &mut Canvas, shell: &Shell, connection: &Connection) {
         let (opacity, has_keys) = match shell.screen {
+            Screen::Playing if shell.game_status.has_prompt && shell.help_s.is_finite() => return,
             Screen::Playing => {
                 (shell.help_s / FADE_IN_S, connection.simulated().is_some() || shell.help_s.is_infinite())
             }

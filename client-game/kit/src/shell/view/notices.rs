@@ -2,10 +2,12 @@
 
 use glam::{Vec2, vec2};
 use tabletide_kit_core::Seat;
+use tabletide_words::tr;
 
 use super::theme::{ACCENT, ALERT, MUTED, PANEL};
 use crate::canvas::{Canvas, Colour, Primitive, TextStyle, clock_s};
 use crate::connection::Problem;
+use crate::hands;
 use crate::shell::Shell;
 
 const DETAIL: TextStyle = TextStyle::medium(16.0);
@@ -14,15 +16,16 @@ const LINE_HEIGHT: f32 = 22.0;
 const TEXT_WIDTH: f32 = 424.0;
 
 pub(super) fn draw_invitation(canvas: &mut Canvas, shell: &Shell, is_simulated: bool) {
-    let words = if is_simulated { "Click to play" } else { "Touch the table to play" };
+    let words = tr(if is_simulated { "Click to play" } else { "Touch the table to play" });
     let style = TextStyle::heavy(22.0);
     let pill = Primitive::rect(vec2(0.0, -44.0), vec2(canvas.width(words, style) + 56.0, 48.0), 24.0);
-    for seat in [Seat::Bottom, Seat::Top] {
+    for seat in Seat::ALL {
         canvas.within(shell.board_from_edge(seat), |canvas| {
             canvas.draw(pill.blurred(26.0), ACCENT.additive(0.5 + 0.3 * (3.0 * clock_s()).sin()));
             canvas.draw(pill, PANEL);
             canvas.draw(pill.outlined(2.0), ACCENT);
             canvas.text(words, pill.centre, style, Colour::WHITE);
+            hands::draw_tap(canvas, pill.centre + vec2(pill.size.x / 2.0 + 34.0, -18.0), (0.7 * clock_s()).fract());
         });
     }
 }
@@ -50,7 +53,7 @@ pub(super) fn draw_problem(canvas: &mut Canvas, centre: Vec2, problem: &Problem)
         canvas.fitted_text(line, pen, TEXT_WIDTH, DETAIL, MUTED);
         pen.y += LINE_HEIGHT;
     });
-    canvas.text(advice, pen + 6.0 * Vec2::Y, TextStyle::medium(14.0), MUTED.faded(0.7));
+    canvas.fitted_text(tr(advice), pen + 6.0 * Vec2::Y, TEXT_WIDTH, TextStyle::medium(14.0), MUTED.faded(0.7));
     card
 }
 

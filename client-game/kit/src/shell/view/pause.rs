@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, vec2};
 use tabletide_kit_core::Seat;
+use tabletide_words::tr;
 
 use super::theme::{ACCENT, ALERT, FADE_IN_S, MUTED, PANEL, draw_feedback};
 use crate::canvas::{CORNERS, Canvas, Colour, Primitive, TextStyle};
@@ -14,6 +15,7 @@ use crate::shell::state::VOLUME_STEPS;
 
 const SIGN_RADIUS: f32 = 21.0;
 const WORDS_Y: f32 = -50.0;
+const WORDS_WIDTH: f32 = 144.0;
 
 /// The corners of each area that the gesture is drawn on just now, in board space.
 pub(super) fn areas(PauseGesture { first, second, open_s, .. }: &PauseGesture) -> impl Iterator<Item = [Vec2; 4]> {
@@ -21,7 +23,7 @@ pub(super) fn areas(PauseGesture { first, second, open_s, .. }: &PauseGesture) -
     let reach = if *open_s > 0.0 { to_second } else { Vec2::ZERO };
     let radius = SIGN_RADIUS + if first.progress + open_s > 0.0 { 9.0 } else { 1.0 };
     let signs = (reach / 2.0, reach / 2.0 + radius);
-    let words = (first.glow + open_s > 0.0).then_some((vec2(reach.x, WORDS_Y), vec2(84.0, 14.0)));
+    let words = (first.glow + open_s > 0.0).then_some((vec2(reach.x, WORDS_Y), vec2(WORDS_WIDTH / 2.0 + 12.0, 14.0)));
     let corners =
         |(centre, half): (Vec2, Vec2)| CORNERS.map(|it| first.board_from_button.transform_point2(centre + it * half));
     std::iter::once(signs).chain(words).map(corners)
@@ -44,11 +46,11 @@ pub(super) fn draw_pause_gesture(canvas: &mut Canvas, pause_gesture: &PauseGestu
             }
         });
         canvas.faded(first.glow.max(opened), |canvas| {
-            let words = if opened > 0.0 { "Move here to pause" } else { "Hold to pause" };
+            let words = tr(if opened > 0.0 { "Move here to pause" } else { "Hold to pause" });
             let place = vec2(if opened > 0.0 { to_second.x } else { 0.0 }, WORDS_Y);
-            let width = canvas.width(words, TextStyle::medium(15.0));
+            let width = canvas.width(words, TextStyle::medium(15.0)).min(WORDS_WIDTH);
             canvas.draw(Primitive::rect(place, vec2(width + 24.0, 28.0), 14.0), PANEL.faded(0.9));
-            canvas.text(words, place, TextStyle::medium(15.0), Colour::WHITE);
+            canvas.fitted_text(words, place, WORDS_WIDTH, TextStyle::medium(15.0), Colour::WHITE);
         });
     });
     draw_pause_sign(canvas, first, 0.7 + 0.3 * first.glow);
@@ -71,7 +73,7 @@ fn draw_pause_sign(canvas: &mut Canvas, button: &Button, opacity: f32) {
 pub(super) fn draw_menu(canvas: &mut Canvas, shell: &Shell, seat: Seat) {
     draw_panel(canvas, shell, seat, "Paused", 372.0);
     canvas.within(facing(&shell.board, seat), |canvas| {
-        canvas.text("VOLUME", vec2(-118.0, 84.0), TextStyle::medium(13.0).spaced(0.15).align_left(), MUTED);
+        canvas.text(tr("VOLUME"), vec2(-118.0, 84.0), TextStyle::medium(13.0).spaced(0.15).align_left(), MUTED);
         for step in 0..VOLUME_STEPS as u32 {
             let foot = vec2(25.0 * (step as f32 - 4.5), 134.0);
             let is_on = (step as f32 + 0.5) / VOLUME_STEPS < shell.volume;
@@ -93,7 +95,7 @@ fn draw_panel(canvas: &mut Canvas, shell: &Shell, seat: Seat, title: &str, heigh
         let panel = Primitive::rect(vec2(0.0, height / 2.0 - 198.0), vec2(516.0, height), 30.0);
         canvas.draw_gradient(panel, PANEL.mix(ACCENT, 0.08).faded(0.96), PANEL.faded(0.96));
         canvas.draw(panel.outlined(1.2), Colour::WHITE.faded(0.16));
-        canvas.fitted_text(title, vec2(0.0, -153.0), 460.0, TextStyle::heavy(38.0), Colour::WHITE);
+        canvas.fitted_text(tr(title), vec2(0.0, -153.0), 460.0, TextStyle::heavy(38.0), Colour::WHITE);
     });
 }
 
@@ -118,7 +120,7 @@ fn draw_buttons(canvas: &mut Canvas, shell: &Shell) {
                 _ => Colour::WHITE.faded(0.08),
             };
             canvas.draw_gradient(face, colour, colour.faded(0.6));
-            canvas.text(label, Vec2::ZERO, TextStyle::heavy(size), Colour::WHITE);
+            canvas.fitted_text(tr(label), Vec2::ZERO, button.size.x - 16.0, TextStyle::heavy(size), Colour::WHITE);
             draw_feedback(canvas, button, face, shell.menu.focused() == Some(*choice), ACCENT);
         });
     }

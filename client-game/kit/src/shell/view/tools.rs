@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 use tabletide_kit_core::Seat;
+use tabletide_words::tr;
 
 use super::theme::{ACCENT, MUTED, PANEL, draw_feedback};
 use crate::canvas::{Canvas, Colour, Primitive, TextStyle};
@@ -23,9 +24,15 @@ pub(super) fn draw_row(canvas: &mut Canvas, shell: &Shell, seat: Seat, runner: O
         canvas.within(button.board_from_button, |canvas| {
             let face = Primitive::rect(Vec2::ZERO, button.size, 18.0);
             canvas.draw_gradient(face, Colour::WHITE.faded(0.08), Colour::WHITE.faded(0.05));
-            canvas.text(tools[tool].label, -11.0 * Vec2::Y, TextStyle::heavy(19.0), Colour::WHITE);
             canvas.fitted_text(
-                runner.tool_state(tool),
+                tr(tools[tool].label),
+                -11.0 * Vec2::Y,
+                button.size.x - 12.0,
+                TextStyle::heavy(19.0),
+                Colour::WHITE,
+            );
+            canvas.fitted_text(
+                tr(runner.tool_state(tool)),
                 15.0 * Vec2::Y,
                 button.size.x - 12.0,
                 TextStyle::medium(14.0),
@@ -42,8 +49,20 @@ pub(super) fn draw_offers(canvas: &mut Canvas, shell: &Shell) {
         canvas.within(button.board_from_button, |canvas| {
             let face = Primitive::rect(Vec2::ZERO, button.size, 16.0);
             canvas.draw(face, PANEL.faded(0.72 + 0.25 * button.glow));
-            canvas.text("HOLD TO", -11.0 * Vec2::Y, TextStyle::medium(10.0).spaced(0.15), MUTED);
-            canvas.text(tool.label, 6.0 * Vec2::Y, TextStyle::heavy(18.0), Colour::WHITE);
+            canvas.fitted_text(
+                tr("HOLD TO"),
+                -11.0 * Vec2::Y,
+                button.size.x - 12.0,
+                TextStyle::medium(10.0).spaced(0.15),
+                MUTED,
+            );
+            canvas.fitted_text(
+                tr(tool.label),
+                6.0 * Vec2::Y,
+                button.size.x - 12.0,
+                TextStyle::heavy(18.0),
+                Colour::WHITE,
+            );
             draw_feedback(canvas, button, face, false, ACCENT);
         });
     }

@@ -65,6 +65,14 @@ impl CollisionWorld {
         self.sweep_among(ball, travel, |_| true)
     }
 
+    pub fn sweep_without_hands(&self, ball: Ball, travel: Vec2) -> Option<(f32, Contact)> {
+        self.sweep_among(ball, travel, |owner| !matches!(owner, Owner::Body(_)))
+    }
+
+    pub fn has_room_without_hands(&self, ball: Ball) -> bool {
+        self.overlapping_solid(ball).is_none_or(|owner| matches!(owner, Owner::Body(_)))
+    }
+
     pub fn has_room_for(&self, ball: Ball) -> bool {
         self.overlapping_solid(ball).is_none()
     }

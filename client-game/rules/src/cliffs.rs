@@ -1,0 +1,85 @@
+//! Smooths away the cliffs beside an arm. The daemon holds the sand that an arm hides, so a hole that is being dug ends in
+//! a wall there. No sand stands so steeply, which tells such a wall from a real slope.
+
+use glam::{Affine2, Vec2};
+use tabletide_protocol::Shape;
+
+const MAX_SLOPE: f32 = 1.1;
+/// The smoothing is whole this near to an arm's outline, and ends at the second distance.
+const REACH_MM: [f32; 2] = [70.0, 170.0];
+
+/// Its grids are kept only so that they need not be allocated again.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct CliffSmoother {
+    distances: Vec<f32>,
+    below: Vec<f32>,
+    /// This one is upside down.
+    above: Vec<f32>,
+}
+
+impl CliffSmoother {
+    /// The cells are squares with sides of `cell`. Returns whether there was an arm.
+    pub fn smooth<'a>(
+        &mut self,
+        heights: &mut [f32],
+        columns: usize,
+        cell: f32,
+        arms: impl Iterator<Item = &'a Shape>,
+        ground_from_table: Affine2,
+    ) -> bool {
+        let mut arms = arms.peekable();
+        if arms.peek().is_none() {
+            return false;
+        }
+        self.distances.clear();
+        self.distances.resize(heights.len(), f32::INFINITY);
+        let last = Vec2::new(columns as f32, (heights.len() / columns) as f32) - 1.0;
+        for arm in arms {
+            let corners = arm.outline.iter().map(|&point| ground_from_table.transform_point2(point.into()) / cell);
+            let corners = corners.map(|corner| corner.clamp(Vec2::ZERO, last));
+            for (from, to) in corners.clone().zip(corners.cycle().skip(1)) {
+                let steps = from.distance(to) as u32 + 1;
+                for at in (0..steps).map(|step| from.lerp(to, step as f32 / steps as f32)) {
+                    self.distances[at.y as usize * columns + at.x as usize] = 0.0;
+                }
+            }
+        }
+        limit_rise(&mut self.distances, columns, cell / ground_from_table.x_axis.length());
+        for (envelope, sign) in [(&mut self.below, 1.0), (&mut self.above, -1.0)] {
+            envelope.clear();
+            envelope.extend(heights.iter().map(|height| sign * height));
+            limit_rise(envelope, columns, MAX_SLOPE * cell);
+        }
+        let [whole_mm, end_mm] = REACH_MM;
+        for (((height, distance_mm), below), above) in
+            heights.iter_mut().zip(&self.distances).zip(&self.below).zip(&self.above)
+        {
+            let share = ((end_mm - distance_mm) / (end_mm - whole_mm)).clamp(0.0, 1.0);
+            *height += share * ((below - above) / 2.0 - *height);
+        }
+        true
+    }
+}
+
+/// Lowers values until none exceeds a neighbour's by more than `rise` for each cell of distance.
+fn limit_rise(values: &mut [f32], columns: usize, rise: f32) {
+    let diagonal = rise * std::f32::consts::SQRT_2;
+    for _ in 0..2 {
+        for start in (0..values.len()).step_by(columns) {
+            let (before, rest) = values.split_at_mut(start);
+            let row = &mut rest[..columns];
+            let above = &before[start.saturating_sub(columns)..];
+            for (shift_row, shift_above, rise) in [(0, 0, rise), (1, 0, diagonal), (0, 1, diagonal)] {
+                for (value, other) in row[shift_row..].iter_mut().zip(above.iter().skip(shift_above)) {
+                    *value = value.min(other + rise);
+                }
+            }
+            let mut left = f32::INFINITY;
+            for value in row {
+                left = value.min(left + rise);
+                *value = left;
+            }
+        }
+        values.reverse();
+    }
+}

@@ -1,0 +1,25 @@
+//! The walls that the daemon leaves where an arm hides the sand.
+
+use glam::{Vec2, vec2};
+use tabletide_rules::sandbox::Sandbox;
+
+use super::sandbox;
+use crate::game_rig::{GameRig, dunes, hand};
+
+#[test]
+fn a_wall_beside_an_arm_becomes_a_slope_while_other_walls_and_real_slopes_stay() {
+    let pits = |place: Vec2| if (place.x - 500.0).abs() > 300.0 && place.y < 400.0 { -100.0 } else { dunes(place) };
+    let mut rig = GameRig::on_sand(sandbox(), pits);
+    let seen = |rig: &mut GameRig<Sandbox>| {
+        rig.run(0.1);
+        let ground = rig.game.land.ground.as_ref().unwrap();
+        let steepest = |x: f32| (100..300).map(|y| ground.slope_at(vec2(x, y as f32)).length()).fold(0.0, f32::max);
+        (steepest(200.0), steepest(800.0), ground.height_at(vec2(350.0, 200.0)))
+    };
+    rig.show(vec![hand(vec2(260.0, 200.0), 20.0)]);
+    let (near, far, dune_mm) = seen(&mut rig);
+    rig.show(Vec::new());
+    let after = seen(&mut rig);
+    assert!(near < 1.5 && far > 4.0 && after.0 > 4.0, "{near} {far} {after:?}");
+    assert!((dune_mm - after.2).abs() < 0.1);
+}
