@@ -1,14 +1,19 @@
 """How often the profanity police catch a rude word, and how often harmless talk sets them off.
 
-The peer is pocketsphinx as it comes, with its words searched for the same list. Speech is kept in target/police.
+The peer is pocketsphinx as it comes, with its words searched for the same list. The recogniser must be in
+target/whisper, and speech is kept in target/police. The arguments may name some of the voices.
 """
 
+import os
 import re
 import subprocess
+import sys
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import game_sound
 import numpy as np
 from voices import RATE, Sound, raw, voice, with_noise
 
@@ -17,6 +22,9 @@ ROOT = HERE.parents[1]
 VOICES = [f"en_US-{name}-medium" for name in ("ljspeech", "john", "kristin", "norman", "bryce")] + ["en_GB-cori-high"]
 GAP_S = 0.8
 NOISE_BELOW_DB = 20
+GAME_BELOW_DB = 10
+# A word that is caught later than this after its sentence counts as missed.
+LATEST_S = 1.5
 KINDS = ("rude", "talk", "look-alikes")
 
 
@@ -45,48 +53,71 @@ def clips(name: str) -> list[Sound]:
     return list(np.load(cache).values())
 
 
-def ours(sound: bytes) -> list[float]:
-    command = ["cargo", "run", "--quiet", "--package", "tabletide-police", "--example", "hear"]
-    return [float(end) for end in subprocess.check_output(command, input=sound, cwd=ROOT).split()]
+def run(command: list[str], sound: bytes) -> tuple[str, float]:
+    """What a command prints for the sound, and the processor time that it takes."""
+    with tempfile.TemporaryFile() as file:
+        file.write(sound)
+        file.seek(0)
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        process = subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, text=True, env=environment)
+        assert process.stdout
+        output = process.stdout.read()
+        _, _, usage = os.wait4(process.pid, 0)
+    return output, usage.ru_utime + usage.ru_stime
 
 
-def peer(sound: bytes) -> list[float]:
-    command = "pocketsphinx_continuous -infile /dev/stdin -time yes -logfn /dev/null".split()
-    heard = re.findall(
-        r"^([a-z']+)\S* \S+ ([\d.]+) [\d.]+$", subprocess.check_output(command, input=sound).decode(), re.M
-    )
+def ours(sound: bytes) -> tuple[list[float], float]:
+    """Each time includes the mean work on one window."""
+    paths = ["target/whisper/bin/python", "client-game/police/whisper/listen.py", "target/whisper/model"]
+    output, work_s = run([str(ROOT / path) for path in paths] + WORDS, sound)
+    window_s = 0.75 * work_s / (len(sound) / 2 / RATE)
+    return [int(count) / RATE + window_s for count in output.split()], work_s
+
+
+def peer(sound: bytes) -> tuple[list[float], float]:
+    """Each time is the word's own end, although pocketsphinx answers only at the next pause."""
+    output, work_s = run("pocketsphinx_continuous -infile /dev/stdin -time yes -logfn /dev/null".split(), sound)
+    heard = re.findall(r"^([a-z']+)\S* \S+ ([\d.]+) [\d.]+$", output, re.M)
     endings = (
         [" ".join(word for word, _ in heard[index - back : index + 1]) for back in range(4)]
         for index in range(len(heard))
     )
-    return [float(end) for (_, end), phrases in zip(heard, endings, strict=False) if set(phrases) & set(WORDS)]
+    times = [float(end) for (_, end), phrases in zip(heard, endings, strict=False) if set(phrases) & set(WORDS)]
+    return times, work_s
 
 
-def count_alarms(name: str, listener: Callable[[bytes], list[float]]) -> Sound:
-    """For each kind of sentence: how many set the listener off, how many there are, and their length in seconds."""
+def measure(name: str, listener: Callable[[bytes], tuple[list[float], float]], game: Sound) -> str:
     spoken = clips(name)
-    gap = np.zeros(int(GAP_S * RATE))
-    ends_s = np.cumsum([len(clip) / RATE + GAP_S for clip in spoken]) + GAP_S / 2
-    sound = np.concatenate([part for clip in spoken for part in (gap, clip)] + [gap])
-    caught = set(np.searchsorted(ends_s, listener(raw(with_noise(sound, NOISE_BELOW_DB)))))
-    totals = np.zeros((len(KINDS), 3))
-    for index, ((kind, _), clip) in enumerate(zip(script(), spoken, strict=True)):
-        totals[KINDS.index(kind)] += [index in caught, 1, len(clip) / RATE]
-    return totals
+    # The longer gap keeps a late detection apart from the next sentence's.
+    gaps = [np.zeros(int((LATEST_S if kind == "rude" else GAP_S) * RATE)) for kind, _ in script()]
+    sound = np.concatenate([part for pair in zip(spoken, gaps, strict=True) for part in pair] + [np.zeros(RATE)])
+    sound += np.resize(game, len(sound)) * 10 ** (-GAME_BELOW_DB / 20)
+    times, work_s = listener(raw(with_noise(sound, NOISE_BELOW_DB)))
 
-
-def report(label: str, totals: Sound) -> None:
-    (caught, rude, _), (alarms, _, talk_s), (fooled, alikes, _) = totals
-    talk = f"{alarms:.0f} in {talk_s / 60:.1f} min, {alarms * 600 / talk_s:.1f} in ten"
-    print(
-        f"{label:32} caught {caught / rude:4.0%} of {rude:.0f}; talk: {talk}; look-alikes: {fooled:.0f} of {alikes:.0f}"
+    totals = {kind: np.zeros(3) for kind in KINDS}
+    delays_s = []
+    start_s = 0.0
+    for (kind, text), clip, gap in zip(script(), spoken, gaps, strict=True):
+        end_s = start_s + (len(clip) + len(gap)) / RATE
+        own = [time - start_s for time in times if start_s < time <= end_s]
+        totals[kind] += [bool(own), 1, len(clip) / RATE]
+        # Only where the word ends the sentence is its time known.
+        if own and kind == "rude" and text[:-1].endswith(tuple(WORDS)):
+            delays_s.append(own[0] - np.flatnonzero(np.abs(clip) > 0.02)[-1] / RATE)
+        start_s = end_s
+    (caught, rude, _), (alarms, _, talk_s), (fooled, alikes, _) = totals.values()
+    return (
+        f"{listener.__name__} {name:22} caught {caught:.0f} of {rude:.0f}; "
+        f"talk: {alarms:.0f} in {talk_s / 60:.1f} min; "
+        f"look-alikes: {fooled:.0f} of {alikes:.0f}; delay {np.median(delays_s):.1f} s, at most {max(delays_s):.1f} s; "
+        f"{work_s / start_s:.0%} of a core"
     )
 
 
 if __name__ == "__main__":
+    names = sys.argv[1:] or VOICES
+    game = game_sound.record()
     for listener in (ours, peer):
         with ThreadPoolExecutor(2) as pool:
-            counts = list(pool.map(count_alarms, VOICES, [listener] * len(VOICES)))
-        for name, totals in zip(VOICES, counts, strict=False):
-            report(f"  {name}", totals)
-        report(listener.__name__, np.sum(counts, axis=0))
+            for line in pool.map(measure, names, [listener] * len(names), [game] * len(names)):
+                print(line, flush=True)

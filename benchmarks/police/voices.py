@@ -13,6 +13,13 @@ RATE = 16_000
 LEVEL = 0.05
 
 
+def resampled(sound: Sound, rate: int) -> Sound:
+    """The sound at our rate and level."""
+    count = len(sound) * RATE // rate
+    result = np.fft.irfft(np.fft.rfft(sound)[: count // 2 + 1], count)
+    return np.asarray(result * LEVEL / result.std(), np.float64)
+
+
 def voice(name: str) -> Callable[[str], Sound]:
     """Returns a function that speaks a text. `name` is a Piper voice, such as en_US-john-medium."""
     path = f"en/{name.replace('-', '/')}/{name}.onnx"
@@ -21,9 +28,7 @@ def voice(name: str) -> Callable[[str], Sound]:
 
     def say(text: str) -> Sound:
         sound = np.concatenate([chunk.audio_float_array for chunk in piper.synthesize(text)])
-        count = len(sound) * RATE // piper.config.sample_rate
-        resampled = np.fft.irfft(np.fft.rfft(sound)[: count // 2 + 1], count)
-        return np.asarray(resampled * LEVEL / resampled.std(), np.float64)
+        return resampled(sound, piper.config.sample_rate)
 
     return say
 

@@ -1,13 +1,11 @@
-//! Listens for banned words. Sound goes down a pipe to pocketsphinx, and only the times of detections leave this crate.
+//! Listens for banned words. Sound goes down a pipe to Whisper, and only the times of detections come back.
 
 mod audio;
-mod dictionary;
-mod pauses;
+mod phrase;
 mod recogniser;
-mod watchlist;
 
 pub use audio::{BLOCK_SAMPLES, SAMPLE_RATE, loudness};
-pub use dictionary::Dictionary;
+pub use phrase::check_phrase;
 pub use recogniser::Recogniser;
 
 /// The default banned words, one to a line.

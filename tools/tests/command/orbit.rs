@@ -1,4 +1,4 @@
-//! Orbit, with TUIO fingers that go through the daemon, and speech that goes through pocketsphinx.
+//! Orbit, with TUIO fingers that go through the daemon, and speech that goes through Whisper.
 
 use std::collections::BTreeSet;
 use std::net::UdpSocket;
@@ -114,8 +114,8 @@ fn nine_play_at_once_and_come_and_go_and_lose_their_lifts() {
 
 #[test]
 #[cfg(target_os = "linux")]
-#[ignore = "needs Xvfb, Mesa, xdotool, libasound and pocketsphinx"]
-fn a_rude_word_brings_the_swarm_and_the_screen_shows_for_as_long_as_it_listens() {
+#[ignore = "needs Xvfb, Mesa, xdotool, libasound and the recogniser in target/whisper"]
+fn a_rude_word_that_whisper_hears_brings_the_swarm_and_the_screen_shows_for_as_long_as_it_listens() {
     let (_server, display) = virtual_display();
     let (_daemon, url) = Running::daemon("simulator:glass");
     let dir = TestFolder::new();
@@ -124,7 +124,11 @@ fn a_rude_word_brings_the_swarm_and_the_screen_shows_for_as_long_as_it_listens()
         "alsa.conf",
         format!("pcm.ear {{ type file; infile {speech:?}; file '/dev/null'; slave.pcm {{ type null }} }}"),
     );
-    dir.write("games.toml", "[orbit]\npolice = true\nmicrophone = 'ear'\nquality = 'low'");
+    let whisper = root().join("target/whisper");
+    dir.write(
+        "games.toml",
+        format!("[orbit]\npolice = true\nrecogniser = {whisper:?}\nmicrophone = 'ear'\nquality = 'low'"),
+    );
     let play = |words: &str| {
         let mut command = dir.command(&format!("play orbit --events --connect {url} {words}"));
         Running::start(command.env("DISPLAY", &display).env("ALSA_CONFIG_PATH", dir.path("alsa.conf")))

@@ -1,11 +1,11 @@
 //! Orbit's options, and the section `[orbit]` that sets them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use tabletide_kit::{Given, Options, TomlFile};
-use tabletide_police::{Dictionary, MAX_ENTRIES};
+use tabletide_police::{MAX_ENTRIES, check_phrase};
 use toml::Spanned;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -13,6 +13,7 @@ pub(crate) struct OrbitOptions {
     /// With `None`, the quality steps down by itself on a slow GPU.
     pub quality: Option<Quality>,
     pub has_police: bool,
+    pub recogniser: PathBuf,
     pub microphone: String,
     pub banned_words: Vec<String>,
 }
@@ -20,7 +21,13 @@ pub(crate) struct OrbitOptions {
 impl Default for OrbitOptions {
     fn default() -> Self {
         let banned_words = tabletide_police::DEFAULT_WORDS.lines().map(String::from).collect();
-        Self { quality: None, has_police: false, microphone: "default".into(), banned_words }
+        Self {
+            quality: None,
+            has_police: false,
+            recogniser: "/opt/tabletide-whisper".into(),
+            microphone: "default".into(),
+            banned_words,
+        }
     }
 }
 
@@ -47,8 +54,9 @@ pub(crate) struct Keys {
 impl Options for OrbitOptions {
     type Keys = Keys;
 
-    fn read(keys: Keys, file: &TomlFile, _: &Path) -> Result<Self> {
+    fn read(keys: Keys, file: &TomlFile, folder: &Path) -> Result<Self> {
         let mut options = Self::default();
+        options.recogniser = keys.orbit.recogniser.as_ref().map_or(options.recogniser, |name| folder.join(name.trim()));
         keys.orbit.apply(&mut options, file).map(|()| options)
     }
 }
@@ -57,7 +65,8 @@ impl Options for OrbitOptions {
 #[serde(deny_unknown_fields, expecting = "the section [orbit]")]
 struct OrbitSection {
     quality: Option<Spanned<String>>,
-    police: Given<bool>,
+    police: Option<bool>,
+    recogniser: Option<String>,
     microphone: Option<Spanned<String>>,
     banned_words: Given<Vec<Spanned<String>>>,
 }
@@ -70,20 +79,15 @@ impl OrbitSection {
         if let Some(name) = self.microphone.filter(|name| !name.get_ref().trim().is_empty()) {
             options.microphone = name.get_ref().trim().into();
         }
-        // The words can be checked only where the recogniser is installed, and it is needed only when it is on.
-        let find = |&is_on: &bool| is_on.then(Dictionary::find).transpose();
-        let dictionary = file.check_if_given("police", &self.police, find)?.flatten();
-        options.has_police = dictionary.is_some();
+        options.has_police = self.police.unwrap_or(false);
         let Some(words) = self.banned_words else { return Ok(()) };
         file.check("banned_words", &words, |words| {
             ensure!(words.len() <= MAX_ENTRIES, "there are {}, and the limit is {MAX_ENTRIES}", words.len());
             ensure!(!words.is_empty() || !options.has_police, "the list is empty\n  name one, or set police = false");
             Ok(())
         })?;
-        if let Some(dictionary) = &dictionary {
-            for word in words.get_ref() {
-                file.check("banned_words", word, |word| dictionary.pronounce(word))?;
-            }
+        for word in words.get_ref().iter().filter(|_| options.has_police) {
+            file.check("banned_words", word, |word| check_phrase(word))?;
         }
         options.banned_words = words.into_inner().into_iter().map(Spanned::into_inner).collect();
         Ok(())

@@ -77,8 +77,8 @@ fn listen(options: &OrbitOptions, shared: &Weak<Mutex<ListenerState>>) -> Result
     if shared.strong_count() == 0 {
         return Ok(());
     }
+    let mut recogniser = Recogniser::start(&options.recogniser, &options.banned_words)?;
     let microphone = Microphone::open(&options.microphone, SAMPLE_RATE)?;
-    let mut recogniser = Recogniser::start(&options.banned_words)?;
     let mut block = [0; BLOCK_SAMPLES];
     let half_block = Duration::from_secs(BLOCK_SAMPLES as u64) / SAMPLE_RATE / 2;
     while let Some(shared) = shared.upgrade() {
