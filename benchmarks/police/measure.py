@@ -87,9 +87,12 @@ def peer(sound: bytes) -> tuple[list[float], float]:
 
 
 def measure(name: str, listener: Callable[[bytes], tuple[list[float], float]], game: Sound) -> str:
-    spoken = clips(name)
-    # The longer gap keeps a late detection apart from the next sentence's.
-    gaps = [np.zeros(int((LATEST_S if kind == "rude" else GAP_S) * RATE)) for kind, _ in script()]
+    # The harmless talk comes first, so that no alarm in it is a late one for a sentence of another kind.
+    order = ("talk", "look-alikes", "rude")
+    sentences, spoken = zip(
+        *sorted(zip(script(), clips(name), strict=True), key=lambda it: order.index(it[0][0])), strict=True
+    )
+    gaps = [np.zeros(int((LATEST_S if kind == "rude" else GAP_S) * RATE)) for kind, _ in sentences]
     sound = np.concatenate([part for pair in zip(spoken, gaps, strict=True) for part in pair] + [np.zeros(RATE)])
     sound += np.resize(game, len(sound)) * 10 ** (-GAME_BELOW_DB / 20)
     times, work_s = listener(raw(with_noise(sound, NOISE_BELOW_DB)))
@@ -97,7 +100,7 @@ def measure(name: str, listener: Callable[[bytes], tuple[list[float], float]], g
     totals = {kind: np.zeros(3) for kind in KINDS}
     delays_s = []
     start_s = 0.0
-    for (kind, text), clip, gap in zip(script(), spoken, gaps, strict=True):
+    for (kind, text), clip, gap in zip(sentences, spoken, gaps, strict=True):
         end_s = start_s + (len(clip) + len(gap)) / RATE
         own = [time - start_s for time in times if start_s < time <= end_s]
         totals[kind] += [bool(own), 1, len(clip) / RATE]

@@ -1,6 +1,6 @@
 //! The opening hours, outside which the table is black and silent.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use chrono::{NaiveDateTime, TimeDelta};
 use opening_hours::OpeningHours;
 
@@ -17,6 +17,10 @@ pub(crate) struct Opening {
 impl Opening {
     /// Takes hours as OpenStreetMap writes them.
     pub fn parse(typed: &str) -> Result<Self> {
+        ensure!(
+            !typed.contains("PH") && !typed.contains("SH"),
+            "the table does not know the holidays\n  list them by their dates, as in \"Dec 25 off\""
+        );
         let hours = typed.trim().replace('–', "-").parse().map_err(|_| {
             anyhow!("{typed:?} cannot be read\n  write them as in \"Tu-Fr 09:30-17:00; Sa,Su 10:00-18:00; Dec 25 off\"")
         })?;
@@ -51,6 +55,7 @@ mod tests {
         let closed = ["21T12:00", "22T09:29", "22T17:00", "25T12:00", "27T02:00"];
         assert_eq!(open.map(|time| opening.is_open(december(time), false)), [true; 4]);
         assert_eq!(closed.map(|time| opening.is_open(december(time), false)), [false; 5]);
+        assert!(Opening::parse("10:00-17:00; PH off").unwrap_err().to_string().contains("by their dates"));
         assert!(Opening::parse("nine to five").unwrap_err().to_string().contains("Tu-Fr 09:30-17:00"));
     }
 

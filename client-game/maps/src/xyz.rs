@@ -59,29 +59,41 @@ pub(crate) fn read(mut file: impl BufRead + Seek) -> Result<Elevations> {
 /// Skips comments, and a heading before the first point. Further columns, such as colours, are ignored.
 fn for_each_point(file: impl BufRead, mut visit: impl FnMut([f64; 3])) -> Result<()> {
     let mut has_begun = false;
+    let mut columns = [0, 1, 2];
     for (line, number) in file.split(b'\n').zip(1..) {
         let line = line?;
         let line = String::from_utf8_lossy(&line);
         let line = line.trim_start_matches('\u{feff}').trim();
         let is_heading =
             !has_begun && line.trim_start_matches('"').starts_with(|first: char| first.is_alphabetic() || first == '/');
-        if !(is_heading || line.starts_with('#') || line.trim_matches([',', ';']).is_empty()) {
+        if is_heading {
+            columns = named_columns(line).unwrap_or(columns);
+        } else if !(line.starts_with('#') || line.trim_matches([',', ';']).is_empty()) {
             has_begun = true;
-            visit(point(line).with_context(|| format!("line {number}"))?);
+            visit(point(line, columns).with_context(|| format!("line {number}"))?);
         }
     }
     Ok(())
 }
 
+/// The columns of x, y and the height, if a heading names all three.
+fn named_columns(heading: &str) -> Option<[usize; 3]> {
+    let heading = heading.to_lowercase();
+    let separator = [';', '\t', ','].into_iter().find(|&each| heading.contains(each)).unwrap_or(' ');
+    let names = heading.split(separator).map(|name| name.trim_matches([' ', '"', '/'])).filter(|name| !name.is_empty());
+    let find = |starts: &[&str]| names.clone().position(|name| starts.iter().any(|start| name.starts_with(start)));
+    Some([find(&["x", "lon", "east"])?, find(&["y", "lat", "north"])?, find(&["z", "height", "elev", "alt"])?])
+}
+
 /// Where the columns are set apart by something else, a comma is a decimal one.
-fn point(line: &str) -> Result<[f64; 3]> {
+fn point(line: &str, columns: [usize; 3]) -> Result<[f64; 3]> {
     let is_separator = |each: char| each.is_whitespace() || each == ';';
     let has_other_separator = line.split(is_separator).filter(|word| !word.is_empty()).count() >= 3;
     let words = line.split(|each| is_separator(each) || (each == ',' && !has_other_separator));
-    let mut words = words.map(|word| word.trim_matches([',', '"'])).filter(|word| !word.is_empty());
+    let words = words.map(|word| word.trim_matches([',', '"'])).filter(|word| !word.is_empty());
     let mut point = [0.0; 3];
     for (index, value) in point.iter_mut().enumerate() {
-        let word = words.next().context("it needs x, y and a height")?;
+        let word = words.clone().nth(columns[index]).context("it needs x, y and a height")?;
         let number = word.parse::<f64>().or_else(|_| word.replacen(',', ".", 1).parse()).ok();
         *value = number
             .filter(|it| it.abs() < 1e12 || index == 2)

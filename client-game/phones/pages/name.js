@@ -7,6 +7,7 @@ import { tr } from "./words.js";
 
 /** The table disconnects a phone that sends too many messages, as a held key would make it do. */
 const THROTTLE_MS = 250;
+const MAX_CHARACTERS = 14;
 
 const field = /** @type {HTMLInputElement} */ (document.querySelector("#name"));
 /** Null until a name has been typed on this phone. */
@@ -33,8 +34,12 @@ function publish() {
   send({ name: typed });
 }
 
-field.oninput = () => {
+field.addEventListener("input", (event) => {
+  // The text of an input method is longer than the characters that it becomes.
+  const characters = Array.from(new Intl.Segmenter().segment(field.value), ({ segment }) => segment);
+  if (characters.length > MAX_CHARACTERS && !(event instanceof InputEvent && event.isComposing))
+    field.value = characters.slice(0, MAX_CHARACTERS).join("");
   typed = field.value;
   timer ||= setTimeout(publish, THROTTLE_MS);
-};
+});
 field.addEventListener("keydown", (event) => event.key === "Enter" && field.blur());

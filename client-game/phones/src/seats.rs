@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 use constant_time_eq::constant_time_eq;
 use tokio::sync::{mpsc, watch};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::keys::new_key;
 
@@ -13,7 +14,9 @@ use crate::keys::new_key;
 const CODE_BYTES: usize = 9;
 const TOKEN_BYTES: usize = 18;
 const TOKEN_LENGTHS: RangeInclusive<usize> = 24..=64;
+/// An emoji counts as one, although it may have ten code points.
 const MAX_NAME_CHARS: usize = 14;
+const MAX_NAME_CODE_POINTS: usize = 10 * MAX_NAME_CHARS;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Guest {
@@ -61,7 +64,9 @@ fn plain_name(typed: &str) -> String {
     // Some of these characters would reverse the direction of the rest of a line.
     let is_invisible =
         |each: char| each.is_control() || matches!(each, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    typed.trim().chars().filter(|&each| !is_invisible(each)).take(MAX_NAME_CHARS).collect()
+    let visible =
+        String::from_iter(typed.trim().chars().filter(|&each| !is_invisible(each)).take(MAX_NAME_CODE_POINTS));
+    visible.graphemes(true).take(MAX_NAME_CHARS).collect()
 }
 
 impl Seat {

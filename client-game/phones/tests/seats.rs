@@ -157,6 +157,8 @@ fn a_name_is_cut_to_plain_text_and_outlasts_the_connection() {
 fn too_much_ends_the_connection_and_keeps_the_seat() {
     let phones = serve();
     let (mut phone, token) = Phone::seated(&phones, 0);
+    phone.send(json!({ "name": "👍🏽".repeat(15) }));
+    eventually(|| (phones.reservations()[0].name == "👍🏽".repeat(14)).then_some(()));
     phone.send(json!({ "name": "x".repeat(2000) }));
     assert_eq!(phone.receive(), None);
     let mut phone = Phone::new(&phones, &token);

@@ -28,7 +28,7 @@ PROMPT = ["<|startoftranscript|>", "<|notimestamps|>"]
 MAX_LENGTH = 32
 # Whisper takes rude words for rare, and writes a harmless one that sounds alike. So a banned word also counts if it was
 # a runner-up, with at least this log probability in one window, or the second in two running.
-SURE, LIKELY = -3.5, -6.0
+SURE, LIKELY = -2.5, -5.0
 # The most runners-up of several tokens that are followed up in one window.
 MAX_FOLLOWED = 4
 MAX_WORDS = 6

@@ -73,6 +73,10 @@ impl<M: BoardGame> View for Tabletop<M> {
         host.phone_seats.as_ref().is_some_and(phone_seats::PhoneSeats::is_in_use)
     }
 
+    fn has_prompt(host: &Host<M>) -> bool {
+        host.controller.game.is_over()
+    }
+
     fn configure(host: &mut Host<M>, options: &TabletopOptions) {
         host.configure(options);
     }

@@ -54,6 +54,11 @@ impl Language {
             let codes = BUILT_IN.map(|(code, _)| code).join(", ");
             ensure!(path.is_file(), "there is no language {name:?}\n  name a .toml file, or one of {codes}");
             language.add(&TomlFile::read(&path)?)?;
+            let english = Self::find("en", folder)?.words;
+            // It is no error, because a file must outlast the phrases that a later version rewords.
+            for unknown in language.words.keys().filter(|phrase| !english.contains_key(*phrase)) {
+                eprintln!("warning: {}: en.toml has no phrase {unknown:?}", path.display());
+            }
         }
         Ok(language)
     }

@@ -36,6 +36,7 @@ fn points_in_any_order_and_any_notation_give_the_same_model_as_sarndboxs_grid() 
         XYZ.into(),
         Vec::from_iter(XYZ.lines().rev()).join("\r\n"),
         format!("\u{feff}X,Y,Z\n{}", XYZ.replace(' ', ",")),
+        "id,Elevation (m),lat,lon\n7,1.5,30,0\n7,2,30,30\n7,3,30,60\n7,4,0,0\n7,5,0,30\n7,6,0,60".into(),
         format!("# Höhen\n{}", XYZ.replace(' ', ";").replace('.', ",")),
         XYZ.replace(' ', ", ").replace('\n', ", 255, 0, 0\n"),
     ] {

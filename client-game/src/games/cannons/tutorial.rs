@@ -15,9 +15,10 @@ const LEARNT_AT: f32 = 0.1;
 pub(super) fn draw(canvas: &mut Canvas, game: &Cannons) {
     for side in Side::BOTH.into_iter().filter(|_| game.winner.is_none()) {
         let played_by = game.teams[side as usize].played_by;
-        let faces_person = game.teams[side.other() as usize].played_by == PlayedBy::Person;
-        // A player's own castles get no targets while that player is alone.
-        if played_by == PlayedBy::Bot || (played_by == PlayedBy::Nobody && faces_person) {
+        // Two empty sides take turns, so that nobody takes their own castles for targets.
+        let has_turn =
+            game.teams[side.other() as usize].played_by != PlayedBy::Person && example() % 2 == side as usize;
+        if played_by == PlayedBy::Bot || (played_by == PlayedBy::Nobody && !has_turn) {
             continue;
         }
         let still_to_learn = 1.0 - (1.0 - game.health_share(side.other())) / LEARNT_AT;
@@ -28,6 +29,11 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Cannons) {
             draw_example(canvas, game, side);
         }
     }
+}
+
+/// How many examples have been shown.
+fn example() -> usize {
+    (clock_s() / STAGES_S[3]) as usize
 }
 
 fn draw_target(canvas: &mut Canvas, centre: Vec2) {
@@ -46,7 +52,7 @@ fn draw_example(canvas: &mut Canvas, game: &Cannons, side: Side) {
     let [down_s, fired_s, landed_s, end_s] = STAGES_S;
     let time_s = clock_s() % end_s;
     let share = |from_s: f32, to_s: f32| ((time_s - from_s) / (to_s - from_s)).clamp(0.0, 1.0);
-    let turn = (clock_s() / end_s) as usize % 2;
+    let turn = example() / 2 % 2;
     let cannon = game.cannons[2 * side as usize + turn].position;
     let target = game.bases[3 * side.other() as usize + 1 - turn].position;
     let aim = (target - cannon).normalize();

@@ -40,7 +40,18 @@ pub(super) fn draw_notice(canvas: &mut Canvas, words: &str) {
 /// A lesson's prompt lies between the corners' cards.
 pub(super) fn draw_prompt(canvas: &mut Canvas, words: &str) {
     on_both_sides(canvas, |canvas, board| {
-        draw_line(canvas, words, vec2(0.0, -22.0 - MARGIN), board.size.x - 2.0 * (CARD.x + MARGIN) - 56.0, HEADING);
+        let max_width = board.size.x - 2.0 * (CARD.x + MARGIN) - 56.0;
+        let width = canvas.width(words, HEADING);
+        if width <= max_width {
+            return draw_line(canvas, words, vec2(0.0, -22.0 - MARGIN), max_width, HEADING);
+        }
+        let (first, second) = canvas.split_line(words, 0.58 * width, HEADING);
+        let card = Primitive::rect(vec2(0.0, -33.0 - MARGIN), vec2(max_width.min(0.6 * width) + 40.0, 66.0), 22.0);
+        canvas.draw(card, PANEL.faded(0.9));
+        let lines: &[_] = if second.is_empty() { &[(first, 0.0)] } else { &[(first, -12.0), (second, 12.0)] };
+        for &(line, y) in lines {
+            canvas.fitted_text(line, card.centre + y * Vec2::Y, card.size.x - 40.0, HEADING, Colour::WHITE);
+        }
     });
 }
 

@@ -133,7 +133,7 @@ impl View for SandboxView {
     }
 
     fn is_supervised(game: &Sandbox) -> bool {
-        game.is_supervised()
+        game.is_supervised() || game.lesson().is_some()
     }
 
     fn is_locked(game: &Sandbox) -> bool {

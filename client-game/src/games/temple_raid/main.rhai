@@ -42,7 +42,7 @@ fn board(game, table) {
     for (found, index) in game.path {
         figures.push(chamber(found).at(chamber_place(index)).piece(`chamber ${game.raid} ${index}`));
     }
-    figures.push(both_ways(group(gauges(game)).at(0, 188)));
+    figures.push(if game.phase != Phase::Over { both_ways(group(gauges(game)).at(0, 188)) });
     for (raider, seat) in game.raiders {
         if raider == () { continue; }
         let home = homes[seat];

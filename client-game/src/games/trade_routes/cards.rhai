@@ -44,15 +44,16 @@ fn lobby(table) {
         steps.push(group([sign.at(-30, 0), words]).at(-186, 52 * index - 46));
     }
     let count = players.filter(|player| player != ()).len;
+    let words = if count < 2 { tr("Seat two or more") } else { tr("Start with {}", count) };
     let start = play(0, Move::SetUp.of(players));
     figures + [
         group([
             framed(520, 356),
-            other_sides(tr("Trade Routes"), xy(520, 356)),
+            other_sides(words, xy(520, 356), if count > 1 { NAVY } else { PAPER }, start),
             caption(tr("Trade Routes"), 42).fit(470).fill(NAVY).at(0, -128),
             text(tr("Twelve rounds to become the island’s first merchant"), 15).fit(480).fill(FAINT).at(0, -92),
             steps,
-            button(if count < 2 { tr("Seat two or more") } else { tr("Start with {}", count) }, 210, 46, if count > 1 { NAVY }, start).at(0, 128),
+            button(words, 210, 46, if count > 1 { NAVY }, start).at(0, 128),
         ]).piece("lobby"),
     ]
 }
@@ -102,7 +103,7 @@ fn results(merchants, winners, table) {
     let heading = if winners.len == 1 { tr("{} wins", NAMES[winners[0]]) } else { tr("A shared win") };
     let figures = [
         framed(600, height),
-        other_sides(heading, xy(600, height)),
+        other_sides(heading, xy(600, height), NAVY, ()),
         caption(heading, 34).fill(if winners.len == 1 { COLOURS[winners[0]] } else { NAVY }).at(0, top + 46),
         if table.selected == () { button(tr("See the map"), 132, 40, PAPER, remember("map", true)).at(-72, -top - 44) },
     ];

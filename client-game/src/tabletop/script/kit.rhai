@@ -72,14 +72,13 @@ fn sheet(width, height) {
 
 fn framed(width, height) { [sheet(width, height), rect(width - 14, height - 14, 7).outline(1, BRASS).opacity(0.6)] }
 
-// Repeats a card's heading on tabs, for those who stand at its left, behind it and at its right.
-fn other_sides(words, size) {
+// Repeats a card's heading or its button on tabs, for those who stand at its left, behind it and at its right.
+fn other_sides(words, size, colour, action) {
     let tabs = [];
     for side in 1..4 {
         let reach = if side == 2 { size } else { xy(size.y, size.x) };
-        let width = min(reach.x - 30, 300.0);
-        let tab = group([rect(width, 30, 10).fill(NAVY).outline(1.5, BRASS), text(words, 18).bold().fit(width - 16)]);
-        tabs.push(tab.turn(90 * side).at(polar(reach.y / 2 + 13, 90 * side + 90)));
+        let tab = button(words, min(reach.x - 30, 224.0), 34, colour, action);
+        tabs.push(tab.turn(90 * side).at(polar(reach.y / 2 + 21, 90 * side + 90)));
     }
     tabs
 }

@@ -109,6 +109,8 @@ fn lobby(count, game, table) {
     }
     let seated = players.filter(|player| player != ()).len;
     let words = if seated < GAME.fewest { tr("Seat {} or more", GAME.fewest) } else { tr("Start with {}", seated) };
+    let can_start = seated >= GAME.fewest;
+    let start = play(0, set_up(players, option, game));
     let makes_way = table.memory.get("rules") != ();
     let wifi = if !makes_way { table.wifi };
     let card = [
@@ -116,13 +118,13 @@ fn lobby(count, game, table) {
         text(GAME.blurb, 15).fit(290).fill(FAINT).at(0, -58),
         text(if wifi == () { tr("Scan the code at your seat") } else { tr("Then scan the code at your seat") }, 17).bold().fit(300).fill(INK).at(0, -20),
         group(choices).at(0, 26),
-        button(words, 224, 46, if seated >= GAME.fewest { GOLD }, play(0, set_up(players, option, game))).at(0, 86),
+        button(words, 224, 46, if can_start { GOLD }, start).at(0, 86),
     ];
     let joining = if wifi != () {
         group([text(tr("First join the Wi-Fi"), 16).bold().fit(164).fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
     };
     let width = if wifi == () { 330 } else { 510 };
-    figures + [group([group(framed(width, 270)).at(165 - width / 2, 0), card, joining, if !makes_way { group(other_sides(tr("Scan the code at your seat"), xy(width, 270))).at(165 - width / 2, 0) }]).at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
+    figures + [group([group(framed(width, 270)).at(165 - width / 2, 0), card, joining, if !makes_way { group(other_sides(words, xy(width, 270), if can_start { GOLD } else { PAPER }, start)).at(165 - width / 2, 0) }]).at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
 }
 
 fn option(table) { table.memory.get("option") ?? GAME.values[0] }
@@ -167,7 +169,7 @@ fn blind_pad(seat, words, is_open) {
     ])
 }
 
-fn tally(amount, words) { group([text(amount, 30).bold().fit(44).fill(INK).at(0, -6), text(words, 11.5).fit(56).fill(FAINT).at(0, 20)]) }
+fn tally(amount, words) { group([text(amount, 30).bold().fit(44).fill(INK).at(0, -6), text(words, 11.5).fit(45).fill(FAINT).at(0, 20)]) }
 
 // `scores` has () for an empty seat. An `order` of 1 puts the lowest first.
 fn results(scores, order, winners, unit, names, table) {
@@ -189,7 +191,7 @@ fn results(scores, order, winners, unit, names, table) {
             text(`${each[1]} ${unit}`, 18).right().fill(INK).at(156, 0),
         ]).at(0, top + 94 + 36 * row));
     }
-    group([figures, other_sides(heading, xy(380, height)), new_game_button(table).at(0, -top - 40)]).piece("results")
+    group([figures, other_sides(heading, xy(380, height), NAVY, ()), new_game_button(table).at(0, -top - 40)]).piece("results")
 }
 
 // Repeats a figure so that it can be read from both long sides.
