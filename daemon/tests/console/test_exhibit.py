@@ -3,7 +3,11 @@
 import json
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
+
+# What these test is the same in every browser.
+pytestmark = pytest.mark.parametrize("browser", ["chromium"], indirect=True, scope="session")
 
 SECRET = "hunter2-hunter2"
 CONFIG = f"""

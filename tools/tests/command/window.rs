@@ -168,7 +168,8 @@ fn keys_work_the_sandboxs_tools_and_start_tanks() {
     let (_server, display) = virtual_display();
     let (_daemon, url) = Running::daemon("simulator");
     let dir = TestFolder::new();
-    let settings = "idle_s = 1000\nsandbox.landscapes = 'kept'\ntuning.sandbox.soak_mm_s = 0";
+    let settings =
+        "idle_s = 1000\nsandbox.landscapes = 'kept'\nphones.listen = '127.0.0.1:0'\ntuning.sandbox.soak_mm_s = 0";
     let game = Running::start(&mut play(&dir, &display, &url, "sandbox", settings));
     let act = |words: &str| xdotool(&display, words);
     game.line_with("frames/s");
@@ -181,10 +182,14 @@ fn keys_work_the_sandboxs_tools_and_start_tanks() {
         game.line_with("frames/s").contains(" 0.0 litres")
     });
     act("key k");
-    wait_until(|| dir.path("kept/Saved_01.asc").exists());
+    let saved = || {
+        let files = dir.path("kept/visitors").read_dir().ok()?.flatten();
+        files.map(|file| file.path()).find(|path| path.extension().is_some_and(|it| it == "asc"))
+    };
+    wait_until(|| saved().is_some());
     act("key l");
-    game.line_with("% like \"Saved 01\"");
-    assert!(dir.text("kept/Saved_01.asc").starts_with("ncols"));
+    game.line_with("% like \"Volcano\"");
+    assert!(std::fs::read_to_string(saved().unwrap()).unwrap().starts_with("ncols"));
 
     leave(&game, &display);
     act("mousemove 571 595 click 1");
