@@ -30,7 +30,7 @@ def test_the_remote_gives_a_lesson_in_the_tables_language_and_the_second_screen_
         expect(remote.locator("#problem")).to_have_text(answer)
     remote.get_by_role("button", name="Vulkan").click()
     table.await_output('in the lesson "Volcano"')
-    assert table.codes() == []
+    eventually(lambda: not table.codes())
 
     remote.goto("about:blank")
     remote.goto(link)
