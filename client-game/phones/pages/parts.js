@@ -7,6 +7,9 @@ const DOUBLE_TAP_MS = 500;
 
 let lastTap = { face: "", x: 0, y: 0, at: -Infinity };
 
+/** @param {string} selector @returns {HTMLElement} */
+export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
 /**
  * @param {string} kind A tag with classes, such as "div.card.red"
  * @param {...(Node | string)} children

@@ -6,7 +6,7 @@ import { hearts } from "./hearts.js";
 import { connect, hasCode } from "./connection.js";
 import { dropMove, playMove, sendMove, settleMove, turnOf } from "./moves.js";
 import { sendName, showName } from "./name.js";
-import { NAMES, banner, button, table } from "./parts.js";
+import { NAMES, banner, button, find, table } from "./parts.js";
 import { templeRaid } from "./temple-raid.js";
 import { tr } from "./words.js";
 
@@ -20,9 +20,7 @@ const CLOSE_NOTICES = {
   replaced: [tr("Your seat is open elsewhere"), tr("It is in another tab.")],
 };
 
-const [header, main, standing, toast, offline] = ["header", "main", "#standing", "#toast", "#offline"].map(
-  (selector) => /** @type {HTMLElement} */ (document.querySelector(selector)),
-);
+const [header, main, standing, toast, offline] = ["header", "main", "#standing", "#toast", "#offline"].map(find);
 let toastTimer = 0;
 let isMidTap = false;
 /** @type {State<unknown> | undefined} */

@@ -1,6 +1,6 @@
 // The teacher's remote. Each answer of the table says how it stands, so several remotes agree.
 
-import { button, make } from "../parts.js";
+import { button, find, make } from "../parts.js";
 import { loadItem, saveItem } from "../storage.js";
 import { tr } from "../words.js";
 
@@ -9,8 +9,6 @@ const TIMEOUT_MS = 5000;
 const CONTOURS_MM = [0, 5, 10, 20, 50];
 const SWITCHES = /** @type {const} */ (["rain", "freeze", "lock", "section", "marbles"]);
 
-/** @param {string} selector @returns {HTMLElement} */
-const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const sea = /** @type {HTMLInputElement} */ (find("#sea"));
 const password = /** @type {HTMLInputElement} */ (find("#password"));
 

@@ -1,5 +1,6 @@
 // The second screen: the sand as a turning relief, and a section through it.
 
+import { find } from "../parts.js";
 import "../words.js";
 import { Relief } from "./relief.js";
 import { drawSection } from "./section.js";
@@ -8,8 +9,6 @@ const POLL_MS = 120;
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 5000;
 
-/** @param {string} selector @returns {HTMLElement} */
-const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const section = /** @type {HTMLCanvasElement} */ (find("#section"));
 const relief = await Relief.on(/** @type {HTMLCanvasElement} */ (find("#relief")));
 

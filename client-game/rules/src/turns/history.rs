@@ -112,7 +112,8 @@ impl<M: Model> Match<M> {
     /// Gives a person's seat to the computer, or back to them.
     pub fn set_stand_in(&mut self, seat: usize, has_stand_in: bool) -> Result<(), Refusal> {
         Refusal::unless(self.model.player(seat) == Some(Player::Person), "No person has this seat")?;
-        if if has_stand_in { self.stand_ins.insert(seat) } else { self.stand_ins.remove(&seat) } {
+        let has_changed = if has_stand_in { self.stand_ins.insert(seat) } else { self.stand_ins.remove(&seat) };
+        if has_changed {
             self.replace_model(self.model.clone(), seat);
         }
         Ok(())

@@ -37,15 +37,13 @@ fn draw_castle(canvas: &mut Canvas, base: &Base, colour: Colour) {
     let wall = Primitive::rect(vec2(0.0, 3.0), vec2(base.width - 20.0, Base::THICKNESS - 6.0), 2.0);
     let between_towers = base.width - 2.0 * TOWER_SIZE.x;
     let count = (between_towers / 15.0) as u32;
-    for index in 0..count {
-        let x = between_towers * ((index as f32 + 0.5) / count as f32 - 0.5);
-        if has_merlon(base, index, count) {
-            canvas.draw(Primitive::rect(vec2(x, -15.0), MERLON_SIZE, 1.0), light);
-        }
+    let merlons = (0..count)
+        .map(|index| (between_towers * ((index as f32 + 0.5) / count as f32 - 0.5), has_merlon(base, index, count)));
+    for (x, _) in merlons.clone().filter(|&(_, stands)| stands) {
+        canvas.draw(Primitive::rect(vec2(x, -15.0), MERLON_SIZE, 1.0), light);
     }
     canvas.draw_gradient(wall, light, dark);
-    for index in (0..count).filter(|&index| !has_merlon(base, index, count)) {
-        let x = between_towers * ((index as f32 + 0.5) / count as f32 - 0.5);
+    for (x, _) in merlons.filter(|&(_, stands)| !stands) {
         let crack = [vec2(0.0, -12.0), vec2(-3.0, -4.0), vec2(3.0, 1.0), vec2(-1.0, 10.0)];
         canvas.line(crack.map(|point| point + x * Vec2::X), false, 2.2, STEEL);
     }

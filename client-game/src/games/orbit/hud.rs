@@ -97,8 +97,8 @@ fn draw_popup(canvas: &mut Canvas, game: &Orbit, event: Event, age_s: f32) {
     }
 }
 
-/// Draws an announcement for each side, smaller for the short ones. `margin_s` is the time to its start or its end, whichever is nearer, and
-/// fades it.
+/// Draws an announcement for each side, smaller for the short ones. `margin_s` is the time to its start or its end,
+/// whichever is nearer, and fades it.
 fn announce(canvas: &mut Canvas, game: &Orbit, margin_s: f32, draw: impl Fn(&mut Canvas)) {
     for seat in Seat::ALL {
         let is_long = matches!(seat, Seat::Bottom | Seat::Top);

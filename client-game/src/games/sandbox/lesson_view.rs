@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use tabletide_kit::{
     Board, Burst, Canvas, Colour, ParticleKind, Primitive, RngExt, TextStyle, ViewContext, clock_s, phrase, tr,
 };
-use tabletide_rules::sandbox::{House, River, Sandbox, SeaButton, Snow, Volcano};
+use tabletide_rules::sandbox::{House, Land, River, Sandbox, SeaButton, Snow, Volcano};
 
 use super::cards::{self, GOLD, HEADING, MUTED, PANEL, SMALL};
 use super::contour_labels::metres;
@@ -54,7 +54,8 @@ pub(super) fn draw_cards(canvas: &mut Canvas, game: &Sandbox) {
     } else if let Some(snow) = &nature.snow {
         cards::in_corner(canvas, 1.0, 0.0, |canvas| draw_season_card(canvas, snow, game.tuning.metres_per_mm));
     } else if lesson.has_sea_buttons {
-        cards::in_corner(canvas, 1.0, 0.0, |canvas| draw_sea_card(canvas, game));
+        let dry = dry_percent(&game.land);
+        cards::in_corner(canvas, 1.0, 0.0, |canvas| draw_sea_card(canvas, game, dry));
     }
 }
 
@@ -147,16 +148,17 @@ fn draw_season_card(canvas: &mut Canvas, snow: &Snow, metres_per_mm: f32) {
     draw_words(canvas, tr(name), phrase("Snow above {} m", &[&line]));
 }
 
-fn draw_sea_card(canvas: &mut Canvas, game: &Sandbox) {
-    let land = &game.land;
+fn dry_percent(land: &Land) -> usize {
     let sea_mm = land.sea_mm();
-    let dry = land
-        .ground
+    land.ground
         .as_ref()
-        .map_or(0, |ground| 100 * ground.heights.iter().filter(|&&mm| mm > sea_mm).count() / ground.heights.len());
+        .map_or(0, |ground| 100 * ground.heights.iter().filter(|&&mm| mm > sea_mm).count() / ground.heights.len())
+}
+
+fn draw_sea_card(canvas: &mut Canvas, game: &Sandbox, dry: usize) {
     canvas.draw(Primitive::disc(DIAL, 31.0).outlined(5.0), WATER);
     canvas.arc(DIAL, 31.0, [-FRAC_PI_2, TAU * dry as f32 / 100.0], 9.0, Colour::hex(0x8fc461));
     canvas.formatted_text(format_args!("{dry}%"), DIAL, TextStyle::heavy(17.0), Colour::WHITE);
-    let rise = metres(land.sea_rise_mm.round(), game.tuning.metres_per_mm);
+    let rise = metres(game.land.sea_rise_mm.round(), game.tuning.metres_per_mm);
     draw_words(canvas, phrase("Sea: {} m", &[&format_args!("{rise:+}")]), phrase("{}% is land", &[&dry]));
 }

@@ -163,10 +163,8 @@ fn stand_in_question(seat) {
 
 // An HTML element with words in it. Those between stars are bold.
 fn element(name, words) {
-    words.replace("&", "&amp;");
-    words.replace("<", "&lt;");
     let inner = "";
-    for (part, index) in words.split("*") { inner += if index % 2 == 1 { `<b>${part}</b>` } else { part }; }
+    for (part, index) in escape(words).split("*") { inner += if index % 2 == 1 { `<b>${part}</b>` } else { part }; }
     `<${name}>${inner}</${name}>`
 }
 
