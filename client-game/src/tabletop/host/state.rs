@@ -36,7 +36,7 @@ pub(crate) struct Host<M: BoardGame> {
     /// There is one blind for each seat.
     pub(super) blinds: Vec<Blind>,
     pub(super) options: TabletopOptions,
-    pub(super) tuning: Tuning,
+    pub(in crate::tabletop) tuning: Tuning,
     pub(super) refusal: Option<ShownRefusal>,
     pub(super) awaited: Option<Awaited>,
     pub(in crate::tabletop) has_voice: bool,

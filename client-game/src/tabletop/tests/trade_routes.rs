@@ -5,12 +5,15 @@ use tabletide_protocol::{Message, Table};
 use tabletide_rules::trade_routes::Move;
 
 use super::*;
+use crate::tabletop::controller::Change;
 
 #[test]
 fn random_taps_never_break_the_script_and_a_loaded_game_has_the_same_picture() {
     for (seed, size) in [(1, [1000.0, 750.0]), (2, [500.0, 900.0])] {
         let mut fixture = Fixture::new();
         let mut random = Rng::with_seed(seed);
+        // A tap may give a seat to the computer, whose moves would come in real time.
+        fixture.host.tuning.pace_s = f32::INFINITY;
         fixture.table.apply(&Message::Table(Table::of_size(size)));
         fixture.step(Vec::new());
         for place in [PERSON_AT_THE_TOP, START] {
@@ -28,6 +31,10 @@ fn random_taps_never_break_the_script_and_a_loaded_game_has_the_same_picture() {
             fixture.tap_later(target.centre_from_target.translation);
             assert_eq!(fixture.notices(), "");
         }
+        for seat in [0, 3] {
+            fixture.host.controller.make(0, seat, Change::StandIn(false)).unwrap();
+        }
+        fixture.host.scene.dialogs.fill(().into());
         fixture.host.scene.memory.clear();
         fixture.host.scene.is_stale = true;
         fixture.step(Vec::new());
