@@ -158,7 +158,7 @@ impl<V: View> GameRunner for ViewRunner<V> {
             is_over: game.is_over(),
             offers_tool: V::offers_tool(game),
             tool_questions: std::array::from_fn(|tool| V::tool_question(tool, game)),
-            is_turn_based: V::IS_TURN_BASED,
+            has_long_pauses: V::has_long_pauses(game),
             has_remote_input: V::has_remote_input(game),
             is_supervised: V::is_supervised(game),
             is_locked: V::is_locked(game),

@@ -100,7 +100,12 @@ pub trait View: Sized + 'static {
         false
     }
 
-    /// Whether somebody is in charge of the table, as a teacher is in a lesson. It then does not go idle.
+    /// Whether people may think or watch for long without touching the table. It then goes idle much later.
+    fn has_long_pauses(_game: &Self::Game) -> bool {
+        Self::IS_TURN_BASED
+    }
+
+    /// Whether somebody is in charge of the table, as a teacher with the remote is. It then does not go idle.
     fn is_supervised(_game: &Self::Game) -> bool {
         false
     }
@@ -139,7 +144,7 @@ pub(crate) struct GameStatus {
     pub is_over: bool,
     pub offers_tool: bool,
     pub tool_questions: [Option<&'static str>; MAX_TOOLS],
-    pub is_turn_based: bool,
+    pub has_long_pauses: bool,
     pub has_remote_input: bool,
     pub is_supervised: bool,
     pub is_locked: bool,

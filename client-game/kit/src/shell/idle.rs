@@ -15,12 +15,12 @@ pub(super) const ATTRACT_S: f32 = 120.0;
 /// A shape that has been still for longer, or a touch that is slower, may have been left on the table.
 const MAX_STILL_S: f32 = 0.5;
 const MIN_SPEED_MM_S: f32 = 50.0;
-/// A turn-based game counts as idle only after this many times the usual timeout.
-const TURN_BASED_IDLE_FACTOR: f32 = 10.0;
+/// A game with long pauses counts as idle only after this many times the usual timeout.
+const LONG_PAUSE_IDLE_FACTOR: f32 = 10.0;
 
 impl Shell {
     pub(super) fn idle_factor(&self) -> f32 {
-        if self.game_status.is_turn_based && self.screen != Screen::Launcher { TURN_BASED_IDLE_FACTOR } else { 1.0 }
+        if self.game_status.has_long_pauses && self.screen != Screen::Launcher { LONG_PAUSE_IDLE_FACTOR } else { 1.0 }
     }
 
     /// Whether somebody is at the table. While bots play, the simulator's hands and a mouse that only moves do not

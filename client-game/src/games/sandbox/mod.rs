@@ -132,8 +132,12 @@ impl View for SandboxView {
         game.lesson().is_some()
     }
 
+    fn has_long_pauses(game: &Sandbox) -> bool {
+        game.lesson().is_some()
+    }
+
     fn is_supervised(game: &Sandbox) -> bool {
-        game.is_supervised() || game.lesson().is_some()
+        game.is_supervised()
     }
 
     fn is_locked(game: &Sandbox) -> bool {

@@ -76,11 +76,23 @@ fn the_simulators_own_hands_do_not_send_the_bots_away_but_a_click_does() {
 fn a_board_game_waits_longer_and_for_as_long_as_phones_play() {
     let mut fixture = Fixture::new(Sense::Touch, Some(CANNONS));
     fixture.shell.idle_timeout_s = 1.0;
-    fixture.shell.game_status.is_turn_based = true;
+    fixture.shell.game_status.has_long_pauses = true;
     for (has_remote_input, seconds, screen) in
         [(true, 15.0, Screen::Playing), (false, 9.0, Screen::Playing), (false, 2.0, Screen::Attract)]
     {
         fixture.shell.game_status.has_remote_input = has_remote_input;
+        fixture.wait(seconds);
+        assert_eq!(fixture.shell.screen, screen);
+    }
+}
+
+#[test]
+fn a_supervised_table_goes_idle_only_after_its_teacher_has_left() {
+    let mut fixture = Fixture::new(Sense::Depth, Some(SANDBOX));
+    for (is_supervised, seconds, screen) in
+        [(true, 200.0, Screen::Playing), (false, 59.0, Screen::Playing), (false, 2.0, Screen::Attract)]
+    {
+        fixture.shell.game_status.is_supervised = is_supervised;
         fixture.wait(seconds);
         assert_eq!(fixture.shell.screen, screen);
     }
