@@ -1,5 +1,6 @@
 //! Smooths away the cliffs beside an arm. The daemon holds the sand that an arm hides, so a hole that is being dug ends in
-//! a wall there. No sand stands so steeply, which tells such a wall from a real slope.
+//! a wall there. No sand stands so steeply, which tells such a wall from a real slope, and it is new, which tells it from
+//! a block that lies in the sand.
 
 use glam::{Affine2, Vec2};
 use tabletide_protocol::Shape;
@@ -8,13 +9,35 @@ const MAX_SLOPE: f32 = 1.1;
 /// The smoothing is whole this near to an arm's outline, and ends at the second distance.
 const REACH_MM: [f32; 2] = [70.0, 170.0];
 
-/// Its grids are kept only so that they need not be allocated again.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct CliffSmoother {
+    /// Each cell's height when no arm was last near it.
+    undisturbed: Vec<f32>,
     distances: Vec<f32>,
+    of_heights: Envelopes,
+    of_changes: Envelopes,
+}
+
+/// The nearest surfaces without a cliff, from below and from above.
+#[derive(Debug, Clone, Default)]
+struct Envelopes {
     below: Vec<f32>,
     /// This one is upside down.
     above: Vec<f32>,
+}
+
+impl Envelopes {
+    fn fit(&mut self, values: impl Iterator<Item = f32> + Clone, columns: usize, rise: f32) {
+        for (envelope, sign) in [(&mut self.below, 1.0), (&mut self.above, -1.0)] {
+            envelope.clear();
+            envelope.extend(values.clone().map(|value| sign * value));
+            limit_rise(envelope, columns, rise);
+        }
+    }
+
+    fn middle(&self, index: usize) -> f32 {
+        (self.below[index] - self.above[index]) / 2.0
+    }
 }
 
 impl CliffSmoother {
@@ -29,8 +52,10 @@ impl CliffSmoother {
     ) -> bool {
         let mut arms = arms.peekable();
         if arms.peek().is_none() {
+            heights.clone_into(&mut self.undisturbed);
             return false;
         }
+        self.undisturbed.resize(heights.len(), 0.0);
         self.distances.clear();
         self.distances.resize(heights.len(), f32::INFINITY);
         let last = Vec2::new(columns as f32, (heights.len() / columns) as f32) - 1.0;
@@ -45,17 +70,19 @@ impl CliffSmoother {
             }
         }
         limit_rise(&mut self.distances, columns, cell / ground_from_table.x_axis.length());
-        for (envelope, sign) in [(&mut self.below, 1.0), (&mut self.above, -1.0)] {
-            envelope.clear();
-            envelope.extend(heights.iter().map(|height| sign * height));
-            limit_rise(envelope, columns, MAX_SLOPE * cell);
-        }
+        let changes = heights.iter().zip(&self.undisturbed).map(|(height, undisturbed)| height - undisturbed);
+        self.of_changes.fit(changes, columns, MAX_SLOPE * cell);
+        self.of_heights.fit(heights.iter().copied(), columns, MAX_SLOPE * cell);
         let [whole_mm, end_mm] = REACH_MM;
-        for (((height, distance_mm), below), above) in
-            heights.iter_mut().zip(&self.distances).zip(&self.below).zip(&self.above)
-        {
-            let share = ((end_mm - distance_mm) / (end_mm - whole_mm)).clamp(0.0, 1.0);
-            *height += share * ((below - above) / 2.0 - *height);
+        for (index, (height, undisturbed)) in heights.iter_mut().zip(&mut self.undisturbed).enumerate() {
+            let share = ((end_mm - self.distances[index]) / (end_mm - whole_mm)).clamp(0.0, 1.0);
+            if share == 0.0 {
+                *undisturbed = *height;
+            }
+            // A cell moves only as far as both agree: an old wall is no change, and a removed one is no wall.
+            let as_wall = self.of_heights.middle(index) - *height;
+            let as_change = self.of_changes.middle(index) - (*height - *undisturbed);
+            *height += share * as_wall.max(as_change.min(0.0)).min(as_change.max(0.0));
         }
         true
     }

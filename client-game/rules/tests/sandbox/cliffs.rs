@@ -23,3 +23,18 @@ fn a_wall_beside_an_arm_becomes_a_slope_while_other_walls_and_real_slopes_stay()
     assert!(near < 1.5 && far > 4.0 && after.0 > 4.0, "{near} {far} {after:?}");
     assert!((dune_mm - after.2).abs() < 0.1);
 }
+
+#[test]
+fn a_block_keeps_its_shape_when_an_arm_comes_and_leaves_no_trace_when_the_arm_takes_it() {
+    let mut rig = GameRig::on_sand(sandbox(), |_| 0.0);
+    let mut seen = |block_mm: f32, sand_mm: f32, arms| {
+        rig.shape(|place| if (place.x - 200.0).abs() < 15.0 { block_mm } else { sand_mm });
+        rig.show(arms);
+        rig.run(0.1);
+        [175.0, 200.0].map(|x| rig.game.land.ground.as_ref().unwrap().height_at(vec2(x, 200.0)).round())
+    };
+    let arm = || vec![hand(vec2(260.0, 200.0), 20.0)];
+    assert_eq!(seen(80.0, 0.0, Vec::new()), [0.0, 80.0]);
+    assert_eq!(seen(80.0, 0.1, arm()), [0.0, 80.0]);
+    assert_eq!(seen(0.0, 0.0, arm()), [0.0, 0.0]);
+}
