@@ -107,18 +107,22 @@ impl Land {
         self.goal.as_ref().map(|goal| &goal.landscape).or(self.pending_landscape.as_ref())
     }
 
-    /// In a lesson the bots make no rain, and rivers end in the sea.
+    pub(super) fn stop_bots(&mut self) {
+        self.weather.stop_bots();
+    }
+
+    /// The sea takes up the water that reaches it in a lesson, and where it has been raised over lakes.
     pub(super) fn step(&mut self, table: &State, is_lesson: bool) {
         if self.steps.is_multiple_of(READ_EVERY) {
             self.read_sand(table);
-            if is_lesson || self.is_raining_everywhere {
+            if is_lesson || self.is_raining_everywhere || self.sea_rise_mm > 0.0 {
                 self.water.remove_below(self.sea_mm(), INTO_SEA_SHARE);
             }
         }
         self.steps += 1;
         let has_room = self.has_room_for_water();
         let Some(ground) = &self.ground else { return };
-        self.weather.gather(table, ground, has_room && self.tuning.rain_mm_s > 0.0, !is_lesson, &self.tuning);
+        self.weather.gather(table, ground, has_room && self.tuning.rain_mm_s > 0.0, &self.tuning);
         self.weather.rain(&mut self.water, ground, &self.tuning);
         if has_room && self.is_raining_everywhere {
             self.weather.rain_everywhere(&mut self.water, ground);

@@ -41,8 +41,8 @@ pub struct Life {
 
 impl Life {
     /// `abundance` multiplies their numbers. Each tree has a fixed place, so the same land grows the same woods again.
-    pub(super) fn new(seed: u64, size: Vec2, abundance: f32) -> Self {
-        let mut random = Rng::with_seed(seed);
+    pub(super) fn new(size: Vec2, abundance: f32) -> Self {
+        let mut random = Rng::with_seed(1);
         let absent = |species, position| Organism { species, position, heading: Vec2::X, presence: 0.0 };
         let scaled = |count: usize| (count as f32 * abundance).round() as usize;
         let mut trees = Vec::new();

@@ -95,7 +95,8 @@ impl Sandbox {
         self.land.copy(None);
         self.nature = Nature::default();
         self.sea_buttons = SeaButtons::default();
-        self.spawner.stop_showers();
+        self.land.stop_bots();
+        self.spawner.stop_bots();
         self.lesson = lesson;
     }
 

@@ -31,7 +31,7 @@ impl Nature {
             river: lesson.and_then(|it| it.river).map(|setup| River::new(setup, ground, sea_mm)),
             volcano: lesson.and_then(|it| it.volcano).map(|setup| Volcano::new(setup, ground)),
             snow: lesson.and_then(|it| it.snow).map(|setup| Snow::new(setup, cells)),
-            life: lesson.is_none_or(|it| it.has_life).then(|| Life::new(1, ground.size, abundance)),
+            life: lesson.is_none_or(|it| it.has_life).then(|| Life::new(ground.size, abundance)),
             made_for: Some((ground.size, cells)),
             steps: 0,
         }

@@ -36,7 +36,7 @@ impl MarbleSpawner {
     }
 
     /// From now on marbles come only from touches.
-    pub fn stop_showers(&mut self) {
+    pub fn stop_bots(&mut self) {
         self.has_bots = false;
         self.shower_left = 0;
     }

@@ -63,8 +63,12 @@ impl Weather {
         }
     }
 
+    pub fn stop_bots(&mut self) {
+        self.bot_cloud = None;
+    }
+
     /// Grows a cloud under each raised hand, and clears the others. Without `may_rain`, all clouds clear.
-    pub fn gather(&mut self, table: &State, ground: &Ground, may_rain: bool, has_bots: bool, tuning: &Tuning) {
+    pub fn gather(&mut self, table: &State, ground: &Ground, may_rain: bool, tuning: &Tuning) {
         let raised = |shape: &Shape| {
             let lingers = Vec2::from(shape.velocity).length() < PASSING_MM_S && shape.still_s < MAX_STILL_S;
             let hand = shape.hand.filter(|hand| lingers && hand.height_mm >= tuning.rain_height_mm)?;
@@ -73,7 +77,7 @@ impl Weather {
         let sources = table
             .shapes()
             .filter_map(raised)
-            .chain(self.drift(ground).filter(|_| has_bots).map(|position| (None, position)))
+            .chain(self.drift(ground).map(|position| (None, position)))
             .filter(|_| may_rain);
         for cloud in self.clouds.iter_mut().filter(|cloud| sources.clone().all(|(shape, _)| shape != cloud.shape)) {
             cloud.fullness -= STEP_S / CLEARS_S;

@@ -127,3 +127,16 @@ fn a_long_drag_draws_the_section_and_a_short_one_leaves_it() {
     let [top, foot] = [0.0, 1.0].map(|share| rig.game.section.unwrap().sample(&rig.game.land, share)[0]);
     assert!((top - foot - 129.0).abs() < 2.0, "{top} {foot}");
 }
+
+#[test]
+fn a_raised_sea_takes_up_the_lakes_that_it_covers_also_in_free_play() {
+    let mut rig = Rig::on_sand(sandbox(), |place| -mountain(place));
+    rig.run(0.1);
+    let pit = cell(&rig, SIZE / 2.0);
+    rig.game.land.water.pour(pit, 2000.0);
+    rig.run(1.0);
+    assert!(rig.game.land.litres > 0.005);
+    rig.game.land.set_sea_rise(30.0);
+    rig.run(2.0);
+    assert!(rig.game.land.litres < 0.0005);
+}
