@@ -58,8 +58,7 @@ impl Model for Blitz {
     fn list_moves(&self, seat: usize, moves: &mut Vec<Move>) {
         match self.planned_answers.get(seat) {
             None => moves.push(Move::Next),
-            Some(&Some(planned_answer)) => moves.push(Move::Answer(planned_answer)),
-            Some(None) => moves.extend((0..4).map(|choice| Move::Answer(Answer { choice, ms: LIMIT_MS / 2 }))),
+            Some(planned_answer) => moves.extend(planned_answer.map(Move::Answer)),
         }
     }
 

@@ -51,8 +51,10 @@ impl Blitz {
         self.puzzle = (mini.generate)(dice);
         self.answers = [None; SEATS];
         let puzzle = &self.puzzle;
+        // A person may leave their seat to the computer. Its plan has dice of its own, so as not to change the puzzles.
+        let mut stand_in_dice = Dice::new(dice.clone().roll(usize::MAX) as u64);
         self.planned_answers = table.racers.map(|racer| {
-            racer.filter(|racer| racer.player == Player::Computer)?;
+            let dice = if racer?.player == Player::Computer { &mut *dice } else { &mut stand_in_dice };
             let choice = if dice.roll(3) > 0 { puzzle.solution } else { dice.roll(puzzle.choices as usize) as u32 };
             let thinking_ms = if puzzle.choices == 1 { 280 + dice.roll(300) } else { 1400 + dice.roll(2600) };
             Some(Answer { choice, ms: puzzle.opens_ms + thinking_ms as u32 })

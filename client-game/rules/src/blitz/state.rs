@@ -85,7 +85,7 @@ pub struct SeatView {
     pub table: PublicView,
     /// The puzzle, which is only sent while it is being asked.
     pub puzzle: Option<Value>,
-    /// A computer seat is told what it will answer. If it solved the puzzle itself, it would never be wrong.
+    /// The computer is told what it will answer. If it solved the puzzle itself, it would never be wrong.
     #[serde(skip)]
     pub(super) planned_answer: Option<Answer>,
 }

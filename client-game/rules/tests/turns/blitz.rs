@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 use tabletide_rules::blitz::{Answer, Blitz, MINI_GAMES, Move, Phase, Verdict};
-use tabletide_rules::turns::{Match, Model, Player, Refusal};
+use tabletide_rules::turns::{Match, Model, Player, Refusal, play_out};
 
 /// Returns the right choice, and the time from which it may be made.
 fn solve(mini: &str, puzzle: &Value) -> (u32, u32) {
@@ -64,4 +64,16 @@ fn every_mini_game_comes_once_and_is_judged_by_truth_and_then_by_speed() {
         }
         assert_eq!((seen.len(), game.model().summary()), (8, "seat 1 wins with 40 points".into()));
     }
+}
+
+#[test]
+fn the_computer_plays_as_well_in_a_persons_seat_as_in_its_own() {
+    let players = std::array::from_fn(|seat| [Player::Person, Player::Computer].get(seat).copied());
+    let mut points = [0.0; 2];
+    for seed in 0..20 {
+        let set_up = Move::SetUp { players, rounds: 16, minis: MINI_GAMES.len() };
+        let game = play_out::<Blitz>(seed, set_up, Blitz::SEARCH_BUDGET);
+        points = [0, 1].map(|seat| points[seat] + game.model().evaluate(seat));
+    }
+    assert!((0.85..1.15).contains(&(points[0] / points[1])), "{points:?}");
 }
