@@ -57,10 +57,10 @@ pub(crate) fn read(mut file: impl BufRead + Seek) -> Result<Elevations> {
 }
 
 /// Skips comments, and a heading before the first point. Further columns, such as colours, are ignored.
-fn for_each_point(file: impl BufRead, mut visit: impl FnMut([f64; 3])) -> Result<()> {
+fn for_each_point(mut file: impl BufRead, mut visit: impl FnMut([f64; 3])) -> Result<()> {
     let mut has_begun = false;
     let mut columns = [0, 1, 2];
-    for (line, number) in file.split(b'\n').zip(1..) {
+    for (line, number) in std::iter::from_fn(|| next_line(&mut file).transpose()).zip(1..) {
         let line = line?;
         let line = String::from_utf8_lossy(&line);
         let line = line.trim_start_matches('\u{feff}').trim();
@@ -74,6 +74,24 @@ fn for_each_point(file: impl BufRead, mut visit: impl FnMut([f64; 3])) -> Result
         }
     }
     Ok(())
+}
+
+/// Excel on a Mac ends its lines with a bare CR.
+fn next_line(file: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    while let buffer @ [_, ..] = file.fill_buf()? {
+        let length = buffer.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(buffer.len());
+        let ending = buffer.get(length).copied();
+        line.extend_from_slice(&buffer[..length]);
+        file.consume(length + usize::from(ending.is_some()));
+        if ending == Some(b'\r') && file.fill_buf()?.starts_with(b"\n") {
+            file.consume(1);
+        }
+        if ending.is_some() {
+            return Ok(Some(line));
+        }
+    }
+    Ok((!line.is_empty()).then_some(line))
 }
 
 /// The columns of x, y and the height, if a heading names all three.

@@ -35,6 +35,7 @@ fn points_in_any_order_and_any_notation_give_the_same_model_as_sarndboxs_grid() 
     for text in [
         XYZ.into(),
         Vec::from_iter(XYZ.lines().rev()).join("\r\n"),
+        XYZ.replace('\n', "\r"),
         format!("\u{feff}X,Y,Z\n{}", XYZ.replace(' ', ",")),
         "id,Elevation (m),lat,lon\n7,1.5,30,0\n7,2,30,30\n7,3,30,60\n7,4,0,0\n7,5,0,30\n7,6,0,60".into(),
         format!("# Höhen\n{}", XYZ.replace(' ', ";").replace('.', ",")),
@@ -50,6 +51,7 @@ fn a_damaged_file_says_why_and_no_damage_makes_a_reader_panic() {
         ("it.hgt", &srtm()[..17], "no square of heights"),
         ("it.grid", &grid()[..40], "no whole SARndbox grid"),
         ("it.xyz", b"0 0 1\n1 one 2", "line 2: "),
+        ("it.xyz", b"0 0 1\r\n\r1 one 2", "line 3: "),
         ("it.xyz", b"0 0 1\n1 0 2", "cover no area"),
     ] {
         assert!(read(name, bytes).unwrap_err().contains(reason), "{reason}");
