@@ -108,7 +108,10 @@ fn results(merchants, winners, table) {
         if table.selected == () { button(tr("See the map"), 132, 40, PAPER, remember("map", true)).at(-72, -top - 44) },
     ];
     for (name, column) in SCORES { figures.push(text(tr(name), 13).fit(58).fill(FAINT).at(62 * column - 122, top + 90)); }
+    let homes = seats(table.size);
     for (each, row) in ranked {
+        let place = 1 + ranked.index_of(|other| other.points == each.points && other.coins == each.coins);
+        figures.push(placing(place, ranked.len, `${each.points} ${tr("points")}`, homes[each.seat]));
         let cells = [
             if each.seat in winners { rect(560, 36, 10).fill(GOLD).opacity(0.45) },
             trader(each.seat).at(-256, 0),

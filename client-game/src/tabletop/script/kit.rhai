@@ -83,6 +83,16 @@ fn other_sides(words, size, colour, action) {
     tabs
 }
 
+// Tells a seat its place in the results, above its area.
+fn placing(place, count, score, home) {
+    let figures = [
+        rect(190, 28, 14).fill(if place == 1 { GOLD } else { PAPER }).outline(1.5, BRASS),
+        text(tr("Place {} of {}", place, count), 15).bold().left().fit(98).fill(INK).at(-83, 0),
+        text(score, 15).right().fit(64).fill(INK).at(83, 0),
+    ];
+    seated(group(figures).at(0, -69), home)
+}
+
 // `face` is words or a figure. Without a colour it is dull, but can still be tapped, to hear why not.
 fn button(face, width, height, colour, action) {
     let face = if type_of(face) == "string" { text(face, 15).bold().fit(width - 10) } else { face };

@@ -124,7 +124,13 @@ fn lobby(count, game, table) {
         group([text(tr("First join the Wi-Fi"), 16).bold().fit(164).fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
     };
     let width = if wifi == () { 330 } else { 510 };
-    figures + [group([group(framed(width, 270)).at(165 - width / 2, 0), card, joining, if !makes_way { group(other_sides(words, xy(width, 270), if can_start { GOLD } else { PAPER }, start)).at(165 - width / 2, 0) }]).at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
+    let next_option = remember("option", GAME.values[(GAME.values.index_of(option) + 1) % GAME.values.len]);
+    let tabs = if !makes_way {
+        other_sides(words, xy(width, 270), if can_start { GOLD } else { PAPER }, start)
+            + other_sides(`${option} ${GAME.unit}  ›`, xy(width + 84, 354), NAVY, next_option)
+    };
+    let whole = group([group([framed(width, 270), tabs]).at(165 - width / 2, 0), card, joining]);
+    figures + [whole.at(if makes_way { 190 } else { width / 2 - 165 }, 0).piece("lobby"), seat_panels(homes, table)]
 }
 
 fn option(table) { table.memory.get("option") ?? GAME.values[0] }
@@ -183,7 +189,10 @@ fn results(scores, order, winners, unit, names, table) {
         framed(380, height),
         text(heading, 34).bold().fit(340).fill(if winners.len == 1 { COLOURS[winners[0]] } else { NAVY }).at(0, top + 44),
     ];
+    let homes = seats(scores.len, table.size);
     for (each, row) in ranked {
+        let place = if each[0] in winners { 1 } else { 1 + ranked.filter(|other| other[0] in winners || order * other[1] < order * each[1]).len };
+        figures.push(placing(place, ranked.len, `${each[1]} ${unit}`, homes[each[0]]));
         figures.push(group([
             if each[0] in winners { rect(340, 34, 10).fill(GOLD).opacity(0.45) },
             disc(9).fill(COLOURS[each[0]]).at(-148, 0),

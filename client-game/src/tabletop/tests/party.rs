@@ -65,6 +65,9 @@ fn draws_a_whole_game<M: BoardGame>() {
             Some((seat, random.choice(moves)?))
         });
     }
+    let model = fixture.host.controller.game.model();
+    let seated = (0..M::SEATS).filter_map(|seat| model.player(seat)).count();
+    assert!(fixture.shows(&format!("Place 1 of {}", seated)));
     fixture.press("Rules");
     let place = fixture.place_of("New game").unwrap();
     for _ in 0..5 {
@@ -81,6 +84,16 @@ fn the_scripts_draw_every_state_of_a_whole_game_and_ask_before_a_new_one() {
     draws_a_whole_game::<TempleRaid>();
     draws_a_whole_game::<Blitz>();
     draws_a_whole_game::<TradeRoutes>();
+}
+
+#[test]
+fn the_length_of_a_game_can_be_chosen_from_any_side() {
+    let mut fixture = fixture::<Hearts>();
+    for side in [vec2(-228.0, 0.0), vec2(0.0, -198.0), vec2(228.0, 0.0)] {
+        let shows_100 = fixture.shows("100 points  ›");
+        fixture.tap_later(side);
+        assert_eq!([fixture.shows("50 points  ›"), fixture.shows("100 points  ›")], [shows_100, !shows_100]);
+    }
 }
 
 #[test]
