@@ -60,9 +60,14 @@ fn draw_heading(canvas: &mut Canvas, words: &str) {
     canvas.fitted_text(words, -23.0 * Vec2::Y, 210.0, HEADING, Colour::WHITE);
 }
 
+/// The height between two marks of a scale.
+pub(super) fn scale_step_mm(table_mm: Vec2) -> f32 {
+    if relief(table_mm) > 0.6 { 50.0 } else { 20.0 }
+}
+
 fn draw_heights(canvas: &mut Canvas, game: &Sandbox, palette: &Palette) {
     let relief = relief(canvas.size_mm);
-    let step_mm = if relief > 0.6 { 50.0 } else { 20.0 };
+    let step_mm = scale_step_mm(canvas.size_mm);
     let level_mm = |share: f32| (5.2 * share - 2.4) * step_mm;
     draw_heading(canvas, tr("Height in metres"));
     draw_scale(canvas, [-104.0, 104.0], |share| palette.colour(level_mm(share) - game.land.sea_rise_mm, relief));

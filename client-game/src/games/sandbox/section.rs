@@ -5,10 +5,15 @@ use tabletide_kit::{Canvas, Colour, Primitive, TextStyle};
 use tabletide_rules::sandbox::{Sandbox, Section, relief};
 
 use super::cards::{self, CARD, MUTED, PANEL, SMALL};
+use super::contour_labels::metres;
+use super::legend::scale_step_mm;
 
+const SCALE: TextStyle = TextStyle::medium(11.0);
 const LETTERS: [&str; 2] = ["A", "B"];
-const SLICES: u8 = 92;
-const PLOT: Vec2 = vec2(184.0, 72.0);
+const SLICES: u8 = 88;
+const PLOT: Vec2 = vec2(176.0, 72.0);
+/// The plot lies to the right of its scale.
+const PLOT_SHIFT: Vec2 = vec2(20.0, 0.0);
 /// The plot reaches from so far under the sea to so far above it, in a box of the usual size.
 const RANGE_MM: [f32; 2] = [-100.0, 160.0];
 
@@ -24,7 +29,9 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Sandbox, section: &Section) {
     cards::in_corner(canvas, -1.0, CARD.y + 8.0, |canvas| {
         // The profile runs the way that its reader sees the line run.
         let right = (canvas.screen_from_table.inverse() * canvas.screen_from_local).x_axis;
-        draw_profile(canvas, game, section, (ends[1] - ends[0]).dot(right).signum());
+        canvas.at(PLOT_SHIFT, Vec2::X, |canvas| {
+            draw_profile(canvas, game, section, (ends[1] - ends[0]).dot(right).signum());
+        });
     });
 }
 
@@ -40,7 +47,13 @@ fn draw_profile(canvas: &mut Canvas, game: &Sandbox, section: &Section, directio
             canvas.block(corner, vec2(width, height), Colour::hex(rgb));
         }
     }
+    for mm in [-1.0, 0.0, 1.0, 2.0].map(|steps| steps * scale_step_mm(canvas.size_mm)) {
+        let y = PLOT.y * (0.5 - (mm - low) / (high - low));
+        canvas.draw(Primitive::rect(vec2(0.0, y), vec2(PLOT.x, 0.8), 0.0), MUTED.faded(0.45));
+        canvas.fitted_text(metres(mm, game.tuning.metres_per_mm), vec2(-PLOT.x / 2.0 - 22.0, y), 36.0, SCALE, MUTED);
+    }
     for (side, letter) in [-direction, direction].into_iter().zip(LETTERS) {
-        canvas.text(letter, vec2(side * (PLOT.x / 2.0 + 13.0), 0.0), SMALL.bold(), MUTED);
+        let place = vec2(side * (PLOT.x / 2.0 - 6.0), 2.0 - PLOT.y / 2.0);
+        canvas.text(letter, place, SMALL.bold(), Colour::WHITE);
     }
 }
