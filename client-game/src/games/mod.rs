@@ -2,6 +2,7 @@
 
 mod blitz;
 mod cannons;
+mod crown;
 mod fireworks;
 mod hearts;
 mod orbit;

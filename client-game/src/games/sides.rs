@@ -5,6 +5,8 @@ use tabletide_kit::{Board, Canvas, Colour, Primitive, Seat, TextStyle, clock_s};
 use tabletide_rules::{END_GUARD_S, Side};
 use tabletide_words::tr;
 
+use super::crown::draw_crown;
+
 pub(super) const YELLOW: Colour = Colour::hex(0xffdd3c);
 pub(super) const FLAME: Colour = Colour::hex(0xff8a24);
 pub(super) const STEEL: Colour = Colour::hex(0x151a2b);
@@ -54,7 +56,7 @@ pub(super) fn draw_result(canvas: &mut Canvas, board: &Board, winner: Option<Sid
                 canvas.fitted_text(headline, Vec2::ZERO, 600.0, style, Colour::WHITE);
                 if winner == Some(side) {
                     for x in [-200.0, 200.0] {
-                        draw_crown(canvas, vec2(x, -86.0));
+                        draw_crown(canvas, vec2(x, -86.0), 40.0, YELLOW);
                     }
                 }
                 let pulsing =
@@ -77,16 +79,9 @@ pub(super) fn draw_result(canvas: &mut Canvas, board: &Board, winner: Option<Sid
                 );
                 if let Some(winner) = winner {
                     draw_emblem(canvas, winner, card.centre + vec2(-24.0, -16.0), 14.0, Colour::WHITE);
-                    draw_crown(canvas, card.centre + vec2(22.0, -16.0));
+                    draw_crown(canvas, card.centre + vec2(22.0, -16.0), 40.0, YELLOW);
                 }
             });
         });
     }
-}
-
-fn draw_crown(canvas: &mut Canvas, centre: Vec2) {
-    let corners = [[-16, 12], [-20, -10], [-8, 0], [0, -15], [8, 0], [20, -10], [16, 12]];
-    let corners = corners.map(|[x, y]| centre + vec2(x as f32, y as f32));
-    canvas.fill(&corners.map(Into::into), &[], YELLOW);
-    canvas.line(corners, true, 1.5, YELLOW);
 }

@@ -12,6 +12,7 @@ use super::neon::NIGHT;
 use super::objects::POLICE_BLUE;
 use super::police::MicrophoneState;
 use super::zones::MUTED;
+use crate::games::crown::draw_crown;
 use crate::games::sides::YELLOW;
 
 const POPUP_DURATION_S: f32 = 0.9;
@@ -66,7 +67,7 @@ impl Hud {
             Phase::RoundOver(winner) => announce(canvas, game, (6.0 - game.phase_s).min(game.phase_s), |canvas| {
                 let Some(livery) = winner.map(livery) else { return headline(canvas, tr("A DRAW"), 58.0, MUTED) };
                 headline(canvas, &phrase("{} WINS", &[&tr(livery.name)]).to_string(), 58.0, livery.colour);
-                canvas.at(vec2(0.0, -62.0), 2.6 * Vec2::X, |canvas| icons::crown(canvas, YELLOW));
+                draw_crown(canvas, vec2(0.0, -64.0), 58.0, YELLOW);
             }),
             Phase::Before(_) => {}
         }

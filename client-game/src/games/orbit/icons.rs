@@ -47,17 +47,6 @@ pub(super) fn robot(canvas: &mut Canvas, colour: Colour) {
     }
 }
 
-pub(super) fn crown(canvas: &mut Canvas, colour: Colour) {
-    let points = [[-9.0, 5.0], [-11.0, -5.0], [-5.0, 0.0], [0.0, -8.0], [5.0, 0.0], [11.0, -5.0], [9.0, 5.0]];
-    canvas.fill(&points, &[], colour);
-    bars(
-        canvas,
-        (0..points.len()).map(|index| [points[index], points[(index + 1) % points.len()]].map(Vec2::from)),
-        1.6,
-        colour,
-    );
-}
-
 /// Draws a hand with one finger out, whose tip is at the origin.
 pub(super) fn finger(canvas: &mut Canvas, colour: Colour) {
     canvas.draw(Primitive::rect(vec2(5.5, 25.0), vec2(23.0, 17.0), 7.0), colour);

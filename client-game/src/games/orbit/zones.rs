@@ -13,6 +13,7 @@ use super::icons;
 use super::liveries::{HOSTILE, livery};
 use super::neon::NIGHT;
 use super::objects::draw_hull;
+use crate::games::crown::draw_crown;
 use crate::games::sides::YELLOW;
 
 pub(super) const MUTED: Colour = Colour::hex(0x9fb0d8);
@@ -77,7 +78,7 @@ fn draw_zone(canvas: &mut Canvas, game: &Orbit, pilot: usize, zone: &Zone) {
     canvas.formatted_text(format_args!("{}", state.score), vec2(0.0, 20.0), TextStyle::heavy(size), Colour::WHITE);
     if game.leader() == Some(pilot) {
         canvas.glow(vec2(0.0, -RIM / 2.0), 26.0, NIGHT);
-        canvas.at(vec2(0.0, -RIM / 2.0), 1.1 * Vec2::X, |canvas| icons::crown(canvas, YELLOW));
+        draw_crown(canvas, vec2(0.0, -RIM / 2.0), 25.0, YELLOW);
     }
     let left = (game.tuning.walks_away_s - state.idle_s) / IDLE_WARNING_S;
     if left < 1.0 {

@@ -10,7 +10,7 @@ use tabletide_maps::{Elevations, write_ascii_grid, write_stl};
 use tabletide_protocol::HeightMap;
 
 /// Each takes about a megabyte.
-pub(super) const MAX_KEPT: usize = 200;
+const MAX_KEPT: usize = 200;
 const JPEG_QUALITY: u8 = 92;
 
 #[derive(Clone)]
@@ -91,4 +91,7 @@ fn the_oldest_landscapes_make_room_and_no_other_file_is_served_or_deleted() {
     for (name, is_served) in [(&*names[0], true), (&first, false), ("mine", false), ("../visitors/mine", false)] {
         assert_eq!(["jpg", "stl"].map(|kind| store.file(&format!("{name}.{kind}")).is_some()), [is_served; 2]);
     }
+    let [picture, stl, grid] = ["jpg", "stl", "asc"].map(|kind| store.file(&format!("{}.{kind}", names[0])));
+    assert!(picture.unwrap().starts_with(b"\xff\xd8") && grid.is_none());
+    assert!(stl.is_some_and(|stl| stl.len() == 84 + 50 * usize::from(stl[80])));
 }
