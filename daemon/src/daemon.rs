@@ -106,6 +106,7 @@ impl Daemon {
             config_view: OnceLock::new(),
             usage: config.path.as_deref().map(UsageStore::beside).unwrap_or_default(),
             screenshots: Default::default(),
+            game_logs: Default::default(),
             waits_for_slow_clients: false,
         };
         let network = Network::start(listener, server, &config.tuio_out).inspect_err(|_| recorder.finish())?;

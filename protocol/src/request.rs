@@ -18,6 +18,8 @@ pub enum Request {
     Count(Usage),
     /// The window's picture, as a JPEG. It answers `screenshot_wanted`.
     Screenshot(Vec<u8>),
+    /// The end of the game's log. It is sent just before the `screenshot`.
+    Log(String),
 }
 
 /// How much the table has been used since the last such report.

@@ -107,7 +107,10 @@ fn each_request_has_its_golden_bytes() {
     let count = Request::Count(Usage { game: Some("tanks".into()), visits: 1, chosen: 2, played_s: 10.0 });
     let project = Request::Project(vec![137, 80]);
     let screenshot = Request::Screenshot(vec![255, 216]);
-    for (name, request) in [("steer", steer), ("project", project), ("count", count), ("screenshot", screenshot)] {
+    let log = Request::Log("ok\n".into());
+    for (name, request) in
+        [("steer", steer), ("project", project), ("count", count), ("screenshot", screenshot), ("log", log)]
+    {
         for (format, extension) in FORMATS {
             assert_eq!(request.encode(format), golden(name, extension));
             assert_eq!(Request::decode(&golden(name, extension), format).unwrap(), request);

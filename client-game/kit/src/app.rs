@@ -337,7 +337,7 @@ impl App {
         let entry = &mut self.catalog.entries[self.shell.game];
         entry.problem = ending.err();
         if let Some(problem) = &entry.problem {
-            eprintln!("warning: {:?}: {}", entry.name, problem.replace(char::is_control, " "));
+            crate::log!("warning: {:?}: {}", entry.name, problem.replace(char::is_control, " "));
         }
         self.shell.end_game();
     }

@@ -71,7 +71,7 @@ impl Catalog {
         for entry in found {
             match self.find(&entry.name) {
                 Some(game) if game < self.built_in => {
-                    eprintln!(
+                    crate::log!(
                         "warning: the games folder's {:?} has the name of a built-in game; rename it",
                         entry.name
                     );

@@ -121,7 +121,7 @@ impl Connection {
                     self.has_connected = true;
                     self.problem = None;
                     if was_disconnected {
-                        eprintln!("connected to the daemon");
+                        crate::log!("connected to the daemon");
                     }
                 }
                 Event::Message(Message::Status(status)) => {
@@ -131,12 +131,12 @@ impl Connection {
                 Event::Message(Message::Shapes(_)) => self.frames += 1,
                 Event::Message(Message::Touches(new)) => touches.extend(new.events),
                 Event::Lost(reason) if self.table().has_ended() && !was_disconnected => {
-                    eprintln!("{reason}");
+                    crate::log!("{reason}");
                     self.problem = Some(Problem::new(tr("The recording has ended"), "", true));
                 }
                 Event::Lost(reason) => {
                     if !was_disconnected {
-                        eprintln!("warning: {}; trying again", reason.replace(char::is_control, " "));
+                        crate::log!("warning: {}; trying again", reason.replace(char::is_control, " "));
                     }
                     let heading =
                         if self.has_connected { "The daemon has gone away" } else { "Waiting for the daemon" };

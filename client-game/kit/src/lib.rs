@@ -69,6 +69,8 @@
 
 // Each group of modules uses only those above it.
 
+mod log;
+
 mod canvas;
 mod connection;
 mod monitor;
@@ -119,6 +121,7 @@ pub use glam::{self, Vec2, vec2};
 pub use input::{KeyCode, MOUSE_TOUCH, MouseMode, Role, is_key_pressed, mouse_wheel};
 pub use interface::{Activity, GameInfo, Hint, Options, Requirement, THUMBNAIL_SIZE, Tool, View, ViewContext};
 pub use launcher::{Launcher, play};
+pub use log::log_line;
 pub use particles::{Burst, ParticleKind, Particles};
 pub use replay::replay;
 pub use session::Session;

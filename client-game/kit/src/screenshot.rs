@@ -1,4 +1,4 @@
-//! Saves the window's picture, or sends it to the daemon for a glitch report.
+//! Saves the window's picture, or sends it and the log to the daemon for a glitch report.
 
 use std::path::{Path, PathBuf};
 
@@ -33,6 +33,7 @@ impl Screenshot {
 pub(crate) fn send_if_wanted(connection: &mut Connection) {
     const QUALITY: u8 = 60;
     if std::mem::take(&mut connection.is_screenshot_wanted) {
+        connection.client.send(&Request::Log(crate::log::recent()));
         let whole = Photo::of_window();
         let mut versions = (1..16).filter_map(|step| whole.cropped([0, 0], whole.size, step).jpeg(QUALITY).ok());
         if let Some(jpeg) = versions.find(|jpeg| jpeg.len() <= MAX_MESSAGE_BYTES) {

@@ -30,7 +30,7 @@ impl VolumeStore {
         let current = read(&path).ok().filter(is_valid).unwrap_or(Stored { volume: configured, configured });
         let writer = BackgroundWriter::start(move |stored| {
             if let Err(error) = write(&path, stored) {
-                eprintln!("warning: cannot keep the volume in {}: {error}", path.display());
+                crate::log!("warning: cannot keep the volume in {}: {error}", path.display());
             }
         });
         Self { current, writer }

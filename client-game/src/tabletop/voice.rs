@@ -33,7 +33,7 @@ impl Voice {
         match self.synthesis.take_if(|thread| thread.is_finished()).and_then(|thread| thread.join().ok()) {
             Some(Ok(speech)) => speaker.play_samples(&speech.samples, speech.sample_rate),
             Some(Err(error)) => {
-                eprintln!(
+                tabletide_kit::log!(
                     "warning: there are no spoken prompts: {error:#}\n  install espeak-ng, or set `voice = false`"
                 );
                 self.has_failed = true;

@@ -104,6 +104,7 @@ impl<'a> Replay<'a> {
             config_view: Default::default(),
             usage: Default::default(),
             screenshots: Default::default(),
+            game_logs: Default::default(),
             waits_for_slow_clients,
         };
         let network = Network::start(listener, server, &config.tuio_out)?;

@@ -20,6 +20,7 @@ pub(super) async fn carry_out(request: Request, server: &Arc<ServerState>) -> Re
         }
         // It fails if no report is being made, and the picture is then not kept.
         Request::Screenshot(jpeg) => server.screenshots.send(Some(jpeg)).map_err(|_| "no screenshot is wanted".into()),
+        Request::Log(text) => server.game_logs.send(Some(text)).map_err(|_| "no log is wanted".into()),
         _ if !server.steering.is_available() => Err("no source can be steered: only the simulator can".into()),
         Request::Steer(request) => steer(request, server),
         Request::Project(_) if server.hub.with_state(|state| state.pattern().is_none()) => Ok(()),

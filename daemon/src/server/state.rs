@@ -34,6 +34,8 @@ pub(crate) struct ServerState {
     pub usage: UsageStore,
     /// The latest picture of a game's window, for a glitch report.
     pub screenshots: watch::Sender<Option<Vec<u8>>>,
+    /// The log that the game has sent with it.
+    pub game_logs: watch::Sender<Option<String>>,
     /// A replay in lockstep never drops a client for being slow.
     pub waits_for_slow_clients: bool,
 }

@@ -71,6 +71,8 @@ class Table:
 
             display = start(["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24"]).stdout.readline().strip()
             environment = os.environ | {"DISPLAY": f":{display}", "XDG_DATA_HOME": str(self.file.parent)}
+            # With no ALSA config, it has a warning to log on any machine.
+            environment["ALSA_CONFIG_PATH"] = os.devnull
             launcher = start([PROGRAM, "play", "--events", "--connect", self.stream], env=environment)
             next(line for line in launcher.stdout if "frames/s" in line)
             yield

@@ -48,9 +48,10 @@ def test_a_glitch_report_has_every_part_and_no_secret(serve, page, tmp_path):
     expect(page.get_by_text("cannot log in").first).to_be_visible()
     with table.window():
         report = zipfile.ZipFile(download(page, "Make a glitch report"))
-    parts = {"about.txt", "config.toml", "log.txt", "picture.jpg", "recording.mcap", "status.json"}
+    parts = {"about.txt", "config.toml", "game-log.txt", "log.txt", "picture.jpg", "recording.mcap", "status.json"}
     assert set(report.namelist()) == parts, report.read("about.txt")
     assert report.read("picture.jpg").startswith(b"\xff\xd8") and b"log in with [hidden]" in report.read("log.txt")
+    assert b"there is no sound" in report.read("game-log.txt")
     assert json.loads(report.read("status.json"))
     report.extractall(tmp_path / "report")
     table.run("export", tmp_path / "report/recording.mcap", "--out", tmp_path / "report/export")

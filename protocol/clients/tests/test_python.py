@@ -31,7 +31,7 @@ def until(client, condition):
 
 def test_the_golden_messages_fit_the_schemas_and_the_types_and_add_up(tabletide):
     for name, message in GOLDEN.items():
-        kind = "request" if name in ("steer", "project", "count", "screenshot") else "message"
+        kind = "request" if name in ("steer", "project", "count", "screenshot", "log") else "message"
         schema = json.loads((ROOT / f"protocol/{kind}.schema.json").read_text())
         jsonschema.validate(message, schema)
         assert not jsonschema.Draft202012Validator(schema).is_valid({key: {} for key in message})

@@ -43,7 +43,7 @@ impl Output {
                 }
                 Err(error) if error.to_string() != last_reason => {
                     last_reason = error.to_string();
-                    eprintln!("warning: there is no sound, because {last_reason}; trying again");
+                    crate::log!("warning: there is no sound, because {last_reason}; trying again");
                 }
                 Err(_) => {}
             }

@@ -63,7 +63,7 @@ fn keep_listening(options: &OrbitOptions, shared: &Weak<Mutex<ListenerState>>) {
     while let Err(error) = listen(options, shared) {
         let reason = format!("{error:#}");
         if std::mem::replace(&mut last_reason, reason) != last_reason {
-            eprintln!("warning: the profanity police cannot listen, because {last_reason}");
+            tabletide_kit::log!("warning: the profanity police cannot listen, because {last_reason}");
         }
         if let Some(shared) = shared.upgrade() {
             lock(&shared).microphone_state = MicrophoneState::Broken;

@@ -25,7 +25,7 @@ impl Notice {
 
     pub fn fail(&mut self, error: &anyhow::Error) {
         let cause = format!("{error:#}").replace("\n ", ";").replace(char::is_control, " ");
-        eprintln!("warning: {cause}");
+        tabletide_kit::log!("warning: {cause}");
         *self = Self { words: tr("That did not work. The log says why").into(), cause, left_s: SHOWN_S };
     }
 

@@ -139,12 +139,12 @@ impl<M: BoardGame> Host<M> {
         if self.printed_error != self.scene.error {
             self.printed_error.clone_from(&self.scene.error);
             if let Some(error) = &self.printed_error {
-                eprintln!("warning: {error}");
+                tabletide_kit::log!("warning: {error}");
             }
         }
         for warning in self.controller.warnings.drain(..) {
             if self.warnings.extract_if(.., |(shown, _)| *shown == warning).count() == 0 {
-                eprintln!("warning: {warning}");
+                tabletide_kit::log!("warning: {warning}");
             }
             self.warnings.push((warning, WARNING_S));
         }

@@ -28,7 +28,7 @@ impl Panels {
         let sites = options.sites.iter().cloned().chain(own_site).collect();
         let program = tabletide_browser::find(options.browser.as_deref());
         if let (None, Some(named)) = (&program, &options.browser) {
-            eprintln!("warning: there are no web panels, because there is no program {}", named.display());
+            tabletide_kit::log!("warning: there are no web panels, because there is no program {}", named.display());
         }
         Self { browser: program.map(|program| Browser::new(program, sites)), all: Vec::new() }
     }

@@ -35,6 +35,8 @@ pub(super) async fn download(State(server): State<Arc<ServerState>>) -> Result<i
 async fn screenshot(server: &ServerState) -> Result<Vec<u8>> {
     anyhow::ensure!(server.hub.has_client(|client| client.reports), "no game's window is connected");
     let mut screenshots = server.screenshots.subscribe();
+    // A log is taken only while somebody waits for it.
+    let _logs = server.game_logs.subscribe();
     server
         .hub
         .publish(vec![Message::ScreenshotWanted(ScreenshotWanted { within_s: SCREENSHOT_TIMEOUT.as_secs_f32() })]);
@@ -49,6 +51,7 @@ fn assemble(server: &ServerState, screenshot: Result<Vec<u8>>) -> Result<Vec<u8>
     let path = config.as_ref().and_then(|config| config.path.clone()).context("the daemon has no config file");
     let config_text = path.and_then(|path| secrets.tidy_config(&read_small_text(&path)?));
     let overview = serde_json::to_string_pretty(&server.overview())?;
+    let game_log = server.game_logs.send_replace(None).context("no game has sent one");
     let recorder = server.recorder.as_ref().context("it is a replay");
     let recording = recorder.and_then(|recorder| recorder.excerpt(MAX_RECORDING_BYTES));
 
@@ -57,6 +60,7 @@ fn assemble(server: &ServerState, screenshot: Result<Vec<u8>>) -> Result<Vec<u8>
     let parts = [
         ("config.toml", config_text.map(String::into_bytes)),
         ("log.txt", Ok(secrets.hide(&log::recent()).into())),
+        ("game-log.txt", game_log.map(|text| secrets.hide(&text).into())),
         ("status.json", Ok(secrets.hide(&overview).into())),
         ("picture.jpg", screenshot),
         ("recording.mcap", recording.map(|excerpt| excerpt.file)),

@@ -61,7 +61,7 @@ fn start_reader(path: &Path, pads: &Pads) -> Option<JoinHandle<()>> {
     let slot = pads.connect(&name)?;
     Some(thread::spawn(move || {
         let Err(error) = read(&mut device, &slot);
-        eprintln!("player {} has lost the pad {name:?}: {error}", slot.player + 1);
+        crate::log!("player {} has lost the pad {name:?}: {error}", slot.player + 1);
     }))
 }
 

@@ -12,7 +12,7 @@ const FIRST_NUMBERED: u16 = 0x120;
 pub(super) fn watch(pads: Pads) {
     std::thread::spawn(move || match Gilrs::new() {
         Ok(gilrs) => read(gilrs, &pads),
-        Err(error) => eprintln!("warning: gamepads cannot be read: {error}"),
+        Err(error) => crate::log!("warning: gamepads cannot be read: {error}"),
     });
 }
 
@@ -28,7 +28,7 @@ fn read(mut gilrs: Gilrs, pads: &Pads) {
             }
             EventType::Disconnected => {
                 if let Some(slot) = slots.remove(&id) {
-                    eprintln!("player {} has lost the pad {:?}", slot.player + 1, gilrs.gamepad(id).name());
+                    crate::log!("player {} has lost the pad {:?}", slot.player + 1, gilrs.gamepad(id).name());
                 }
                 continue;
             }

@@ -78,8 +78,8 @@ impl Pads {
     pub fn connect(&self, name: &str) -> Option<PadSlot> {
         let slot = self.claim_slot();
         match &slot {
-            Some(slot) => eprintln!("player {} has the pad {name:?}", slot.player + 1),
-            None => eprintln!("warning: every player has a pad, so {name:?} is left out"),
+            Some(slot) => crate::log!("player {} has the pad {name:?}", slot.player + 1),
+            None => crate::log!("warning: every player has a pad, so {name:?} is left out"),
         }
         slot
     }
