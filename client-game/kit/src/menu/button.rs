@@ -4,6 +4,8 @@ use glam::{Affine2, Vec2};
 use tabletide_kit_core::Board;
 use tabletide_protocol::{Phase, State, Touch, TouchKind};
 
+use super::recent_moves::RecentMoves;
+
 /// A hand or a finger that is faster is passing, or digging.
 const PASSING_MM_S: f32 = 100.0;
 /// A button is larger by this margin for a hand, which is harder to aim than a finger.
@@ -16,6 +18,7 @@ pub(crate) struct Pointers<'a> {
     pub board: &'a Board,
     pub table: &'a State,
     pub events: &'a [Touch],
+    pub recent_moves: &'a RecentMoves,
     /// The fingers on the window itself, in table space.
     pub own_fingers: &'a [Option<Vec2>],
     /// The mouse's position in board space.
@@ -27,7 +30,8 @@ pub(crate) struct Pointers<'a> {
 impl Pointers<'_> {
     /// The positions of the fingers that are still or slow.
     pub fn fingers(&self) -> impl Iterator<Item = Vec2> {
-        let fingers = self.table.touches().filter(|touch| touch.kind != TouchKind::Object && is_slow(touch.velocity));
+        let fingers = self.table.touches().filter(|touch| touch.kind != TouchKind::Object);
+        let fingers = fingers.filter(|touch| is_slow(touch.velocity) || !self.recent_moves.contains(touch.id));
         let own = self.own_fingers.iter().flatten().map(|&finger| finger.into());
         fingers.map(|touch| touch.position).chain(own).map(|position| self.board.point(position))
     }

@@ -3,6 +3,7 @@
 mod button;
 mod double_tap;
 mod pause_gesture;
+mod recent_moves;
 
 use glam::Vec2;
 use tabletide_kit_core::Stick;
@@ -10,6 +11,7 @@ use tabletide_kit_core::Stick;
 pub(crate) use button::{Button, Pointers, Press};
 pub(crate) use double_tap::DoubleTapFilter;
 pub(crate) use pause_gesture::PauseGesture;
+pub(crate) use recent_moves::RecentMoves;
 
 /// A stick that is tilted further has been flicked.
 const FLICK: f32 = 0.5;

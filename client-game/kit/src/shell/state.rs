@@ -7,7 +7,7 @@ use tabletide_protocol::State;
 use super::layout::{self, Choice};
 use super::screen::{Screen, ShellAction};
 use crate::interface::{GameInfo, GameStatus};
-use crate::menu::{Button, DoubleTapFilter, Menu, PauseGesture};
+use crate::menu::{Button, DoubleTapFilter, Menu, PauseGesture, RecentMoves};
 use crate::settings::Settings;
 use crate::usage::Observation;
 
@@ -61,6 +61,7 @@ pub(crate) struct Shell {
     pub(super) confirmation: Option<Confirmation>,
     pub(super) suspended: Option<Suspended>,
     pub(super) double_taps: DoubleTapFilter,
+    pub(super) recent_moves: RecentMoves,
     /// Esc has put the menus in front of a calibration's guide.
     pub(super) is_guide_hidden: bool,
     pub(super) top_volume: f32,
@@ -106,6 +107,7 @@ impl Shell {
             confirmation: None,
             suspended: None,
             double_taps: DoubleTapFilter::default(),
+            recent_moves: RecentMoves::default(),
             is_guide_hidden: false,
             volume: settings.volume,
             top_volume: settings.top_volume,

@@ -47,10 +47,13 @@ impl Shell {
 
         let earlier_screen = self.screen;
         let mouse = ui.mouse.map(|mouse| board.point(mouse.into()));
+        let mut recent_moves = std::mem::take(&mut self.recent_moves);
+        recent_moves.update(&input.touches, elapsed_s);
         let pointers = Pointers {
             board: &board,
             table,
             events: &input.touches,
+            recent_moves: &recent_moves,
             own_fingers: &ui.fingers,
             mouse,
             has_clicked: ui.has_clicked,
@@ -63,6 +66,7 @@ impl Shell {
         } else {
             self.update_screen(&pointers, &input.sticks, ui.has_escaped, is_in_use)
         };
+        self.recent_moves = recent_moves;
         self.sticks = input.sticks;
         self.filter_game_input(input, earlier_screen);
         action

@@ -101,7 +101,11 @@ impl Fixture {
     }
 
     fn touch(&mut self, id: u64, phase: Phase, position: Vec2) {
-        let events = vec![Touch { phase, ..Touch::finger(id, position.into()) }];
+        self.send(Touch { phase, ..Touch::finger(id, position.into()) });
+    }
+
+    fn send(&mut self, touch: Touch) {
+        let events = vec![touch];
         self.input.touches.extend(&events);
         self.table.apply(&Message::Touches(Touches { frame: 0, time_us: 0, more: false, sensor: "it".into(), events }));
         self.wait(FRAME_S);

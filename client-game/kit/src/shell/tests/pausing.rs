@@ -21,6 +21,20 @@ fn a_hand_under_a_depth_camera_works_every_menu_without_a_touch() {
 }
 
 #[test]
+fn a_fast_finger_holds_a_sign_only_once_its_moves_have_ceased() {
+    let mut fixture = Fixture::new(Sense::Infrared, Some(CANNONS));
+    let [first, second] = fixture.pause_gesture(0);
+    fixture.touch(1, Phase::Down, first);
+    fixture.wait(1.1);
+    for _ in 0..30 {
+        fixture.send(Touch { phase: Phase::Move, velocity: [400.0, 0.0], ..Touch::finger(1, second.into()) });
+    }
+    assert_eq!(fixture.shell.screen, Screen::Playing);
+    fixture.wait(0.9);
+    assert_eq!(fixture.shell.screen, Screen::Paused(Seat::Bottom));
+}
+
+#[test]
 fn a_finger_that_holds_a_sign_and_slides_pauses() {
     let mut fixture = Fixture::new(Sense::Infrared, Some(CANNONS));
     let [first, second] = fixture.pause_gesture(0);
