@@ -126,20 +126,23 @@ fn clusters(text: &str) -> impl Iterator<Item = &str> {
 
 fn split_line(text: &str, mut fits: impl FnMut(&str) -> bool) -> (&str, &str) {
     let paragraph = text.lines().next().unwrap_or_default();
-    let mut ends = paragraph.match_indices(' ').map(|(end, _)| end).chain([paragraph.len()]);
+    let mut ends = unicode_linebreak::linebreaks(paragraph).map(|(end, _)| paragraph[..end].trim_end().len());
     let first = ends.next().unwrap_or_default();
     let (line, rest) = text.split_at(ends.take_while(|&end| fits(&text[..end])).last().unwrap_or(first));
     (line, rest.trim_start())
 }
 
 #[test]
-fn a_line_ends_at_a_space_or_a_break_and_no_word_is_lost() {
-    let mut rest = "no sand\n  at /dev/a/long/name so é é é";
+fn a_line_ends_where_its_script_allows_and_no_word_is_lost() {
+    let mut rest = "no sand\n  at /dev/a/long/name Hochgebirge é é\n山を作って、雨を降ら。川を見る";
     let mut lines = Vec::new();
     while !rest.is_empty() {
         let line;
         (line, rest) = split_line(rest, |line| line.chars().count() <= 10);
         lines.push(line);
     }
-    assert_eq!(lines, ["no sand", "at", "/dev/a/long/name", "so é é é"]);
+    assert_eq!(
+        lines,
+        ["no sand", "at /dev/a/", "long/name", "Hochgebirge", "é é", "山を作って、雨を降", "ら。川を見る"]
+    );
 }

@@ -123,7 +123,10 @@ impl ShellView {
         self.help.prepare(shell.game, shell.info());
         let seats: &[Seat] = if has_keys { &[Seat::Bottom] } else { &[Seat::Bottom, Seat::Top] };
         for &seat in seats {
-            canvas.within(shell.board_from_edge(seat), |canvas| {
+            // Inside a game's rim, it would cover the pause menu's tools.
+            let is_playing = shell.screen == Screen::Playing;
+            let place = if is_playing { shell.board_from_edge(seat) } else { shell.board.board_from_seat(seat) };
+            canvas.within(place, |canvas| {
                 canvas
                     .faded(opacity, |canvas| self.help.draw(canvas, shell.info(), connection, has_keys, awaits_start));
             });

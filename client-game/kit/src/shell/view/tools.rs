@@ -24,23 +24,22 @@ pub(super) fn draw_row(canvas: &mut Canvas, shell: &Shell, seat: Seat, runner: O
         canvas.within(button.board_from_button, |canvas| {
             let face = Primitive::rect(Vec2::ZERO, button.size, 18.0);
             canvas.draw_gradient(face, Colour::WHITE.faded(0.08), Colour::WHITE.faded(0.05));
-            canvas.fitted_text(
-                tr(tools[tool].label),
-                -11.0 * Vec2::Y,
-                button.size.x - 12.0,
-                TextStyle::heavy(19.0),
-                Colour::WHITE,
-            );
-            canvas.fitted_text(
-                tr(runner.tool_state(tool)),
-                15.0 * Vec2::Y,
-                button.size.x - 12.0,
-                TextStyle::medium(14.0),
-                ACCENT,
-            );
+            draw_words(canvas, tr(tools[tool].label), tr(runner.tool_state(tool)), button.size.x - 12.0);
             draw_feedback(canvas, button, face, shell.menu.focused() == Some(*choice), ACCENT);
         });
     }
+}
+
+/// A long state takes two lines, and the rest of it is left out.
+fn draw_words(canvas: &mut Canvas, label: &str, state: &str, width: f32) {
+    const STATE: TextStyle = TextStyle::medium(14.0);
+    let (first, rest) = canvas.split_line(state, 1.15 * width, STATE);
+    let (second, rest) = canvas.split_line(rest, width, STATE);
+    let lift = if second.is_empty() { 0.0 } else { 7.0 };
+    canvas.fitted_text(label, vec2(0.0, -11.0 - lift), width, TextStyle::heavy(19.0), Colour::WHITE);
+    canvas.fitted_text(first, vec2(0.0, 15.0 - 1.5 * lift), width, STATE, ACCENT);
+    let more = if rest.is_empty() { "" } else { "…" };
+    canvas.fitted_text(format_args!("{second}{more}"), vec2(0.0, 21.0), width, STATE, ACCENT);
 }
 
 pub(super) fn draw_offers(canvas: &mut Canvas, shell: &Shell) {
