@@ -8,6 +8,8 @@ use tabletide_protocol::Shape;
 const MAX_SLOPE: f32 = 1.1;
 /// The smoothing is whole this near to an arm's outline, and ends at the second distance.
 const REACH_MM: [f32; 2] = [70.0, 170.0];
+/// The daemon lets go of the sand a little after the arm, so each place counts as leaving the arm no faster than this.
+const RETREAT_MM_S: f32 = 110.0;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct CliffSmoother {
@@ -41,7 +43,7 @@ impl Envelopes {
 }
 
 impl CliffSmoother {
-    /// The cells are squares with sides of `cell`. Returns whether there was an arm.
+    /// The cells are squares with sides of `cell`. Returns whether any is still near an arm.
     pub fn smooth<'a>(
         &mut self,
         heights: &mut [f32],
@@ -49,15 +51,21 @@ impl CliffSmoother {
         cell: f32,
         arms: impl Iterator<Item = &'a Shape>,
         ground_from_table: Affine2,
+        elapsed_s: f32,
     ) -> bool {
+        let [whole_mm, end_mm] = REACH_MM;
+        if self.distances.len() != heights.len() {
+            self.distances = vec![f32::INFINITY; heights.len()];
+        }
+        for distance in &mut self.distances {
+            *distance += RETREAT_MM_S * elapsed_s;
+        }
         let mut arms = arms.peekable();
-        if arms.peek().is_none() {
+        if arms.peek().is_none() && self.distances.iter().all(|&distance| distance >= end_mm) {
             heights.clone_into(&mut self.undisturbed);
             return false;
         }
         self.undisturbed.resize(heights.len(), 0.0);
-        self.distances.clear();
-        self.distances.resize(heights.len(), f32::INFINITY);
         let last = Vec2::new(columns as f32, (heights.len() / columns) as f32) - 1.0;
         for arm in arms {
             let corners = arm.outline.iter().map(|&point| ground_from_table.transform_point2(point.into()) / cell);
@@ -73,7 +81,6 @@ impl CliffSmoother {
         let changes = heights.iter().zip(&self.undisturbed).map(|(height, undisturbed)| height - undisturbed);
         self.of_changes.fit(changes, columns, MAX_SLOPE * cell);
         self.of_heights.fit(heights.iter().copied(), columns, MAX_SLOPE * cell);
-        let [whole_mm, end_mm] = REACH_MM;
         for (index, (height, undisturbed)) in heights.iter_mut().zip(&mut self.undisturbed).enumerate() {
             let share = ((end_mm - self.distances[index]) / (end_mm - whole_mm)).clamp(0.0, 1.0);
             if share == 0.0 {

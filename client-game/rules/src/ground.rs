@@ -5,6 +5,8 @@ use tabletide_protocol::State;
 
 use crate::cliffs::CliffSmoother;
 
+/// While the smoothing fades after an arm has left, even unchanged sand is resampled this often.
+const FADE_STEP_S: f32 = 0.1;
 /// 280 × 210, which is about as fine as a camera sees. A coarse height map gets four cells for each of its own, up to
 /// this.
 const MAX_CELLS: f32 = 58_800.0;
@@ -24,7 +26,8 @@ pub struct Ground {
     /// The height map's cells, as they were last read.
     source_cells: Vec<i16>,
     smoother: CliffSmoother,
-    had_arm: bool,
+    is_smoothed: bool,
+    since_read_s: f32,
 }
 
 impl Ground {
@@ -47,7 +50,8 @@ impl Ground {
             fingerprint: 0,
             source_cells: Vec::new(),
             smoother: CliffSmoother::default(),
-            had_arm: false,
+            is_smoothed: false,
+            since_read_s: 0.0,
         };
         ground.update_summary();
         ground
@@ -58,10 +62,13 @@ impl Ground {
     }
 
     /// Resamples the sand, and returns whether it has changed since the last call.
-    pub fn read(&mut self, table: &State, table_from_ground: Affine2) -> bool {
+    pub fn read(&mut self, table: &State, table_from_ground: Affine2, elapsed_s: f32) -> bool {
         let arms = || table.shapes().filter(|shape| shape.hand.is_some());
-        let has_arm_left = self.had_arm && arms().next().is_none();
-        let Some(sand) = table.heights().filter(|sand| self.source_cells != sand.cells() || has_arm_left) else {
+        let has_arm = arms().next().is_some();
+        // A resting arm changes no sand, and that time must not count as time since it left.
+        self.since_read_s = elapsed_s + if has_arm { 0.0 } else { self.since_read_s };
+        let is_fading = self.is_smoothed && !has_arm && self.since_read_s >= FADE_STEP_S;
+        let Some(sand) = table.heights().filter(|sand| self.source_cells != sand.cells() || is_fading) else {
             return false;
         };
         sand.cells().clone_into(&mut self.source_cells);
@@ -69,7 +76,9 @@ impl Ground {
         let cells = (4.0 * sand.cells().len() as f32).clamp(MIN_CELLS, MAX_CELLS);
         self.fill(cells, |position| sand.height_at(table_from_ground.transform_point2(position).into()) * units_per_mm);
         let cell = self.cell().x;
-        self.had_arm = self.smoother.smooth(&mut self.heights, self.columns, cell, arms(), table_from_ground.inverse());
+        let since_s = std::mem::take(&mut self.since_read_s);
+        self.is_smoothed =
+            self.smoother.smooth(&mut self.heights, self.columns, cell, arms(), table_from_ground.inverse(), since_s);
         // Without a blur, the cells of a coarse height map would show as facets.
         self.blur((self.heights.len() / sand.cells().len()).min(16) / 2);
         self.update_summary();

@@ -146,7 +146,7 @@ impl Land {
         self.ground.take_if(|ground| ground.size != size);
         let ground = self.ground.get_or_insert_with(|| Ground::level(size));
         let tolerance_mm = self.tuning.copy_within_mm;
-        if ground.read(table, Affine2::IDENTITY) {
+        if ground.read(table, Affine2::IDENTITY, STEP_S * READ_EVERY as f32) {
             self.water.lay_on(ground);
             if let Some(goal) = &mut self.goal {
                 goal.update_score(ground, tolerance_mm);

@@ -68,7 +68,7 @@ impl Game for Tanks {
         if self.steps.is_multiple_of(READ_EVERY) {
             self.terrain.walls.read(table, &board);
             if self.follows_sand() {
-                self.terrain.read(table, &board);
+                self.terrain.read(table, &board, READ_EVERY as f32 * STEP_S);
             }
         }
         self.steps += 1;

@@ -68,8 +68,8 @@ impl Terrain {
         self.ground.height_at(place) < self.water_level
     }
 
-    pub(super) fn read(&mut self, table: &State, board: &Board) {
-        if self.ground.read(table, board.table_from_board) {
+    pub(super) fn read(&mut self, table: &State, board: &Board, elapsed_s: f32) {
+        if self.ground.read(table, board.table_from_board, elapsed_s) {
             self.walls.remove_from(&mut self.ground);
             self.update_water_and_trees();
         }

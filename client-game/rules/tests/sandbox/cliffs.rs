@@ -7,7 +7,7 @@ use super::sandbox;
 use crate::game_rig::{GameRig, dunes, hand};
 
 #[test]
-fn a_wall_beside_an_arm_becomes_a_slope_while_other_walls_and_real_slopes_stay() {
+fn a_wall_beside_an_arm_becomes_a_slope_until_well_after_it_has_left_while_other_walls_and_real_slopes_stay() {
     let pits = |place: Vec2| if (place.x - 500.0).abs() > 300.0 && place.y < 400.0 { -100.0 } else { dunes(place) };
     let mut rig = GameRig::on_sand(sandbox(), pits);
     let seen = |rig: &mut GameRig<Sandbox>| {
@@ -18,8 +18,13 @@ fn a_wall_beside_an_arm_becomes_a_slope_while_other_walls_and_real_slopes_stay()
     };
     rig.show(vec![hand(vec2(260.0, 200.0), 20.0)]);
     let (near, far, dune_mm) = seen(&mut rig);
+    rig.run(3.0);
     rig.show(Vec::new());
+    rig.run(0.3);
+    let just_after = rig.game.land.ground.as_ref().unwrap().slope_at(vec2(200.0, 200.0)).length();
+    rig.run(1.5);
     let after = seen(&mut rig);
+    assert!(just_after < 1.5, "{just_after}");
     assert!(near < 1.5 && far > 4.0 && after.0 > 4.0, "{near} {far} {after:?}");
     assert!((dune_mm - after.2).abs() < 0.1);
 }
