@@ -42,6 +42,20 @@ def test_the_remote_gives_a_lesson_in_the_tables_language_and_the_second_screen_
     expect(remote.locator("#section")).to_be_visible()
 
 
+def test_a_broken_lesson_leaves_the_last_one_running_and_its_error_goes_with_the_next(table, phone):
+    (table.folder / "lessons").mkdir()
+    (table.folder / "lessons/typo.toml").write_text("colors = 'mars'")
+    table.play("sandbox", "sandbox.lessons = 'lessons'\nsandbox.lesson = 'snow'")
+    table.press("n")
+    remote = phone(scan(table, "t"))
+    expect(remote.locator("[aria-pressed=true]", has_text="Snow")).to_be_visible()
+    remote.get_by_role("button", name="typo").click()
+    expect(remote.locator("#prompt")).to_contain_text("typo.toml:1")
+    remote.get_by_role("button", name="Volcano").click()
+    expect(remote.locator("[aria-pressed=true]", has_text="Volcano")).to_be_visible()
+    assert "typo" not in remote.locator("#prompt").inner_text()
+
+
 def test_a_saved_landscape_is_fetched_by_its_code_and_does_not_join_the_list_to_copy(table, phone):
     table.play("sandbox")
     page = phone(scan(table, "k"))

@@ -20,11 +20,16 @@ pub(super) fn on_both_sides(canvas: &mut Canvas, draw: impl Fn(&mut Canvas, &Boa
 }
 
 /// Draws a card in a corner, and `draw` around its middle. A `side` of -1 is on the reader's left, and 1 on the right.
-pub(super) fn in_corner(canvas: &mut Canvas, side: f32, raised: f32, draw: impl Fn(&mut Canvas)) {
+pub(super) fn in_corner(canvas: &mut Canvas, side: f32, draw: impl Fn(&mut Canvas)) {
+    above_corner(canvas, side, 0.0, CARD, draw);
+}
+
+/// The same for a card of any size, which is `raised` from the edge.
+pub(super) fn above_corner(canvas: &mut Canvas, side: f32, raised: f32, size: Vec2, draw: impl Fn(&mut Canvas)) {
     on_both_sides(canvas, |canvas, board| {
-        let centre = vec2(side * (board.size.x / 2.0 - CARD.x / 2.0 - MARGIN), -CARD.y / 2.0 - MARGIN - raised);
+        let centre = vec2(side * (board.size.x / 2.0 - size.x / 2.0 - MARGIN), -size.y / 2.0 - MARGIN - raised);
         canvas.at(centre, Vec2::X, |canvas| {
-            canvas.draw(Primitive::rect(Vec2::ZERO, CARD, 16.0), PANEL.faded(0.9));
+            canvas.draw(Primitive::rect(Vec2::ZERO, size, 16.0), PANEL.faded(0.9));
             draw(canvas);
         });
     });

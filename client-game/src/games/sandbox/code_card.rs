@@ -34,6 +34,10 @@ impl CodeCard {
         Self { codes, centre, left_s: SHOWN_S }
     }
 
+    pub fn has_caption(&self, wanted: &str) -> bool {
+        self.codes.iter().any(|&(_, caption)| caption == wanted)
+    }
+
     /// Returns whether it still shows.
     pub fn draw(&mut self, canvas: &mut Canvas, elapsed_s: f32) -> bool {
         self.left_s -= elapsed_s;

@@ -25,7 +25,7 @@ pub(super) fn draw(canvas: &mut Canvas, terrain: &Terrain, game: &Sandbox, map_m
     if game.land.ground.is_none() {
         return;
     }
-    cards::in_corner(canvas, -1.0, 0.0, |canvas| match (map_mode, &game.land.goal) {
+    cards::in_corner(canvas, -1.0, |canvas| match (map_mode, &game.land.goal) {
         (MapMode::Height, Some(goal)) => draw_goal(canvas, goal, &terrain.excess_ramp),
         (MapMode::Height, None) => draw_heights(canvas, game, palette),
         (MapMode::Slope, _) => draw_slopes(canvas, &terrain.slope_ramp),

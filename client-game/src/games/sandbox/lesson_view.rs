@@ -50,12 +50,12 @@ pub(super) fn draw_cards(canvas: &mut Canvas, game: &Sandbox) {
     });
     let nature = &game.nature;
     if let Some(river) = &nature.river {
-        cards::in_corner(canvas, 1.0, 0.0, |canvas| draw_flood_card(canvas, river));
+        cards::in_corner(canvas, 1.0, |canvas| draw_flood_card(canvas, river));
     } else if let Some(snow) = &nature.snow {
-        cards::in_corner(canvas, 1.0, 0.0, |canvas| draw_season_card(canvas, snow, game.tuning.metres_per_mm));
+        cards::in_corner(canvas, 1.0, |canvas| draw_season_card(canvas, snow, game.tuning.metres_per_mm));
     } else if lesson.has_sea_buttons {
         let dry = dry_percent(&game.land);
-        cards::in_corner(canvas, 1.0, 0.0, |canvas| draw_sea_card(canvas, game, dry));
+        cards::in_corner(canvas, 1.0, |canvas| draw_sea_card(canvas, game, dry));
     }
 }
 

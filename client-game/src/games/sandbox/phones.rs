@@ -17,6 +17,7 @@ use super::toolbox::Toolbox;
 
 /// A board game that has been set aside may hold the port for a while.
 const RETRY_AFTER: Duration = Duration::from_secs(5);
+const REMOTE_CAPTION: &str = "Teacher’s remote";
 
 pub(super) struct SandboxPhones {
     pub server: Option<SandboxServer>,
@@ -49,7 +50,7 @@ impl SandboxPhones {
         if is_wanted && self.server.is_none() && self.tried_at.is_none_or(|then| then.elapsed() > RETRY_AFTER) {
             let is_first = self.tried_at.replace(Instant::now()).is_none();
             if let (Err(error), true) = (self.serve(), is_first) {
-                eprintln!("warning: {error:#}");
+                tabletide_kit::log!("warning: {error:#}");
             }
         }
         let sent = std::iter::from_fn(|| self.server.as_ref()?.next_command());
@@ -74,9 +75,9 @@ impl SandboxPhones {
     }
 
     pub fn toggle_remote_code(&mut self, game: &Sandbox) -> Result<()> {
-        if self.card.take().is_none() {
+        if self.card.take_if(|card| card.has_caption(REMOTE_CAPTION)).is_none() {
             let link = self.serve()?.remote_link();
-            self.show_code(&link, "Teacher’s remote", game);
+            self.show_code(&link, REMOTE_CAPTION, game);
         }
         Ok(())
     }

@@ -61,8 +61,9 @@ pub(super) enum SavePurpose {
 pub(super) struct Toolbox {
     pub map_mode: MapMode,
     pub notice: Notice,
-    /// The name of the lesson that was last chosen, even if its file could not be read.
     pub lesson: Option<String>,
+    /// The lesson that was last chosen, even if its file could not be read. The tool goes on from it.
+    tried_lesson: Option<String>,
     /// The sand is saved when it is next drawn.
     pub wanted_save: Option<SavePurpose>,
     options: SandboxOptions,
@@ -83,6 +84,7 @@ impl Toolbox {
             map_mode: MapMode::Height,
             notice: Notice::default(),
             lesson: None,
+            tried_lesson: None,
             wanted_save: None,
             options,
             palettes,
@@ -137,10 +139,12 @@ impl Toolbox {
 
     /// Its file is read now, so that a teacher's changes need no restart. `None` is free play.
     pub fn choose_lesson(&mut self, name: Option<&str>, game: &mut Sandbox) -> Result<()> {
+        self.tried_lesson = name.map(String::from);
         let given = self.options.lesson.as_ref().filter(|given| Some(&*given.name) == name);
         let find = |name| LessonFile::find(name, &self.options.lessons_folder);
         let file = given.and_then(LessonFile::read_again).or_else(|| name.map(find)).transpose()?;
         self.show_as(file.as_ref());
+        self.notice = Notice::default();
         game.set_lesson(file.map(|file| file.lesson));
         Ok(())
     }
@@ -174,6 +178,7 @@ impl Toolbox {
 
     fn show_as(&mut self, file: Option<&LessonFile>) {
         self.lesson = file.map(|file| file.name.clone());
+        self.tried_lesson = self.lesson.clone();
         self.map_mode = file.map_or(MapMode::Height, |file| file.map_mode);
         self.landscape = None;
         let palette = file.and_then(|file| file.palette.as_ref()).unwrap_or(&self.options.palette);
@@ -189,9 +194,8 @@ impl Toolbox {
             ToolAction::Drain => land.drain(),
             ToolAction::Lesson => {
                 let names = lesson_names(&self.options);
-                let place = names.iter().position(|name| Some(name) == self.lesson.as_ref());
-                self.lesson = names.get(place.map_or(0, |place| place + 1)).cloned();
-                self.choose_lesson(self.lesson.clone().as_deref(), game)?;
+                let place = names.iter().position(|name| Some(name) == self.tried_lesson.as_ref());
+                self.choose_lesson(names.get(place.map_or(0, |place| place + 1)).map(String::as_str), game)?;
             }
             ToolAction::View => self.map_mode = self.map_mode.next(),
             ToolAction::Colours => {
