@@ -1,6 +1,6 @@
 //! The stick and the button that are drawn on the table, for players who have no real ones.
 
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use tabletide_kit::{Canvas, Colour, Game, Primitive, TextStyle, clock_s, hands};
 use tabletide_rules::tanks::{Controls, Phase, Tanks};
 use tabletide_rules::{PlayedBy, Side};
@@ -8,8 +8,24 @@ use tabletide_words::tr;
 
 use crate::games::sides::{STEEL, side_colour};
 
-pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side) {
+const HINT_S: f32 = 1.4;
+
+/// What a player has done in this match. Until then, a hand shows how to do it.
+#[derive(Default)]
+pub(super) struct Tried {
+    has_driven: bool,
+    has_fired: bool,
+}
+
+pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side, tried: &mut Tried) {
     let player = &game.players[side as usize];
+    let held = player.controls.stick;
+    if game.awaits_start() {
+        *tried = Tried::default();
+    } else if game.phase == Phase::Battle && player.played_by != PlayedBy::Bot {
+        tried.has_driven |= held.tilt != Vec2::ZERO;
+        tried.has_fired |= held.action;
+    }
     let [stick, button] = Controls::places(side, &game.board);
     if player.controls.are_real && !game.awaits_start() {
         return;
@@ -23,30 +39,54 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side) {
         Phase::Blasts | Phase::Clearing => return,
     };
     let base_colour = side_colour(side);
-    let held = player.controls.stick;
     canvas.faded(if player.played_by == PlayedBy::Bot { 0.55 } else { 1.0 }, |canvas| {
         if has_stick {
-            let well = Primitive::disc(stick, Controls::STICK_RADIUS);
-            let knob = Primitive::disc(stick + held.tilt * 0.6 * Controls::STICK_RADIUS, 23.0);
-            canvas.draw(well, STEEL.faded(0.45));
-            canvas.draw(well.outlined(2.5), Colour::WHITE.faded(0.7));
-            canvas.draw(knob, base_colour.faded(0.9));
-            canvas.draw(knob.outlined(2.0), Colour::WHITE);
+            let is_hinted = !tried.has_driven && held.tilt == Vec2::ZERO;
+            draw_stick(canvas, side, stick, (!is_hinted).then_some(held.tilt));
         }
         canvas.at(button, side.seat().right() * if held.action { 0.92 } else { 1.0 }, |canvas| {
             let face = Primitive::disc(Vec2::ZERO, Controls::BUTTON_RADIUS);
             canvas.draw_gradient(face, base_colour.faded(0.9), base_colour.mix(STEEL, 0.5).faded(0.9));
             canvas.draw(face.outlined(2.5), Colour::WHITE);
+            if has_stick {
+                draw_crosshair(canvas, -13.0 * Vec2::Y);
+            }
             canvas.fitted_text(
                 tr(label),
-                Vec2::ZERO,
-                1.8 * Controls::BUTTON_RADIUS,
+                if has_stick { 16.0 * Vec2::Y } else { Vec2::ZERO },
+                if has_stick { 1.5 } else { 1.8 } * Controls::BUTTON_RADIUS,
                 TextStyle::heavy(16.0).spaced(0.04),
                 Colour::WHITE,
             );
-            if game.phase == Phase::Shaping && !player.is_ready {
-                hands::draw_tap(canvas, 16.0 * Vec2::Y, (clock_s() / 1.4).fract());
+            if (game.phase == Phase::Shaping && !player.is_ready) || (has_stick && !tried.has_fired) {
+                hands::draw_tap(canvas, if has_stick { 24.0 } else { 16.0 } * Vec2::Y, (clock_s() / HINT_S).fract());
             }
         });
     });
+}
+
+/// Without a `tilt`, a hand pushes the stick forward again and again.
+fn draw_stick(canvas: &mut Canvas, side: Side, centre: Vec2, tilt: Option<Vec2>) {
+    let right = side.seat().right();
+    let well = Primitive::disc(centre, Controls::STICK_RADIUS);
+    canvas.draw(well, STEEL.faded(0.45));
+    canvas.draw(well.outlined(2.5), Colour::WHITE.faded(0.7));
+    for outward in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        let arrow = [vec2(42.0, -8.0), vec2(50.0, 0.0), vec2(42.0, 8.0)].map(|at| centre + outward.rotate(at));
+        canvas.line(arrow, false, 3.5, Colour::WHITE);
+    }
+    let shown = tilt.unwrap_or(-right.perp() * (2.0 * (clock_s() / HINT_S).fract()).min(1.0));
+    let knob = Primitive::disc(centre + shown * 0.6 * Controls::STICK_RADIUS, 23.0);
+    canvas.draw(knob, side_colour(side).faded(0.9));
+    canvas.draw(knob.outlined(2.0), Colour::WHITE);
+    if tilt.is_none() {
+        canvas.at(knob.centre, right, |canvas| hands::draw_pointing(canvas, Vec2::ZERO));
+    }
+}
+
+fn draw_crosshair(canvas: &mut Canvas, centre: Vec2) {
+    canvas.draw(Primitive::disc(centre, 11.0).outlined(2.5), Colour::WHITE);
+    for outward in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        canvas.draw(Primitive::capsule(centre + 6.0 * outward, centre + 15.0 * outward, 2.5), Colour::WHITE);
+    }
 }

@@ -26,6 +26,7 @@ pub(super) struct Hud {
     traces: [f32; 2],
     /// How much longer the notice of a skipped sweep is shown.
     skipped_s: f32,
+    tried: [controls::Tried; 2],
 }
 
 impl Hud {
@@ -42,7 +43,7 @@ impl Hud {
             let trace = &mut self.traces[side as usize];
             *trace = (*trace - TRACE_PER_S * elapsed_s).max(share);
             let trace = *trace;
-            controls::draw(canvas, game, side);
+            controls::draw(canvas, game, side, &mut self.tried[side as usize]);
             canvas.within(game.board.board_from_seat(side.seat()), |canvas| {
                 if !game.awaits_start() {
                     draw_dashboard(canvas, game, side, [share, trace], self.skipped_s > 0.0);
