@@ -25,7 +25,7 @@ let running;
 export function blitz(view, seat) {
   const { table } = view;
   const racer = table.racers[view.seat];
-  const standing = `${tr("{} of {}", table.round, table.rounds)} · ${racer?.points ?? 0} ${tr("points")}`;
+  const standing = `${tr("{} of {}", table.round, table.rounds)} · ${racer?.points ?? 0} ${racer?.points === 1 ? tr("point") : tr("points")}`;
   if (table.phase === "Asking" && racer && !racer.has_answered)
     return { standing, parts: [stage(view, seat), make("p.hint", tr(table.hint))] };
   running = undefined;

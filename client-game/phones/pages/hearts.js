@@ -21,7 +21,8 @@ const label = (card) => RANKS[card % 13] + SIGNS[suit(card)];
 export function hearts(view, seat) {
   const { table } = view;
   const isScored = table.phase === "Scored" || table.phase === "Over";
-  const standing = `${table.totals[view.seat]} ${tr("points")}${isScored ? "" : ` · ${table.taken[view.seat]} ${tr("this hand")}`}`;
+  const total = table.totals[view.seat];
+  const standing = `${total} ${total === 1 ? tr("point") : tr("points")}${isScored ? "" : ` · ${table.taken[view.seat]} ${tr("this hand")}`}`;
   if (isScored) {
     const moon =
       table.moon === null ? tr("You took {}", table.taken[view.seat]) : tr("{} shot the moon!", seat.name(table.moon));

@@ -66,7 +66,7 @@ fn board(game, table) {
         figures.push(seated(racer_area(racer, seat, names[seat], game.phase, table), homes[seat]));
     }
     if game.phase == Phase::Over {
-        figures.push(results(game.racers.map(|racer| racer?.points), -1, game.winners, tr("points"), names, table));
+        figures.push(results(game.racers.map(|racer| racer?.points), -1, game.winners, score_in_points, names, table));
     } else {
         let heading = [
             caption(tr("Round {} of {}", game.round, game.rounds), 13).fill(0xb9a8ff).at(0, -34),

@@ -77,7 +77,7 @@ fn board(game, table) {
 }
 
 fn announcement(game, names, table) {
-    if game.phase == Phase::Over { return results(game.totals, 1, [game.winner], tr("points"), names, table); }
+    if game.phase == Phase::Over { return results(game.totals, 1, [game.winner], score_in_points, names, table); }
     let words = if game.phase == Phase::Passing {
         tr("Pass three cards {}", WAYS[game.passes_by])
     } else if game.phase == Phase::Scored {

@@ -9,7 +9,7 @@ use tabletide_words::{phrase, tr};
 use super::icons;
 use super::liveries::{HOSTILE, livery};
 use super::neon::NIGHT;
-use super::objects::POLICE_BLUE;
+use super::objects::{POLICE_BLUE, draw_hull};
 use super::police::MicrophoneState;
 use super::zones::MUTED;
 use crate::games::crown::draw_crown;
@@ -67,7 +67,9 @@ impl Hud {
             Phase::RoundOver(winner) => announce(canvas, game, (6.0 - game.phase_s).min(game.phase_s), |canvas| {
                 let Some(livery) = winner.map(livery) else { return headline(canvas, tr("A DRAW"), 58.0, MUTED) };
                 headline(canvas, &phrase("{} WINS", &[&tr(livery.name)]).to_string(), 58.0, livery.colour);
-                draw_crown(canvas, vec2(0.0, -64.0), 58.0, YELLOW);
+                draw_crown(canvas, vec2(-44.0, -64.0), 58.0, YELLOW);
+                canvas.glow(vec2(44.0, -68.0), 64.0, NIGHT);
+                canvas.at(vec2(44.0, -62.0), 1.8 * Vec2::NEG_Y, |canvas| draw_hull(canvas, livery));
             }),
             Phase::Before(_) => {}
         }

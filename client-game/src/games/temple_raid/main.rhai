@@ -55,10 +55,12 @@ fn board(game, table) {
         let plate = [rect(340, 124, 16).fill(if has_fallen { 0x8f2a1a } else { 0x166b52 }).outline(2, GOLD), both_ways(text(words, 32).bold().fit(316).at(0, 27))];
         figures.push(group(plate).at(0, if here.y == 0 { 98 } else { 0 }).piece("ending"));
     } else if game.phase == Phase::Over {
-        figures.push(results(game.raiders.map(|raider| raider?.banked), -1, game.winners, tr("gems"), names, table));
+        figures.push(results(game.raiders.map(|raider| raider?.banked), -1, game.winners, score_in_gems, names, table));
     }
     figures + [waiting_card(names, table), seat_panels(homes, table)]
 }
+
+fn score_in_gems(count) { `${count} ${if count == 1 { tr("gem") } else { tr("gems") }}` }
 
 fn gauges(game) {
     let cracks = [];

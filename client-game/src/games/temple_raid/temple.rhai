@@ -90,5 +90,5 @@ fn chamber(found) {
 
 fn pawn(seat, name) {
     let colour = COLOURS[seat];
-    group([disc(11).fill(0).opacity(0.5).blur(5).at(1, 2), disc(10).fill(lighter(colour, 0.2), colour).outline(1.6, WHITE), text(name[0], 11).bold()])
+    group([disc(11).fill(0).opacity(0.5).blur(5).at(1, 2), disc(10).fill(lighter(colour, 0.2), colour).outline(1.6, WHITE), text(name.sub_string(0, 2), 11).bold().fit(15)])
 }

@@ -103,7 +103,7 @@ fn results(merchants, winners, table) {
     let heading = if winners.len == 1 { tr("{} wins", NAMES[winners[0]]) } else { tr("A shared win") };
     let figures = [
         framed(600, height),
-        other_sides(heading, xy(600, height), NAVY, ()),
+        winner_tabs(heading, xy(600, height)),
         caption(heading, 34).fill(if winners.len == 1 { COLOURS[winners[0]] } else { NAVY }).at(0, top + 46),
         if table.selected == () { button(tr("See the map"), 132, 40, PAPER, remember("map", true)).at(-72, -top - 44) },
     ];
@@ -111,7 +111,7 @@ fn results(merchants, winners, table) {
     let homes = seats(table.size);
     for (each, row) in ranked {
         let place = 1 + ranked.index_of(|other| other.points == each.points && other.coins == each.coins);
-        figures.push(placing(place, ranked.len, `${each.points} ${tr("points")}`, homes[each.seat]));
+        figures.push(placing(place, ranked.len, score_in_points(each.points), homes[each.seat]));
         let cells = [
             if each.seat in winners { rect(560, 36, 10).fill(GOLD).opacity(0.45) },
             trader(each.seat).at(-256, 0),

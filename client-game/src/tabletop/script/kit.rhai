@@ -72,23 +72,30 @@ fn sheet(width, height) {
 
 fn framed(width, height) { [sheet(width, height), rect(width - 14, height - 14, 7).outline(1, BRASS).opacity(0.6)] }
 
-// Repeats a card's heading or its button on tabs, for those who stand at its left, behind it and at its right.
-fn other_sides(words, size, colour, action) {
-    let tabs = [];
-    for side in 1..4 {
-        let reach = if side == 2 { size } else { xy(size.y, size.x) };
-        let tab = button(words, min(reach.x - 30, 224.0), 34, colour, action);
-        tabs.push(tab.turn(90 * side).at(polar(reach.y / 2 + 21, 90 * side + 90)));
-    }
-    tabs
+// Puts a tab on a card for those who stand at its left, behind it and at its right.
+fn side_tabs(tab, size) {
+    [1, 2, 3].map(|side| tab.turn(90 * side).at(polar(if side == 2 { size.y } else { size.x } / 2 + 21, 90 * side + 90)))
 }
+
+// Repeats a card's button on its other sides.
+fn other_sides(words, size, colour, action) { side_tabs(button(words, 224, 34, colour, action), size) }
+
+fn crown() { shape([-10, 7, -12, -6, -5, 0, 0, -9, 5, 0, 12, -6, 10, 7]) }
+
+// Repeats the results' heading on their other sides.
+fn winner_tabs(heading, size) {
+    let face = [crown().fill(BRASS).at(-90, 0), text(heading, 17).bold().fit(164).fill(INK).at(14, 0)];
+    side_tabs(group([sheet(224, 34), face]), size)
+}
+
+fn score_in_points(count) { `${count} ${if count == 1 { tr("point") } else { tr("points") }}` }
 
 // Tells a seat its place in the results, above its area.
 fn placing(place, count, score, home) {
     let figures = [
         rect(190, 28, 14).fill(if place == 1 { GOLD } else { PAPER }).outline(1.5, BRASS),
-        text(tr("Place {} of {}", place, count), 15).bold().left().fit(98).fill(INK).at(-83, 0),
-        text(score, 15).right().fit(64).fill(INK).at(83, 0),
+        text(tr("Place {} of {}", place, count), 15).bold().left().fit(90).fill(INK).at(-83, 0),
+        text(score, 15).right().fit(62).fill(INK).at(83, 0),
     ];
     seated(group(figures).at(0, -69), home)
 }

@@ -177,8 +177,8 @@ fn blind_pad(seat, words, is_open) {
 
 fn tally(amount, words) { group([text(amount, 30).bold().fit(44).fill(INK).at(0, -6), text(words, 11.5).fit(45).fill(FAINT).at(0, 20)]) }
 
-// `scores` has () for an empty seat. An `order` of 1 puts the lowest first.
-fn results(scores, order, winners, unit, names, table) {
+// `scores` has () for an empty seat. An `order` of 1 puts the lowest first. `in_words` adds a score's unit.
+fn results(scores, order, winners, in_words, names, table) {
     let ranked = [];
     for (score, seat) in scores { if score != () { ranked.push([seat, score]); } }
     ranked.sort(|a, b| order * (a[1] - b[1]));
@@ -192,15 +192,15 @@ fn results(scores, order, winners, unit, names, table) {
     let homes = seats(scores.len, table.size);
     for (each, row) in ranked {
         let place = if each[0] in winners { 1 } else { 1 + ranked.filter(|other| other[0] in winners || order * other[1] < order * each[1]).len };
-        figures.push(placing(place, ranked.len, `${each[1]} ${unit}`, homes[each[0]]));
+        figures.push(placing(place, ranked.len, in_words.call(each[1]), homes[each[0]]));
         figures.push(group([
             if each[0] in winners { rect(340, 34, 10).fill(GOLD).opacity(0.45) },
-            disc(9).fill(COLOURS[each[0]]).at(-148, 0),
+            (if each[0] in winners { crown() } else { disc(9) }).fill(COLOURS[each[0]]).at(-148, 0),
             text(names[each[0]], 18).bold().left().fit(170).fill(INK).at(-130, 0),
-            text(`${each[1]} ${unit}`, 18).right().fill(INK).at(156, 0),
+            text(in_words.call(each[1]), 18).right().fill(INK).at(156, 0),
         ]).at(0, top + 94 + 36 * row));
     }
-    group([figures, other_sides(heading, xy(380, height), NAVY, ()), new_game_button(table).at(0, -top - 40)]).piece("results")
+    group([figures, winner_tabs(heading, xy(380, height)), new_game_button(table).at(0, -top - 40)]).piece("results")
 }
 
 // Repeats a figure so that it can be read from both long sides.
