@@ -10,7 +10,7 @@ TEXTS = {
     "polite": "Shoot the big rock, and then we can have pancakes.",
 }
 
-say = voice("en_US-ljspeech-medium")
+say = voice("piper:en_US-ljspeech-medium")
 quiet = np.zeros(RATE)
 for name, text in TEXTS.items():
     sound = with_noise(np.concatenate([quiet, say(text), quiet]), 30)

@@ -1,16 +1,25 @@
-"""Speech from Piper's voices, and noise to go with it. All sound is at 16 kHz, and from -1 to 1."""
+"""Speech from three synthesisers, and noise to go with it. All sound is at 16 kHz, and from -1 to 1."""
 
+import json
+import subprocess
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download  # type: ignore[import-not-found]
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession, SessionOptions  # type: ignore[import-not-found]
 from piper import PiperVoice  # type: ignore[import-not-found]
+from piper.phonemize_espeak import EspeakPhonemizer  # type: ignore[import-not-found]
 
 Sound = NDArray[np.float64]
+Voice = Callable[[str], Sound]
 
 RATE = 16_000
 LEVEL = 0.05
+KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
+KOKORO_VOICES = Path(__file__).parents[2] / "target/police/package/voices"
 
 
 def resampled(sound: Sound, rate: int) -> Sound:
@@ -20,17 +29,55 @@ def resampled(sound: Sound, rate: int) -> Sound:
     return np.asarray(result * LEVEL / result.std(), np.float64)
 
 
-def voice(name: str) -> Callable[[str], Sound]:
-    """Returns a function that speaks a text. `name` is a Piper voice, such as en_US-john-medium."""
+def piper(name: str) -> Voice:
     path = f"en/{name.replace('-', '/')}/{name}.onnx"
     model, config = (hf_hub_download("rhasspy/piper-voices", path + ending) for ending in ("", ".json"))
-    piper = PiperVoice.load(model, config)
+    speaker = PiperVoice.load(model, config)
 
     def say(text: str) -> Sound:
-        sound = np.concatenate([chunk.audio_float_array for chunk in piper.synthesize(text)])
-        return resampled(sound, piper.config.sample_rate)
+        sound = np.concatenate([chunk.audio_float_array for chunk in speaker.synthesize(text)])
+        return resampled(sound, speaker.config.sample_rate)
 
     return say
+
+
+@cache
+def kokoro_model() -> InferenceSession:
+    options = SessionOptions()
+    options.intra_op_num_threads = 1
+    return InferenceSession(hf_hub_download(KOKORO, "onnx/model.onnx"), options)
+
+
+def kokoro(name: str) -> Voice:
+    """A voice whose name begins with b is British. Its file has a style for each length of text."""
+    ids = json.loads(Path(hf_hub_download(KOKORO, "tokenizer.json")).read_bytes())["model"]["vocab"]
+    styles = np.fromfile(KOKORO_VOICES / f"{name}.bin", np.float32).reshape(-1, 1, 256)
+    phonemizer = EspeakPhonemizer()
+
+    def say(text: str) -> Sound:
+        sentences = phonemizer.phonemize("en-gb-x-rp" if name[0] == "b" else "en-us", text)
+        tokens = [ids[sign] for sign in " ".join(map("".join, sentences)) if sign in ids]
+        given = {"input_ids": [[0, *tokens, 0]], "style": styles[len(tokens)], "speed": np.ones(1, np.float32)}
+        sound = kokoro_model().run(None, given)[0].ravel()
+        # It adds much silence, which would count as harmless talk and make the speech louder.
+        loud = np.flatnonzero(np.abs(sound) > 0.01)
+        return resampled(sound[max(loud[0] - 1200, 0) : loud[-1] + 2400], 24_000)
+
+    return say
+
+
+def flite(name: str) -> Voice:
+    def say(text: str) -> Sound:
+        wave = subprocess.check_output(["flite", "-voice", name, "-t", text, "-o", "/dev/stdout"])
+        return resampled(np.frombuffer(wave[44:], "<i2").astype(np.float64), RATE)
+
+    return say
+
+
+def voice(name: str) -> Voice:
+    """`name` is a synthesiser and one of its voices, such as flite:awb."""
+    synthesiser, speaker = name.split(":")
+    return {"piper": piper, "kokoro": kokoro, "flite": flite}[synthesiser](speaker)
 
 
 def with_noise(sound: Sound, below_db: float) -> Sound:
