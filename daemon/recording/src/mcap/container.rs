@@ -7,9 +7,9 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use bytes::{Buf, Bytes};
 use mcap::MAGIC;
 use mcap::records::op;
-use prost::bytes::{Buf, Bytes};
 
 use super::version::{METADATA_KEY, METADATA_NAME};
 

@@ -1,8 +1,8 @@
 //! The two Protobuf messages with which Foxglove's viewer shows a camera.
 
 use anyhow::{Result, bail};
+use bytes::Bytes;
 use prost::Message;
-use prost::bytes::Bytes;
 use prost_types::field_descriptor_proto::{Label, Type};
 use prost_types::{DescriptorProto, FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet, Timestamp};
 use tabletide_input::Lens;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use anyhow::{Error, Result, anyhow};
+use bytes::Bytes;
 use prost::Message as _;
-use prost::bytes::Bytes;
 use tabletide_input::png::PngReader;
 
 use super::container::{Container, Message, Record};

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use bytes::Bytes;
 use prost::Message as _;
-use prost::bytes::Bytes;
 use tabletide_engine::{Entry, Keyframe, Settings};
 use tabletide_input::png::PngReader;
 use tabletide_input::{DepthImage, Input, Lens, Reading, one_line};
