@@ -103,7 +103,6 @@ fn results(merchants, winners, table) {
     let heading = if winners.len == 1 { tr("{} wins", NAMES[winners[0]]) } else { tr("A shared win") };
     let figures = [
         framed(600, height),
-        winner_tabs(heading, xy(600, height)),
         caption(heading, 34).fill(if winners.len == 1 { COLOURS[winners[0]] } else { NAVY }).at(0, top + 46),
         if table.selected == () { button(tr("See the map"), 132, 40, PAPER, remember("map", true)).at(-72, -top - 44) },
     ];
@@ -121,7 +120,7 @@ fn results(merchants, winners, table) {
         for (name, column) in SCORES { cells.push(text(each.score[name], 17).fill(INK).at(62 * column - 122, 0)); }
         figures.push(group(cells).at(0, top + 124 + 38 * row));
     }
-    group([figures, new_game_button(table).at(72, -top - 44)]).piece("results")
+    group([figures, results_tabs(heading, xy(600, height), table), new_game_button(0, table).at(72, -top - 44)]).piece("results")
 }
 
 fn aid_place(side, size) { xy(side * (size.x / 4 + 94), 61 - size.y / 2) }

@@ -72,20 +72,25 @@ fn sheet(width, height) {
 
 fn framed(width, height) { [sheet(width, height), rect(width - 14, height - 14, 7).outline(1, BRASS).opacity(0.6)] }
 
+fn on_side(tab, side, size) { tab.turn(90 * side).at(polar(if side == 2 { size.y } else { size.x } / 2 + 21, 90 * side + 90)) }
+
 // Puts a tab on a card for those who stand at its left, behind it and at its right.
-fn side_tabs(tab, size) {
-    [1, 2, 3].map(|side| tab.turn(90 * side).at(polar(if side == 2 { size.y } else { size.x } / 2 + 21, 90 * side + 90)))
-}
+fn side_tabs(tab, size) { [1, 2, 3].map(|side| on_side(tab, side, size)) }
 
 // Repeats a card's button on its other sides.
 fn other_sides(words, size, colour, action) { side_tabs(button(words, 224, 34, colour, action), size) }
 
 fn crown() { shape([-10, 7, -12, -6, -5, 0, 0, -9, 5, 0, 12, -6, 10, 7]) }
 
-// Repeats the results' heading on their other sides.
-fn winner_tabs(heading, size) {
+// Repeats the results' heading and their button for a new game on their other sides. The button lies beside the heading
+// of a wide card, which has no room for a second row.
+fn results_tabs(heading, size, table) {
     let face = [crown().fill(BRASS).at(-90, 0), text(heading, 17).bold().fit(164).fill(INK).at(14, 0)];
-    side_tabs(group([sheet(224, 34), face]), size)
+    let tab = group([sheet(224, 34), face]);
+    [1, 2, 3].map(|side| {
+        let again = new_game_button(side, table);
+        on_side(group(if size.x > 500 { [tab.at(-70, 0), again.at(116, 0)] } else { [tab, again.at(0, 43)] }), side, size)
+    })
 }
 
 fn score_in_points(count) { `${count} ${if count == 1 { tr("point") } else { tr("points") }}` }
@@ -126,16 +131,18 @@ fn question(words, more, verb, on_yes, on_no) {
     ]).at(-53, -30)
 }
 
-// A button that asks first.
-fn asking_button(face, more, action, table) {
-    if table.selected == face {
+// A button that asks first. It is selected as `name` while it asks.
+fn asking_button(name, face, more, action, table) {
+    if table.selected == name {
         question(tr("{}?", face), more, tr("Yes"), [select(()), action], select(()))
     } else {
-        button(face, 132, 40, NAVY, select(face))
+        button(face, 132, 40, NAVY, select(name))
     }
 }
 
-fn new_game_button(table) { asking_button(tr("New game"), tr("These results leave the table."), new_game(), table) }
+fn new_game_button(side, table) {
+    asking_button(`new game ${side}`, tr("New game"), tr("These results leave the table."), new_game(), table)
+}
 
 // An arrow that turns back, or with a `side` of -1, forward.
 fn undo_arrow(side) {

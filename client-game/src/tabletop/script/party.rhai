@@ -108,8 +108,10 @@ fn lobby(count, game, table) {
         choices.push(button(face, 108, 36, if value == option { NAVY } else { PAPER }, remember("option", value)).at(116 * index - 58, 0));
     }
     let seated = players.filter(|player| player != ()).len;
-    let words = if seated < GAME.fewest { tr("Seat {} or more", GAME.fewest) } else { tr("Start with {}", seated) };
     let can_start = seated >= GAME.fewest;
+    let has_person = Player::Person in players;
+    let words = if !can_start { tr("Seat {} or more", GAME.fewest) } else if has_person { tr("Start with {}", seated) } else { tr("Watch the computers") };
+    let colour = if can_start && has_person { GOLD } else { PAPER };
     let start = play(0, set_up(players, option, game));
     let makes_way = table.memory.get("rules") != ();
     let wifi = if !makes_way { table.wifi };
@@ -118,7 +120,7 @@ fn lobby(count, game, table) {
         text(GAME.blurb, 15).fit(290).fill(FAINT).at(0, -58),
         text(if wifi == () { tr("Scan the code at your seat") } else { tr("Then scan the code at your seat") }, 17).bold().fit(300).fill(INK).at(0, -20),
         group(choices).at(0, 26),
-        button(words, 224, 46, if can_start { GOLD }, start).at(0, 86),
+        button(words, 224, 46, if can_start { colour }, start).at(0, 86),
     ];
     let joining = if wifi != () {
         group([text(tr("First join the Wi-Fi"), 16).bold().fit(164).fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
@@ -126,7 +128,7 @@ fn lobby(count, game, table) {
     let width = if wifi == () { 330 } else { 510 };
     let next_option = remember("option", GAME.values[(GAME.values.index_of(option) + 1) % GAME.values.len]);
     let tabs = if !makes_way {
-        other_sides(words, xy(width, 270), if can_start { GOLD } else { PAPER }, start)
+        other_sides(words, xy(width, 270), colour, start)
             + other_sides(`${option} ${GAME.unit}  ›`, xy(width + 84, 354), NAVY, next_option)
     };
     let whole = group([group([framed(width, 270), tabs]).at(165 - width / 2, 0), card, joining]);
@@ -163,7 +165,7 @@ fn waiting_card(names, table) {
         framed(420, 190),
         text(tr("Waiting for {}", missing), 26).bold().fit(380).fill(NAVY).at(0, -50),
         if table.selected == () { text(tr("Wake each phone, or join again at the seat."), 15).fit(380).fill(INK).at(0, -10) },
-        asking_button(tr("Play on"), tr("The game will not wait for them."), stop_waiting(), table).at(72, 56),
+        asking_button("play on", tr("Play on"), tr("The game will not wait for them."), stop_waiting(), table).at(72, 56),
         if table.selected == () { button(tr("Computer plays"), 132, 40, PAPER, table.awaited.map(|seat| stand_in(seat))).at(-72, 56) },
     ]).piece("waiting")
 }
@@ -200,7 +202,7 @@ fn results(scores, order, winners, in_words, names, table) {
             text(in_words.call(each[1]), 18).right().fill(INK).at(156, 0),
         ]).at(0, top + 94 + 36 * row));
     }
-    group([figures, winner_tabs(heading, xy(380, height)), new_game_button(table).at(0, -top - 40)]).piece("results")
+    group([figures, results_tabs(heading, xy(380, height), table), new_game_button(0, table).at(0, -top - 40)]).piece("results")
 }
 
 // Repeats a figure so that it can be read from both long sides.

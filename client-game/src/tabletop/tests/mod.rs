@@ -103,14 +103,17 @@ impl<M: BoardGame> Fixture<M> {
     }
 
     /// The middle of the first text with these words.
-    fn place_of(&self, wanted: &str) -> Option<Vec2> {
-        self.host.scene.picture.sprites.iter().find_map(|sprite| {
-            let drawable = sprite
-                .drawables
-                .iter()
-                .find(|drawable| matches!(&drawable.geometry, Geometry::Text { words, .. } if words == wanted));
-            Some(sprite.pose.then(drawable?.pose).position)
+    fn places_of(&self, wanted: &str) -> impl Iterator<Item = Vec2> {
+        self.host.scene.picture.sprites.iter().flat_map(move |sprite| {
+            let drawables = sprite.drawables.iter();
+            drawables
+                .filter(move |drawable| matches!(&drawable.geometry, Geometry::Text { words, .. } if words == wanted))
+                .map(|drawable| sprite.pose.then(drawable.pose).position)
         })
+    }
+
+    fn place_of(&self, wanted: &str) -> Option<Vec2> {
+        self.places_of(wanted).next()
     }
 
     fn shows(&self, wanted: &str) -> bool {

@@ -46,7 +46,7 @@ pub(super) fn lay_shape(fixture: &mut Fixture<Hearts>, place: Vec2, still_s: f32
     shows_cards(fixture)
 }
 
-fn draws_a_whole_game<M: BoardGame>() {
+fn draws_a_whole_game<M: BoardGame>(side: Vec2) {
     let mut fixture = fixture::<M>();
     let mut random = Rng::with_seed(1);
     let mut next = Some((0, M::exhibition()));
@@ -69,7 +69,7 @@ fn draws_a_whole_game<M: BoardGame>() {
     let seated = (0..M::SEATS).filter_map(|seat| model.player(seat)).count();
     assert!(fixture.shows(&format!("Place 1 of {}", seated)));
     fixture.press("Rules");
-    let place = fixture.place_of("New game").unwrap();
+    let place = fixture.places_of("New game").find(|place| place.normalize().dot(side) > 0.85).unwrap();
     for _ in 0..5 {
         fixture.tap_later(place);
     }
@@ -79,11 +79,11 @@ fn draws_a_whole_game<M: BoardGame>() {
 }
 
 #[test]
-fn the_scripts_draw_every_state_of_a_whole_game_and_ask_before_a_new_one() {
-    draws_a_whole_game::<Hearts>();
-    draws_a_whole_game::<TempleRaid>();
-    draws_a_whole_game::<Blitz>();
-    draws_a_whole_game::<TradeRoutes>();
+fn the_scripts_draw_every_state_of_a_whole_game_and_ask_before_a_new_one_on_any_side() {
+    draws_a_whole_game::<Hearts>(Vec2::Y);
+    draws_a_whole_game::<TempleRaid>(Vec2::NEG_Y);
+    draws_a_whole_game::<Blitz>(Vec2::X);
+    draws_a_whole_game::<TradeRoutes>(Vec2::NEG_X);
 }
 
 #[test]
@@ -94,6 +94,14 @@ fn the_length_of_a_game_can_be_chosen_from_any_side() {
         fixture.tap_later(side);
         assert_eq!([fixture.shows("50 points  ›"), fixture.shows("100 points  ›")], [shows_100, !shows_100]);
     }
+}
+
+#[test]
+fn a_lobby_without_a_person_offers_only_to_watch() {
+    let mut fixture = fixture::<Hearts>();
+    assert!(fixture.shows("Watch the computers") && !fixture.shows("Start with 4"));
+    fixture.press("Computer  ›");
+    assert!(fixture.shows("Start with 4") && !fixture.shows("Watch the computers"));
 }
 
 #[test]
