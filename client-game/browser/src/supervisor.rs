@@ -169,7 +169,7 @@ impl Supervisor {
         let advice = is_snap(&self.program).then_some(SNAP_ADVICE);
         let lines = self.last_errors.iter().map(String::as_str).chain(advice);
         let details: String = lines.flat_map(|line| ["\n  ", line]).collect();
-        eprintln!("warning: {} does not start{details}", self.program.display());
+        tabletide_log::log!("warning: {} does not start{details}", self.program.display());
         self.has_given_up.store(true, Ordering::Relaxed);
     }
 

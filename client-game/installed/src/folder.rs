@@ -76,7 +76,10 @@ fn misplaced_manifest(folder: &Path) -> Option<PathBuf> {
 impl Listing {
     fn new(name: String, manifest: Result<Manifest, String>, folder: &Path) -> Self {
         let warn = |problem: &str| {
-            eprintln!("warning: in {folder:?}: {}", problem.replace("\n ", ";").replace(char::is_control, " "))
+            tabletide_log::log!(
+                "warning: in {folder:?}: {}",
+                problem.replace("\n ", ";").replace(char::is_control, " ")
+            )
         };
         let path = manifest.as_ref().inspect_err(|problem| warn(problem)).ok().and_then(|it| it.picture.as_ref());
         let decode = |(path, _): &(PathBuf, _)| {

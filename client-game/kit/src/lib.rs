@@ -69,8 +69,6 @@
 
 // Each group of modules uses only those above it.
 
-mod log;
-
 mod canvas;
 mod connection;
 mod monitor;
@@ -121,13 +119,15 @@ pub use glam::{self, Vec2, vec2};
 pub use input::{KeyCode, MOUSE_TOUCH, MouseMode, Role, is_key_pressed, mouse_wheel};
 pub use interface::{Activity, GameInfo, Hint, Options, Requirement, THUMBNAIL_SIZE, Tool, View, ViewContext};
 pub use launcher::{Launcher, play};
-pub use log::log_line;
 pub use particles::{Burst, ParticleKind, Particles};
 pub use replay::replay;
 pub use session::Session;
 pub use settings::Settings;
-pub use sound::{FANFARE, Microphone, REST, Song, SoundEffect, Speaker, SynthParams, TICKS_IN_BAR, Track, Wave};
+pub use sound::{
+    FANFARE, Microphone, REST, Song, SoundEffect, Speaker, SynthParams, TICKS_IN_BAR, Track, Wave,
+};
 pub use tabletide_files::{Given, TomlFile};
 pub use tabletide_kit_core::*;
+pub use tabletide_log::log;
 pub use tabletide_protocol as protocol;
 pub use tabletide_words::{phrase, tr};

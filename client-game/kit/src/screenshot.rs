@@ -33,7 +33,7 @@ impl Screenshot {
 pub(crate) fn send_if_wanted(connection: &mut Connection) {
     const QUALITY: u8 = 60;
     if std::mem::take(&mut connection.is_screenshot_wanted) {
-        connection.client.send(&Request::Log(crate::log::recent()));
+        connection.client.send(&Request::Log(tabletide_log::recent()));
         let whole = Photo::of_window();
         let mut versions = (1..16).filter_map(|step| whole.cropped([0, 0], whole.size, step).jpeg(QUALITY).ok());
         if let Some(jpeg) = versions.find(|jpeg| jpeg.len() <= MAX_MESSAGE_BYTES) {

@@ -57,7 +57,7 @@ impl Language {
             let english = Self::find("en", folder)?.words;
             // It is no error, because a file must outlast the phrases that a later version rewords.
             for unknown in language.words.keys().filter(|phrase| !english.contains_key(*phrase)) {
-                eprintln!("warning: {}: en.toml has no phrase {unknown:?}", path.display());
+                tabletide_log::log!("warning: {}: en.toml has no phrase {unknown:?}", path.display());
             }
         }
         Ok(language)

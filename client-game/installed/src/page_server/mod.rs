@@ -80,7 +80,7 @@ impl PageServer {
         let log_error = async move |text: String| {
             if errors.fetch_add(1, Ordering::Relaxed) < MAX_ERRORS {
                 let start = String::from_iter(text.chars().take(MAX_ERROR_CHARS));
-                eprintln!("warning: in the game's page: {}", start.replace(char::is_control, " "));
+                tabletide_log::log!("warning: in the game's page: {}", start.replace(char::is_control, " "));
             }
         };
         let routes = Router::new()

@@ -30,7 +30,9 @@ impl GameWindow {
             #[cfg(target_os = "linux")]
             match x11::embed(process_group, &wanted, &observed) {
                 Ok(()) => return,
-                Err(error) => eprintln!("warning: the game's window cannot be put inside the launcher's: {error:#}"),
+                Err(error) => {
+                    tabletide_log::log!("warning: the game's window cannot be put inside the launcher's: {error:#}")
+                }
             }
             observed.exists.store(true, Ordering::Relaxed);
             drop((process_group, wanted));

@@ -22,6 +22,16 @@ pub fn log_line(line: &str) {
     recent.drain(..excess);
 }
 
-pub(crate) fn recent() -> String {
+/// The last lines.
+pub fn recent() -> String {
     RECENT.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+#[test]
+fn only_the_end_is_kept_and_no_character_is_cut_in_two() {
+    log!("first");
+    log!("{}", "€".repeat(MAX_KEPT_BYTES / 3));
+    log!("last");
+    let kept = recent();
+    assert!(kept.starts_with('€') && kept.ends_with("€\nlast\n") && kept.len() <= MAX_KEPT_BYTES);
 }
