@@ -17,15 +17,21 @@ pub(super) struct Tried {
     has_fired: bool,
 }
 
-pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side, tried: &mut Tried) {
+impl Tried {
+    pub fn update(&mut self, game: &Tanks, side: Side) {
+        let player = &game.players[side as usize];
+        if game.awaits_start() {
+            *self = Self::default();
+        } else if game.phase == Phase::Battle && player.played_by != PlayedBy::Bot {
+            self.has_driven |= player.controls.stick.tilt != Vec2::ZERO;
+            self.has_fired |= player.controls.stick.action;
+        }
+    }
+}
+
+pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side, tried: &Tried) {
     let player = &game.players[side as usize];
     let held = player.controls.stick;
-    if game.awaits_start() {
-        *tried = Tried::default();
-    } else if game.phase == Phase::Battle && player.played_by != PlayedBy::Bot {
-        tried.has_driven |= held.tilt != Vec2::ZERO;
-        tried.has_fired |= held.action;
-    }
     let [stick, button] = Controls::places(side, &game.board);
     if player.controls.are_real && !game.awaits_start() {
         return;
@@ -48,18 +54,16 @@ pub(super) fn draw(canvas: &mut Canvas, game: &Tanks, side: Side, tried: &mut Tr
             let face = Primitive::disc(Vec2::ZERO, Controls::BUTTON_RADIUS);
             canvas.draw_gradient(face, base_colour.faded(0.9), base_colour.mix(STEEL, 0.5).faded(0.9));
             canvas.draw(face.outlined(2.5), Colour::WHITE);
-            if has_stick {
+            let (label_y, label_radii, tap_y, is_hinted) = if has_stick {
                 draw_crosshair(canvas, -13.0 * Vec2::Y);
-            }
-            canvas.fitted_text(
-                tr(label),
-                if has_stick { 16.0 * Vec2::Y } else { Vec2::ZERO },
-                if has_stick { 1.5 } else { 1.8 } * Controls::BUTTON_RADIUS,
-                TextStyle::heavy(16.0).spaced(0.04),
-                Colour::WHITE,
-            );
-            if (game.phase == Phase::Shaping && !player.is_ready) || (has_stick && !tried.has_fired) {
-                hands::draw_tap(canvas, if has_stick { 24.0 } else { 16.0 } * Vec2::Y, (clock_s() / HINT_S).fract());
+                (16.0, 1.5, 24.0, !tried.has_fired)
+            } else {
+                (0.0, 1.8, 16.0, game.phase == Phase::Shaping && !player.is_ready)
+            };
+            let width = label_radii * Controls::BUTTON_RADIUS;
+            canvas.fitted_text(tr(label), label_y * Vec2::Y, width, TextStyle::heavy(16.0).spaced(0.04), Colour::WHITE);
+            if is_hinted {
+                hands::draw_tap(canvas, tap_y * Vec2::Y, (clock_s() / HINT_S).fract());
             }
         });
     });

@@ -43,7 +43,8 @@ impl Hud {
             let trace = &mut self.traces[side as usize];
             *trace = (*trace - TRACE_PER_S * elapsed_s).max(share);
             let trace = *trace;
-            controls::draw(canvas, game, side, &mut self.tried[side as usize]);
+            self.tried[side as usize].update(game, side);
+            controls::draw(canvas, game, side, &self.tried[side as usize]);
             canvas.within(game.board.board_from_seat(side.seat()), |canvas| {
                 if !game.awaits_start() {
                     draw_dashboard(canvas, game, side, [share, trace], self.skipped_s > 0.0);
