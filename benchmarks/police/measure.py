@@ -15,14 +15,17 @@ from typing import NamedTuple
 
 import game_sound
 import numpy as np
-from speech import BANNED, HELD_OUT, ROOT, TUNING, WORDS, Sentence, real, synthetic
-from voices import RATE, Sound, raw, with_noise
+import room
+from speech import BANNED, HELD_OUT, TUNING, WORDS, Sentence, real, synthetic
+from voices import RATE, ROOT, Sound, raw, with_noise
 
 GAP_S = 0.8
 NOISE_BELOW_DB = 20
 GAME_BELOW_DB = 10
 # A word that is caught later than this after its sentence counts as missed.
 LATEST_S = 1.5
+# These are as in listen.py.
+BLOCK, HOP_S = 800, 0.6
 
 
 class Heard(NamedTuple):
@@ -30,7 +33,7 @@ class Heard(NamedTuple):
     work_s: float
 
 
-Listener = Callable[[bytes], Heard]
+Listener = Callable[[Sound, Sound], Heard]
 
 
 def run(command: list[str], sound: bytes) -> tuple[str, float]:
@@ -46,17 +49,19 @@ def run(command: list[str], sound: bytes) -> tuple[str, float]:
     return output, usage.ru_utime + usage.ru_stime
 
 
-def ours(sound: bytes) -> Heard:
-    """Each time includes the mean work on one window, of which there is one every 0.6 s."""
+def ours(sound: Sound, played: Sound) -> Heard:
+    """Each time includes the mean work on one window."""
+    starts = range(0, len(sound) - BLOCK, BLOCK)
+    blocks = (BLOCK.to_bytes(4, "little") + raw(sound[at : at + BLOCK]) + raw(played[at : at + BLOCK]) for at in starts)
     paths = ["target/whisper/bin/python", "client-game/police/whisper/listen.py", "target/whisper/model"]
-    output, work_s = run([str(ROOT / path) for path in paths] + BANNED, sound)
-    window_s = 0.6 * work_s / (len(sound) / 2 / RATE)
+    output, work_s = run([str(ROOT / path) for path in paths] + BANNED, b"".join(blocks))
+    window_s = HOP_S * work_s / (len(sound) / RATE)
     return Heard([int(count) / RATE + window_s for count in output.split()], work_s)
 
 
-def peer(sound: bytes) -> Heard:
+def peer(sound: Sound, _: Sound) -> Heard:
     """Each time is the word's own end, although pocketsphinx answers only at the next pause."""
-    output, work_s = run("pocketsphinx_continuous -infile /dev/stdin -time yes -logfn /dev/null".split(), sound)
+    output, work_s = run("pocketsphinx_continuous -infile /dev/stdin -time yes -logfn /dev/null".split(), raw(sound))
     heard = re.findall(r"^([a-z']+)\S* \S+ ([\d.]+) [\d.]+$", output, re.M)
     endings = (
         [" ".join(word for word, _ in heard[index - back : index + 1]) for back in range(4)]
@@ -69,8 +74,9 @@ def peer(sound: bytes) -> Heard:
 def measure(sentences: list[Sentence], listener: Listener, game: Sound) -> str:
     clips = [np.pad(it.sound, (0, int((LATEST_S if it.kind == "rude" else GAP_S) * RATE))) for it in sentences]
     sound = np.concatenate([*clips, np.zeros(RATE)])
-    sound += np.resize(game, len(sound)) * 10 ** (-GAME_BELOW_DB / 20)
-    heard = listener(raw(with_noise(sound, NOISE_BELOW_DB)))
+    played = np.resize(game, len(sound))
+    sound += room.echo(played) * 10 ** (-GAME_BELOW_DB / 20)
+    heard = listener(with_noise(sound, NOISE_BELOW_DB), played)
 
     counts: dict[str, list[int]] = {"rude": [], "talk": [], "look-alikes": []}
     delays_s = []

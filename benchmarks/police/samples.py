@@ -1,9 +1,7 @@
 """Writes the speech for the tests, in a voice that was trained on the public-domain LJ Speech recordings."""
 
-from pathlib import Path
-
 import numpy as np
-from voices import RATE, raw, voice, with_noise
+from voices import RATE, ROOT, raw, voice, with_noise
 
 TEXTS = {
     "rude": "Oh, this is bullshit, I crashed again.",
@@ -14,4 +12,4 @@ say = voice("piper:en_US-ljspeech-medium")
 quiet = np.zeros(RATE)
 for name, text in TEXTS.items():
     sound = with_noise(np.concatenate([quiet, say(text), quiet]), 30)
-    (Path(__file__).parents[2] / f"client-game/police/tests/{name}.raw").write_bytes(raw(sound))
+    (ROOT / f"client-game/police/tests/{name}.raw").write_bytes(raw(sound))

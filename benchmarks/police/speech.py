@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from voices import RATE, Sound, resampled, voice
+from voices import RATE, ROOT, Sound, resampled, voice
 
 HERE = Path(__file__).parent
-ROOT = HERE.parents[1]
 BANNED = (ROOT / "client-game/police/src/words.txt").read_text().splitlines()
 # These two are only other spellings.
 WORDS = [word for word in BANNED if word not in ("dammit", "arsehole")]
 KOKORO = """af_alloy af_aoede af_bella af_heart af_jessica af_kore af_nicole af_nova af_river af_sarah af_sky am_adam
     am_echo am_eric am_fenrir am_liam am_michael am_onyx am_puck am_santa bf_alice bf_emma bf_isabella bf_lily
     bm_daniel bm_fable bm_george bm_lewis""".split()
-# The recogniser's method and thresholds are chosen on these voices alone.
+# The recogniser's thresholds are chosen on these voices alone.
 TUNING = {
     "piper-tuning": [f"piper:en_US-{name}-medium" for name in ("ljspeech", "john", "kristin")]
     + ["piper:en_GB-cori-high"],
     "kokoro-tuning": [f"kokoro:{name}" for name in KOKORO[::2]],
+    "festival-tuning": ["festival:kal", "festival:ked"],
 }
 HELD_OUT = {
     "piper": [f"piper:en_US-{name}-medium" for name in ("norman", "bryce")],

@@ -1,4 +1,4 @@
-"""Speech from three synthesisers, and noise to go with it. All sound is at 16 kHz, and from -1 to 1."""
+"""Speech from four synthesisers, and noise to go with it. All sound is at 16 kHz, and from -1 to 1."""
 
 import json
 import subprocess
@@ -19,7 +19,8 @@ Voice = Callable[[str], Sound]
 RATE = 16_000
 LEVEL = 0.05
 KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
-KOKORO_VOICES = Path(__file__).parents[2] / "target/police/package/voices"
+ROOT = Path(__file__).parents[2]
+KOKORO_VOICES = ROOT / "target/police/package/voices"
 
 
 def resampled(sound: Sound, rate: int) -> Sound:
@@ -74,10 +75,19 @@ def flite(name: str) -> Voice:
     return say
 
 
+def festival(name: str) -> Voice:
+    def say(text: str) -> Sound:
+        command = ["text2wave", "-eval", f"(voice_{name}_diphone)", "-F", str(RATE), "-otype", "raw"]
+        samples = subprocess.check_output(command, input=text.encode())
+        return resampled(np.frombuffer(samples, "<i2").astype(np.float64), RATE)
+
+    return say
+
+
 def voice(name: str) -> Voice:
     """`name` is a synthesiser and one of its voices, such as flite:awb."""
     synthesiser, speaker = name.split(":")
-    return {"piper": piper, "kokoro": kokoro, "flite": flite}[synthesiser](speaker)
+    return {"piper": piper, "kokoro": kokoro, "flite": flite, "festival": festival}[synthesiser](speaker)
 
 
 def with_noise(sound: Sound, below_db: float) -> Sound:

@@ -124,7 +124,7 @@ pub use replay::replay;
 pub use session::Session;
 pub use settings::Settings;
 pub use sound::{
-    FANFARE, Microphone, REST, Song, SoundEffect, Speaker, SynthParams, TICKS_IN_BAR, Track, Wave,
+    FANFARE, Loopback, Microphone, REST, Song, SoundEffect, Speaker, SynthParams, TICKS_IN_BAR, Track, Wave,
 };
 pub use tabletide_files::{Given, TomlFile};
 pub use tabletide_kit_core::*;

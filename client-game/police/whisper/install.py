@@ -6,7 +6,7 @@ import subprocess
 import venv
 from pathlib import Path
 
-PACKAGES = ["ctranslate2==4.9.5", "huggingface_hub==2.8.0", "safetensors==0.8.0"]
+PACKAGES = ["huggingface_hub==2.8.0", "onnx==1.24.0", "onnxruntime==1.32.0", "safetensors==0.8.0"]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)

@@ -153,6 +153,32 @@ fn a_rude_word_that_whisper_hears_brings_the_swarm_and_the_screen_shows_for_as_l
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Xvfb, Mesa and libasound"]
+fn the_recogniser_is_told_what_the_game_plays() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (_server, display) = virtual_display();
+    let (_daemon, url) = Running::daemon("simulator:glass");
+    let dir = TestFolder::new();
+    dir.write("alsa.conf", "pcm.default { type file; infile '/dev/zero'; file '/dev/null'; slave.pcm { type null } }");
+    for folder in ["bin", "model"] {
+        std::fs::create_dir(dir.path(folder)).unwrap();
+    }
+    dir.write("model/decoder.onnx", "");
+    dir.write("bin/python", format!("#!/bin/sh\nexec cat > {:?}", dir.path("input")));
+    std::fs::set_permissions(dir.path("bin/python"), PermissionsExt::from_mode(0o755)).unwrap();
+    dir.write("games.toml", format!("[orbit]\npolice = true\nrecogniser = {:?}\nquality = 'low'", dir.path("")));
+    let mut command = dir.command(&format!("play orbit --settings @games.toml --connect {url}"));
+    let _game = Running::start(command.env("DISPLAY", &display).env("ALSA_CONFIG_PATH", dir.path("alsa.conf")));
+    // The microphone gives only zeros, and each block's count has at most two other bytes.
+    wait_until(|| {
+        let input = std::fs::read(dir.path("input")).unwrap_or_default();
+        input.windows(16).any(|bytes| !bytes.contains(&0))
+    });
+}
+
+#[test]
 #[ignore = "needs Xvfb and Mesa"]
 fn at_every_quality_the_sun_shines_on_a_dark_field() {
     // Not the simulator, whose hands would shine too.

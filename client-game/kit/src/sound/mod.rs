@@ -4,6 +4,7 @@
 mod alsa;
 mod device;
 mod fanfare;
+mod loopback;
 mod microphone;
 mod music;
 mod output;
@@ -19,6 +20,7 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Tween};
 
 pub use fanfare::FANFARE;
+pub use loopback::Loopback;
 pub use microphone::Microphone;
 use music::{MusicData, MusicHandle};
 use output::Output;
@@ -105,6 +107,13 @@ impl Speaker {
             let frames = samples.iter().map(|&sample| Frame::from_mono(f32::from(sample) / 32768.0)).collect();
             let _ = self.mixer.play(StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None });
         }
+    }
+
+    /// A copy of all that is played from now on, in place of any earlier one. `rate` must divide 48,000.
+    pub fn loopback(&mut self, rate: u32) -> Loopback {
+        let (sender, loopback) = Loopback::new(rate);
+        self.mixer.backend_mut().copy_to(sender);
+        loopback
     }
 
     /// Plays a sound once.

@@ -1,6 +1,7 @@
 //! Carries the mixer's sound to a device, whenever that is there.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use kira::backend::{Backend, Renderer};
 use super::device::{Device, LOST_AFTER, Stream};
 use super::synth::SAMPLE_RATE;
 
-const CHANNELS: u16 = 2;
+pub(super) const CHANNELS: u16 = 2;
 const BLOCK_FRAMES: usize = 256;
 /// A real device fills its buffers faster than they are played, but by less than this.
 const MAX_LEAD: Duration = Duration::from_millis(200);
@@ -19,11 +20,18 @@ const RETRY_AFTER: Duration = Duration::from_secs(2);
 pub(super) struct Output {
     device: String,
     is_open: Arc<AtomicBool>,
+    loopback: LoopbackSender,
 }
+
+type LoopbackSender = Arc<Mutex<Option<SyncSender<i16>>>>;
 
 impl Output {
     pub fn is_open(&self) -> bool {
         self.is_open.load(Ordering::Relaxed)
+    }
+
+    pub fn copy_to(&self, loopback: SyncSender<i16>) {
+        *self.loopback.lock().unwrap_or_else(PoisonError::into_inner) = Some(loopback);
     }
 
     fn keep_playing(&self, renderer: Renderer) {
@@ -31,7 +39,7 @@ impl Output {
         let mut last_reason = String::new();
         loop {
             let has_played = Arc::new(AtomicBool::new(true));
-            let fill = Box::new(filler(renderer.clone(), has_played.clone()));
+            let fill = Box::new(filler(renderer.clone(), has_played.clone(), self.loopback.clone()));
             match Device::open(&self.device, Stream::Playback, CHANNELS, SAMPLE_RATE, fill) {
                 Ok(_device) => {
                     self.is_open.store(true, Ordering::Relaxed);
@@ -52,7 +60,11 @@ impl Output {
     }
 }
 
-fn filler(renderer: Arc<Mutex<Renderer>>, has_played: Arc<AtomicBool>) -> impl FnMut(&mut [i16], &[i16]) + Send {
+fn filler(
+    renderer: Arc<Mutex<Renderer>>,
+    has_played: Arc<AtomicBool>,
+    loopback: LoopbackSender,
+) -> impl FnMut(&mut [i16], &[i16]) + Send {
     let start = Instant::now();
     let mut played = Duration::ZERO;
     let mut block = [0.0; BLOCK_FRAMES * CHANNELS as usize];
@@ -64,6 +76,10 @@ fn filler(renderer: Arc<Mutex<Renderer>>, has_played: Arc<AtomicBool>) -> impl F
             for (sample, level) in part.iter_mut().zip(block) {
                 *sample = (level * f32::from(i16::MAX)) as i16;
             }
+        }
+        if let Some(loopback) = &*loopback.lock().unwrap_or_else(PoisonError::into_inner) {
+            // The device must not wait for a reader that is slow or has gone.
+            let _ = samples.iter().try_for_each(|&sample| loopback.try_send(sample));
         }
         has_played.store(true, Ordering::Relaxed);
         // ALSA's null device never waits, and is held to twice the real speed.
@@ -78,7 +94,7 @@ impl Backend for Output {
     type Error = std::io::Error;
 
     fn setup(device: String, _: usize) -> std::io::Result<(Self, u32)> {
-        Ok((Self { device, is_open: Arc::default() }, SAMPLE_RATE))
+        Ok((Self { device, is_open: Arc::default(), loopback: Arc::default() }, SAMPLE_RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> std::io::Result<()> {

@@ -44,6 +44,7 @@ pub(super) struct OrbitView {
     bloom: Bloom,
     hud: Hud,
     music: Music,
+    should_listen: bool,
     listener: Option<ProfanityListener>,
     /// The time for animations. It wraps like the canvas's clock, but stops during a pause.
     time_s: f32,
@@ -80,6 +81,7 @@ impl View for OrbitView {
             bloom: Bloom::new()?,
             hud: Hud::default(),
             music: Music::default(),
+            should_listen: false,
             listener: None,
             time_s: 0.0,
         })
@@ -94,9 +96,10 @@ impl View for OrbitView {
     }
 
     fn set_activity(&mut self, game: &mut Orbit, activity: Activity) {
-        if activity != Activity::Played || !self.options.has_police {
+        self.should_listen = activity == Activity::Played && self.options.has_police;
+        if !self.should_listen {
             self.listener = None;
-        } else if self.listener.get_or_insert_with(|| ProfanityListener::start(self.options.clone())).has_caught() {
+        } else if self.listener.as_ref().is_some_and(ProfanityListener::has_caught) {
             game.report_swearing();
         }
     }
@@ -143,6 +146,9 @@ impl OrbitView {
         self.adaptive_quality.note_frame(context.elapsed_s);
         self.grid.advance(context.elapsed_s);
         self.hud.advance(game, events, context.elapsed_s);
+        if self.should_listen && self.listener.is_none() {
+            self.listener = Some(ProfanityListener::start(self.options.clone(), &mut context.speaker));
+        }
         self.music.update(game, events, context);
         for effect in events.iter().filter_map(sounds::for_event) {
             context.speaker.play(effect);

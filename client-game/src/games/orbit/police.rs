@@ -1,10 +1,10 @@
-//! Listens for the profanity police: a thread carries sound from the microphone to the recogniser.
+//! Listens for the profanity police: a thread carries the microphone's sound and the game's own to the recogniser.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tabletide_kit::Microphone;
+use tabletide_kit::{Loopback, Microphone, Speaker};
 use tabletide_police::{BLOCK_SAMPLES, Recogniser, SAMPLE_RATE, loudness};
 
 use super::options::OrbitOptions;
@@ -37,14 +37,15 @@ fn lock(shared: &Mutex<ListenerState>) -> MutexGuard<'_, ListenerState> {
 }
 
 impl ProfanityListener {
-    pub fn start(options: OrbitOptions) -> Self {
+    pub fn start(options: OrbitOptions, speaker: &mut Speaker) -> Self {
         // The screen must say that the microphone is on before it is opened, never after.
         let shared = Arc::new(Mutex::new(ListenerState {
             microphone_state: MicrophoneState::On { level: 0.0 },
             has_caught: false,
         }));
         let weak = Arc::downgrade(&shared);
-        std::thread::spawn(move || keep_listening(&options, &weak));
+        let mut loopback = speaker.loopback(SAMPLE_RATE);
+        std::thread::spawn(move || keep_listening(&options, &mut loopback, &weak));
         Self(shared)
     }
 
@@ -58,9 +59,9 @@ impl ProfanityListener {
     }
 }
 
-fn keep_listening(options: &OrbitOptions, shared: &Weak<Mutex<ListenerState>>) {
+fn keep_listening(options: &OrbitOptions, loopback: &mut Loopback, shared: &Weak<Mutex<ListenerState>>) {
     let mut last_reason = String::new();
-    while let Err(error) = listen(options, shared) {
+    while let Err(error) = listen(options, loopback, shared) {
         let reason = format!("{error:#}");
         if std::mem::replace(&mut last_reason, reason) != last_reason {
             tabletide_kit::log!("warning: the profanity police cannot listen, because {last_reason}");
@@ -73,7 +74,7 @@ fn keep_listening(options: &OrbitOptions, shared: &Weak<Mutex<ListenerState>>) {
 }
 
 /// Listens until the `ProfanityListener` is dropped.
-fn listen(options: &OrbitOptions, shared: &Weak<Mutex<ListenerState>>) -> Result<()> {
+fn listen(options: &OrbitOptions, loopback: &mut Loopback, shared: &Weak<Mutex<ListenerState>>) -> Result<()> {
     if shared.strong_count() == 0 {
         return Ok(());
     }
@@ -90,7 +91,7 @@ fn listen(options: &OrbitOptions, shared: &Weak<Mutex<ListenerState>>) -> Result
             *shared = ListenerState { microphone_state, has_caught: shared.has_caught || has_caught };
         }
         microphone.listen(&mut block)?;
-        recogniser.hear(&block)?;
+        recogniser.hear(&block, &loopback.take())?;
         // ALSA's null device never waits.
         std::thread::sleep(half_block.saturating_sub(began.elapsed()));
     }
