@@ -1,6 +1,7 @@
 """Speech from four synthesisers, and noise to go with it. All sound is at 16 kHz, and from -1 to 1."""
 
 import json
+import os
 import subprocess
 from collections.abc import Callable
 from functools import cache
@@ -9,6 +10,9 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download  # type: ignore[import-not-found]
 from numpy.typing import NDArray
+
+# ONNX Runtime would report its use to Microsoft, from the moment that it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from onnxruntime import InferenceSession, SessionOptions  # type: ignore[import-not-found]
 from piper import PiperVoice  # type: ignore[import-not-found]
 from piper.phonemize_espeak import EspeakPhonemizer  # type: ignore[import-not-found]

@@ -1,10 +1,14 @@
 """Runs the Whisper that convert.py has written. Sound is at 16 kHz, and from -1 to 1."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+# ONNX Runtime would report its use to Microsoft, from the moment that it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from onnxruntime import InferenceSession, SessionOptions  # type: ignore[import-not-found]
 
 Floats = NDArray[np.float32]

@@ -131,6 +131,7 @@ fn a_rude_word_that_whisper_hears_brings_the_swarm_and_the_screen_shows_for_as_l
     );
     let play = |words: &str| {
         let mut command = dir.command(&format!("play orbit --events --connect {url} {words}"));
+        command.env("HOME", dir.path("")).env_remove("XDG_CACHE_HOME");
         Running::start(command.env("DISPLAY", &display).env("ALSA_CONFIG_PATH", dir.path("alsa.conf")))
     };
     let act = |words: &str| xdotool(&display, words);
@@ -139,6 +140,7 @@ fn a_rude_word_that_whisper_hears_brings_the_swarm_and_the_screen_shows_for_as_l
         || Command::new("pgrep").args(["-P", &game.child.id().to_string()]).output().unwrap().status.success();
     game.line_with("a swarm of 44");
     assert!(is_listening());
+    assert!(!dir.path(".cache/Microsoft").exists(), "ONNX Runtime's telemetry is on");
     act("mousemove 500 375 key Escape");
     wait_until(|| !is_listening());
     act("key Escape");
