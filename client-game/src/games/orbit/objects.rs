@@ -43,9 +43,10 @@ pub(super) fn draw_ships(canvas: &mut Canvas, game: &Orbit, between_steps: f32) 
 
 /// The hull points along x.
 pub(super) fn draw_hull(canvas: &mut Canvas, Livery { colour, hull, .. }: Livery) {
-    let mirrored = hull[1..hull.len() - 1].iter().rev().map(|corner| corner.with_y(-corner.y));
-    polygon(canvas, hull.iter().copied().chain(mirrored), 2.2, colour, colour.mix(NIGHT, 0.42));
-    canvas.draw(Primitive::disc(vec2(hull[0].x / 3.0 - 4.0, 0.0), 2.3), Colour::WHITE);
+    let mirrored = hull[1..hull.len() - 1].iter().rev().map(|&[x, y]| [x, -y]);
+    let corners = hull.iter().copied().chain(mirrored).map(|[x, y]| vec2(x.into(), y.into()));
+    polygon(canvas, corners, 2.2, colour, colour.mix(NIGHT, 0.42));
+    canvas.draw(Primitive::disc(vec2(f32::from(hull[0][0]) / 3.0 - 4.0, 0.0), 2.3), Colour::WHITE);
 }
 
 fn draw_ship(canvas: &mut Canvas, ship: &Ship, livery: Livery) {
