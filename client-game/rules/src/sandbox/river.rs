@@ -29,6 +29,8 @@ pub struct River {
     /// The time until the next flood. It is negative during one.
     pub flood_in_s: f32,
     pub setup: RiverSetup,
+    /// The village lies on the river, whose trickle must not count before there has been time to build a dam.
+    has_flooded: bool,
 }
 
 impl River {
@@ -53,7 +55,7 @@ impl River {
                 .clamp(0.03 * ground.size, 0.97 * ground.size),
             wet_s: 0.0,
         };
-        Self { spring, houses: HOUSES_MM.map(house), flood_in_s: setup.flood_every_s, setup }
+        Self { spring, houses: HOUSES_MM.map(house), flood_in_s: setup.flood_every_s, setup, has_flooded: false }
     }
 
     pub fn dry_houses(&self) -> usize {
@@ -62,6 +64,7 @@ impl River {
 
     pub(super) fn step(&mut self, land: &mut Land) {
         self.flood_in_s = if self.flood_in_s < -FLOOD_S { self.setup.flood_every_s } else { self.flood_in_s - STEP_S };
+        self.has_flooded |= self.flood_in_s < 0.0;
         let flood = if self.flood_in_s < 0.0 { self.setup.flood_litres / FLOOD_S } else { 0.0 };
         let has_room = land.has_room_for_water();
         let Some(ground) = &land.ground else { return };
@@ -72,7 +75,7 @@ impl River {
             land.water.pour(ground.index(self.spring + offset), litres * 1e6 / ground.cell().element_product() / 25.0);
         }
         for house in &mut self.houses {
-            let is_wet = land.water.at(ground.index(house.position)).0 > FLOODED_MM;
+            let is_wet = self.has_flooded && land.water.at(ground.index(house.position)).0 > FLOODED_MM;
             house.wet_s = if is_wet { DRIES_S } else { (house.wet_s - STEP_S).max(0.0) };
         }
     }

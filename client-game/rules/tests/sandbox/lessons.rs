@@ -45,6 +45,19 @@ fn a_flood_reaches_the_village_unless_a_dam_holds_it() {
 }
 
 #[test]
+fn no_house_counts_as_flooded_before_the_first_flood() {
+    let places = Some([vec2(0.5, 0.5); 2]);
+    let river = RiverSetup { spring_and_village: places, litres_per_s: 0.1, flood_litres: 0.0, flood_every_s: 6.0 };
+    let mut rig = teaching(Lesson { river: Some(river), ..Lesson::default() }, |at| 0.1 * at.distance(SIZE / 2.0));
+    rig.game.land.pinned_sea_mm = Some(-100.0);
+    let mut dry_after = |seconds: f32| {
+        rig.run(seconds);
+        rig.game.nature.river.as_ref().unwrap().dry_houses()
+    };
+    assert_eq!([dry_after(3.5), dry_after(3.0)], [6, 0]);
+}
+
+#[test]
 fn lava_runs_down_from_the_summit_and_cools_into_rock() {
     let volcano = VolcanoSetup { erupts_every_s: 60.0, cools_s: 5.0 };
     let mut rig = teaching(Lesson { volcano: Some(volcano), ..Lesson::default() }, mountain);
