@@ -49,7 +49,7 @@ fn lobby(table) {
     figures + [
         group([
             framed(520, 356),
-            other_sides(words, xy(520, 356), if count > 1 { NAVY } else { PAPER }, start),
+            other_sides(words, xy(520, 356), if count > 1 { NAVY }, start),
             caption(tr("Trade Routes"), 42).fit(470).fill(NAVY).at(0, -128),
             text(tr("Twelve rounds to become the island’s first merchant"), 15).fit(480).fill(FAINT).at(0, -92),
             steps,

@@ -78,7 +78,9 @@ fn on_side(tab, side, size) { tab.turn(90 * side).at(polar(if side == 2 { size.y
 fn side_tabs(tab, size) { [1, 2, 3].map(|side| on_side(tab, side, size)) }
 
 // Repeats a card's button on its other sides.
-fn other_sides(words, size, colour, action) { side_tabs(button(words, 224, 34, colour, action), size) }
+fn other_sides(words, size, colour, action) {
+    side_tabs(group([if colour == () { sheet(224, 34) }, button(words, 224, 34, colour, action)]), size)
+}
 
 fn crown() { shape([-10, 7, -12, -6, -5, 0, 0, -9, 5, 0, 12, -6, 10, 7]) }
 

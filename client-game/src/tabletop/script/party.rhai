@@ -111,7 +111,7 @@ fn lobby(count, game, table) {
     let can_start = seated >= GAME.fewest;
     let has_person = Player::Person in players;
     let words = if !can_start { tr("Seat {} or more", GAME.fewest) } else if has_person { tr("Start with {}", seated) } else { tr("Watch the computers") };
-    let colour = if can_start && has_person { GOLD } else { PAPER };
+    let colour = if !can_start { () } else if has_person { GOLD } else { PAPER };
     let start = play(0, set_up(players, option, game));
     let makes_way = table.memory.get("rules") != ();
     let wifi = if !makes_way { table.wifi };
@@ -120,7 +120,7 @@ fn lobby(count, game, table) {
         text(GAME.blurb, 15).fit(290).fill(FAINT).at(0, -58),
         text(if wifi == () { tr("Scan the code at your seat") } else { tr("Then scan the code at your seat") }, 17).bold().fit(300).fill(INK).at(0, -20),
         group(choices).at(0, 26),
-        button(words, 224, 46, if can_start { colour }, start).at(0, 86),
+        button(words, 224, 46, colour, start).at(0, 86),
     ];
     let joining = if wifi != () {
         group([text(tr("First join the Wi-Fi"), 16).bold().fit(164).fill(INK).at(0, -96), qr(wifi.code, 150), text(wifi.name, 15).fit(160).fill(FAINT).at(0, 96)]).at(-250, 0)
