@@ -20,7 +20,7 @@ WINDOW = 3 * RATE
 HOP = 12 * BLOCK
 # A word is caught if it scores over the first in one window, or over the second on average in two. Where a window cuts
 # off the speech, Whisper guesses the rest, and the next window shows that to be wrong.
-SURE, LIKELY = -1.0, -4.0
+SURE, LIKELY = -1.0, -3.8
 
 
 def hops() -> Iterator[tuple[int, Floats, Floats]]:

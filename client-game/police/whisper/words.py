@@ -9,7 +9,7 @@ from model import RATE, Floats, TranscriptTree, Whisper
 # Whisper writes a common word in place of a rare one that sounds alike. So a word gains this share of the log
 # probability that it lacks, over mere noise, beside an ordinary one.
 RARITY_SHARE = 0.4
-RAREST, ORDINARY, COMMONEST = -22.0, -12.0, -8.0
+RAREST, ORDINARY = -22.0, -12.0
 # A word is tried at the start of a sentence and within one.
 OPENINGS = "", " It is a"
 # A long word is seldom heard by mistake, so each letter in this range adds to it.
@@ -40,7 +40,7 @@ def bonuses(model: Whisper, phrases: list[str]) -> dict[str, float]:
     found = {}
     for phrase in phrases:
         letters = "".join(words_of(phrase))
-        rarity = ORDINARY - min(max(log_prior(model, noise, phrase), RAREST), COMMONEST)
+        rarity = ORDINARY - min(max(log_prior(model, noise, phrase), RAREST), ORDINARY)
         found[letters] = RARITY_SHARE * rarity + LETTER_BONUS * sum(len(letters) > count for count in LONG_LETTERS)
     return found
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tabletide_kit::{Loopback, Microphone, Speaker};
-use tabletide_police::{BLOCK_SAMPLES, Recogniser, SAMPLE_RATE, loudness};
+use tabletide_police::{BLOCK_SAMPLES, LagCheck, Recogniser, SAMPLE_RATE, loudness};
 
 use super::options::OrbitOptions;
 
@@ -82,8 +82,12 @@ fn listen(options: &OrbitOptions, loopback: &mut Loopback, shared: &Weak<Mutex<L
     let microphone = Microphone::open(&options.microphone, SAMPLE_RATE)?;
     let mut block = [0; BLOCK_SAMPLES];
     let half_block = Duration::from_secs(BLOCK_SAMPLES as u64) / SAMPLE_RATE / 2;
+    let mut lag = LagCheck::default();
     while let Some(shared) = shared.upgrade() {
         let began = Instant::now();
+        if lag.has_fallen_behind(began) {
+            tabletide_kit::log!("warning: the profanity police miss words, because the computer is too busy");
+        }
         let microphone_state = MicrophoneState::On { level: (loudness(&block) / LOUD).min(1.0) };
         let has_caught = recogniser.detections().count() > 0;
         {
