@@ -24,12 +24,12 @@ MAX_WEIGHT = 64
 class Graph:
     """One half of Whisper. A tensor is known by its name, and has a row for each token or each 20 ms of sound."""
 
-    def __init__(self, half: str, weights: dict[str, Any], heads: int) -> None:
-        self.half, self.all_weights, self.heads = half, weights, heads
+    def __init__(self, weights: dict[str, Any], heads: int) -> None:
+        self.all_weights, self.heads = weights, heads
         self.nodes: list[Any] = []
 
     def weights(self, name: str) -> Any:
-        return self.all_weights.get(f"model.{self.half}.{name}")
+        return self.all_weights.get(f"model.{name}")
 
     def apply(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """An input that is not a name is a constant."""
@@ -62,7 +62,7 @@ class Graph:
         wide = self.apply("Gelu", self.linear(self.norm(rows, f"{layer}.final_layer_norm"), f"{layer}.fc1"))
         return self.apply("Add", rows, self.linear(wide, f"{layer}.fc2"))
 
-    def save(self, folder: Path, inputs: list[str], outputs: list[str]) -> None:
+    def save(self, path: Path, inputs: list[str], outputs: list[str]) -> None:
         types = {"tokens": TensorProto.INT64, "positions": TensorProto.INT64}
         ends = (
             [helper.make_tensor_value_info(name, types.get(name, TensorProto.FLOAT), None) for name in names]
@@ -70,35 +70,34 @@ class Graph:
         )
         versions = [helper.make_opsetid("", 20), helper.make_opsetid(EXTENSIONS, 1)]
         model = helper.make_model(
-            helper.make_graph(self.nodes, self.half, *ends), ir_version=10, opset_imports=versions
+            helper.make_graph(self.nodes, path.stem, *ends), ir_version=10, opset_imports=versions
         )
-        save(model, folder / f"{self.half}.onnx")
+        save(model, path)
 
 
-def write_encoder(folder: Path, graph: Graph, decoder: Graph, layers: list[str]) -> None:
+def write_encoder(folder: Path, graph: Graph, layers: list[str], decoder_layers: list[str]) -> None:
     """It gives the sound's keys and values for each layer of the decoder."""
     rows = "mel"
     for stride in 1, 2:
-        kernel = graph.weights(f"conv{stride}.weight"), graph.weights(f"conv{stride}.bias")
+        kernel = graph.weights(f"encoder.conv{stride}.weight"), graph.weights(f"encoder.conv{stride}.bias")
         rows = graph.apply("Gelu", graph.apply("Conv", rows, *kernel, pads=[1, 1], strides=[stride]))
-    positions = graph.apply("Slice", graph.weights("embed_positions.weight"), [0], graph.apply("Shape", rows, start=2))
+    length = graph.apply("Shape", rows, start=2)
+    positions = graph.apply("Slice", graph.weights("encoder.embed_positions.weight"), [0], length)
     rows = graph.apply("Add", graph.apply("Transpose", rows, perm=[0, 2, 1]), positions)
     for layer in layers:
         normed = graph.norm(rows, f"{layer}.self_attn_layer_norm")
         keys, values = (graph.linear(normed, f"{layer}.self_attn.{part}_proj") for part in "kv")
         rows = graph.feed_forward(graph.attend(rows, f"{layer}.self_attn", normed, keys, values), layer)
-    rows = graph.norm(rows, "layer_norm")
-
-    decoder.nodes = graph.nodes
-    whole = (decoder.linear(rows, f"{layer}.encoder_attn.{part}_proj") for layer in layers for part in "kv")
+    rows = graph.norm(rows, "encoder.layer_norm")
+    whole = (graph.linear(rows, f"{layer}.encoder_attn.{part}_proj") for layer in decoder_layers for part in "kv")
     by_head = (graph.apply("Reshape", it, [0, 0, graph.heads, -1]) for it in whole)
-    graph.save(folder, ["mel"], [graph.apply("Transpose", it, perm=[0, 2, 1, 3]) for it in by_head])
+    graph.save(folder / "encoder.onnx", ["mel"], [graph.apply("Transpose", it, perm=[0, 2, 1, 3]) for it in by_head])
 
 
 def write_decoder(folder: Path, graph: Graph, layers: list[str]) -> None:
     """It gives each token's log probabilities of the next, and the keys and values of all tokens so far."""
-    embedded = graph.apply("Gather", graph.weights("embed_tokens.weight").astype(np.float16), "tokens")
-    positions = graph.apply("Gather", graph.weights("embed_positions.weight"), "positions")
+    embedded = graph.apply("Gather", graph.weights("decoder.embed_tokens.weight").astype(np.float16), "tokens")
+    positions = graph.apply("Gather", graph.weights("decoder.embed_positions.weight"), "positions")
     rows = graph.apply("Add", graph.apply("Cast", embedded, to=TensorProto.FLOAT), positions)
     cache = []
     for layer in layers:
@@ -110,9 +109,9 @@ def write_decoder(folder: Path, graph: Graph, layers: list[str]) -> None:
         normed = graph.norm(rows, f"{layer}.encoder_attn_layer_norm")
         rows = graph.attend(rows, f"{layer}.encoder_attn", normed, f"{layer}.sound.k", f"{layer}.sound.v")
         rows = graph.feed_forward(rows, layer)
-    scores = graph.apply("LogSoftmax", graph.linear(graph.norm(rows, "layer_norm"), "embed_tokens"))
+    scores = graph.apply("LogSoftmax", graph.linear(graph.norm(rows, "decoder.layer_norm"), "decoder.embed_tokens"))
     memories = [f"{layer}.{kind}.{part}" for kind in ("sound", "past") for layer in layers for part in "kv"]
-    graph.save(folder, ["tokens", "positions", "mask", *memories], [scores, *cache])
+    graph.save(folder / "decoder.onnx", ["tokens", "positions", "mask", *memories], [scores, *cache])
 
 
 def convert(source: Path, folder: Path) -> None:
@@ -128,9 +127,11 @@ def convert(source: Path, folder: Path) -> None:
     }
     (folder / "tables.json").write_text(json.dumps(tables))
     shared = load_file(source / "model.safetensors"), config["decoder_attention_heads"]
-    layers = [f"layers.{index}" for index in range(config["decoder_layers"])]
-    write_encoder(folder, Graph("encoder", *shared), Graph("decoder", *shared), layers)
-    write_decoder(folder, Graph("decoder", *shared), layers)
+    encoder_layers, decoder_layers = (
+        [f"{half}.layers.{index}" for index in range(config[f"{half}_layers"])] for half in ("encoder", "decoder")
+    )
+    write_encoder(folder, Graph(*shared), encoder_layers, decoder_layers)
+    write_decoder(folder, Graph(*shared), decoder_layers)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class Search:
         self.spellings = spellings(model, list(self.bonuses))
         # The start of a word promises its share of the best bonus that it can lead to.
         shares = (
-            (max(bonus, 0) * end / len(word), word[:end])
+            (bonus * end / len(word), word[:end])
             for word, bonus in self.bonuses.items()
             for end in range(1, len(word) + 1)
         )

@@ -102,7 +102,7 @@ impl<M: BoardGame> Fixture<M> {
             .collect()
     }
 
-    /// The middle of the first text with these words.
+    /// The middle of each text with these words.
     fn places_of(&self, wanted: &str) -> impl Iterator<Item = Vec2> {
         self.host.scene.picture.sprites.iter().flat_map(move |sprite| {
             let drawables = sprite.drawables.iter();
