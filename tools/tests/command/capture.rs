@@ -1,7 +1,6 @@
 //! Capture processes that die, hang, and find no camera.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -46,8 +45,7 @@ fn start(config: &str, flags: &[&str]) -> TestDaemon {
         for mood in flags {
             write(&folder.join(mood), &[Record::Wait("no camera\n\x1b[2Jhere".into())]);
         }
-        fs::write(folder.join("camera"), CAMERA).unwrap();
-        fs::set_permissions(folder.join("camera"), fs::Permissions::from_mode(0o755)).unwrap();
+        write_executable(&folder.join("camera"), CAMERA);
         serve.env("TABLETIDE_REALSENSE", folder.join("camera"));
     })
 }
@@ -283,8 +281,7 @@ fn the_capture_process_plays_a_bag_as_a_camera_and_is_restarted_at_its_end() {
     );
     let config = "[depth]\nsource = 'realsense'\nmode = '64x48@15'\n[infrared]\nsource = 'realsense'";
     let mut served = TestDaemon::start(config, |serve, folder| {
-        fs::write(folder.join("camera"), script).unwrap();
-        fs::set_permissions(folder.join("camera"), fs::Permissions::from_mode(0o755)).unwrap();
+        write_executable(&folder.join("camera"), &script);
         serve.env("TABLETIDE_REALSENSE", folder.join("camera"));
     });
     for _ in 0..2 {

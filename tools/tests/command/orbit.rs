@@ -158,8 +158,6 @@ fn a_rude_word_that_whisper_hears_brings_the_swarm_and_the_screen_shows_for_as_l
 #[cfg(target_os = "linux")]
 #[ignore = "needs Xvfb, Mesa and libasound"]
 fn the_recogniser_is_told_what_the_game_plays() {
-    use std::os::unix::fs::PermissionsExt;
-
     let (_server, display) = virtual_display();
     let (_daemon, url) = Running::daemon("simulator:glass");
     let dir = TestFolder::new();
@@ -168,8 +166,7 @@ fn the_recogniser_is_told_what_the_game_plays() {
         std::fs::create_dir(dir.path(folder)).unwrap();
     }
     dir.write("model/decoder.onnx", "");
-    dir.write("bin/python", format!("#!/bin/sh\nexec cat > {:?}", dir.path("input")));
-    std::fs::set_permissions(dir.path("bin/python"), PermissionsExt::from_mode(0o755)).unwrap();
+    write_executable(&dir.path("bin/python"), &format!("#!/bin/sh\nexec cat > {:?}", dir.path("input")));
     dir.write("games.toml", format!("[orbit]\npolice = true\nrecogniser = {:?}\nquality = 'low'", dir.path("")));
     let mut command = dir.command(&format!("play orbit --settings @games.toml --connect {url}"));
     let _game = Running::start(command.env("DISPLAY", &display).env("ALSA_CONFIG_PATH", dir.path("alsa.conf")));

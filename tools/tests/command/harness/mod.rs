@@ -71,3 +71,9 @@ pub fn fail(command: &mut Command) -> String {
     assert!(message.starts_with("error: ") && message.lines().count() <= 2, "{message}");
     message
 }
+
+#[cfg(target_os = "linux")]
+pub fn write_executable(path: &Path, script: &str) {
+    std::fs::write(path, script).unwrap();
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+}
